@@ -1,0 +1,53 @@
+"""Limits on work that need no signal, thread or process.
+
+Steps decide where a search stops, so a verdict is the same on every run. The clock is only a safety net.
+"""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+
+class OutOfBudgetError(Exception):
+    """The work allowed for this search is used up."""
+
+
+@dataclass
+class _Allowance:
+    steps: float
+    deadline: float
+
+
+_current: ContextVar[_Allowance | None] = ContextVar("budget", default=None)
+
+
+@contextmanager
+def limit(steps: float = math.inf, seconds: float = math.inf) -> Iterator[None]:
+    """Allow at most this much work inside the block, charged also to the enclosing limit."""
+    outer = _current.get() or _Allowance(math.inf, math.inf)
+    granted = min(steps, outer.steps)
+    inner = _Allowance(granted, min(time.monotonic() + seconds, outer.deadline))
+    token = _current.set(inner)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+        if granted < math.inf:
+            outer.steps -= granted - inner.steps
+
+
+def spend(steps: float = 1) -> None:
+    """Charge work before doing it. A step is about a microsecond."""
+    allowance = _current.get()
+    if allowance is not None:
+        allowance.steps -= steps
+        if allowance.steps < 0 or time.monotonic() > allowance.deadline:
+            raise OutOfBudgetError
+
+
+def seconds_left() -> float:
+    allowance = _current.get()
+    return math.inf if allowance is None else allowance.deadline - time.monotonic()

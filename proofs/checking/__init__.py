@@ -1,0 +1,1 @@
+"""From evidence to verdicts, for claims, answers and documents."""

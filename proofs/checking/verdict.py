@@ -1,0 +1,79 @@
+"""What a check returns."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from proofs.formula import Span
+from proofs.language import Lang, Text
+
+
+class Status(StrEnum):
+    PROVED = "proved"
+    TESTED = "tested"
+    REFUTED = "refuted"
+    ILL_FORMED = "ill-formed"
+    UNCHECKED = "unchecked"
+    ASSUMED = "assumed"
+
+    @property
+    def passed(self) -> bool:
+        return self in (Status.PROVED, Status.TESTED)
+
+    @property
+    def flagged(self) -> bool:
+        return self in (Status.REFUTED, Status.ILL_FORMED)
+
+
+class Mistake(StrEnum):
+    SIGN = "sign"
+    FACTOR = "factor"
+    MISSING_TERM = "missing-term"
+    EXTRA_TERM = "extra-term"
+    TRANSPOSE = "transpose"
+    ORDER = "order"
+    SHAPE = "shape"
+    WRONG_SYMBOL = "wrong-symbol"
+    MISSING_CASE = "missing-case"
+    OTHER = "other"
+
+
+@dataclass(frozen=True)
+class Example:
+    """A counterexample as it is shown: each letter's value and what each side comes to, all in LaTeX."""
+
+    values: dict[str, str]
+    sides: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Formulas in it are LaTeX; inside `why` they stand between dollars."""
+
+    status: Status
+    why: Text = field(repr=False)
+    counterexample: Example | None = None
+    suggestion: str | None = None
+    conditions: tuple[str, ...] = ()
+    mistake: Mistake | None = None
+    theorems: tuple[Text, ...] = field(default=(), repr=False)  # the textbook theorems that a proof rests on
+    reading: str | None = field(default=None, repr=False)  # the claim as it was understood, with its hypotheses
+    span: Span | None = field(default=None, repr=False)  # the part of the claim's text that is at fault
+    lang: Lang = field(default="en", repr=False)
+
+    @property
+    def reason(self) -> str:
+        return self.why.say(self.lang)
+
+    def as_json(self, lang: Lang) -> dict[str, Any]:
+        example = self.counterexample
+        return {
+            "status": self.status.value,
+            "reason": self.why.say(lang),
+            "counterexample": example and {"values": example.values, "sides": list(example.sides)},
+            "suggestion": self.suggestion,
+            "conditions": list(self.conditions),
+            "mistake": self.mistake and self.mistake.value,
+            "theorems": [name.say(lang) for name in self.theorems],
+            "reading": self.reading,
+        }

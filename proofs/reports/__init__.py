@@ -1,0 +1,1 @@
+"""All printing: terminal, LaTeX, Markdown, HTML and JSON."""
