@@ -1,0 +1,90 @@
+"""What the check of a document returns."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from proofs.checking.verdict import Status, Verdict
+from proofs.documents.roles import Question, Role
+from proofs.documents.sources.blocks import Document, Notice
+from proofs.documents.sources.places import Region, Traced
+from proofs.language import Text
+
+if TYPE_CHECKING:
+    from proofs.checking.repairs import Repair
+    from proofs.notation import Scope
+
+
+@dataclass(frozen=True)
+class Step:
+    """One link of a chain, or one statement.
+
+    `region` is where its right-hand side stands. The verdict's span and the repair's edit are offsets into `claim`.
+    """
+
+    region: Region
+    claim: Traced
+    role: Role
+    verdict: Verdict
+    question: Question = field(default_factory=Question)
+    repair: Repair | None = None
+    missing: tuple[str, ...] = ()  # the symbols for want of whose definition it is unchecked
+    chain: tuple[str, ...] = ()  # the sides and relations of its chain, up to its own right-hand side
+    scope: Scope | None = field(default=None, repr=False)  # the letters, definitions and hypotheses in force
+
+    @property
+    def status(self) -> Status:
+        return self.verdict.status
+
+    @property
+    def line(self) -> int:
+        return self.region.line
+
+    @property
+    def end_line(self) -> int:
+        return self.region.end_line
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Something that is left out, though no step is false: a case, or a point where a formula is undefined."""
+
+    region: Region
+    why: Text
+
+
+@dataclass(frozen=True)
+class CheckedDocument:
+    document: Document = field(repr=False)
+    steps: tuple[Step, ...]
+    gaps: tuple[Gap, ...] = ()
+    notices: tuple[Notice, ...] = ()
+
+    @property
+    def findings(self) -> list[Step]:
+        return [step for step in self.steps if step.status.flagged]
+
+    @property
+    def summary(self) -> dict[Status, int]:
+        counts = Counter(step.status for step in self.steps)
+        return {status: counts[status] for status in Status}
+
+    @property
+    def missing(self) -> list[tuple[str, int]]:
+        """Each undefined symbol and the number of unchecked steps that wait for it, the most wanted first."""
+        return Counter(symbol for step in self.steps for symbol in step.missing).most_common()
+
+    @property
+    def questions(self) -> dict[Question, list[Step]]:
+        """The steps of each question, in the document's order."""
+        found: dict[Question, list[Step]] = {}
+        for step in self.steps:
+            found.setdefault(step.question, []).append(step)
+        return found
+
+    def conclusion(self, question: Question) -> Step | None:
+        """The last step of a question that is not a hypothesis. Its chain runs from `chain[0]` to `chain[-1]`."""
+        steps = reversed(self.questions.get(question, []))
+        return next((step for step in steps if step.role != Role.HYPOTHESIS), None)
