@@ -1,0 +1,147 @@
+"""An ordered map over all cores, in which a worker that dies or hangs costs only the item that it held.
+
+Workers are loky's: they start afresh and never import the caller's script. Each has an executor to itself,
+because an executor that loses one worker abandons the work of all the others.
+"""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from proofs.language import Text
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+LOST = Text("the check stopped before it reached a verdict", "la vérification s'est arrêtée avant de conclure")
+
+_LARGEST_BATCH = 20
+_MOST_WORKERS = 8  # each holds SymPy and z3, about 120 MB
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+def parallel_map(
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    *,
+    lost: Callable[[Item], Result],
+    progress: str | None = None,
+    few: int = 60,
+    seconds: float = 60,
+    jobs: int | None = None,
+) -> list[Result]:
+    """`[work(item) for item in items]`, with `lost(item)` where the worker died or took more than `seconds`.
+
+    `progress` labels a bar on the terminal. Up to `few` items stay in this process, where they start sooner.
+    """
+    if len(items) <= few and progress is None:
+        return [work(item) for item in items]
+
+    from tqdm import tqdm
+
+    # A daemonic process, such as a worker of multiprocessing.Pool, may not have children.
+    if len(items) <= few or multiprocessing.current_process().daemon:
+        finished = ((place, work(item)) for place, item in enumerate(items))
+    else:
+        finished = _in_workers(work, items, lost, seconds, jobs)  # type: ignore[assignment]
+    with closing(finished):
+        quiet = None if progress else True  # None shows the bar on a terminal only
+        results = dict(tqdm(finished, desc=progress, total=len(items), disable=quiet, leave=False, delay=0.5, unit=""))
+    return [results[place] for place in range(len(items))]
+
+
+@dataclass(frozen=True)
+class _Batch:
+    places: range
+    last_try: bool = False
+
+
+class _Worker:
+    """One process, started when it is first given work and again after it is stopped."""
+
+    def __init__(self) -> None:
+        self._executor: Any = None
+        self.batch = _Batch(range(0))
+        self.deadline = 0.0
+
+    def start(self, work: Callable[[Item], Result], items: Sequence[Item]) -> Future[list[Result]]:
+        from loky import ProcessPoolExecutor
+
+        self._executor = self._executor or ProcessPoolExecutor(1, initializer=_serve, env=_ONE_THREAD)
+        try:
+            return self._executor.submit(_each, work, items)
+        except BrokenExecutor:  # it died while idle
+            self.stop()
+            return self.start(work, items)
+
+    def stop(self) -> None:
+        if self._executor:
+            self._executor.shutdown(kill_workers=True)
+        self._executor = None
+
+
+def _in_workers(
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    lost: Callable[[Item], Result],
+    seconds: float,
+    jobs: int | None,
+) -> Iterator[tuple[int, Result]]:
+    from loky import cpu_count
+
+    workers = [_Worker() for _ in range(jobs or min(cpu_count(), _MOST_WORKERS))]
+    size = max(1, min(_LARGEST_BATCH, len(items) // (8 * len(workers))))
+    waiting = deque(_Batch(range(len(items))[first : first + size]) for first in range(0, len(items), size))
+    running: dict[Future[list[Result]], _Worker] = {}
+    try:
+        while waiting or running:
+            for worker in workers:
+                if waiting and worker not in running.values():
+                    worker.batch, worker.deadline = waiting.popleft(), time.monotonic() + seconds
+                    running[worker.start(work, [items[place] for place in worker.batch.places])] = worker
+            # A short wait, because Windows does not deliver Ctrl-C during one.
+            wait(running, timeout=0.25, return_when=FIRST_COMPLETED)
+            for future, worker in list(running.items()):
+                ended = future.done()
+                if not ended and time.monotonic() < worker.deadline:
+                    continue
+                del running[future]
+                places = worker.batch.places
+                if ended and not isinstance(future.exception(), BrokenExecutor):
+                    yield from zip(places, future.result(), strict=True)
+                    continue
+                worker.stop()
+                # A death may have come from outside, so each item of the batch gets one more try, alone.
+                if worker.batch.last_try or (len(places) == 1 and not ended):
+                    yield places[0], lost(items[places[0]])
+                else:
+                    waiting.extend(_Batch(range(place, place + 1), last_try=True) for place in places)
+    finally:
+        for worker in workers:
+            worker.stop()
+
+
+def _each(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    return [work(item) for item in items]
+
+
+def _serve() -> None:
+    """Leave Ctrl-C to the parent, which stops its workers, and do not outlive a parent that is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_follow, args=(os.getppid(),), daemon=True).start()
+
+
+def _follow(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
