@@ -6,7 +6,7 @@ sorts, since those are the formulas that these solvers are there to confirm.
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import brentq, nnls
+from scipy.optimize import brentq, lsq_linear
 
 from numerics.arrays import Array, floats
 
@@ -79,4 +79,7 @@ def l1_threshold(point: ArrayLike, radius: float) -> float:
 
 def _nearest_to_last_axis(matrix: Array) -> Array:
     """The weights w ≥ 0 that bring `matrix` @ w nearest to (0, …, 0, 1)."""
-    return nnls(matrix, np.eye(len(matrix))[-1], maxiter=100 * matrix.shape[1])[0]
+    # Not scipy.optimize.nnls, which in SciPy 1.17 can stop far from the optimum when the data have exact ties.
+    axis = np.eye(len(matrix))[-1]
+    found = lsq_linear(matrix, axis, bounds=(0, np.inf), method="bvls", tol=1e-14, max_iter=100 * matrix.shape[1])
+    return np.where(found.active_mask == 0, found.x, 0.0)

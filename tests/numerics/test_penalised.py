@@ -96,3 +96,10 @@ def test_projection_and_its_multiplier_match_cvxpy(point, radius):
 def test_a_problem_that_is_not_convex_or_is_empty_is_refused(call):
     with pytest.raises(ValueError, match="must"):
         call()
+
+
+def test_exact_ties_do_not_stop_the_active_set_method_early():
+    assert_allclose(penalised.l1_projection([4, 3, -2, -3], 1), [1, 0, 0, 0], atol=1e-12)
+    x, y = np.array([[-1, 0, 1], [2, -1, -2]]), np.array([-1, -4])
+    _, problem = convex_minimum(3, lambda b: cp.sum_squares(y - x @ b) + 4 * cp.norm1(b))
+    assert penalised.objective(x, y, penalised.lasso(x, y, 4), l1=4) == pytest.approx(problem.value)
