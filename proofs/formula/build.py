@@ -168,8 +168,11 @@ def _signature(op: Op, args: Sequence[Expr]) -> tuple[Sort, Shape]:
             left = Sort.SET if op == Op.SUBSET or (op in (Op.EQ, Op.NE) and args[0].sort == Sort.SET) else Sort.VALUE
             _expect(left, args[:1])
             _expect({Op.IN: Sort.SET, Op.FOLLOWS: Sort.LAW}.get(op, left), args[1:])
-            _common([arg for arg in args if not (isinstance(arg, Apply) and arg.op == Op.FINITE and not arg.args)],
-                    "compared", "comparées")
+            _common(
+                [arg for arg in args if not (isinstance(arg, Apply) and arg.op == Op.FINITE and not arg.args)],
+                "compared",
+                "comparées",
+            )
             return Sort.TRUTH, SCALAR
         case Op.UNION | Op.INTERSECTION | Op.DIFFERENCE | Op.THE | Op.UNIFORM | Op.CARD:
             _expect(Sort.SET, args)

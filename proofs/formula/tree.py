@@ -63,7 +63,9 @@ class Expr:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (isinstance(other, type(self)) and self._hash == other._hash and self._key == other._key)
+        return self is other or (
+            isinstance(other, type(self)) and self._hash == other._hash and self._key == other._key
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         # A cached hash is wrong in another process.

@@ -1,0 +1,31 @@
+"""The `corrige` command."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from proofs.cli.arguments import parse
+from proofs.language import InputError, Text
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        # On Windows a redirected stream has a code page without Greek letters.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    args = parse(sys.argv[1:] if arguments is None else arguments)
+    try:
+        status: int = args.run(args)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"corrige: {error.text.say(args.lang)}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print(f"corrige: {Text('interrupted', 'interrompu').say(args.lang)}", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        # The reader has gone (`| head`), and Python would fail again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return status

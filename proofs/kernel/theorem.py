@@ -1,0 +1,31 @@
+"""The type that "proved" holds."""
+
+from collections.abc import Iterable
+from dataclasses import InitVar, dataclass
+
+from proofs.formula import Expr
+from proofs.language import Text
+
+_SEAL = object()
+
+
+@dataclass(frozen=True)
+class Theorem:
+    """`claim` holds wherever the hypotheses and the conditions do. The conditions keep its expressions defined."""
+
+    claim: Expr
+    hypotheses: tuple[Expr, ...]
+    conditions: tuple[Expr, ...]
+    axioms: tuple[Text, ...]
+    seal: InitVar[object] = None
+
+    def __post_init__(self, seal: object) -> None:
+        if seal is not _SEAL:
+            raise TypeError("only the kernel makes a Theorem")
+
+
+def certify(
+    claim: Expr, hypotheses: Iterable[Expr], conditions: Iterable[Expr] = (), axioms: Iterable[Text] = ()
+) -> Theorem:
+    """For the kernel's rules alone: import-linter keeps this module from every other layer."""
+    return Theorem(claim, tuple(hypotheses), tuple(dict.fromkeys(conditions)), tuple(dict.fromkeys(axioms)), _SEAL)
