@@ -1,0 +1,1 @@
+"""From a file to steps, each with its role and hypotheses."""
