@@ -1,0 +1,1 @@
+"""The trusted rules for limits, integrals, series and expectations. Each replaces its node by an elementary formula."""

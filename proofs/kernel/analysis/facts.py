@@ -1,0 +1,289 @@
+"""What a rule may take for granted, and the one way in which it has a side condition proved."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from itertools import count
+from typing import Protocol, TypeAlias, TypeVar
+
+from proofs import budget
+from proofs.formula import SCALAR, TRUE, Apply, Bind, Binder, Expr, Op, Problem, Shape, Sort, Var, apply, num, walk
+from proofs.kernel.analysis.closed import INFINITIES, INFINITY, Atom, Form, Monomial, opaque, polynomial
+from proofs.kernel.theorem import Theorem
+from proofs.language import Text
+
+Prove: TypeAlias = Callable[[Problem], Theorem | None]
+Signs: TypeAlias = frozenset[int]
+T = TypeVar("T")
+
+SIGNS: dict[Op, Signs] = {
+    Op.GT: frozenset({1}),
+    Op.LT: frozenset({-1}),
+    Op.EQ: frozenset({0}),
+    Op.GE: frozenset({0, 1}),
+    Op.LE: frozenset({-1, 0}),
+    Op.NE: frozenset({-1, 1}),
+}
+ANY_SIGN: Signs = frozenset({-1, 0, 1})
+SIDE_CONDITION_STEPS = 100_000
+MAX_NESTED_CASES = 5
+
+
+class NoRuleError(Exception):
+    """No rule applies, or a side condition was not proved."""
+
+
+class UnknownSignError(NoRuleError):
+    """A rule would apply if the sign of `form` were known."""
+
+    def __init__(self, form: Form) -> None:
+        self.form = form
+
+
+class Hints(Protocol):
+    """Untrusted proposals. The rules check each one that they use."""
+
+    def cuts(self, body: Expr, var: Var, facts: Facts) -> Iterator[Expr]: ...
+    def antiderivatives(self, body: Form, var: Var, facts: Facts) -> Iterator[Expr]: ...
+    def antidifferences(self, body: Form, var: Var, facts: Facts) -> Iterator[Expr]: ...
+    def pointwise(self, claim: Expr, facts: Facts) -> Iterator[list[Expr]]: ...
+
+
+@dataclass
+class Record:
+    """What one proof has used so far."""
+
+    prove: Prove
+    hints: Hints
+    axioms: dict[Text, None] = field(default_factory=dict)
+    conditions: dict[Expr, None] = field(default_factory=dict)
+    serial: Iterator[int] = field(default_factory=count)
+
+
+def is_random(expr: Expr) -> bool:
+    return any(var.random for var in expr.free)
+
+
+def is_infinite(expr: Expr) -> bool:
+    return expr.sort == Sort.VALUE and expr.shape == SCALAR and polynomial(expr) in INFINITIES
+
+
+def is_analytic(expr: Expr) -> bool:
+    """Whether the formula has a node that only these rules understand."""
+    for node in walk(expr):
+        match node:
+            case Bind(Binder.LIMIT | Binder.INTEGRAL) | Apply(Op.EXPECT | Op.FOLLOWS | Op.INDEPENDENT | Op.IID):
+                return True
+            case Bind(Binder.SUM, _, Apply(Op.RANGE, (_, Apply(Op.INFINITY)))):
+                return True
+    return False
+
+
+def links(formula: Expr) -> Iterator[Expr]:
+    """The conjuncts, with membership of an interval or a range written as inequalities."""
+    match formula:
+        case Apply(Op.AND, parts):
+            for part in parts:
+                yield from links(part)
+        case Apply(Op.IN, (member, Apply(Op.INTERVAL, (low, high, *closed)))):
+            if polynomial(low) != -INFINITY:
+                yield apply(Op.GE if closed[0] == TRUE else Op.GT, member, low)
+            if polynomial(high) != INFINITY:
+                yield apply(Op.LE if closed[1] == TRUE else Op.LT, member, high)
+        case Apply(Op.IN, (Var(integer=True) as member, Apply(Op.RANGE, (low, high)))):
+            yield from links(apply(Op.IN, member, apply(Op.INTERVAL, low, high, TRUE, TRUE)))
+        case _:
+            yield formula
+
+
+@dataclass(frozen=True)
+class Facts:
+    record: Record
+    letters: frozenset[Var]  # those in scope, on which a case may turn
+    hypotheses: tuple[Expr, ...] = ()
+    bounds: tuple[tuple[Form, Fraction, Signs], ...] = ()  # (f, c, the signs that f + c may have)
+    values: tuple[tuple[Var, Form], ...] = ()
+    depth: int = 0
+    asked: dict[Expr, bool] = field(default_factory=dict, init=False)
+
+    def cite(self, *names: Text) -> None:
+        self.record.axioms.update(dict.fromkeys(names))
+
+    def fresh(self, integer: bool = False, shape: Shape = SCALAR) -> Var:
+        """A letter that no text can name."""
+        return Var(f"#{next(self.record.serial):04}", integer=integer, shape=shape)
+
+    def binding(self, *variables: Var) -> Facts:
+        return replace(self, letters=self.letters | set(variables))
+
+    def assuming(self, *formulas: Expr) -> Facts:
+        usable = [link for formula in formulas for link in conjuncts(formula) if not is_analytic(link)]
+        facts = replace(self, hypotheses=(*self.hypotheses, *usable))
+        for link in (link for formula in usable for link in links(formula)):
+            match link:
+                case Apply(op, (left, right)) if op in SIGNS and is_scalar(left) and is_scalar(right):
+                    facts = facts._bounding(polynomial(left) - polynomial(right), SIGNS[op])
+        return facts
+
+    def between(self, var: Var, low: Form, high: Form, op: Op) -> Facts:
+        """With `var − low` and `high − var` both `op 0`, where the ends are finite."""
+        facts = self
+        for end, gap in ((low, opaque(var) - low), (high, high - opaque(var))):
+            facts = facts if end in INFINITIES else facts.given(gap, op)
+        return facts
+
+    def given(self, form: Form, op: Op) -> Facts:
+        """With `form op 0` as one more hypothesis."""
+        hypotheses = (*self.hypotheses, apply(op, form.formula, num(0)))
+        return replace(self, hypotheses=hypotheses)._bounding(form, SIGNS[op])
+
+    def _bounding(self, form: Form, signs: Signs) -> Facts:
+        monic, values = form * (1 / form.lead), self.values
+        if signs == {0} and not is_random(form.formula):
+            for var in [atom.formula for atom in form.atoms if isinstance(atom.formula, Var)]:
+                if (line := form.affine(var)) and (slope := line[0].number) and var not in dict(values):
+                    values += ((var, line[1] * (-1 / slope)),)
+                    break
+        bound = (monic - monic.offset, monic.offset, _scaled(signs, form.lead))
+        return replace(self, bounds=(*self.bounds, bound), values=values)
+
+    def theorem(self, goal: Expr) -> Theorem | None:
+        """The elementary prover's theorem, once it is seen to be the one asked for."""
+        if is_analytic(goal):
+            return None
+        found = self.record.prove(Problem(goal, self.hypotheses))
+        return found if found and found.claim == goal and set(found.hypotheses) <= set(self.hypotheses) else None
+
+    def holds(self, goal: Expr) -> bool:
+        """Whether the goal is proved, and is defined with no further condition."""
+        if goal not in self.asked:
+            try:
+                with budget.limit(SIDE_CONDITION_STEPS):
+                    found = self.theorem(goal)
+            except budget.OutOfBudgetError:
+                budget.spend()
+                found = None
+            self.asked[goal] = found is not None and not found.conditions
+            if found and self.asked[goal]:
+                self.cite(*found.axioms)
+        return self.asked[goal]
+
+    def evident(self, form: Form) -> Signs:
+        """The signs that the rule of signs and the stated bounds leave possible."""
+        if form.number is not None:
+            return frozenset({_sign(form.number)})
+        signs = frozenset({0})
+        for monomial, coefficient in form.terms.items():
+            other = _scaled(self._evident_product(monomial), coefficient)
+            signs = frozenset(s for a in signs for b in other for s in _sum_signs(a, b))
+        return signs & self._stated(form)
+
+    def _stated(self, form: Form) -> Signs:
+        monic, signs = form * (1 / form.lead), ANY_SIGN
+        part = monic - monic.offset
+        for known, offset, allowed in self.bounds:
+            if known == part:
+                signs &= {s for a in allowed for s in _sum_signs(a, _sign(monic.offset - offset))}
+        return _scaled(signs, form.lead)
+
+    def _evident_product(self, monomial: Monomial) -> Signs:
+        signs = frozenset({1})
+        for atom, power in monomial:
+            own = self._evident_atom(atom) - ({0} if power < 0 else set())
+            signs = frozenset(a * (b if power % 2 == 1 else abs(b)) for a in signs for b in own)
+        return signs
+
+    def _evident_atom(self, atom: Atom) -> Signs:
+        match atom.op:
+            case Op.EXP | Op.PI | Op.FACTORIAL:
+                return SIGNS[Op.GT]
+            case Op.INDICATOR:
+                return SIGNS[Op.GE]
+            case Op.ABS:
+                return frozenset(map(abs, self.evident(atom.inner)))
+            case Op.ADD | Op.SIGN | Op.ERF | Op.ARCTAN:
+                return self.evident(atom.inner)
+            case Op.LOG:
+                return self.evident(atom.inner - 1)
+        return self._stated(opaque(atom.formula))
+
+    def has(self, form: Form, op: Op) -> bool:
+        """Whether `form op 0` is proved."""
+        signs = self.evident(form)
+        if signs <= SIGNS[op] or not signs & SIGNS[op]:
+            return signs <= SIGNS[op]
+        if not form.numerator:
+            return 0 in SIGNS[op]
+        return self.holds(apply(op, form.formula, num(0)))
+
+    def need(self, form: Form, op: Op) -> None:
+        if not self.has(form, op):
+            raise NoRuleError
+
+    def sign(self, form: Form) -> int:
+        for op in (Op.GT, Op.LT, Op.EQ):
+            if self.has(form, op):
+                return min(SIGNS[op])
+        raise UnknownSignError(form)
+
+    def vanishes(self, form: Form) -> bool:
+        return not self.has(form, Op.NE) and self.sign(form) == 0
+
+    def cases(self, work: Callable[[Facts], T]) -> list[tuple[Expr, T]]:
+        """The result of `work` in each of some cases that cover every possibility."""
+        try:
+            return [(TRUE, work(self))]
+        except UnknownSignError as unknown:
+            form = unknown.form
+            if self.depth >= MAX_NESTED_CASES or not form.free <= self.letters or is_random(form.formula):
+                raise
+        results: list[tuple[Expr, T]] = []
+        for op, opposite in ((Op.GT, Op.LE), (Op.LT, Op.GE), (Op.EQ, Op.NE)):
+            if not self.has(form, opposite):
+                case = replace(self.given(form, op), depth=self.depth + 1)
+                for inner, result in case.cases(work):
+                    results.append((apply(Op.AND, case.hypotheses[-1], *conjuncts(inner)), result))
+        if not results:
+            raise NoRuleError
+        return results
+
+    def piecewise(self, work: Callable[[Facts], Form]) -> Expr:
+        results = self.cases(work)
+        if len({value for _, value in results}) == 1:
+            return results[0][1].formula
+        return apply(Op.CASES, *(part for case, value in results for part in (case, value.formula)))
+
+
+def is_scalar(expr: Expr) -> bool:
+    return expr.sort == Sort.VALUE and expr.shape == SCALAR
+
+
+def first(attempts: Iterable[Callable[[], T]]) -> T:
+    """The result of the first attempt that applies. Failing that, a sign that one of them asked for."""
+    failure = NoRuleError()
+    for attempt in attempts:
+        try:
+            return attempt()
+        except NoRuleError as error:
+            failure = failure if isinstance(failure, UnknownSignError) else error
+    raise failure
+
+
+def conjuncts(formula: Expr) -> list[Expr]:
+    if isinstance(formula, Apply) and formula.op == Op.AND:
+        return [link for part in formula.args for link in conjuncts(part)]
+    return [formula]
+
+
+def _sign(value: Fraction) -> int:
+    return (value > 0) - (value < 0)
+
+
+def _scaled(signs: Signs, factor: Fraction) -> Signs:
+    return signs if factor > 0 else frozenset(-sign for sign in signs)
+
+
+def _sum_signs(first: int, second: int) -> Signs:
+    return ANY_SIGN if first * second < 0 else frozenset({first or second})

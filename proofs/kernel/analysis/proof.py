@@ -1,0 +1,215 @@
+"""From a problem to a theorem: take in the hypotheses, rewrite the claim, and prove what is left."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from proofs.formula import (
+    Apply,
+    Bind,
+    Binder,
+    Expr,
+    Op,
+    Problem,
+    ShapeError,
+    Sort,
+    Var,
+    apply,
+    minus,
+    num,
+    substitute,
+    unfold,
+    variables,
+    walk,
+)
+from proofs.kernel.analysis import laws, theorems
+from proofs.kernel.analysis.closed import total
+from proofs.kernel.analysis.elementary import read, resolve_kinks
+from proofs.kernel.analysis.entries import Entries, position, within
+from proofs.kernel.analysis.facts import (
+    SIGNS,
+    Facts,
+    Hints,
+    NoRuleError,
+    Prove,
+    Record,
+    conjuncts,
+    is_analytic,
+    is_infinite,
+    is_random,
+    is_scalar,
+)
+from proofs.kernel.analysis.integrals import integrand_goal
+from proofs.kernel.analysis.rewriting import Rewriting
+from proofs.kernel.analysis.statements import Statement, statements
+from proofs.kernel.theorem import Theorem, certify
+
+_KEPT_BY_EXPECTATION = (Op.LE, Op.GE, Op.LT, Op.GT, Op.EQ, Op.SUCCEQ)
+
+
+def by_analysis(problem: Problem, prove: Prove, hints: Hints, by_ratio: bool = False) -> Theorem | None:
+    """`prove` decides elementary goals. With `by_ratio`, "given X = x" is read as an event of positive probability."""
+    claim, hypotheses = unfold(problem.claim), [unfold(each) for each in problem.hypotheses]
+    letters = frozenset(variables(claim, *hypotheses))
+    record = Record(prove, hints)
+    sizes = [dim for var in variables(claim, *hypotheses) for dim in var.shape if isinstance(dim, Var)]
+    facts = Facts(record, letters).assuming(*(apply(Op.GE, dim, num(1)) for dim in dict.fromkeys(sizes)))
+    proof = _Proof(Rewriting(letters, by_ratio))
+    try:
+        proof.show(claim, hypotheses, facts)
+    except (NoRuleError, ShapeError):
+        return None
+    conditions = map(proof.rules.model.moments.restored, record.conditions)
+    return certify(problem.claim, problem.hypotheses, conditions, record.axioms)
+
+
+@dataclass
+class _Proof:
+    rules: Rewriting
+
+    def show(self, claim: Expr, hypotheses: list[Expr], facts: Facts) -> None:
+        match claim:
+            case Bind(Binder.FORALL, var, domain, where, body) if not var.random:
+                new = facts.fresh(var.integer, var.shape)
+                guards = [apply(Op.IN, new, domain), substitute(where, {var: new})]
+                self.show(substitute(body, {var: new}), [*hypotheses, *guards], facts.binding(new))
+            case Apply(Op.IMPLIES, (premise, conclusion)):
+                self.show(conclusion, [*hypotheses, premise], facts)
+            case _:
+                facts = self.take_in(hypotheses, facts)
+                for link in conjuncts(claim):
+                    self.show_link(link, facts)
+
+    def take_in(self, hypotheses: list[Expr], facts: Facts) -> Facts:
+        model, parts = self.rules.model, [part for each in hypotheses for part in conjuncts(each)]
+        self.rules.parameters.update(var.name for part in parts if is_random(part) for var in variables(part))
+        facts, later = facts.assuming(*parts), []
+        for said in (said for part in parts if is_analytic(part) for said in statements(part, facts)):
+            match said.formula:
+                case Apply(Op.FOLLOWS, (subject, law)):
+                    model.laws.append(said)
+                    facts = facts.assuming(*map(said.saying, laws.consequences(subject, law)))
+                case Apply(Op.INDEPENDENT | Op.IID as op, args) if not said.over:
+                    model.independence.learn(op, args)
+                case Apply(Op.LT, (_, Apply(Op.INFINITY))):
+                    pass
+                case formula if any(map(is_infinite, formula.children)) and is_random(formula):
+                    # The rules take every moment to be finite.
+                    raise NoRuleError
+                case _:
+                    later.append(said)
+        # A mean is stated in fewer symbols than the variance that rests on it.
+        for said in sorted(later, key=lambda said: sum(1 for _ in walk(said.formula))):
+            try:
+                facts = facts.assuming(*self._learnt(said, facts))
+            except NoRuleError:
+                continue
+        return facts
+
+    def _learnt(self, said: Statement, facts: Facts) -> list[Expr]:
+        """The hypothesis in elementary terms, or what is left of it once it has become the value of a moment."""
+        moments, inside = self.rules.model.moments, within(said.over, facts)
+        formula = self.rules.rewritten(said.formula, inside)
+        if not (isinstance(formula, Apply) and formula.op == Op.EQ and moments.occur_in(formula)):
+            return [said.saying(formula)]
+        gap = minus(*formula.args)
+        (rows, i), (cols, j) = (position(dim, facts) for dim in gap.shape)
+        terms = Entries(moments.occur_in, facts).of(gap, i, j)
+        zero = total(read(term.formula, within(rows + cols, inside)) for term in terms)
+        earlier = [*facts.hypotheses, *(rule.formula for rule in moments.rules)]
+        solved = moments.learn(said.over + rows + cols, zero)
+        if not solved or any(moments.kind(node) == moments.kind(solved) for each in earlier for node in walk(each)):
+            return [said.saying(formula)]
+        if rows and cols and gap.shape.rows == gap.shape.cols and isinstance(matrix := formula.args[1], Var):
+            # Such as a covariance matrix: the equation may tell that it is symmetric.
+            mine = Entries(moments.occur_in, facts).of(formula.args[0], i, j)
+            one = moments.symmetric(total(read(term.formula, inside) for term in mine).formula)
+            if within(rows + cols, inside).has(
+                read(minus(one, substitute(one, {rows[0].var: j, cols[0].var: i})), inside), Op.EQ
+            ):
+                return [said.saying(apply(Op.EQ, apply(Op.TRANSPOSE, matrix), matrix))]
+        return []
+
+    def show_link(self, link: Expr, facts: Facts) -> None:
+        if isinstance(link, Apply) and link.op == Op.FOLLOWS:
+            self._show_law(*link.args, facts=facts)
+            return
+        goal = self.rules.model.moments.symmetric(self.rules.rewritten(link, facts))
+        facts = facts.assuming(*facts.record.conditions)
+        if self._settled(goal, facts):
+            return
+        for proposals in facts.record.hints.pointwise(link, facts):
+            before = facts.hypotheses
+            for proposal in proposals:
+                facts = facts.assuming(*self._monotone(proposal, facts))
+            if facts.hypotheses != before and self._settled(goal, facts):
+                facts.cite(theorems.MONOTONICITY)
+                return
+        raise NoRuleError
+
+    def _show_law(self, subject: Expr, law: Expr, facts: Facts) -> None:
+        subject = self.rules.rewritten(subject, facts)
+        facts = self.rules.defining(subject, facts)
+        if is_random(law) or is_analytic(law):
+            raise NoRuleError
+        if isinstance(law, Apply) and law.op == Op.NORMAL and self.rules.model.is_gaussian(subject, facts):
+            facts.cite(theorems.GAUSSIAN_IMAGE)
+            centred = minus(subject, law.args[0])
+            for body, value in zip(
+                (subject, apply(Op.MUL, centred, apply(Op.TRANSPOSE, centred))), law.args, strict=True
+            ):
+                self.show_link(apply(Op.EQ, apply(Op.EXPECT, body), value), facts)
+            return
+        t, x = facts.fresh(), facts.fresh(laws.is_discrete(law))
+        if (density := laws.density(law, x)) is None or not all(map(facts.holds, density.parameters)):
+            raise NoRuleError
+        facts = facts.binding(t).assuming(apply(Op.LT, t, num(0)), *density.parameters)
+        transform = facts.piecewise(partial(laws.average, apply(Op.EXP, apply(Op.MUL, t, x)), x, law))
+        facts.cite(theorems.LAPLACE)
+        self.show_link(apply(Op.EQ, apply(Op.EXPECT, apply(Op.EXP, apply(Op.MUL, t, subject))), transform), facts)
+
+    def _monotone(self, proposal: Expr, facts: Facts) -> list[Expr]:
+        """E[a] ≤ E[b], if a ≤ b almost surely."""
+        match proposal:
+            case Apply(op, (Apply(Op.EXPECT, (a, *known)), Apply(Op.EXPECT, (b, *same)))) if known == same:
+                self.rules.frozen = True
+                try:
+                    if op in _KEPT_BY_EXPECTATION and facts.holds(self.rules.rewritten(apply(op, a, b), facts)):
+                        sides = [apply(Op.EXPECT, side, *known) if is_random(side) else side for side in (a, b)]
+                        return [self.rules.model.moments.symmetric(self.rules.rewritten(apply(op, *sides), facts))]
+                except NoRuleError:
+                    pass
+                finally:
+                    self.rules.frozen = False
+        return []
+
+    def _settled(self, goal: Expr, facts: Facts) -> bool:
+        try:
+            match goal:
+                case Apply(op, (left, right)) if op in SIGNS and is_scalar(left) and is_scalar(right):
+                    if is_analytic(goal):
+                        return self._proved(*integrand_goal(read(minus(left, right), facts), op, facts))
+                    if not any(
+                        isinstance(node, Bind) or not is_scalar(node)
+                        for node in walk(minus(left, right))
+                        if node.sort == Sort.VALUE
+                    ):
+                        facts.cases(lambda case: _by_closed_form(op, minus(left, right), case))
+                        return True
+        except NoRuleError:
+            pass
+        return self._proved(goal, facts)
+
+    def _proved(self, goal: Expr, facts: Facts) -> bool:
+        if found := facts.theorem(goal):
+            facts.cite(*found.axioms)
+            for condition in found.conditions:
+                self.rules.condition(condition, facts)
+        return found is not None
+
+
+def _by_closed_form(op: Op, gap: Expr, facts: Facts) -> None:
+    """For a formula of scalars alone, whose closed form therefore hides no undefined part."""
+    form = read(gap, facts)
+    if not facts.has(form, op):
+        resolve_kinks(form, facts)
+        raise NoRuleError

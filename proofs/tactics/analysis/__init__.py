@@ -1,0 +1,34 @@
+"""Proof search for limits, integrals, series and probability. It only proposes: the kernel checks each step."""
+
+from proofs.formula import Apply, Op, Problem, Sort, unfold, walk
+from proofs.kernel.analysis.facts import Prove, is_analytic
+from proofs.kernel.analysis.proof import Theorem, by_analysis
+from proofs.kernel.analysis.rewriting import needs_analysis
+from proofs.tactics.analysis.cuts import cuts
+from proofs.tactics.analysis.pointwise import pointwise
+from proofs.tactics.analysis.primitives import antiderivatives, antidifferences
+
+
+class _Hints:
+    cuts = staticmethod(cuts)
+    antiderivatives = staticmethod(antiderivatives)
+    antidifferences = staticmethod(antidifferences)
+    pointwise = staticmethod(pointwise)
+
+
+def concerns(problem: Problem) -> bool:
+    return needs_analysis(problem.claim) or any(map(is_analytic, problem.hypotheses))
+
+
+def prove_analytic(problem: Problem, prove: Prove) -> Theorem | None:
+    """`prove` decides elementary goals, and must not call this function."""
+    found = by_analysis(problem, prove, _Hints())
+    if found is None and _conditions_on_a_value(problem):
+        return by_analysis(problem, prove, _Hints(), by_ratio=True)
+    return found
+
+
+def _conditions_on_a_value(problem: Problem) -> bool:
+    nodes = [node for formula in (problem.claim, *problem.hypotheses) for node in walk(unfold(formula))]
+    events = [e for node in nodes if isinstance(node, Apply) and node.op == Op.EXPECT for e in node.args[1:]]
+    return any(isinstance(n, Apply) and n.op == Op.EQ for e in events if e.sort == Sort.TRUTH for n in walk(e))

@@ -1,0 +1,152 @@
+"""Inequalities that may hold almost surely, and whose expectations would help to prove a claim."""
+
+from collections.abc import Iterator
+from itertools import combinations, permutations, product
+
+from proofs.formula import (
+    Apply,
+    Binder,
+    Expr,
+    Num,
+    Op,
+    Sort,
+    Var,
+    apply,
+    bind,
+    conjunction,
+    minus,
+    num,
+    size,
+    substitute,
+    walk,
+)
+from proofs.kernel.analysis.closed import multiplied
+from proofs.kernel.analysis.facts import SIGNS, Facts, is_random, is_scalar
+from proofs.kernel.analysis.moments import replaced
+
+MAX_EVENTS = 4
+MAX_BODIES = 5
+ZERO = num(0)
+
+
+def pointwise(claim: Expr, facts: Facts) -> Iterator[list[Expr]]:
+    """Batches of proposals `E[a] relation E[b]`, the likeliest first."""
+    nodes = [node for node in walk(claim) if isinstance(node, Apply) and node.op == Op.EXPECT]
+    known = next((node.args[1:] for node in nodes if node.args[1:] and node.args[1].sort == Sort.VALUE), ())
+    bodies = list(dict.fromkeys(node.args[0] for node in nodes))[:MAX_BODIES]
+    scalars = [body for body in bodies if is_scalar(body)]
+    events = list(dict.fromkeys(event for node in nodes for arg in node.args for event in _events(arg)))
+    batches = (
+        _whole(claim),
+        _cells(events),
+        _signs(bodies),
+        _tails(events, scalars),
+        _tangents(scalars),
+        _squares(scalars),
+    )
+    for batch in batches if nodes else ():
+        yield [apply(op, apply(Op.EXPECT, a, *known), apply(Op.EXPECT, b, *known)) for op, a, b in batch]
+
+
+Proposals = Iterator[tuple[Op, Expr, Expr]]
+
+
+def _is_fixed(expr: Expr) -> bool:
+    """Whether every random letter stands inside an expectation."""
+    if isinstance(expr, Apply) and expr.op == Op.EXPECT:
+        return True
+    return not is_random(expr) or (not isinstance(expr, Var) and all(map(_is_fixed, expr.children)))
+
+
+def _stripped(expr: Expr) -> Expr:
+    """A formula of which this one is the expectation."""
+    match expr:
+        case Apply(Op.EXPECT, (body,)):
+            return body
+        case Apply(Op.ADD | Op.NEG as op, args):
+            return apply(op, *map(_stripped, args))
+        case Apply(Op.MUL, (left, right)):
+            return (
+                apply(Op.MUL, _stripped(left), right) if not is_random(right) else apply(Op.MUL, left, _stripped(right))
+            )
+        case Apply(Op.DIV, (top, bottom)):
+            return apply(Op.DIV, _stripped(top), bottom)
+    return expr
+
+
+def _whole(claim: Expr) -> Proposals:
+    match claim:
+        case Apply(op, (left, right)) if op in SIGNS or op == Op.SUCCEQ:
+            yield op, _stripped(left), _stripped(right)
+
+
+def _events(expr: Expr) -> Iterator[Expr]:
+    match expr:
+        case Apply(Op.INDICATOR | Op.AND | Op.OR | Op.NOT, args):
+            for arg in args:
+                yield from _events(arg)
+        case _ if expr.sort == Sort.TRUTH:
+            yield expr
+
+
+def _cells(events: list[Expr]) -> Proposals:
+    """Each combination of the events has a probability, which is zero if they exclude each other."""
+    if 0 < len(events) <= MAX_EVENTS:
+        for choice in product(*((event, apply(Op.NOT, event)) for event in events)):
+            cell = apply(Op.INDICATOR, conjunction(choice))
+            yield from ((op, cell, ZERO) for op in (Op.GE, Op.LE)[: 1 + (not all(isinstance(e, Var) for e in events))])
+
+
+def _signs(bodies: list[Expr]) -> Proposals:
+    for body in bodies:
+        if is_scalar(body):
+            yield from ((op, body, ZERO) for op in (Op.GE, Op.GT, Op.LE))
+        elif body.shape.rows == body.shape.cols:
+            yield Op.SUCCEQ, body, apply(Op.ZEROS, *map(size, body.shape))
+    for a, b in permutations(filter(is_scalar, bodies), 2):
+        yield from ((Op.LE, side, b) for side in (a, apply(Op.NEG, a)))
+
+
+def _square(value: Expr) -> Expr:
+    return apply(Op.POW, value, num(2))
+
+
+def _tails(events: list[Expr], bodies: list[Expr]) -> Proposals:
+    """Markov's inequality for u ≥ a, applied to u, to its square, and to each body as a function of u."""
+    for event in events:
+        if isinstance(event, Apply) and event.op in (Op.GE, Op.GT, Op.LE, Op.LT) and all(map(is_scalar, event.args)):
+            u, a = event.args[:: 1 if _is_fixed(event.args[1]) else -1]
+            plain = u.args[0] if isinstance(u, Apply) and u.op == Op.ABS else u
+            levels = [(u, a), (_square(plain), _square(a))]
+            levels += [(body, replaced(body, u, a)) for body in bodies if _is_fixed(replaced(body, u, a))]
+            for (value, level), tail in product(levels, (event, apply(Op.NOT, event))):
+                yield Op.LE, multiplied([level, apply(Op.INDICATOR, tail)]), value
+
+
+def _tangents(bodies: list[Expr]) -> Proposals:
+    """Jensen's inequality: a convex or concave function of u against its tangent at E[u]."""
+    for body, u in permutations(bodies, 2):
+        t = Var("#tangent")
+        curve = replaced(body, u, t)
+        if t in curve.free and not is_random(curve):
+            mean = apply(Op.EXPECT, u)
+            slope = bind(Binder.DERIVATIVE, t, apply(Op.AT, mean), curve)
+            line = apply(Op.ADD, substitute(curve, {t: mean}), multiplied([slope, minus(u, mean)]))
+            yield from ((op, body, line) for op in (Op.GE, Op.LE))
+
+
+def _squares(bodies: list[Expr]) -> Proposals:
+    """Variances are not negative, and the Cauchy–Schwarz inequality."""
+    for body in bodies:
+        yield Op.GE, _square(minus(body, apply(Op.EXPECT, body))), ZERO
+    roots = []
+    for body in bodies:
+        match body:
+            case Apply(Op.POW, (base, Num(2))):
+                roots.append(base)
+            case Apply(Op.MUL, (left, right)) if left == right or right == apply(Op.TRANSPOSE, left):
+                roots.append(left)
+    for u, v in combinations(dict.fromkeys(filter(is_scalar, roots)), 2):
+        uu, uv, vv = (apply(Op.EXPECT, multiplied(pair)) for pair in ((u, u), (u, v), (v, v)))
+        for a, b in ((vv, uv), (uv, uu), (num(1), num(1)), (num(1), num(-1))):
+            yield Op.GE, _square(minus(multiplied([a, u]), multiplied([b, v]))), ZERO
