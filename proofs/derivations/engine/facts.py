@@ -1,0 +1,151 @@
+"""What a move may take for granted, and how it says that it cannot go on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from proofs.formula import (
+    TRUE,
+    Apply,
+    Bind,
+    Binder,
+    Expr,
+    Named,
+    Num,
+    Op,
+    Problem,
+    Var,
+    apply,
+    meaning,
+    num,
+    variables,
+    walk,
+)  # fmt: skip
+from proofs.language import Text
+
+
+class NoClosedFormError(Exception):
+    """The move has no result that a formula can state."""
+
+    def __init__(self, text: Text) -> None:
+        super().__init__(text.en)
+        self.text = text
+
+
+class Bound(NamedTuple):
+    """Every entry of `subject` lies above `value`, or below it."""
+
+    subject: Expr
+    above: bool
+    strict: bool
+    value: Expr
+
+
+@dataclass(frozen=True)
+class Facts:
+    """The hypotheses, and the uses of definitions (`R_j`, `σ(t)`) that results should be written with."""
+
+    hypotheses: tuple[Expr, ...] = ()
+    names: tuple[Expr, ...] = ()
+
+    def assuming(self, *hypotheses: Expr) -> "Facts":
+        return replace(self, hypotheses=tuple(dict.fromkeys((*self.hypotheses, *hypotheses))))
+
+    def naming(self, formula: Expr) -> "Facts":
+        used = [node for node in walk(formula) if isinstance(node, Named)]
+        return replace(self, names=tuple(dict.fromkeys((*self.names, *used))))
+
+    def about(self, var: Var) -> tuple[Expr, ...]:
+        """The hypotheses that constrain `var`."""
+        return tuple(part for part in self.parts if var in part.free)
+
+    def without(self, var: Var) -> "Facts":
+        return replace(self, hypotheses=tuple(part for part in self.parts if var not in part.free))
+
+    def imply(self, claim: Expr) -> bool:
+        from proofs.tactics import prove
+
+        theorem = prove(Problem(claim, self.hypotheses))
+        return theorem is not None and not theorem.conditions
+
+    @cached_property
+    def parts(self) -> tuple[Expr, ...]:
+        return tuple(part for hypothesis in self.hypotheses for part in conjuncts(hypothesis))
+
+    @cached_property
+    def bounds(self) -> tuple[Bound, ...]:
+        return tuple(bound for part in self.parts for bound in bounds_in(part))
+
+    @cached_property
+    def dimensions(self) -> frozenset[Expr]:
+        return frozenset(dim for var in variables(*self.parts) for dim in var.shape if isinstance(dim, Var))
+
+    @cached_property
+    def symmetric(self) -> frozenset[Expr]:
+        found: set[Expr] = set()
+        for part in self.parts:
+            match part:
+                case Apply(Op.SUCC | Op.SUCCEQ, sides):
+                    found.update(sides)
+                case Apply(Op.EQ, (Apply(Op.TRANSPOSE, (a,)), b) | (b, Apply(Op.TRANSPOSE, (a,)))) if a == b:
+                    found.add(a)
+        return frozenset(found)
+
+
+NO_FACTS = Facts()
+
+
+def conjuncts(statement: Expr) -> Iterator[Expr]:
+    match meaning(statement):
+        case Apply(Op.AND, parts):
+            for part in parts:
+                yield from conjuncts(part)
+        case other:
+            yield other
+
+
+def bounds_in(statement: Expr) -> Iterator[Bound]:
+    match meaning(statement):
+        case Apply(Op.AND, parts):
+            for part in parts:
+                yield from bounds_in(part)
+        case Apply(Op.LT | Op.LE | Op.GT | Op.GE as op, (left, right)):
+            above, strict = op in (Op.GT, Op.GE), op in (Op.LT, Op.GT)
+            for subject, side, value in ((left, above, right), (right, not above, left)):
+                yield Bound(subject, side, strict, num(0) if is_op(value, Op.ZEROS) else value)
+        case Apply(Op.IN, (member, members)):
+            yield from _bounds_of_members(member, meaning(members))
+        case Bind(Binder.FORALL, index, _, where, body) if where == TRUE:
+            for bound in bounds_in(body):
+                if is_op(bound.subject, Op.ENTRY) and index in bound.subject.children[1:]:
+                    value = bound.value
+                    if is_op(value, Op.ENTRY) and value.children[1:] == (index,):
+                        value = value.children[0]
+                    if index not in value.free:
+                        yield bound._replace(subject=bound.subject.children[0], value=value)
+                elif index not in bound.subject.free | bound.value.free:
+                    yield bound
+
+
+def _bounds_of_members(member: Expr, members: Expr) -> Iterator[Bound]:
+    match members:
+        case Apply(Op.CUBE, (entries, _, _)):
+            yield from _bounds_of_members(member, meaning(entries))
+        case Apply(Op.INTERVAL | Op.RANGE, (low, high, *included)):
+            for end, above, closed in zip((low, high), (True, False), included or (TRUE, TRUE), strict=True):
+                if not any(is_op(node, Op.INFINITY) for node in walk(end)):
+                    yield Bound(member, above, closed != TRUE, end)
+        case Apply(Op.FINITE, values) if values and all(isinstance(value, Num) for value in values):
+            numbers = [value.value for value in values if isinstance(value, Num)]
+            yield Bound(member, True, False, num(min(numbers)))
+            yield Bound(member, False, False, num(max(numbers)))
+
+
+def is_op(expr: Expr, *ops: Op) -> bool:
+    return isinstance(expr, Apply) and expr.op in ops
+
+
+def zero(like: Expr) -> Expr:
+    rows, cols = (num(dim) if isinstance(dim, int) else dim for dim in like.shape)
+    return num(0) if like.shape == (1, 1) else apply(Op.ZEROS, rows, cols)

@@ -1,0 +1,165 @@
+"""An objective as the user wrote it: the function, its variable, and the hypotheses and constraints."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from proofs.derivations.engine.facts import Facts, NoClosedFormError, conjuncts, is_op, zero
+from proofs.derivations.engine.solving import solve
+from proofs.formula import (
+    SCALAR,
+    Apply,
+    Bind,
+    Binder,
+    Call,
+    Expr,
+    Op,
+    Sort,
+    Span,
+    Var,
+    apply,
+    bind,
+    meaning,
+    num,
+    unfold,
+    walk,
+)  # fmt: skip
+from proofs.formula.build import describe
+from proofs.language import Text
+from proofs.library import scope_of
+from proofs.notation import IllFormedError, Reading, Scope, UnreadableError, read
+
+_LOWEST = (Binder.MINIMUM, Binder.INFIMUM, Binder.ARGMIN)
+_HIGHEST = (Binder.MAXIMUM, Binder.SUPREMUM, Binder.ARGMAX)
+
+
+@dataclass(frozen=True)
+class Objective:
+    """The hypotheses about `var` are its constraints. With an `index`, only that entry of `var` moves."""
+
+    function: Expr
+    var: Var
+    facts: Facts
+    scope: Scope
+    index: Expr | None = None
+
+
+def read_objective(text: str, wrt: str, given: Sequence[str] = ()) -> Objective:
+    """Accepts `f`, `L(β) = f` and `min_β f`. Raises InputError, with the place where there is one."""
+    scope = scope_of(tuple(given))
+    reading = _reading(text, wrt, scope)
+    function, hypotheses = reading.formula, reading.problem().hypotheses
+    target = read(wrt, reading.scope)
+    var, index = _variable(target.formula, wrt)
+    match meaning(function):
+        case Bind(binder, own, domain, where, body) if binder in _LOWEST + _HIGHEST and own.name == var.name:
+            function, var = body, own
+            hypotheses += (*(() if is_op(domain, Op.REALS) else (apply(Op.IN, var, domain),)), *conjuncts(where))
+    _check(function, var, text)
+    function, constraints = _without_indicators(function)
+    facts = Facts((*hypotheses, *constraints, *(() if index is None else target.problem().hypotheses))).assuming()
+    for condition in _domain(unfold(function), var, facts):
+        facts = facts if facts.imply(condition) else facts.assuming(condition)
+    return Objective(function, var, facts.naming(function), target.scope, index)
+
+
+def _reading(text: str, wrt: str, scope: Scope) -> Reading:
+    name, equals, _ = text.replace(":=", "=").partition("=")
+    if equals and name.count("{") == name.count("}") and name.count("(") == name.count(")"):
+        try:
+            return read(
+                text.replace(":=", "  ", 1).replace("=", " ", ":=" not in text).replace(name, " " * len(name), 1), scope
+            )
+        except (IllFormedError, UnreadableError) as error:
+            error.source = text
+            raise
+    return read(text, scope)
+
+
+def _variable(target: Expr, wrt: str) -> tuple[Var, Expr | None]:
+    match target:
+        case Var() if target.sort == Sort.VALUE and not target.integer:
+            return target, None
+        case Apply(Op.ENTRY, (Var() as var, index)):
+            return var, index
+    why = Text(
+        "the variable must be one real letter, vector or matrix, or one entry of a vector",
+        "la variable doit être une lettre réelle, un vecteur, une matrice, ou une coordonnée d’un vecteur",
+    )
+    raise IllFormedError(why, Span(0, len(wrt)), wrt)
+
+
+def _check(function: Expr, var: Var, text: str) -> None:
+    whole = Span(0, len(text))
+    if function.sort != Sort.VALUE:
+        why = Text(
+            "the objective must be a number, not a statement or a set",
+            "l’objectif doit être un nombre, pas une proposition ni un ensemble",
+        )
+        raise IllFormedError(why, whole, text)
+    if function.shape != SCALAR:
+        shape = describe(function.shape)
+        why = Text(
+            f"the objective must be a number, but its shape is {shape}",
+            f"l’objectif doit être un nombre, mais sa taille est {shape}",
+        )
+        raise IllFormedError(why, whole, text)
+    if var not in function.free:
+        letters = ", ".join(sorted(f"${other.name}$" for other in function.free if not other.integer)) or "—"
+        why = Text(
+            f"the objective does not depend on ${var.name}$; its letters are {letters}",
+            f"l’objectif ne dépend pas de ${var.name}$ ; ses lettres sont {letters}",
+        )
+        raise IllFormedError(why, whole, text)
+    for node in walk(function):
+        if isinstance(node, Call) and var in node.free:
+            why = Text(
+                f"the function ${node.name}$ is not defined; define it with --given",
+                f"la fonction ${node.name}$ n’est pas définie ; la définir avec --given",
+            )
+            raise UnreadableError(why, node.span or whole, text)
+
+
+def _without_indicators(function: Expr) -> tuple[Expr, list[Expr]]:
+    """A term that is 0 on a set and +∞ outside it is a constraint."""
+    if not any(is_op(node, Op.INFINITY) for node in walk(function)):
+        return function, []
+    match meaning(function):
+        case Apply(Op.ADD, terms):
+            parts = [_without_indicators(term) for term in terms]
+            kept = [term for term, _ in parts if term != num(0)] or [num(0)]
+            return kept[0] if len(kept) == 1 else apply(Op.ADD, *kept), [c for _, found in parts for c in found]
+        case Apply(Op.CASES, (inside, value, _, Apply(Op.INFINITY))):
+            return value, [inside]
+    return function, []
+
+
+def _domain(node: Expr, var: Var, facts: Facts) -> Iterator[Expr]:
+    """The logarithms' own constraints, which an author often leaves unsaid."""
+    if var not in node.free:
+        return
+    if isinstance(node, Bind):
+        for condition in _domain(node.body, var, facts):
+            yield (
+                bind(Binder.FORALL, node.var, node.domain, condition, node.where)
+                if node.var in condition.free
+                else condition
+            )
+        return
+    match node:
+        case Apply(Op.LOG, (Apply(Op.DET, (matrix,)),)):
+            yield apply(Op.SUCC, matrix, zero(matrix))
+        case Apply(Op.LOG, (value,)) if not any(is_op(part, Op.EXP) for part in walk(value)):
+            yield _positive(value, var, facts)
+    if not is_op(node, Op.CASES):
+        for child in node.children:
+            yield from _domain(child, var, facts)
+
+
+def _positive(value: Expr, var: Var, facts: Facts) -> Expr:
+    statement = apply(Op.GT, value, num(0))
+    if var.shape != SCALAR:
+        return statement
+    try:
+        return solve(statement, var, facts)
+    except NoClosedFormError:
+        return statement

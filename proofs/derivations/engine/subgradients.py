@@ -1,0 +1,287 @@
+"""Subdifferentials and optimality conditions of convex functions.
+
+A kinked term is a maximum of linear ones: |u| = max s·u over |s| ≤ 1. Its subgradients are the gradients of s·u for the
+multipliers s that attain the maximum.
+"""
+
+from dataclasses import dataclass, field
+
+from proofs.derivations.engine.derivatives import gradient, prepared
+from proofs.derivations.engine.facts import NO_FACTS, Facts, NoClosedFormError, bounds_in, is_op, zero
+from proofs.derivations.engine.kinks import is_continuous
+from proofs.derivations.engine.minimisers import new_index
+from proofs.derivations.engine.results import subdifferential_of
+from proofs.derivations.engine.sums import extent
+from proofs.derivations.engine.tidying import entry, matrix_form, tidy
+from proofs.derivations.engine.words import flipped, times
+from proofs.formula import (
+    SCALAR,
+    TRUE,
+    Apply,
+    Bind,
+    Binder,
+    Expr,
+    Num,
+    Op,
+    Shape,
+    Var,
+    apply,
+    bind,
+    conjunction,
+    indices,
+    minus,
+    num,
+    size,
+    space,
+    substitute,
+    variables,
+    walk,
+)  # fmt: skip
+
+_LETTERS = ("s", "u", "v", "z", "g", r"\xi", r"\zeta", r"\omega")
+
+
+@dataclass(frozen=True)
+class Multiplier:
+    """It runs over the members of `domain` that meet `where`. `norm` is the norm that it stands for, if any."""
+
+    var: Var
+    domain: Expr
+    where: Expr = TRUE
+    norm: Expr | None = None
+
+
+def is_differentiable(function: Expr, var: Var, facts: Facts = NO_FACTS) -> bool:
+    try:
+        return is_continuous(function, var, facts) and is_continuous(gradient(function, var, facts), var, facts)
+    except NoClosedFormError:
+        return False
+
+
+def new_letter(shape: Shape, *formulas: Expr, letters: tuple[str, ...] = _LETTERS) -> Var:
+    taken = {var.name for var in variables(*formulas)}
+    taken |= {node.var.name for formula in formulas for node in walk(formula) if isinstance(node, Bind)}
+    names = [letter + "'" * primes for primes in range(len(taken) + 1) for letter in letters]
+    return Var(next(name for name in names if name not in taken), shape=shape)
+
+
+def _implies(premise: Expr, conclusion: Expr) -> Expr:
+    return apply(Op.IMPLIES, premise, conclusion)
+
+
+def _box(low: int, shape: Shape) -> Expr:
+    interval = apply(Op.INTERVAL, num(low), num(1), TRUE, TRUE)
+    return interval if shape == SCALAR else apply(Op.CUBE, interval, *map(size, shape))
+
+
+def _is_sign(multiplier: Expr, value: Expr) -> Expr:
+    return _implies(apply(Op.NE, value, num(0)), apply(Op.EQ, multiplier, apply(Op.SIGN, value)))
+
+
+def _pairing(multiplier: Expr, value: Expr) -> Expr:
+    product = times(multiplier if value.shape == SCALAR else flipped(multiplier), value)
+    return product if product.shape == SCALAR else apply(Op.TRACE, product)
+
+
+@dataclass
+class _Linearised:
+    """The function with a multiplier in place of each kink."""
+
+    function: Expr
+    var: Var
+    facts: Facts
+    multipliers: list[Multiplier] = field(default_factory=list)
+
+    def letter(self, shape: Shape) -> Var:
+        return new_letter(shape, self.function, *self.facts.hypotheses, *(m.var for m in self.multipliers))
+
+    def of(self, term: Expr, over: Bind | None = None) -> Expr | None:
+        """None if the term, which is under the sum `over`, has a kink of no known kind."""
+        var = self.var
+        if var not in term.free or is_differentiable(term, var, self.facts):
+            return term
+        match term:
+            case Apply(op, args) if op in (Op.ADD, Op.NEG) or (
+                op in (Op.MUL, Op.DIV)
+                and args[0].shape == SCALAR
+                and sum(var in a.free for a in args) == 1
+                and (op == Op.MUL or var in args[0].free)
+            ):
+                parts = [self.of(arg, over) for arg in args]
+                return None if None in parts else apply(op, *filter(None, parts))
+            case Bind(Binder.SUM, index, domain, _, body) if over is None and extent(term) is not None:
+                count = len(self.multipliers)
+                if (inner := self.of(body, term)) is not None:
+                    return bind(Binder.SUM, index, domain, inner)
+                del self.multipliers[count:]
+            case Apply(Op.ABS, (value,)) | Apply(Op.NORM, (value, _)) if value.shape == SCALAR:
+                s, at = self._indexed(over)
+                self._add(s, -1, _is_sign(at, tidy(value, self.facts)), over, apply(Op.NORM, value, num(1)))
+                return times(value, at)
+            case Apply(Op.MAX, (first, second)):
+                first, second = (second, first) if var not in first.free else (first, second)
+                s, at = self._indexed(over)
+                ends = [
+                    _implies(apply(op, first, second), apply(Op.EQ, at, num(end)))
+                    for op, end in ((Op.GT, 1), (Op.LT, 0))
+                ]
+                self._add(s, 0, conjunction(ends), over, None)
+                return apply(Op.ADD, second, times(minus(first, second), at))
+            case Apply(Op.NORM, (value, Num(1))) if over is None and value.shape.cols == 1:
+                s, j = self.letter(value.shape), new_index(self.function)
+                signs = _is_sign(apply(Op.ENTRY, s, j), entry(value, j, self.facts))
+                self.multipliers.append(
+                    Multiplier(s, _box(-1, s.shape), bind(Binder.FORALL, j, indices(s.shape.rows), signs), term)
+                )
+                return _pairing(s, value)
+            case Apply(Op.NORM, (value, Num(2))) if over is None:
+                s = self.letter(value.shape)
+                aligned = _implies(apply(Op.NE, value, zero(value)), apply(Op.EQ, s, apply(Op.DIV, value, term)))
+                inside = apply(Op.LE, apply(Op.NORM, s, num(2)), num(1))
+                self.multipliers.append(Multiplier(s, space(s.shape), conjunction([inside, aligned]), term))
+                return _pairing(s, value)
+        if over is not None:
+            return None
+        s = self.letter(var.shape)
+        self.multipliers.append(Multiplier(s, subdifferential_of(term, var)))
+        return _pairing(s, var)
+
+    def _indexed(self, over: Bind | None) -> tuple[Var, Expr]:
+        s = self.letter(SCALAR if over is None else Shape(extent(over) or 1, 1))
+        return s, s if over is None else apply(Op.ENTRY, s, over.var)
+
+    def _add(self, s: Var, low: int, where: Expr, over: Bind | None, norm: Expr | None) -> None:
+        if over is not None:
+            where = bind(Binder.FORALL, over.var, over.domain, where)
+            own = (
+                norm is not None and norm.children[0] == apply(Op.ENTRY, self.var, over.var)
+                if self.var.shape.cols == 1
+                else False
+            )
+            norm = apply(Op.NORM, self.var, num(1)) if own else None
+        self.multipliers.append(Multiplier(s, _box(low, s.shape), where, norm))
+
+
+def subgradient(function: Expr, var: Var, facts: Facts, matrices: bool) -> tuple[Expr, list[Multiplier]]:
+    """Any subgradient, in terms of multipliers."""
+    # At a bound the function goes on outside the constraints, and may have a kink there.
+    strict = [part for part in facts.about(var) if not is_closed(part, var)]
+    facts = facts.without(var).assuming(*strict)
+    linearised = _Linearised(function, var, facts)
+    slope = gradient(linearised.of(prepared(function, var)) or function, var, facts.naming(function))
+    return matrix_form(slope, facts) if matrices else slope, linearised.multipliers
+
+
+def is_closed(constraint: Expr, var: Var) -> bool:
+    """Whether a minimiser may lie on the edge of the constraint."""
+    if is_op(constraint, Op.LT, Op.GT, Op.NE, Op.SUCC) or (
+        Facts((constraint,)).symmetric == {var} and is_op(constraint, Op.EQ)
+    ):
+        return False
+    bounds = [bound for bound in bounds_in(constraint) if var in bound.subject.free]
+    return not bounds or not all(bound.strict for bound in bounds)
+
+
+def subdifferential(function: Expr, var: Var, facts: Facts = NO_FACTS, matrices: bool = False) -> Expr:
+    slope, multipliers = subgradient(function, var, facts, matrices)
+    match multipliers:
+        case []:
+            return apply(Op.FINITE, slope)
+        case [only]:
+            return bind(Binder.SET, only.var, only.domain, slope, only.where)
+    member = new_letter(var.shape, slope, function, *facts.hypotheses)
+    return bind(Binder.SET, member, space(var.shape), member, _for_some(multipliers, apply(Op.EQ, member, slope)))
+
+
+def _for_some(multipliers: list[Multiplier], statement: Expr) -> Expr:
+    for each in reversed(multipliers):
+        statement = bind(
+            Binder.EXISTS,
+            each.var,
+            each.domain,
+            statement if each.where == TRUE else conjunction([each.where, statement]),
+        )
+    return statement
+
+
+def optimality(function: Expr, var: Var, facts: Facts = NO_FACTS, matrices: bool = False) -> Expr:
+    """What a minimiser satisfies, given that it meets the constraints."""
+    closed = [part for part in facts.about(var) if is_closed(part, var)]
+    known = facts.without(var)
+    if closed and is_differentiable(function, var, facts):
+        slope, multipliers = gradient(function, var, known.assuming(*_entry_bounds(closed, var))), []
+        slope = matrix_form(slope, known) if matrices else slope
+    else:
+        slope, multipliers = subgradient(function, var, facts, matrices)
+    if closed:
+        return _for_some(multipliers, _no_feasible_descent(slope, var, facts, closed))
+    if len(multipliers) == 1 and (norm := multipliers[0].norm) is not None and norm.children[0] == var:
+        return _thresholded(slope, multipliers[0].var, norm, var, known)
+    return _for_some(multipliers, apply(Op.EQ, slope, zero(slope)))
+
+
+def _entry_bounds(constraints: list[Expr], var: Var) -> list[Expr]:
+    return [part for part in constraints if any(b.subject == var and var not in b.value.free for b in bounds_in(part))]
+
+
+def _entrywise(var: Var, *formulas: Expr) -> Var | None:
+    return None if var.shape == SCALAR else new_index(var, *formulas)
+
+
+def _at(vector: Expr, index: Var | None, facts: Facts) -> Expr:
+    return vector if index is None or vector.shape == SCALAR else entry(vector, index, facts)
+
+
+def _for_each(index: Var | None, var: Var, parts: list[Expr]) -> Expr:
+    return (
+        conjunction(parts) if index is None else bind(Binder.FORALL, index, indices(var.shape.rows), conjunction(parts))
+    )
+
+
+def _thresholded(slope: Expr, s: Var, norm: Expr, var: Var, facts: Facts) -> Expr:
+    """g + λs = 0, with the multiplier eliminated: −g is λ times the direction of β, or of size λ at most if β = 0."""
+    pull = tidy(apply(Op.NEG, substitute(slope, {s: zero(s)})), facts, slope)
+    index = _entrywise(var, slope) if norm.children[1] == num(1) else None
+    push = tidy(apply(Op.ADD, slope, pull), facts, slope)
+    weight = (
+        tidy(substitute(_at(push, index, facts), {s: _ones(s)}), facts)
+        if norm.children[1] == num(1)
+        else _coefficient(push, s, facts)
+    )
+    own, pull = _at(var, index, facts), _at(pull, index, facts)
+    direction = apply(Op.SIGN, own) if own.shape == SCALAR else apply(Op.DIV, own, norm)
+    reach = apply(Op.ABS, pull) if own.shape == SCALAR else apply(Op.NORM, pull, num(2))
+    moving = _implies(
+        apply(Op.NE, own, zero(own)), apply(Op.EQ, pull, direction if weight == num(1) else times(weight, direction))
+    )
+    return _for_each(
+        index, var, [moving, _implies(apply(Op.EQ, own, zero(own)), apply(Op.LE, tidy(reach, facts, slope), weight))]
+    )
+
+
+def _ones(like: Expr) -> Expr:
+    return num(1) if like.shape == SCALAR else apply(Op.ONES, *map(size, like.shape))
+
+
+def _coefficient(multiple: Expr, s: Var, facts: Facts) -> Expr:
+    """λ, in λs."""
+    return tidy(apply(Op.DIV, _pairing(s, multiple), _pairing(s, s)), facts)
+
+
+def _no_feasible_descent(slope: Expr, var: Var, facts: Facts, closed: list[Expr]) -> Expr:
+    known = facts.without(var)
+    if var.shape.cols == 1 and _entry_bounds(closed, var) == closed:
+        index, parts = _entrywise(var, slope), []
+        own, rate = _at(var, index, known), _at(slope, index, known)
+        bounds = [bound for part in closed for bound in bounds_in(part) if bound.subject == var and not bound.strict]
+        for above, room, sign in ((True, Op.GT, Op.LE), (False, Op.LT, Op.GE)):
+            rooms = [apply(room, own, _at(bound.value, index, known)) for bound in bounds if bound.above == above]
+            parts.append(
+                _implies(conjunction(rooms), apply(sign, rate, num(0))) if rooms else apply(sign, rate, num(0))
+            )
+        return _for_each(index, var, parts)
+    other = new_letter(var.shape, slope, *facts.hypotheses, letters=_LETTERS[3:])
+    feasible = substitute(conjunction(facts.about(var)), {var: other})
+    return bind(
+        Binder.FORALL, other, space(var.shape), apply(Op.GE, _pairing(slope, minus(other, var)), num(0)), feasible
+    )
