@@ -1,0 +1,51 @@
+"""Pieces of LaTeX, with how tightly each binds."""
+
+import re
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+_TALL = re.compile(r"\\(?:frac|sum|prod|int|begin|left|binom)(?![a-z])")
+_SIMPLE_SCRIPT = re.compile(r"([_^])\{([a-zA-Z0-9]|\\[a-zA-Z]+)\}(?![a-zA-Z0-9])")
+_NEEDS_BRACES = re.compile(r"\\(?:min|max|sup|inf|log|exp)$")
+
+
+class Level(IntEnum):
+    QUANTIFIED = auto()
+    ARROW = auto()
+    OR = auto()
+    AND = auto()
+    RELATION = auto()
+    UNION = auto()
+    SUM = auto()
+    SIGNED = auto()
+    HADAMARD = auto()
+    PRODUCT = auto()
+    FRACTION = auto()
+    POWER = auto()
+    ATOM = auto()
+
+
+class Piece(NamedTuple):
+    """`open` is set where the text ends in an operator's operand, which would swallow what follows.
+
+    Every later factor would be swallowed. Of later terms: those with that variable, all for "*", and none for "-".
+    """
+
+    text: str
+    level: Level = Level.ATOM
+    open: str = ""
+
+
+def enclosed(text: str, left: str = "(", right: str = ")", tall: bool = False) -> str:
+    if tall or _TALL.search(re.sub(r"[_^]\{[^{}]*\}", "", text)):
+        return rf"\left{left.strip()} {text} \right{right.strip()}"
+    return left + text + right
+
+
+def script(mark: str, text: str) -> str:
+    return tidy(f"{mark}{{{text}}}")
+
+
+def tidy(text: str) -> str:
+    """Without the braces around a script of one symbol."""
+    return _SIMPLE_SCRIPT.sub(lambda found: found[0] if _NEEDS_BRACES.match(found[2]) else found[1] + found[2], text)

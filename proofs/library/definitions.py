@@ -1,0 +1,118 @@
+"""The library's definitions. Each is written in LaTeX, and tested against NumPy or SciPy.
+
+A row is the way that a use prints, with its parameters named, and its meaning. The parameters x, y, k, n, a and b are
+numbers, so the function acts on each entry of an array. u and v are vectors, A and B matrices; X and Y are anything.
+"""
+
+from functools import cache
+
+from proofs.notation import Definition, Kind, Node, parse
+
+DEFINITIONS: dict[str, list[tuple[str, str]]] = {
+    "pos": [("(#X)_+", r"\max(X, 0)")],
+    "neg": [("(#X)_-", r"\max(-X, 0)")],
+    "relu": [(r"\operatorname{ReLU}(#X)", r"\max(X, 0)")],
+    "ceil": [(r"\lceil #X \rceil", r"-\lfloor -X \rfloor")],
+    "square": [(r"\operatorname{square}(#x)", "x^2")],
+    "root": [
+        (
+            r"\sqrt[#n]{#x}",
+            r"\operatorname{sign}(x)^n |x|^{1/n} \cdot \begin{cases} 1 & x \geq 0 \\ 1 & (-1)^n < 0 \end{cases}",
+        )
+    ],
+    "clip": [(r"\operatorname{clip}(#x, #a, #b)", r"\min(\max(x, a), b)")],
+    "log base": [(r"\log_{#_b}(#x)", r"\frac{\log x}{\log b}")],
+    "log2": [(r"\operatorname{log2}(#x)", r"\frac{\log x}{\log 2}")],
+    "log10": [(r"\operatorname{log10}(#x)", r"\frac{\log x}{\log 10}")],
+    "log1p": [(r"\operatorname{log1p}(#x)", r"\log(1 + x)")],
+    "expm1": [(r"\operatorname{expm1}(#x)", "e^x - 1")],
+    "tan": [(r"\tan(#x)", r"\frac{\sin x}{\cos x}")],
+    "arcsin": [(r"\arcsin(#x)", r"2 \arctan\left(\frac{x}{1 + \sqrt{1 - x^2}}\right)")],
+    "arccos": [(r"\arccos(#x)", r"\frac{\pi}{2} - \arcsin(x)")],
+    "sinh": [(r"\sinh(#x)", r"\frac{e^x - e^{-x}}{2}")],
+    "cosh": [(r"\cosh(#x)", r"\frac{e^x + e^{-x}}{2}")],
+    "tanh": [(r"\tanh(#x)", r"\frac{e^x - e^{-x}}{e^x + e^{-x}}")],
+    "sech": [(r"\operatorname{sech}(#x)", r"\frac{2}{e^x + e^{-x}}")],
+    "artanh": [(r"\operatorname{artanh}(#x)", r"\frac12 \log\frac{1 + x}{1 - x}")],
+    "sigmoid": [(r"\operatorname{sigmoid}(#x)", r"\frac{1}{1 + e^{-x}}")],
+    r"\sigma": [(r"\sigma(#x)", r"\frac{1}{1 + e^{-x}}")],
+    "logit": [(r"\operatorname{logit}(#x)", r"\log\frac{x}{1 - x}")],
+    "softplus": [(r"\operatorname{softplus}(#x)", r"\log(1 + e^x)")],
+    "softmax": [(r"\operatorname{softmax}(#u)", r"\frac{\exp(u)}{\sum_k e^{u_k}}")],
+    "logsumexp": [(r"\operatorname{logsumexp}(#u)", r"\log \sum_k e^{u_k}")],
+    "soft": [
+        (r"\operatorname{soft}(#x, #a)", r"\operatorname{sign}(x) \max(|x| - a, 0)"),
+        (r"\operatorname{soft}_{#_a}(#x)", r"\operatorname{sign}(x) \max(|x| - a, 0)"),
+    ],
+    "huber": [
+        (r"\operatorname{huber}_{#_a}(#x)", r"\begin{cases} x^2 / 2 & |x| \leq a \\ a(|x| - a/2) & |x| > a \end{cases}")
+    ],
+    r"\Gamma": [(r"\Gamma(#x)", "(x - 1)!")],
+    r"\Phi": [(r"\Phi(#x)", r"\frac12 \left(1 + \operatorname{erf}\left(\frac{x}{\sqrt{2}}\right)\right)")],
+    "binom": [
+        (r"\binom{#n}{#k}", r"\begin{cases} \frac{n!}{k! (n - k)!} & 0 \leq k \leq n \\ 0 & n \geq 0 \end{cases}")
+    ],
+    "kronecker": [(r"\delta_{#_i,#_j}", r"\mathbf{1}_{i = j}")],
+    "logdet": [(r"\operatorname{logdet}(#A)", r"\log \det A")],
+    "solve": [(r"\operatorname{solve}(#A, #X)", "A^{-1} X")],
+    "inner": [(r"\operatorname{inner}(#u, #v)", r"\langle u, v \rangle")],
+    "outer": [(r"\operatorname{outer}(#u, #v)", r"u v^\top")],
+    "crossprod": [(r"\operatorname{crossprod}(#X)", r"X^\top X"), (r"\operatorname{crossprod}(#X, #Y)", r"X^\top Y")],
+    "tcrossprod": [
+        (r"\operatorname{tcrossprod}(#X)", r"X X^\top"),
+        (r"\operatorname{tcrossprod}(#X, #Y)", r"X Y^\top"),
+    ],
+    "mean": [(r"\operatorname{mean}(#X)", r"\frac{1}{\operatorname{len}(X)} \sum_k X_k")],
+    "norm0": [(r"\|#u\|_0", r"\sum_k \mathbf{1}_{u_k \neq 0}")],
+    "weighted norm": [(r"\|#u\|_{#_A}", r"\sqrt{u^\top A u}")],
+    "column norm": [(r"\|#A\|_1", r"\max_j \sum_i |A_{ij}|")],
+    "row norm": [(r"\|#A\|_\infty", r"\max_i \sum_j |A_{ij}|")],
+    "half squared distance": [(r"\frac12 \|#X - #Y\|^2", r"\frac12 \|X - Y\|_F^2")],
+    "Var": [(r"\operatorname{Var}(#X)", r"\mathbb{E}[(X - \mathbb{E}[X])(X - \mathbb{E}[X])^\top]")],
+    "Cov": [
+        (r"\operatorname{Cov}(#X, #Y)", r"\mathbb{E}[(X - \mathbb{E}[X])(Y - \mathbb{E}[Y])^\top]"),
+        (r"\operatorname{Cov}(#X)", r"\mathbb{E}[(X - \mathbb{E}[X])(X - \mathbb{E}[X])^\top]"),
+    ],
+    "Corr": [
+        (
+            r"\operatorname{Corr}(#X, #Y)",
+            r"\frac{\operatorname{Cov}(X, Y)}{\sqrt{\operatorname{Var}(X) \operatorname{Var}(Y)}}",
+        )
+    ],
+    "sd": [(r"\operatorname{sd}(#X)", r"\sqrt{\operatorname{Var}(X)}")],
+    # Properties, said in words.
+    "symmetric": [("#A", r"A = A^\top")],
+    "positive semidefinite": [("#A", r"A \succeq 0")],
+    "positive definite": [("#A", r"A \succ 0")],
+    "invertible": [("#A", r"\det(A) \neq 0")],
+    "orthogonal": [("#A", r"A^\top A = I \text{ and } A A^\top = I \text{ and } \det(A) \neq 0")],
+    "idempotent": [("#A", "A A = A")],
+    "diagonal": [("#A", r"A = \operatorname{diag}(\operatorname{diag}(A))")],
+    "full column rank": [("#A", r"A^\top A \succ 0")],
+    "full row rank": [("#A", r"A A^\top \succ 0")],
+    "full rank": [("#A", r"A^\top A \succ 0 \text{ or } A A^\top \succ 0")],
+    "centred": [("#X", r"\mathbb{E}[X] = 0")],
+    "uncorrelated": [("#X, #Y", r"\operatorname{Cov}(X, Y) = 0")],
+    "positive": [("#x", "x > 0")],
+    "nonnegative": [("#x", r"x \geq 0")],
+}
+_NUMBERS = frozenset("xyknab")
+
+
+@cache
+def lookup(name: str) -> tuple[Definition, ...]:
+    return tuple(_definition(name, *row) for row in DEFINITIONS.get(name, ()))
+
+
+def _definition(name: str, shown: str, meaning: str) -> Definition:
+    """In `shown`, `#x` is a parameter and `#_a` a subscript."""
+    slots = [piece[: 1 + (piece[0] == "_")] for piece in shown.split("#")[1:]]
+    slots = sorted(slots, key=lambda slot: (slot[0] != "_", name == "root" and slot == "n"))
+    for k, slot in enumerate(slots):
+        shown = shown.replace("#" + slot, f"#{k + 1}")
+    subscripts = tuple(Node(Kind.NAME, slot[1]) for slot in slots if slot[0] == "_")
+    parameters = tuple(Node(Kind.NAME, slot) for slot in slots if slot[0] != "_")
+    scalars = frozenset(
+        k for k, each in enumerate(parameters) if each.text in _NUMBERS and name not in ("positive", "nonnegative")
+    )
+    return Definition(name, subscripts, parameters, (), parse(meaning), shown, scalars=scalars)

@@ -1,0 +1,300 @@
+"""What a subscript, a quantifier or a set-builder binds, and over which set."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+
+from proofs.formula import SCALAR, Binder, Dim, Expr, Op, Sort, Var, apply, indices, num
+from proofs.notation import algebra, conventions, definitions
+from proofs.notation.context import Context, Revision
+from proofs.notation.ellipses import at_least, run_of
+from proofs.notation.errors import unknown_notation, unreadable
+from proofs.notation.names import name_of
+from proofs.notation.syntax import DOTS, Kind, Node, is_statement, letters, links, nodes, over, statements
+
+_ORDER = {"<": 1, "≤": 0, ">": 1, "≥": 0}
+
+
+def relation(left: Node, symbol: str, right: Node) -> Node:
+    return over(Kind.CHAIN, [left, Node(Kind.SYMBOL, symbol, (), right.span), right])
+
+
+def is_membership(node: Node) -> bool:
+    return (
+        node.kind == Kind.CHAIN
+        and len(node.args) == 3
+        and node.args[1].text == "∈"
+        and name_of(node.args[0]) is not None
+    )
+
+
+def conditions(parts: Sequence[Node]) -> list[Node]:
+    """A list as separate statements: `i = 1, …, n` is a membership, and `a, b > 0` is two statements."""
+    found: list[Node] = []
+    waiting: list[Node] = []
+    parts = [each for part in parts for each in (statements(part) if part.text == "and" else [part])]
+    at = 0
+    while at < len(parts):
+        part = parts[at]
+        at += 1
+        if not is_statement(part):
+            waiting.append(part)
+            continue
+        if at < len(parts) and _is_split_range(part, parts[at]):
+            found += [
+                over(Kind.CHAIN, [*part.args[:2], each, *parts[at].args[1:]])
+                for each in (part.args[2], parts[at].args[0])
+            ]
+            at += 1
+            continue
+        if part.kind == Kind.CHAIN and len(part.args) == 3 and part.args[1].text == "=":
+            part, at = _enumerated(part, parts, at)
+        if waiting == [DOTS] and found:
+            found += [DOTS, part]
+        elif DOTS in waiting or (waiting and (part.kind == Kind.PROPERTY or part.args[1].text in ("∼iid", "∼ind"))):
+            subject = over(Kind.LIST, [*waiting, _subject(part)], ",")
+            found.append(_about(part, subject))
+        elif waiting and part.kind == Kind.CHAIN and _is_shared(waiting, part):
+            found += [*(_about(part, each) for each in waiting), part]
+        else:
+            found += [*waiting, part]
+        waiting = []
+    return found + waiting
+
+
+def _is_split_range(first: Node, second: Node) -> bool:
+    """`1 ≤ i, j ≤ n`."""
+    chains = all(
+        each.kind == Kind.CHAIN and len(each.args) == 3 and each.args[1].text in "<≤" for each in (first, second)
+    )
+    return (
+        chains
+        and first.args[0].kind == Kind.NUMBER
+        and first.args[2].kind == second.args[0].kind == Kind.NAME
+        and first.args[2] != second.args[0]
+    )
+
+
+def _subject(statement: Node) -> Node:
+    return _subject(statement.args[0]) if statement.args[0].kind == Kind.PROPERTY else statement.args[0]
+
+
+def _about(statement: Node, subject: Node) -> Node:
+    first = _about(statement.args[0], subject) if statement.args[0].kind == Kind.PROPERTY else subject
+    return over(statement.kind, [first, *statement.args[1:]], statement.text)
+
+
+def _is_shared(waiting: Sequence[Node], chain: Node) -> bool:
+    """`a, b > 0` shares its relation; `j, |β_j| > λ` and `j, j ≠ k` only name a variable first."""
+    return letters(chain).isdisjoint(each.text for each in waiting) and (name_of(chain.args[0]) is None) == (
+        name_of(waiting[0]) is None
+    )
+
+
+def _enumerated(equation: Node, parts: Sequence[Node], at: int) -> tuple[Node, int]:
+    subject, _, first = equation.args
+    end = at
+    while (
+        end < len(parts)
+        and not is_statement(parts[end])
+        and (parts[end].kind == Kind.NUMBER or DOTS in parts[end - 1 : end + 1])
+    ):
+        end += 1
+    if first.kind == Kind.INFIX and first.text == ":":
+        return relation(subject, "∈", first), at
+    if end == at or parts[end - 1] == DOTS and end < len(parts):
+        return equation, at
+    return relation(subject, "∈", over(Kind.GROUP, [over(Kind.LIST, [first, *parts[at:end]], ",")], "{}")), end
+
+
+def subjects(ctx: Context, found: Sequence[Node], body: Sequence[Node], pairs: bool = False) -> list[Node]:
+    """The variables that these conditions introduce. With `pairs`, `i < j` may introduce both."""
+    bound: list[Node] = []
+    for each in found:
+        if each.kind != Kind.CHAIN:
+            new = [each] if not is_statement(each) else []
+        elif len(each.args) > 3 and each.args[0].text not in conventions.INDICES:
+            new = [
+                side
+                for side in each.args[2:-1:2]
+                if name_of(side) and (side.text not in ctx.bound or len(each.args) == 5)
+            ]
+        elif bound and each.args[1].text != "∈" and not letters(each).isdisjoint(part.text for part in bound):
+            new = []
+        else:
+            new = [side for side in (each.args[0], each.args[-1]) if name_of(side)][:1]
+            if new and new[0] is not each.args[0] and letters(each.args[0]):
+                new = []
+            others = [side for side in each.args[2::2] if pairs and new and _is_also_bound(ctx, side, each, body)]
+            new += others
+        bound += [node for node in new if node not in bound]
+    if not bound:
+        shared = [
+            node
+            for each in found
+            for node in nodes(each)
+            if node.kind == Kind.NAME and any(node.text in letters(part) for part in body)
+        ]
+        bound = sorted(
+            shared, key=lambda node: (node.text not in conventions.INDICES, node.text not in conventions.VARIABLES)
+        )[:1]
+    if not bound:
+        raise unreadable("nothing says which letter varies here", "rien n'indique quelle lettre varie ici")
+    return bound
+
+
+def _is_also_bound(ctx: Context, side: Node, condition: Node, body: Sequence[Node]) -> bool:
+    if side.text not in conventions.INDICES or side.text in ctx.bound or ctx.scope.knows(side.text):
+        return False
+    inside = sum(node == side for part in body for node in nodes(part))
+    return inside > 0 and (bool(ctx.unfolding) or not occurs_free(side, ctx.root, [condition, *body]))
+
+
+def occurs_free(letter: Node, node: Node, apart: Sequence[Node]) -> bool:
+    """Whether a letter is written outside the parts `apart` and outside the other terms that bind it."""
+    if any(node is part for part in apart):
+        return False
+    if node.kind == Kind.TERM and any(_binds(factor, letter) for factor in node.args):
+        return False
+    return node == letter or any(occurs_free(letter, arg, apart) for arg in node.args)
+
+
+def _binds(factor: Node, letter: Node) -> bool:
+    base = factor.args[0] if factor.kind == Kind.SUP else factor
+    return base.kind == Kind.SUB and base.args[0].kind == Kind.BIG and letter.text in letters(base.args[1])
+
+
+@dataclass
+class Variables:
+    bound: list[Var] = field(default_factory=list)
+    conditions: list[Expr] = field(default_factory=list)
+
+    def bind(self, binder: Binder, body: Expr) -> Expr:
+        return algebra.closed(binder, self.bound, self.conditions, body)
+
+
+@contextmanager
+def variables(
+    ctx: Context, formals: Sequence[Node], found: Sequence[Node], body: Sequence[Node], discrete: bool = False
+) -> Iterator[Variables]:
+    """Bind the letters while the body is read. Afterwards an index with no bound has the range that it ran along."""
+    result = Variables()
+    pending = [
+        link for each in found if is_statement(each) for link in (links(each) if each.kind == Kind.CHAIN else [each])
+    ]
+    loose: list[tuple[Var, Expr | None, list[Dim]]] = []
+    with ExitStack() as stack:
+        for position, formal in enumerate(formals):
+            member = next((each for each in pending if is_membership(each) and each.args[0] == formal), None)
+            domain = ctx.read(Node(Kind.GROUP, "∈", member.args[2:], member.args[2].span)) if member else None
+            pending = [each for each in pending if each is not member]
+            integer = algebra.holds_integers(domain) if domain else discrete or _is_index(ctx, formal, body)
+            low = high = None
+            if domain is None and integer:
+                low, high, pending = _ends(ctx, formal, formals[position + 1 :], found, pending)
+                domain = None if high is None else apply(Op.RANGE, low or num(1), high)
+            var, held = _variable(ctx, formal, domain, integer, body)
+            stack.enter_context(definitions.bound_to(ctx, [formal], [var], held))
+            last = domain.children[1] if domain is not None and algebra.is_op(domain, Op.RANGE) else algebra.INFINITY
+            extents = stack.enter_context(ctx.running(var, last))
+            result.bound.append(var)
+            if domain is not None:
+                result.conditions.append(apply(Op.IN, var, domain))
+            elif integer:
+                loose.append((var, low, extents))
+        result.conditions += [ctx.truth(each) for each in pending]
+        yield result
+    for var, low, extents in loose:
+        if domain := _natural_range(ctx, low, extents, discrete):
+            result.conditions.insert(0, apply(Op.IN, var, domain))
+
+
+def _natural_range(ctx: Context, low: Expr | None, extents: Sequence[Dim], needed: bool) -> Expr | None:
+    if not extents:
+        if low is None and needed:
+            definitions.extent(extents)
+        return None if low is None else apply(Op.RANGE, low, algebra.INFINITY)
+    size = next((dim for dim in extents if not ctx.is_unknown(dim)), extents[0])
+    for dim in extents:
+        if dim != size and isinstance(dim, Var) and ctx.is_unknown(dim):
+            raise Revision(ctx.guess.with_size(dim, size))
+    return indices(size) if low is None else apply(Op.RANGE, low, indices(size).args[1])
+
+
+def _is_index(ctx: Context, formal: Node, body: Sequence[Node]) -> bool:
+    known = ctx.letters.get(formal.text)
+    if known and (known.var.integer or known.declared) and formal.text not in conventions.INDICES:
+        return known.var.integer
+    return any(definitions.is_index(formal, part) for part in body)
+
+
+def _ends(
+    ctx: Context, formal: Node, later: Sequence[Node], found: Sequence[Node], pending: list[Node]
+) -> tuple[Expr | None, Expr | None, list[Node]]:
+    """The first and last value of an index, from inequalities. In `1 ≤ i < j ≤ n`, both run from 1 to n."""
+    ends: list[Expr | None] = [None, None]
+    for chain in found:
+        sides, symbols = chain.args[::2], [symbol.text for symbol in chain.args[1::2]]
+        if chain.kind != Kind.CHAIN or formal not in sides:
+            continue
+        if symbols == ["="] and sides[0] == formal:
+            ends[0], pending = ctx.integer(sides[1]), [each for each in pending if each != chain]
+        for link, end in ((links(chain)[0], sides[0]), (links(chain)[-1], sides[-1])):
+            symbol = link.args[1].text
+            if (
+                symbol not in _ORDER
+                or end == formal
+                or end in later
+                or (len(sides) == 2 and end.text in conventions.INDICES)
+            ):
+                continue
+            upper = (symbol in "<≤") == (end is sides[-1])
+            if ends[upper] is None and algebra.is_integer(value := ctx.integer(end)):
+                ends[upper] = algebra.shifted(value, -_ORDER[symbol] if upper else _ORDER[symbol])
+                pending = [each for each in pending if each != link or formal not in link.args]
+    if ends[1] is not None:
+        at_least(ctx, ends[1], ends[0] or num(1))
+    return ends[0], ends[1], pending
+
+
+def _variable(
+    ctx: Context, formal: Node, domain: Expr | None, integer: bool, body: Sequence[Node]
+) -> tuple[Var, frozenset[str]]:
+    name = name_of(formal)
+    if name is None and formal.kind == Kind.SUP and formal.args[1].text == "2":
+        return ctx.new_variable("v", Var("v"), captures=False), frozenset()
+    if name is None:
+        raise unknown_notation(formal.span)
+    if formal.kind == Kind.SUB and definitions.entry_of(ctx, formal):
+        return ctx.new_variable("t", Var("t"), captures=False), frozenset()
+    name = ctx.spelled(name)
+    if domain is not None or integer:
+        like = Var(name, shape=SCALAR if domain is None else domain.shape, integer=integer)
+    else:
+        current = ctx.read(formal) if name not in ("e", r"\pi", "I") or ctx.knows(name) else ctx.introduce(name)
+        like = Var(name, shape=current.shape) if current.sort == Sort.VALUE else Var(name)
+    if _is_held(ctx, name, like, body):
+        return ctx.new_variable(name, like, captures=False), frozenset({name})
+    return ctx.new_variable(name, like), frozenset()
+
+
+def _is_held(ctx: Context, name: str, like: Var, body: Sequence[Node]) -> bool:
+    """Whether the definitions in the body keep the outer value of a letter, as z = x − ηg does in min_x ‖x − z‖."""
+    written = {ctx.spelled(text) for part in body for node in nodes(part) if (text := name_of(node))}
+    through = [each for text in written for each in ctx.scope.definitions.get(text, ()) if name in each.uses]
+    if not through:
+        return False
+    outer = ctx.letters.get(name)
+    if outer is not None and outer.declared and replace(outer.var, random=False) != like:
+        return True
+    both = name in written and all(each.form == (0, 0) for each in through) and not like.integer
+    return both and bool(ctx.choose(("held", name), None))
+
+
+def ranged(ctx: Context, listed: Node) -> tuple[Node, Node, Node]:
+    """`x_1, …, x_n` as an index, its membership, and the general term."""
+    run = run_of(listed.args)
+    if run.before or run.after:
+        raise unknown_notation(listed.span)
+    members = over(Kind.GROUP, [over(Kind.LIST, [run.first, replace(DOTS, span=run.first.span), run.last], ",")], "{}")
+    return run.index, relation(run.index, "∈", members), run.term

@@ -1,0 +1,239 @@
+"""Pairing brackets and bars before parsing, and removing what is only layout."""
+
+from dataclasses import dataclass, field, replace
+
+from proofs.notation import spellings as sp
+from proofs.notation.errors import MAX_BARS, MAX_NESTING, past_limit, too_deep, unreadable
+from proofs.notation.tokens import T, Token
+
+_PARTNER = {"(": ")", "[": "]", "{": "}", "⟨": "⟩", "⟦": "⟧", "⌊": "⌋", "⌈": "⌉"}
+_SEPARATORS = sp.RELATIONS | sp.ARROWS | {",", ";", ":", "|", "&", "\\\\", "and", "or", "if", "for"}
+_LEAVES = (T.NUMBER, T.NAME, T.WORD, T.BIG, T.PROSE)
+_MAX_OPEN_BARS = 4
+
+
+def ends_operand(token: Token) -> bool:
+    return token.kind in (*_LEAVES, T.CLOSE, T.MARK) or token.text in ("'", "!", "∞", "…", "⊤", "∅", "†", "%")
+
+
+def starts_operand(token: Token) -> bool:
+    return token.kind in (*_LEAVES, T.OPEN, T.COMMAND, T.ACCENT, T.FONT) or token.text in ("∞", "…", "∅", "√", "#")
+
+
+def paired(tokens: list[Token]) -> list[Token]:
+    """The tokens with every bar and bracket marked OPEN or CLOSE, and known to be balanced."""
+    tokens = _without_layout(_respelled(tokens))
+    levels = [_Level(None)]
+    for at, token in enumerate(tokens):
+        level = levels[-1]
+        _turn_french_bracket(tokens, at, level)
+        if token.kind == T.OPEN:
+            levels.append(_Level(token))
+            if len(levels) > MAX_NESTING:
+                raise too_deep(token.span)
+        elif token.kind == T.CLOSE and token.text == "|" and (level.opener is None or level.opener.text not in "|."):
+            token.kind = T.BAR
+            level.bars.append(at)
+        elif token.kind == T.CLOSE:
+            if level.opener is None or not _closes(level, token):
+                raise unreadable("this bracket closes nothing", "ce délimiteur ne ferme rien", token.span)
+            _pair_bars(tokens, levels.pop().bars)
+        elif token.kind == T.BAR:
+            level.bars.append(at)
+        elif token.kind == T.SYMBOL and token.text in _SEPARATORS:
+            level.commas += token.text in ",;"
+            _pair_bars(tokens, level.bars)
+            level.bars = []
+    if opener := levels[-1].opener:
+        raise unreadable("this bracket is never closed", "ce délimiteur n'est jamais fermé", opener.span)
+    _pair_bars(tokens, levels[0].bars)
+    return _with_decimal_commas([token for token in tokens if token.text])
+
+
+@dataclass
+class _Level:
+    opener: Token | None
+    commas: int = 0
+    bars: list[int] = field(default_factory=list)
+
+
+def _closes(level: _Level, token: Token) -> bool:
+    opening = level.opener.text if level.opener else ""
+    if _PARTNER.get(opening, opening) == token.text or (level.commas and opening in "([]" and token.text in ")]["):
+        return True
+    return (opening, token.text) in (("{", "."), (".", "|"))
+
+
+def _turn_french_bracket(tokens: list[Token], at: int, level: _Level) -> None:
+    token = tokens[at]
+    before = tokens[at - 1] if at else None
+    if token.text == "]" and (
+        before is None or (before.kind == T.SYMBOL and before.text in _SEPARATORS - {":"} | set("∪∩∖×"))
+    ):
+        token.kind = T.OPEN
+    elif token.text == "[" and level.commas == 1 and level.opener and level.opener.text in "[]" and before:
+        after = tokens[at + 1] if at + 1 < len(tokens) else None
+        if ends_operand(before) and not (after and (starts_operand(after) or after.text in ("-", "|", ":"))):
+            token.kind = T.CLOSE
+
+
+def _respelled(tokens: list[Token]) -> list[Token]:
+    r"""Join what is one symbol written as several: `\arg\min`, `[\![`, `\not\in`."""
+    out: list[Token] = []
+    for token in tokens:
+        last = out[-1] if out else Token(T.END, "", 0, 0)
+        if last.kind == T.BIG and last.text == "arg" and token.text in ("min", "max"):
+            last.text, last.end = "arg" + token.text, token.end
+        elif last.kind == T.COMMAND and last.text == "not" and token.text in sp.NEGATED:
+            out[-1] = replace(token, text=sp.NEGATED[token.text], start=last.start)
+        elif token.text in ("[", "]") and last.text == token.text and token.start - last.end == len("\\!"):
+            last.text, last.end = "⟦" if token.text == "[" else "⟧", token.end
+        elif token.text == last.text == "⊥":
+            last.end = token.end
+        else:
+            out.append(token)
+    return out
+
+
+def _without_layout(tokens: list[Token]) -> list[Token]:
+    """Drop dollars, alignment marks and final punctuation. A new line that continues nothing is a comma."""
+    out: list[Token] = []
+    tables: list[str] = []
+    pending: Token | None = None
+    for token in tokens:
+        if token.kind in (T.OPEN, T.CLOSE) and token.text in sp.ENVIRONMENTS.values():
+            tables = [*tables, token.text] if token.kind == T.OPEN else tables[:-1]
+            if token.text == "lines" and not (out and out[-1].text == "{"):
+                continue
+            if token.text == "lines":
+                raise unreadable("write this system with cases", "écrivez ce système avec cases", token.span)
+        laid_out = token.text in ("&", "\\\\") and tables[-1:] in ([], ["lines"])
+        if token.kind == T.SYMBOL and (laid_out or token.text == "$"):
+            pending = token if token.text != "&" or pending is None else pending
+            continue
+        if pending and pending.text != "&" and out and ends_operand(out[-1]) and starts_operand(token):
+            if out[-1].kind != T.BIG and not (
+                token.kind == T.OPEN and pending.text == "\\\\" and _continues(tokens, token)
+            ):
+                out.append(replace(pending, text=","))
+        elif pending and out and out[-1].text in (",", ".") and token.text in sp.RELATIONS | sp.ARROWS:
+            out.pop()
+        pending = None
+        out.append(token)
+    while out and out[-1].kind == T.SYMBOL and out[-1].text in (".", ",", ";"):
+        out.pop()
+    return out
+
+
+def _continues(tokens: list[Token], first: Token) -> bool:
+    """Whether the line that starts at `first` has no relation, so that it is the rest of a product."""
+    for token in tokens:
+        if token.start > first.start and (token.text == "\\\\" or token.text in sp.RELATIONS):
+            return token.text == "\\\\"
+    return True
+
+
+def _pair_bars(tokens: list[Token], bars: list[int]) -> None:
+    if not bars:
+        return
+    if len(bars) > MAX_BARS:
+        raise past_limit("the number of bars", "le nombre de barres", MAX_BARS, tokens[bars[0]].span)
+    for spare, lax in ((0, False), (0, True), (1, True)):
+        roles = _BarSearch(tokens, bars, lax).match(0, (), spare, None)
+        if roles is not None:
+            for at, (kind, text) in zip(bars, roles, strict=True):
+                tokens[at].kind, tokens[at].text = kind, text
+                if not text:
+                    tokens[at - 1].end = tokens[at].end
+            return
+    raise unreadable("these bars do not pair up", "ces barres ne vont pas par paires", tokens[bars[0]].span)
+
+
+_Roles = list[tuple[T, str]]
+
+
+class _BarSearch:
+    """Backtracking over the roles of the bars between two relations. A bar closes as early as it can."""
+
+    def __init__(self, tokens: list[Token], bars: list[int], lax: bool) -> None:
+        self.tokens, self.bars, self.lax = tokens, bars, lax
+        self.failed: set[tuple[object, ...]] = set()
+
+    def match(self, k: int, stack: tuple[str, ...], spare: int, last: T | None) -> _Roles | None:
+        if k == len(self.bars):
+            return None if stack else []
+        if (k, stack, spare, last) in self.failed:
+            return None
+        for roles in self.options(k, stack, spare, last):
+            kind, text = roles[0]
+            style = text + "2" * (len(roles) - 1)
+            inner = (*stack, style) if kind == T.OPEN else stack[:-1] if kind == T.CLOSE else stack
+            rest = self.match(k + len(roles), inner, spare - (kind == T.SYMBOL), kind)
+            if rest is not None:
+                return roles + rest
+        self.failed.add((k, stack, spare, last))
+        return None
+
+    def options(self, k: int, stack: tuple[str, ...], spare: int, last: T | None) -> list[_Roles]:
+        tokens, at = self.tokens, self.bars[k]
+        text = tokens[at].text
+        if k and self.bars[k - 1] == at - 1:
+            closable = last == T.CLOSE
+        else:
+            starred = at > 1 and tokens[at - 2].text in ("^", "_")
+            closable = at > 0 and (ends_operand(tokens[at - 1]) or starred or tokens[at - 1].text == "·")
+        doubled = text == "|" and self.bars[k + 1 : k + 2] == [at + 1] and tokens[at + 1].text == "|"
+        found: list[_Roles] = []
+        if closable and stack[-1:] == (text,):
+            found.append([(T.CLOSE, text)])
+        if closable and doubled and stack[-1:] == ("‖2",):
+            found.append([(T.CLOSE, "‖"), (T.CLOSE, "")])
+        if len(stack) < _MAX_OPEN_BARS:
+            if doubled and self.opens(at + 2, closable):
+                found.append([(T.OPEN, "‖"), (T.OPEN, "")])
+            if self.opens(at + 1, closable):
+                found.append([(T.OPEN, text)])
+        if spare and closable and not stack and text == "|":
+            found.append([(T.SYMBOL, "|")])
+        return found
+
+    def opens(self, at: int, closable: bool) -> bool:
+        if at >= len(self.tokens):
+            return False
+        token = self.tokens[at]
+        signed = token.text in ("-", "+", "·") and (self.lax or not closable)
+        return starts_operand(token) or token.kind == T.BAR or signed
+
+
+def _with_decimal_commas(tokens: list[Token]) -> list[Token]:
+    """`0,5` is a number outside brackets and subscripts, unless it is part of a longer list or follows `i =`."""
+    out: list[Token] = []
+    listing = [False]
+    for at, token in enumerate(tokens):
+        if token.kind == T.OPEN:
+            table = token.text in sp.ENVIRONMENTS.values()
+            listing.append(not table and (token.text != "tex" or (bool(out) and out[-1].text == "_")))
+        elif token.kind == T.CLOSE:
+            listing.pop()
+        elif (
+            token.kind == T.NUMBER
+            and len(out) > 1
+            and not listing[-1]
+            and _is_decimal(out, token, tokens[at + 1 : at + 3])
+        ):
+            out.pop()
+            if len(token.text) == 3 and out[-1].text != "0":
+                raise unreadable("this comma may mark thousands or decimals", "cette virgule est ambiguë", token.span)
+            out[-1] = replace(out[-1], text=f"{out[-1].text}.{token.text}", end=token.end)
+            continue
+        out.append(token)
+    return out
+
+
+def _is_decimal(before: list[Token], digits: Token, after: list[Token]) -> bool:
+    whole, comma = before[-2:]
+    if not (comma.text == "," and whole.text.isdigit() and digits.text.isdigit() and whole.end + 1 == digits.start):
+        return False
+    earlier = [token.text for token in before[-4:-2]]
+    listed = len(after) == 2 and after[0].text == "," and (after[1].kind == T.NUMBER or after[1].text == "…")
+    return not (listed or earlier[-1:] in ([","], ["_"], ["^"]) or earlier in (["i", "="], ["j", "="], ["k", "="]))

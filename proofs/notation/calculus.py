@@ -1,0 +1,430 @@
+"""Derivatives, gradients, subdifferentials, integrals and limits."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from proofs.formula import (
+    SCALAR,
+    Binder,
+    Call,
+    Expr,
+    Op,
+    Sort,
+    Var,
+    apply,
+    bind,
+    fresh,
+    meaning,
+    num,
+    space,
+    substitute,
+)
+from proofs.notation import algebra, binders, conventions, definitions, sets
+from proofs.notation.context import Context
+from proofs.notation.errors import past_limit, unknown_notation, unreadable
+from proofs.notation.groups import operand
+from proofs.notation.names import name_of
+from proofs.notation.shapes import expect_array
+from proofs.notation.syntax import (
+    Kind,
+    Node,
+    bare,
+    core,
+    is_group,
+    items,
+    joined,
+    letters,
+    nodes,
+    over,
+    parts_of,
+    rewritten,
+    scripts,
+)
+
+MAX_ORDER = 6
+
+
+def _is_d(node: Node) -> bool:
+    return scripts(node)[0].text in ("∂", "d") and scripts(node)[1] is None
+
+
+def is_derivative(ctx: Context, node: Node) -> bool:
+    if node.kind != Kind.FRACTION:
+        return False
+    top, bottom = (parts_of(each, Kind.TERM) for each in node.args)
+    if not (_is_d(top[0]) and _is_d(bottom[0]) and len(bottom) > 1):
+        return False
+    return (
+        core(bottom[0]).text == "∂"
+        or core(bare(bottom[1])).kind == Kind.NAME
+        and (len(bottom) == 2 or "d" not in ctx.letters)
+    )
+
+
+def is_bare_derivative(ctx: Context, node: Node) -> bool:
+    """`∂/∂x`, which takes what follows, or `∂f/∂x` before the point where it is taken."""
+    return is_derivative(ctx, node) and node.args[0].kind != Kind.TERM
+
+
+def with_fractions(ctx: Context, factors: Sequence[Node]) -> Sequence[Node]:
+    """The factors with `∂f/∂x` and `d/dx` as fractions."""
+    for slash, factor in enumerate(factors[:-2]):
+        if factor.text == "/" and _is_d(factors[slash + 1]):
+            start = next(
+                (k for k in range(slash - 1, -1, -1) if _is_d(factors[k]) or factors[k].kind == Kind.SYMBOL), None
+            )
+            end = slash + 1
+            while (
+                end + 1 < len(factors)
+                and _is_d(factors[end])
+                and (end == slash + 1 or start is not None and factors[start].kind == Kind.SUP)
+            ):
+                end += 2
+            if start is not None and _is_d(factors[start]):
+                fraction = over(
+                    Kind.FRACTION, [joined(Kind.TERM, factors[start:slash]), over(Kind.TERM, factors[slash + 1 : end])]
+                )
+                if is_derivative(ctx, fraction):
+                    return [*factors[:start], fraction, *with_fractions(ctx, factors[end:])]
+    return factors
+
+
+def _order(node: Node | None) -> int:
+    if node is not None and not node.text.isdigit():
+        raise unknown_notation(node.span)
+    if node is not None and not 0 < int(node.text) <= MAX_ORDER:
+        raise past_limit("the order of this derivative", "l'ordre de cette dérivée", MAX_ORDER, node.span)
+    return 1 if node is None else int(node.text)
+
+
+def derivative(ctx: Context, fraction: Node, body: Node | None, at: Node | None = None) -> Expr:
+    """`∂²f/∂x∂y`, applied to `body` if the numerator has none."""
+    top, bottom = (parts_of(each, Kind.TERM) for each in fraction.args)
+    body = joined(Kind.TERM, top[1:]) if top[1:] else body
+    if body is None or len(bottom) % 2 or not all(map(_is_d, bottom[::2])):
+        raise unknown_notation()
+    order = _order(scripts(top[0])[2])
+    variables: list[Node] = []
+    for sign, variable in zip(bottom[::2], bottom[1::2], strict=True):
+        repeats = _order(scripts(sign)[2])
+        if variable.kind == Kind.SUP and variable.args[1].text.isdigit() and order > 1 and repeats == 1:
+            if len(bottom) // 2 + int(variable.args[1].text) - 1 <= order:
+                variable, repeats = variable.args[0], _order(variable.args[1])
+        variables += [bare(variable)] * repeats
+    if len(variables) != order and not (order == 1 and len(variables) == 2):
+        raise unknown_notation()
+    if at is not None:
+        body = over(Kind.CALL, [body, at])
+    flipped = [each.kind == Kind.SUP and each.args[1].text in ("⊤", "T") or each.text == "'" for each in variables]
+    found = differentiated(
+        ctx, [each.args[0] if flip else each for each, flip in zip(variables, flipped, strict=True)], body
+    )
+    return _laid_out(ctx, algebra.transposed(found) if flipped == [True] and algebra.is_vector(found) else found)
+
+
+def _laid_out(ctx: Context, found: Expr) -> Expr:
+    return (
+        algebra.transposed(found)
+        if ctx.scope.row_gradients and found.shape != SCALAR and ctx.choose("rows", None)
+        else found
+    )
+
+
+def differentiated(ctx: Context, variables: Sequence[Node], body: Node, binder: Binder = Binder.DERIVATIVE) -> Expr:
+    """The derivative in each variable in turn, the last one first."""
+    if moved := _taken_elsewhere(ctx, variables, body):
+        formals, values, body = moved
+        with definitions.bound_to(ctx, formals, values):
+            return differentiated(ctx, variables, body, binder)
+    variable = variables[0]
+    place, formal = _place(ctx, variable)
+    point = place.children[0]
+    name = ctx.spelled(name_of(formal) or "v")
+    like = Var(name, shape=point.shape)
+    var = ctx.new_variable(name, like, captures=name_of(formal) is not None)
+    with definitions.bound_to(ctx, [formal], [var]):
+        value = differentiated(ctx, variables[1:], body) if variables[1:] else operand(ctx, body)
+    if value.sort != Sort.VALUE:
+        raise unknown_notation(body.span)
+    if var not in value.free and (
+        core(bare(body)).kind == Kind.NAME
+        or any(ctx.is_open(each) or each.name.startswith(name) for each in value.free if not each.integer)
+    ):
+        raise unreadable(
+            "nothing says how this depends on the variable",
+            "rien n'indique comment ceci dépend de la variable",
+            body.span,
+        )
+    return bind(binder, var, place, value)
+
+
+def _place(ctx: Context, variable: Node) -> tuple[Expr, Node]:
+    """Where a derivative is taken, and the letter that moves: β for ∂/∂β_j."""
+    value = ctx.value(variable)
+    if variable.kind == Kind.SUB and algebra.is_op(value, Op.ENTRY):
+        return apply(Op.AT, *value.children), variable.args[0]
+    squared = variable.kind == Kind.SUP and variable.args[1].text == "2"
+    if not squared and (
+        name_of(variable) is None
+        or algebra.is_op(value, Op.COLUMN, Op.ROW, Op.TRANSPOSE)
+        and variable.kind != Kind.NAME
+    ):
+        raise unknown_notation(variable.span)
+    return apply(Op.AT, value), variable
+
+
+def _taken_elsewhere(
+    ctx: Context, variables: Sequence[Node], body: Node
+) -> tuple[Sequence[Node], list[Expr], Node] | None:
+    """In `∂L(β̂)/∂β` the variable is the function's parameter, and the argument is the point."""
+    head, arguments = _call_parts(body)
+    found = definitions.find(ctx, head, len(arguments)) if head is not None else None
+    if head is None or found is None:
+        return None
+    formals = found[0].parameters
+    moving = {ctx.spelled(core(each).text) for each in variables} | {name_of(each) for each in variables}
+    names = {name_of(each) for each in formals}
+    written = {
+        ctx.spelled(name)
+        for each in arguments
+        for name in (name_of(each), *(letters(each) if name_of(each) is None or each.kind == Kind.SUB else ()))
+        if name
+    }
+    through = {letter for name in written for each in ctx.scope.definitions.get(name, ()) for letter in each.uses}
+    if (
+        moving.isdisjoint(names)
+        or not moving.isdisjoint(written)
+        or (not moving.isdisjoint(through) and ctx.choose("point", body))
+    ):
+        return None
+    own = over(Kind.GROUP, [joined(Kind.LIST, [replace(each, span=body.span) for each in formals], ",")], "()")
+    return formals, [ctx.value(each) for each in arguments], over(Kind.CALL, [head, own])
+
+
+def _call_parts(node: Node) -> tuple[Node | None, tuple[Node, ...]]:
+    if node.kind in (Kind.CALL, Kind.TERM) and len(node.args) == 2 and is_group(node.args[1], "()"):
+        return node.args[0], tuple(part for item in items(node.args[1].args[0]) for part in items(item))
+    return None, ()
+
+
+def gradient(ctx: Context, operator: Node, body: Node) -> Expr:
+    """`∇`, `∇²`, `∂_x`, and `∂` alone for a subdifferential."""
+    base, lower, upper = scripts(operator)
+    order = _order(upper) if base.text != "Hess" else 2
+    head, arguments = _call_parts(body)
+    binder = Binder.SUBDIFFERENTIAL if base.text == "∂" and lower is None else Binder.DERIVATIVE
+    if lower is not None:
+        variables = list(definitions.subscript_parts(lower) if lower.kind != Kind.SUB else [lower])
+        if base.text == "∇" and len(variables) > 1 and (order == 1 or variables[0] != variables[1]):
+            raise unknown_notation()
+        if lower.text in conventions.INDICES and len(arguments) == 1:
+            variables = [over(Kind.SUB, [arguments[0], lower])]
+        if base.text == "∇" and name_of(variables[0]) and variables[0].kind != Kind.SUB:
+            expect_array(ctx, ctx.value(variables[0]))
+        if (
+            base.text == "∂"
+            and order == 1
+            and ctx.choose("subdifferential", operator, fair=False) != _is_among_sets(ctx)
+        ):
+            binder = Binder.SUBDIFFERENTIAL
+        return _gradient_layout(
+            ctx, differentiated(ctx, variables * (order if len(variables) == 1 else 1), body, binder), order
+        )
+    if head is not None and any(each.text == ":" for each in nodes(head)):
+        return _at_point(
+            ctx, lambda each: ctx.value(rewritten(head, {Node(Kind.SYMBOL, ":"): each[0]})), arguments, order, binder
+        )
+    if head is not None and core(head).kind in (Kind.NAME, Kind.WORD):
+        if base.text == "∇" and len(arguments) == 1 and not definitions.find(ctx, head, 1):
+            expect_array(ctx, ctx.value(arguments[0]))
+        return _gradient_layout(ctx, of_function(ctx, head, arguments, order, binder), order)
+    if found := definitions.find(ctx, body, None):
+        return _gradient_layout(ctx, of_function(ctx, body, found[0].parameters, order, binder), order)
+    bars = scripts(body)[0]
+    if is_group(bars, "||", "‖‖") and (name_of(bars.args[0]) or not letters(bars)):
+        return _at_point(
+            ctx, lambda each: ctx.value(rewritten(body, {bars.args[0]: each[0]})), bars.args, order, binder
+        )
+    usual = [name for name in conventions.VARIABLES if name in map(ctx.spelled, letters(body))]
+    usual = [name for name in usual if name not in ("x", "y") or len(usual) == 1] or usual
+    if not usual:
+        raise unreadable("nothing says which letter varies here", "rien n'indique quelle lettre varie ici")
+    variable = Node(Kind.NAME, usual[ctx.choose("variable", None, len(usual))], (), operator.span)
+    return _gradient_layout(ctx, differentiated(ctx, [variable] * order, body, binder), order)
+
+
+def _is_among_sets(ctx: Context) -> bool:
+    """`∂_x f` is a subdifferential where something belongs to it or where it equals a set."""
+    sides = [ctx.root.args[k : k + 2] for k in range(1, len(ctx.root.args), 2)] if ctx.root.kind == Kind.CHAIN else []
+    return any(
+        symbol.text in "∈⊂" or is_group(side, "{}") or (is_group(side, "[]") and side.args[0].kind == Kind.LIST)
+        for symbol, side in sides
+    )
+
+
+def _gradient_layout(ctx: Context, found: Expr, order: int) -> Expr:
+    return _laid_out(ctx, found) if order == 1 and found.sort == Sort.VALUE else found
+
+
+def of_function(
+    ctx: Context, head: Node, arguments: Sequence[Node], order: int, binder: Binder = Binder.DERIVATIVE
+) -> Expr:
+    """The derivative of a function, at its arguments."""
+
+    def call(each: Sequence[Node]) -> Expr:
+        return ctx.value(over(Kind.CALL, [head, over(Kind.GROUP, [joined(Kind.LIST, each, ",")], "()")]))
+
+    found = definitions.find(ctx, head, len(arguments))
+    usual = name_of(found[0].parameters[0]) if found and found[0].parameters[0].kind == Kind.NAME else None
+    return _at_point(ctx, call, arguments, order, binder, usual)
+
+
+def _at_point(
+    ctx: Context,
+    function: Callable[[Sequence[Node]], Expr],
+    arguments: Sequence[Node],
+    order: int,
+    binder: Binder,
+    name: str | None = None,
+) -> Expr:
+    points = [ctx.value(each) for each in arguments]
+    if len(points) > 1 and any(point.shape != SCALAR for point in points):
+        raise unreadable("nothing says which letter varies here", "rien n'indique quelle lettre varie ici")
+    plain = function(arguments)
+    point = points[0] if len(points) == 1 else apply(Op.ABOVE, *points)
+    own = isinstance(point, Var) and (name is None or name == point.name) and not point.integer and not point.random
+    if own and isinstance(point, Var) and name is not None:
+        var, value = replace(point, span=None), plain
+    else:
+        wanted = Var(
+            point.name if own and isinstance(point, Var) else name if name and len(points) == 1 else "t",
+            shape=point.shape,
+        )
+        holes = [Node(Kind.NAME, f"#{k}", (), each.span) for k, each in enumerate(arguments)]
+        marker = Var(f"#{len(ctx.bound)}", shape=point.shape)
+        values: list[Expr] = (
+            [marker] if len(points) == 1 else [apply(Op.ENTRY, marker, num(k + 1)) for k in range(len(points))]
+        )
+        with definitions.bound_to(ctx, holes, values):
+            value = function(holes)
+        var = fresh(wanted, value)
+        value = substitute(value, {marker: var})
+    for _ in range(order - 1):
+        value = bind(binder, var, apply(Op.AT, var), value)
+    return bind(binder, var, apply(Op.AT, point), value)
+
+
+def primed(ctx: Context, head: Node, arguments: Sequence[Node], order: int) -> Expr:
+    """`f'(x)`. Of a vector, a function of numbers is differentiated at each entry."""
+    if len(arguments) != 1:
+        raise unknown_notation()
+    point = ctx.value(arguments[0])
+    if point.shape == SCALAR or ctx.value(over(Kind.CALL, [head, over(Kind.GROUP, arguments, "()")])).shape == SCALAR:
+        return of_function(ctx, head, arguments, order)
+    hole = Node(Kind.NAME, "#entry", (), arguments[0].span)
+
+    def at(entries: Sequence[Expr]) -> Expr:
+        with ctx.binding({hole.text: entries[0]}):
+            return of_function(ctx, head, [hole], order)
+
+    return algebra.each_entry(at, [point], [0])
+
+
+def without_differential(term: Node) -> tuple[Node, tuple[Node, ...]]:
+    """A term, and the `dx` that ends it."""
+    if term.kind == Kind.SIGNED:
+        inner, differential = without_differential(term.args[0])
+        return replace(term, args=(inner,)), differential
+    factors = parts_of(term, Kind.TERM)
+    if (
+        factors[0].kind == Kind.FRACTION
+        and len(factors) == 1
+        and (found := parts_of(term.args[0], Kind.TERM))[-2:-1]
+        and found[-2].text == "d"
+    ):
+        top = joined(Kind.TERM, found[:-2]) if found[:-2] else Node(Kind.NUMBER, "1", (), term.span)
+        return replace(term, args=(top, term.args[1])), found[-2:]
+    at = next((k for k in range(len(factors) - 2, -1, -1) if factors[k].text == "d" and name_of(factors[k + 1])), None)
+    if at is None:
+        return term, ()
+    inside = [each for k, each in enumerate(factors[:at]) if k < at - 1 or each.kind != Kind.SYMBOL]
+    return joined(Kind.TERM, inside) if inside else Node(Kind.NUMBER, "1", (), term.span), factors[at:]
+
+
+def integral_end(factors: Sequence[Node], at: int) -> int:
+    depth = 0
+    for k in range(at, len(factors) - 1):
+        depth += core(factors[k]).text == "int"
+        if factors[k].text == "d" and name_of(factors[k + 1]) and (depth := depth - 1) == 0:
+            return k + 2
+    return len(factors)
+
+
+def integral(ctx: Context, operator: Node, operand_: Node) -> Expr:
+    _, lower, upper = scripts(operator)
+    body, differential = without_differential(operand_)
+    if len(differential) != 2 or lower is None:
+        raise unreadable(
+            "an integral needs its bounds and its variable", "il faut à une intégrale ses bornes et sa variable"
+        )
+    variable = differential[1]
+    if upper is None:
+        domain = sets.of(ctx, lower.args[2] if binders.is_membership(lower) else lower)
+    else:
+        domain = algebra.interval(
+            *(ctx.value(end.args[-1] if end.kind == Kind.CHAIN else end) for end in (lower, upper))
+        )
+    if domain == space(SCALAR):
+        domain = algebra.interval(apply(Op.NEG, algebra.INFINITY), algebra.INFINITY)
+    name = ctx.spelled(name_of(variable) or "")
+    var = ctx.new_variable(name, Var(name, shape=domain.shape))
+    with ctx.binding({name: var}):
+        return bind(Binder.INTEGRAL, var, domain, operand(ctx, body))
+
+
+def limit(ctx: Context, operator: Node, body: Node) -> Expr:
+    _, lower, upper = scripts(operator)
+    parts = items(lower) if lower is not None and upper is None else ()
+    if (
+        not parts
+        or parts[0].kind != Kind.CHAIN
+        or len(parts[0].args) != 3
+        or parts[0].args[1].text not in ("→", "↓", "↑")
+    ):
+        raise unknown_notation(operator.span)
+    variable, arrow, target = parts[0].args
+    side = {"→": 0, "↓": 1, "↑": -1}[arrow.text]
+    sign = target.args[0] if target.kind == Kind.SIGNED else target
+    if sign.kind in (Kind.SUP, Kind.SUB) and sign.args[1].text in ("+", "-"):
+        side, target = 1 if sign.args[1].text == "+" else -1, rewritten(target, {sign: sign.args[0]})
+    for extra in parts[1:]:
+        if (
+            extra.kind != Kind.CHAIN
+            or extra.args[::2] != (variable, target)
+            or extra.args[1].text not in ("<", ">", "≠")
+        ):
+            raise unknown_notation(extra.span)
+        side = {"<": -1, ">": 1, "≠": 0}[extra.args[1].text]
+    name = name_of(variable)
+    if name is None:
+        raise unknown_notation(variable.span)
+    point, name = ctx.value(target), ctx.spelled(name)
+    known = ctx.letters.get(name)
+    if known is not None and (
+        known.var.shape != SCALAR or any(known.var in each.var.shape for each in ctx.letters.values())
+    ):
+        raise unknown_notation(variable.span)
+    integer = known.var.integer if known and known.declared else name in conventions.COUNTS
+    var = ctx.new_variable(name, Var(name, integer=integer and point == algebra.INFINITY))
+    with ctx.binding({name: var}), ctx.running(var):
+        value = operand(ctx, body)
+    return bind(Binder.LIMIT, var, apply(Op.TOWARDS, point, num(side)), value)
+
+
+def of_formula(ctx: Context, node: Node, value: Expr) -> Expr:
+    """`(x² + 1)'`: the derivative in the usual variable."""
+    names = [var.name for var in value.free]
+    name = names[0] if len(names) == 1 else next((each for each in ("x", "t") if each in names), None)
+    if name is None or isinstance(meaning(value), Call) and not names:
+        raise unknown_notation()
+    return differentiated(ctx, [Node(Kind.NAME, name, (), node.span)], node)

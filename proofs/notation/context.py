@@ -1,0 +1,298 @@
+"""The state of one attempt at reading a formula, under one set of guesses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from proofs.budget import spend
+from proofs.formula import SCALAR, Dim, Expr, Num, Op, Shape, ShapeError, Sort, Var, apply, fresh, indices, meaning
+from proofs.notation import algebra
+from proofs.notation.errors import MAX_DIMENSION, MAX_NODES, NotationError, past_limit, unknown_notation, unreadable
+from proofs.notation.names import FAMILY, without_font
+from proofs.notation.scope import Definition, Letter, Scope, Standing
+from proofs.notation.syntax import Kind, Node
+
+Rule = Callable[["Context", Node], Expr]
+
+
+@dataclass(frozen=True)
+class Guess:
+    """What is supposed beyond the scope. Reading starts again each time that this changes."""
+
+    letters: Mapping[str, Letter] = field(default_factory=dict)
+    sizes: Mapping[str, Dim] = field(default_factory=dict)  # the value found for each unknown size
+    choices: Mapping[Hashable, int] = field(default_factory=dict)  # at each ambiguity; 0 is the likeliest
+    scalars: frozenset[str] = frozenset()  # letters that are not to become arrays
+
+    def with_letters(self, letters: Mapping[str, Letter]) -> Guess:
+        return replace(self, letters={**self.letters, **letters})
+
+    def with_size(self, unknown: Var, value: Dim) -> Guess:
+        sizes = {name: value if dim == unknown else dim for name, dim in self.sizes.items()}
+        return replace(self, sizes={**sizes, unknown.name: value})
+
+    def with_choice(self, key: Hashable, option: int) -> Guess:
+        return replace(self, choices={**self.choices, key: option})
+
+
+class Revision(Exception):  # noqa: N818
+    """A use of a letter contradicts the guess. These are the guesses to try instead, likeliest first."""
+
+    def __init__(self, *guesses: Guess) -> None:
+        super().__init__()
+        self.guesses = guesses
+
+
+@dataclass(frozen=True)
+class Ambiguity:
+    options: int
+    fair: bool  # if not, the other options are tried only when the first has no meaning
+
+
+class Context:
+    def __init__(self, scope: Scope, guess: Guess, root: Node, source: str, rules: Mapping[Kind, Rule]) -> None:
+        self.scope, self.guess, self.root, self.rules = scope, guess, root, rules
+        self.typed = "\\" not in source
+        self.source = source
+        self.letters = {**scope.letters, **guess.letters}
+        if guess.sizes:
+            self.letters = {name: self._sized(letter) for name, letter in self.letters.items()}
+        self.bound: dict[str, Expr] = {}  # the values of bound letters and of parameters
+        self.held: frozenset[str] = frozenset()  # bound letters that definitions do not see
+        self.unfolding: tuple[Definition, ...] = ()
+        self.given: tuple[Expr, ...] = ()  # what expectations are conditioned on, inside Var(· | ·)
+        self.entrywise = False  # inside a function that acts on each entry
+        self.supposing = False
+        self.used: set[str] = set()
+        self.extents: dict[Var, list[Dim]] = {}  # the sizes that each index runs along
+        self.limits: dict[Var, Expr] = {}  # the last value of each bound index
+        self.ranges: list[Expr] = []  # what free indices and undeclared bounds must meet
+        self.ambiguities: dict[Hashable, Ambiguity] = {}
+        self.elastic: list[Var] = []  # the sizes of I and 1 that nothing has fixed yet
+        self.count = 0
+
+    def _sized(self, letter: Letter) -> Letter:
+        def sized(shape: Shape) -> Shape:
+            return Shape(*(self.guess.sizes.get(dim.name, dim) if isinstance(dim, Var) else dim for dim in shape))
+
+        arguments = letter.arguments and tuple(map(sized, letter.arguments))
+        if sized(letter.var.shape) == letter.var.shape and arguments == letter.arguments:
+            return letter
+        return replace(letter, var=replace(letter.var, shape=sized(letter.var.shape)), arguments=arguments)
+
+    # Reading
+
+    def read(self, node: Node) -> Expr:
+        self.count += 1
+        if self.count % 64 == 0:
+            spend(640)
+            if self.count > MAX_NODES:
+                raise past_limit("the formula's size", "la taille de la formule", MAX_NODES)
+        return self.placed(node, self.rules[node.kind])
+
+    def placed(self, node: Node, rule: Rule) -> Expr:
+        """What the rule makes of the node, with the node's span on the result or on the error."""
+        if self.unfolding:
+            return rule(self, node)
+        try:
+            expr = rule(self, node)
+        except (ShapeError, NotationError) as error:
+            error.span = error.span or node.span
+            raise
+        return expr if node.kind == Kind.GROUP and node.text == "()" and expr.span else _placed(expr, node)
+
+    def of_sort(self, sort: Sort, node: Node) -> Expr:
+        expr = self.read(node)
+        expr = algebra.point(expr) if sort == Sort.VALUE and expr.sort != sort else expr
+        if expr.sort != sort:
+            raise unknown_notation(node.span)
+        return expr
+
+    def value(self, node: Node) -> Expr:
+        return self.of_sort(Sort.VALUE, node)
+
+    def truth(self, node: Node) -> Expr:
+        return self.of_sort(Sort.TRUTH, node)
+
+    def integer(self, node: Node) -> Expr:
+        """A value in which undeclared letters are integers."""
+        expr = self.value(node)
+        if not algebra.is_integer(expr):
+            self.retype([var for var in _plain_letters(expr) if self.is_open(var, Standing.BOUNDED)], integer=True)
+        return expr
+
+    def dimension(self, node: Node) -> Dim:
+        expr = self.integer(node)
+        if isinstance(expr, Num) and expr.value > MAX_DIMENSION:
+            raise past_limit("this size", "cette taille", MAX_DIMENSION, node.span)
+        if not algebra.is_integer(expr) or (isinstance(expr, Num) and expr.value < 1):
+            raise unreadable("a size must be a positive integer", "une taille est un entier positif", node.span)
+        return algebra.dimension_of(expr)
+
+    def choose(self, topic: Hashable, node: Node | None, options: int = 2, fair: bool = True) -> int:
+        """Which of several readings to follow here. Without a node, the choice holds for the whole formula."""
+        key = (topic, node and node.span, node and self.unfolding and self.unfolding[-1].name)
+        if options > 1:
+            self.ambiguities[key] = Ambiguity(options, fair)
+        return min(self.guess.choices.get(key, 0), options - 1)
+
+    # Letters
+
+    def knows(self, name: str) -> bool:
+        return name in self.bound or name in self.letters or name in self.scope.definitions
+
+    def spelled(self, name: str) -> str:
+        """The name under which a letter is known, where only its font differs."""
+        if self.knows(name) or name + FAMILY in self.letters:
+            return name
+        plain = without_font(name)
+        other = self.scope.spellings.get(plain) or next(
+            (each for each in self.bound if without_font(each) == plain), ""
+        )
+        # Script capitals are sets and laws as often as they are another font, and bold x is not the scalar x.
+        if not other or (other not in self.scope.definitions and "\\mathcal" in name + other):
+            return name
+        known = self.bound.get(other) or (self.letters[other].var if other in self.letters else None)
+        return (
+            name
+            if known is not None and known.shape == SCALAR and ("bf{" in name + other or "symbol{" in name + other)
+            else other
+        )
+
+    def definitions(self, name: str) -> tuple[Definition, ...]:
+        if self.unfolding and not self.unfolding[-1].source:
+            return self.scope.library(name)
+        return self.scope.definitions.get(name, ())
+
+    def introduce(self, name: str, shape: Shape = SCALAR, family: bool = False, integer: bool = False) -> Var:
+        self.letters[name] = Letter(Var(name, shape=shape, integer=integer), Standing.GUESSED, family)
+        self.used.add(name)
+        return self.letters[name].var
+
+    def is_open(self, var: Var, standing: Standing = Standing.GUESSED) -> bool:
+        """Whether the variable is a letter that no declaration fixes."""
+        letter = self.letters.get(var.name)
+        return (
+            letter is not None
+            and letter.var == var
+            and letter.standing <= standing
+            and var.name not in self.guess.scalars
+        )
+
+    def retype(self, found: Sequence[Var], **changes: bool | Sort) -> None:
+        """Start again with these letters made integer, random, or of another sort."""
+        revised = {
+            var.name: replace(self.letters[var.name], var=new)
+            for var in found
+            if (new := replace(var, **changes)) != var
+        }  # type: ignore[arg-type]
+        if revised:
+            raise Revision(self.guess.with_letters(revised))
+
+    # Sizes
+
+    def unknown(self, name: str, axis: str = "n") -> Dim:
+        """A size that later uses may fix. Until then it is a dimension of its own."""
+        label = f"{axis}_{{{name.removesuffix(FAMILY)}}}"
+        return self.guess.sizes.get(label, Var(label, integer=True))
+
+    def size_from_context(self, node: Node) -> Dim:
+        dim = self.unknown(f"{node.text},{node.span.start}{self.unfolding[-1].name if self.unfolding else ''}", "d")
+        if isinstance(dim, Var) and dim.name.startswith("d_{") and self.is_unknown(dim):
+            self.elastic.append(dim)
+        return dim
+
+    def is_unknown(self, dim: Dim) -> bool:
+        return isinstance(dim, Var) and dim.name[1:3] == "_{" and dim.name not in self.letters
+
+    def runs_along(self, index: Expr, dim: Dim) -> None:
+        """Note that `index` picks among `dim` places."""
+        for var in index.free:
+            last = self.limits.get(var)
+            if last is not None and isinstance(dim, Var) and self.is_unknown(dim):
+                found = algebra.dimension_of(
+                    last.children[0]
+                    if algebra.is_op(last, Op.ADD) and algebra.is_op(last.children[-1], Op.NEG)
+                    else last
+                )
+                if (
+                    found != dim
+                    and (isinstance(found, int) or found.free.isdisjoint(self.limits))
+                    and not algebra.is_op(last, Op.INFINITY)
+                ):
+                    raise Revision(self.guess.with_size(dim, found))
+        if isinstance(index, Var):
+            self.extents.setdefault(index, []).append(dim)
+        bound = {var for value in self.bound.values() for var in value.free if not self._is_free(var)}
+        if index.free and index.free.isdisjoint(bound) and index != dim and not isinstance(meaning(index), Num):
+            inside = apply(Op.IN, index, indices(dim))
+            if inside not in self.ranges and all(self._is_free(var) for var in index.free):
+                self.ranges.append(inside)
+
+    def _is_free(self, var: Var) -> bool:
+        return var not in self.limits and var.name in self.letters
+
+    # Binding
+
+    def new_variable(self, name: str, like: Var, captures: bool = True) -> Var:
+        """A variable for a binder, renamed where it would capture a letter that it does not stand for."""
+        others = [value for key, value in self.bound.items() if key != name]
+        sizes = [dim for letter in self.letters.values() for dim in letter.var.shape if not isinstance(dim, int)]
+        outer = [self.letters[name].var] if not captures and name in self.letters else [] if captures else [Var(name)]
+        return fresh(replace(like, name=name, span=None), *others, *sizes, *outer, *self.given)
+
+    @contextmanager
+    def binding(self, values: Mapping[str, Expr], held: frozenset[str] = frozenset()) -> Iterator[None]:
+        outer = self.bound, self.held
+        self.bound, self.held = {**self.bound, **values}, (self.held - values.keys()) | held
+        try:
+            yield
+        finally:
+            self.bound, self.held = outer
+
+    @contextmanager
+    def running(self, index: Var, last: Expr = algebra.INFINITY) -> Iterator[list[Dim]]:
+        """Inside a binder of `index`. The list fills with the sizes that it runs along."""
+        outer = self.limits, self.extents.pop(index, None)
+        self.limits = {**self.limits, index: last}
+        try:
+            yield self.extents.setdefault(index, [])
+        finally:
+            self.limits = outer[0]
+            self.extents[index] = outer[1] or []
+
+    @contextmanager
+    def inside(self, definition: Definition) -> Iterator[None]:
+        """Reading the body of a definition. Its faults are shown at the place where it is used."""
+        if any(definition is outer for outer in self.unfolding):
+            raise unreadable("this definition refers to itself", "cette définition se réfère à elle-même")
+        outer = self.bound, self.unfolding, self.typed, self.entrywise
+        self.bound = {name: value for name, value in self.bound.items() if name not in self.held}
+        self.unfolding, self.entrywise = (*self.unfolding, definition), False
+        self.typed = bool(definition.source) and "\\" not in definition.source
+        try:
+            yield
+        except (ShapeError, NotationError) as error:
+            error.span = None
+            raise
+        finally:
+            self.bound, self.unfolding, self.typed, self.entrywise = outer
+
+
+def _placed(expr: Expr, node: Node) -> Expr:
+    # `dataclasses.replace` would take a third of the time of a reading.
+    placed = object.__new__(type(expr))
+    placed.__dict__.update(expr.__dict__, span=node.span)
+    return placed
+
+
+def _plain_letters(expr: Expr) -> list[Var]:
+    if isinstance(expr, Var):
+        return [expr] if expr.shape == SCALAR else []
+    return (
+        [var for arg in expr.children for var in _plain_letters(arg)]
+        if algebra.is_op(expr, Op.ADD, Op.NEG, Op.MUL)
+        else []
+    )

@@ -1,0 +1,18 @@
+"""What a letter usually stands for. These decide only where no declaration does."""
+
+
+def _letters(row: str) -> frozenset[str]:
+    return frozenset(name if len(name) == 1 else "\\" + name for name in row.split())
+
+
+INDICES = _letters("i j k l ell")
+COUNTS = _letters("n m k N K")
+ITERATIONS = _letters("k t n")
+SCALARS = _letters("c k n t lambda alpha gamma eta rho sigma tau kappa nu L K N R T")
+MATRICES = _letters("A B C D H M P Q S U V W X Sigma Lambda Omega Phi Gamma")
+FUNCTIONS = _letters("f g h F G phi varphi psi ell")
+CONSTANTS = _letters("a b c d k m n p q r s t alpha lambda mu sigma rho tau")
+RANDOM = _letters("X Y Z T U V W S N R epsilon varepsilon xi")
+OBSERVED = ("y", "x", "z", "u", "e", "w", "v")  # random, in this order, when nothing else under E is
+NOISE = _letters("epsilon varepsilon e xi")
+VARIABLES = ("x", r"\beta", "w", r"\theta", "t", "z", "u", r"\alpha", "y")  # what ∇ and ∂ are taken in, in this order

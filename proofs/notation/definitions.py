@@ -1,0 +1,184 @@
+"""Using a definition: its body is read with the arguments in place of the parameters."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from proofs.formula import SCALAR, Dim, Expr, Op, Sort, Var, apply, named
+from proofs.notation import algebra
+from proofs.notation.context import Context
+from proofs.notation.errors import unknown_notation, unreadable
+from proofs.notation.names import name_of
+from proofs.notation.scope import Definition
+from proofs.notation.syntax import Kind, Node, items, parts_of, scripts
+
+
+def subscript_parts(node: Node | None) -> tuple[Node, ...]:
+    """The indices in `i,j` or `ij`."""
+    if node is None:
+        return ()
+    parts = items(node)
+    if len(parts) == 1 and node.kind == Kind.NUMBER and len(node.text) == 2 and "0" not in node.text:
+        return parts
+    glued = parts_of(node, Kind.TERM)
+    return (
+        glued
+        if len(glued) == 2
+        and all(part.kind in (Kind.NAME, Kind.NUMBER) for part in glued)
+        and glued[0].kind == Kind.NAME
+        else parts
+    )
+
+
+def find(ctx: Context, head: Node, arguments: int | None) -> tuple[Definition, tuple[Node, ...]] | None:
+    """The definition that `head` names, with the subscripts to pass to it. `None` arguments means any number but 0."""
+    whole = head.text if head.kind == Kind.WORD else name_of(head)
+    options: list[tuple[str, tuple[Node, ...]]] = [(whole, ())] if whole else []
+    base, lower, upper = scripts(head)
+    if lower is not None:
+        plain = base if upper is None else Node(Kind.SUP, "", (base, upper))
+        if name := plain.text if plain.kind == Kind.WORD else name_of(plain):
+            options += [(name, subscript_parts(lower)), (name, (lower,)), (name, parts_of(lower, Kind.TERM))]
+    for name, subscripts in options:
+        name = ctx.spelled(name)
+        found = ctx.definitions(name) or (ctx.scope.library(name) if base.kind == Kind.WORD else ())
+        for definition in found:
+            count = len(definition.parameters)
+            if len(definition.subscripts) == len(subscripts) and (count == arguments or (arguments is None and count)):
+                return definition, subscripts
+    return None
+
+
+def library(ctx: Context, name: str, *args: Expr, subscripts: Sequence[Expr] = ()) -> Expr:
+    for definition in ctx.scope.library(name):
+        if definition.form == (len(subscripts), len(args)):
+            return use(ctx, definition, subscripts, args)
+    raise unknown_notation()
+
+
+def subscript_values(ctx: Context, definition: Definition, subscripts: Sequence[Node]) -> list[Expr]:
+    return [
+        ctx.integer(node) if is_index(formal, definition.body) else ctx.value(node)
+        for formal, node in zip(definition.subscripts, subscripts, strict=True)
+    ]
+
+
+def is_index(letter: Node, body: Node) -> bool:
+    """Whether the letter is used in the body as an index, a count, or a bound of a sum."""
+    if letter.kind != Kind.NAME or letter.text.startswith("\\") and letter.text != "\\ell":
+        return False
+    if letter.text in "ijkl":
+        return True
+    stack = [(body, False)]
+    while stack:
+        node, inside = stack.pop()
+        if inside and node == letter:
+            return True
+        base = scripts(node)[0]
+        indexes = (node.kind == Kind.SUB and base.kind == Kind.NAME) or (
+            node.kind in (Kind.SUB, Kind.SUP) and base.text in ("sum", "prod")
+        )
+        stack.extend((arg, inside or (indexes and k == 1)) for k, arg in enumerate(node.args))
+    return False
+
+
+def use(ctx: Context, definition: Definition, subscripts: Sequence[Expr], args: Sequence[Expr]) -> Expr:
+    ctx.used.add(definition.name)
+    spread = [k for k in sorted(definition.scalars) if args[k].shape != SCALAR]
+    if spread:
+        value = algebra.each_entry(
+            lambda each: use(ctx, definition, subscripts, each), args, spread, *subscripts, *ctx.bound.values()
+        )
+    elif definition.entry and args[0].shape == SCALAR:
+        raise unknown_notation()
+    else:
+        with (
+            ctx.inside(definition),
+            bound_to(ctx, [*definition.subscripts, *definition.parameters], [*subscripts, *args]),
+        ):
+            value = gathered(ctx, definition.entry, definition.body) if definition.entry else ctx.read(definition.body)
+        if args and value.sort == Sort.SET:
+            value = algebra.point(value)
+    return named(definition.template, [*subscripts, *args], value)
+
+
+def whole(ctx: Context, definition: Definition) -> Expr:
+    """A defined name on its own: `L` for L(β), or `p` for the vector of the p_i."""
+    if (
+        definition.subscripts
+        and all(is_index(each, definition.body) and not _is_size(ctx, each) for each in definition.subscripts)
+        and not definition.parameters
+    ):
+        return named(definition.name, (), array(ctx, definition, ()))
+    return use(ctx, definition, [*map(ctx.value, definition.subscripts)], [*map(ctx.value, definition.parameters)])
+
+
+def array(ctx: Context, definition: Definition, args: Sequence[Expr]) -> Expr:
+    """The vector or matrix whose entries a definition with subscripts gives."""
+    declared = ctx.letters.get(definition.name)
+    sizes = [dim for dim in declared.var.shape if dim != 1] if declared else []
+
+    def stacked(chosen: tuple[Var, ...]) -> Expr:
+        if len(chosen) == len(definition.subscripts):
+            return use(ctx, definition, chosen[::-1], args)
+        formal = definition.subscripts[-1 - len(chosen)]
+        index = algebra.new_index(*chosen, *args, *ctx.bound.values(), name=formal.text)
+        with ctx.running(index) as extents:
+            body = stacked((*chosen, index))
+        stated = sizes[-1 - len(chosen) :][:1] if len(sizes) == len(definition.subscripts) else []
+        return algebra.stack(index, extent([*stated, *extents]), body)
+
+    return stacked(())
+
+
+def _is_size(ctx: Context, letter: Node) -> bool:
+    return letter.text not in "ijkl" and letter.text in ctx.letters and letter.text in ("n", "N")
+
+
+def gathered(ctx: Context, formals: Sequence[Node], body: Node) -> Expr:
+    """The array whose entry at the indices `formals` is `body`."""
+    if not formals:
+        return ctx.value(body)
+    index = ctx.new_variable(formals[-1].text, Var("i", integer=True))
+    with ctx.binding({formals[-1].text: index}), ctx.running(index) as extents:
+        value = gathered(ctx, formals[:-1], body)
+    return algebra.stack(index, extent(extents), value)
+
+
+def extent(sizes: Sequence[Dim]) -> Dim:
+    if not sizes:
+        raise unreadable("nothing says how far this index runs", "rien n'indique jusqu'où va cet indice")
+    return sizes[0]
+
+
+def entry_of(ctx: Context, node: Node) -> tuple[str, Expr, Expr] | None:
+    """The name, value and index of the vector of which `node` is written as an entry."""
+    name = name_of(node.args[0]) if node.kind == Kind.SUB else None
+    if name is None or ctx.knows(name_of(node) or ""):
+        return None
+    found = ctx.value(node)
+    if not algebra.is_op(found, Op.ENTRY) or len(found.children) != 2:
+        return None
+    return ctx.spelled(name), *found.children
+
+
+@contextmanager
+def bound_to(
+    ctx: Context, formals: Sequence[Node], values: Sequence[Expr], held: frozenset[str] = frozenset()
+) -> Iterator[None]:
+    """Let letters, or entries of a vector such as β_j, stand for these values."""
+    with ExitStack() as stack:
+        for formal, value in zip(formals, values, strict=True):
+            stack.enter_context(ctx.binding(_bindings(ctx, formal, value), held))
+        yield
+
+
+def _bindings(ctx: Context, formal: Node, value: Expr) -> dict[str, Expr]:
+    base = name_of(formal.args[0]) if formal.kind == Kind.SUB else None
+    vector = base is not None and ctx.knows(ctx.spelled(base)) and algebra.is_vector(ctx.read(formal.args[0]))
+    if vector and value.shape == SCALAR and (found := entry_of(ctx, formal)):
+        return {found[0]: algebra.with_entry(found[1], found[2], value)}
+    if formal.kind == Kind.SUP and formal.args[1] == Node(Kind.NUMBER, "2") and (root := name_of(formal.args[0])):
+        return {root + "^{2}": value, ctx.spelled(root): apply(Op.SQRT, value)}
+    if (name := name_of(formal)) is None:
+        raise unknown_notation(formal.span)
+    return {name: value, ctx.spelled(name): value} if not ctx.unfolding or ctx.unfolding[-1].source else {name: value}

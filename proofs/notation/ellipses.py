@@ -1,0 +1,118 @@
+"""Lists with dots. The terms on each side of the dots give the general term."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from proofs.formula import Binder, Expr, Op, Var, apply, bind, num
+from proofs.notation import algebra
+from proofs.notation.context import Context
+from proofs.notation.errors import UnreadableError, unreadable
+from proofs.notation.syntax import DOTS, Kind, Node, bare, letters, rewritten
+
+
+@dataclass(frozen=True)
+class Run:
+    """`before`, then `term` for `index` from `first` to `last`, then `after`."""
+
+    before: tuple[Node, ...]
+    term: Node
+    index: Node
+    first: Node
+    last: Node
+    after: tuple[Node, ...]
+
+
+def _unclear() -> UnreadableError:
+    return unreadable("the dots hide no clear general term", "les points ne cachent pas de terme général clair")
+
+
+def run_of(parts: Sequence[Node]) -> Run:
+    at = parts.index(DOTS)
+    if parts.count(DOTS) > 1 or not 0 < at < len(parts) - 1:
+        raise _unclear()
+    taken = frozenset().union(*map(letters, parts))
+    index = Node(Kind.NAME, next(name for name in (*"ikjlrs", r"\iota") if name not in taken), (), parts[at].span)
+    # `x_1, …, x_{n-1}, x_n` and `x_1, …, x_n, y` both end with the last item that fits the pattern.
+    ends: set[tuple[Node, Node]] = set()
+    term = _general(parts[at - 1], parts[at + 1], index, ends)
+    if len(ends) != 1:
+        raise _unclear()
+    first, last = ends.pop()
+    before, after = list(parts[: at - 1]), list(parts[at + 2 :])
+    while before and first.text.isdigit() and before[-1] == rewritten(term, {index: _numeral(int(first.text) - 1)}):
+        first = replace(first, text=str(int(first.text) - 1))
+        before.pop()
+    if after and last.kind == Kind.SUM and last.args[1:] == (Node(Kind.SIGNED, "-", (_numeral(1),)),):
+        if after[0] == rewritten(term, {index: last.args[0]}):
+            last, after = last.args[0], after[1:]
+    for neighbour in (*before[-1:], *after[:1]):
+        others: set[tuple[Node, Node]] = set()
+        _general(term, neighbour, index, others)
+        if all(end == index for end, _ in others):
+            raise _unclear()
+    if not first.text.isdigit() and (last.text.isdigit() or first.text in ("n", "N")):
+        raise _unclear()
+    if first.text.isdigit() and last.text.isdigit() and int(first.text) > int(last.text):
+        raise _unclear()
+    return Run(tuple(before), term, index, first, last, tuple(after))
+
+
+def _numeral(value: int) -> Node:
+    return Node(Kind.NUMBER, str(value))
+
+
+def _general(left: Node, right: Node, index: Node, ends: set[tuple[Node, Node]]) -> Node:
+    if left == right:
+        return left
+    if left.args and (left.kind, left.text, len(left.args)) == (right.kind, right.text, len(right.args)):
+        if left.kind != Kind.SUM or left.args[0] == right.args[0] or left.args[0].kind != Kind.NAME:
+            return replace(
+                left, args=tuple(_general(a, b, index, ends) for a, b in zip(left.args, right.args, strict=True))
+            )
+    ends.add((bare(left), bare(right)))
+    return index
+
+
+def along(ctx: Context, run: Run, read: Callable[[Node], Expr]) -> tuple[Var, Expr, Expr]:
+    """The index, its range, and the general term."""
+    first, last = ctx.integer(run.first), ctx.integer(run.last)
+    if not (algebra.is_integer(first) and algebra.is_integer(last)):
+        raise _unclear()
+    at_least(ctx, last, first)
+    index = ctx.new_variable(run.index.text, Var("i", integer=True), captures=not ctx.knows(run.index.text))
+    with ctx.binding({run.index.text: index}, frozenset({run.index.text})), ctx.running(index, last):
+        return index, apply(Op.RANGE, first, last), read(run.term)
+
+
+def at_least(ctx: Context, last: Expr, first: Expr) -> None:
+    """Whoever writes 1, …, n has n ≥ 1 in mind."""
+    sizes = {dim for letter in ctx.letters.values() for dim in letter.var.shape}
+    if isinstance(last, Var) and ctx.is_open(last) and last not in ctx.limits and not first.free:
+        if (condition := apply(Op.GE, last, first)) not in ctx.ranges and not (
+            last in sizes and first in (num(0), num(1))
+        ):
+            ctx.ranges.append(condition)
+
+
+def folded(ctx: Context, binder: Binder, parts: Sequence[Node], read: Callable[[Node], Expr]) -> list[Expr]:
+    """The operands of a sum, product, maximum or conjunction, with the dots and their neighbours as one."""
+    if DOTS not in parts:
+        return [read(part) for part in parts]
+    run = run_of(parts)
+    index, domain, term = along(ctx, run, read)
+    if binder == Binder.STACK:
+        if domain.children[0] != num(1):
+            return _restarted(ctx, run, read)
+        whole = algebra.stack(index, algebra.dimension_of(domain.children[1]), term)
+    else:
+        whole = bind(binder, index, domain, term)
+    return [*map(read, run.before), whole, *map(read, run.after)]
+
+
+def _restarted(ctx: Context, run: Run, read: Callable[[Node], Expr]) -> list[Expr]:
+    """`(β_0, …, β_p)` is β_0, then the run from 1."""
+    if run.first != _numeral(0):
+        raise _unclear()
+    parts = [rewritten(run.term, {run.index: end}) for end in (_numeral(1), run.last)]
+    start = rewritten(run.term, {run.index: run.first})
+    return [*map(read, (*run.before, start)), *folded(ctx, Binder.STACK, [parts[0], DOTS, parts[1], *run.after], read)]

@@ -1,0 +1,44 @@
+"""The two ways in which reading fails, and the limits on what is read."""
+
+from proofs.formula import Span
+from proofs.language import InputError, Text
+
+MAX_LENGTH = 50_000  # characters in one formula
+MAX_NESTING = 40  # brackets inside brackets
+MAX_BARS = 100  # vertical bars between two relations
+MAX_DIGITS = 400  # in one number
+MAX_EXPONENT = 10_000  # a power written as a number
+MAX_DIMENSION = 1_000  # a size written as a number
+MAX_NODES = 50_000  # in a formula with its definitions unfolded
+
+
+class NotationError(InputError):
+    """`span` is a place in `source`, the text that was being read."""
+
+    def __init__(self, text: Text, span: Span | None = None, source: str = "") -> None:
+        super().__init__(text)
+        self.span, self.source = span, source
+
+
+class UnreadableError(NotationError):
+    """The notation is not one that we know. The author may well be right."""
+
+
+class IllFormedError(NotationError):
+    """No fair reading has a meaning."""
+
+
+def unreadable(en: str, fr: str, span: Span | None = None) -> UnreadableError:
+    return UnreadableError(Text(en, fr), span)
+
+
+def unknown_notation(span: Span | None = None) -> UnreadableError:
+    return unreadable("this notation is not understood", "cette notation n'est pas comprise", span)
+
+
+def past_limit(en: str, fr: str, limit: int, span: Span | None = None) -> UnreadableError:
+    return unreadable(f"{en} is past the limit of {limit}", f"{fr} dépasse la limite de {limit}", span)
+
+
+def too_deep(span: Span | None = None) -> UnreadableError:
+    return past_limit("the nesting", "l'imbrication", MAX_NESTING, span)

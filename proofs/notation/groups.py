@@ -1,0 +1,188 @@
+"""What brackets enclose: a plain group, a tuple, an interval, a set, a norm, a matrix or a list of cases."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from proofs.formula import SCALAR, TRUE, Binder, Expr, Num, Op, Shape, Sort, apply, conjunction
+from proofs.notation import algebra, binders, norms, sets
+from proofs.notation.context import Context
+from proofs.notation.definitions import library
+from proofs.notation.ellipses import folded
+from proofs.notation.errors import unknown_notation
+from proofs.notation.shapes import expect_array
+from proofs.notation.syntax import DOTS, Kind, Node, is_group, is_statement, items, over, parts_of
+
+
+def group(ctx: Context, node: Node) -> Expr:
+    if not node.args:
+        raise unknown_notation()
+    content = node.args[0]
+    parts = items(content)
+    match node.text:
+        case "∈":
+            return sets.of(ctx, content)
+        case "||":
+            return norms.absolute(ctx, content)
+        case "‖‖":
+            return norms.norm(ctx, content, None)
+        case "⌊⌋":
+            return apply(Op.FLOOR, ctx.value(content))
+        case "⌈⌉":
+            return library(ctx, "ceil", ctx.value(content))
+        case "⟨⟩" if len(parts) == 2 or content.text == "|":
+            values = [ctx.value(part) for part in content.args]
+            for value in values:
+                expect_array(ctx, value)
+            return algebra.inner(*values)
+        case "⟦⟧" if len(parts) == 2:
+            return apply(Op.RANGE, *map(ctx.integer, parts))
+        case "{}":
+            return sets.braces(ctx, content)
+        case "[]" | "⟦⟧" if is_statement(content) and not ctx.choose("brackets", node, fair=False):
+            return ctx.read(content) if node.text == "[]" else apply(Op.INDICATOR, ctx.truth(content))
+        case "()" | "[]" if len(parts) == 1 or any(map(is_statement, parts)):
+            return ctx.read(content)
+        case "[]" if content.text == "," and all(is_group(part, "[]") for part in parts):
+            return _blocks(ctx, [items(part.args[0]) for part in parts])
+        case "[]" if content.text == ";" and (len(parts) > 2 or any(part.kind == Kind.LIST for part in parts)):
+            if ctx.typed and any(part.kind == Kind.TERM and part.args[1].kind != Kind.SYMBOL for part in parts):
+                raise unknown_notation()
+            return _blocks(ctx, [items(part) for part in parts])
+        case "[]" if len(parts) == 2 and not ctx.choose("pair", node, fair=False):
+            ends = [ctx.value(part) for part in parts]
+            return algebra.interval(*ends) if ends[0].shape == ends[1].shape == SCALAR else sequence(ctx, node)
+        case "()" | "[]":
+            return sequence(ctx, node)
+        case "[)" | "(]" | "][" | "[[" | "]]" if len(parts) == 2:
+            return sets.of(ctx, node)
+    raise unknown_notation()
+
+
+def operand(ctx: Context, node: Node) -> Expr:
+    """A term or a factor, where braces only group and `[x > 0]` is an indicator."""
+    if is_group(node, "{}") and node.args[0].kind not in (Kind.LIST, Kind.INFIX):
+        found = ctx.read(node.args[0])
+    elif is_group(node, "[]") and len(items(node.args[0])) == 2 and ctx.typed and not ctx.choose("interval", node):
+        found = sequence(ctx, node)
+    else:
+        found = ctx.read(node)
+    if found.sort == Sort.TRUTH and node.kind == Kind.GROUP:
+        return apply(Op.INDICATOR, found)
+    if found.sort not in (Sort.VALUE, Sort.SET):
+        raise unknown_notation(node.span)
+    return found
+
+
+def sequence(ctx: Context, node: Node, row: bool = False) -> Expr:
+    """`(a, b, c)` is a column, or a row where only that fits. Columns in a list stand side by side."""
+    parts = items(node.args[0])
+    if (
+        len(parts) == 2
+        and parts[1].text.isdigit()
+        and parts[0].span.end + 1 == parts[1].span.start
+        and parts[0].kind != Kind.NUMBER
+        and not row
+    ):
+        ends_in_digit = ctx.source[parts[0].span.end - 1 : parts[0].span.end].isdigit() and parts[0].kind in (
+            Kind.SUM,
+            Kind.TERM,
+        )
+        if ends_in_digit:
+            raise unknown_notation()
+    values = folded(ctx, Binder.STACK, parts, ctx.value)
+    first = ctx.value(parts[0]) if DOTS in parts and len(values) == 1 and values[0].shape.cols == 1 else None
+    scalars = first is not None or any(value.shape == SCALAR for value in values)
+    if scalars or all(value.shape.rows == 1 for value in values):
+        if not scalars:
+            return _joined(Op.ABOVE, values)
+        column = _joined(Op.ABOVE, [algebra.as_column(value) for value in values])
+        return algebra.transposed(column) if row != bool(ctx.choose("row", node, fair=False)) else column
+    return _joined(
+        Op.ABOVE if node.args[0].text == ";" or ctx.choose("stacked", node, fair=False) else Op.BESIDE, values
+    )
+
+
+def _joined(op: Op, blocks: Sequence[Expr]) -> Expr:
+    return blocks[0] if len(blocks) == 1 else apply(op, *blocks)
+
+
+def table(ctx: Context, node: Node) -> Expr:
+    if node.text == "cases":
+        return _cases(ctx, [row.args for row in node.args])
+    rows = [row.args for row in node.args]
+    if any(DOTS in row for row in rows):
+        return _dotted(ctx, rows)
+    return _blocks(ctx, rows)
+
+
+def _dotted(ctx: Context, rows: Sequence[Sequence[Node]]) -> Expr:
+    if len(rows) == 1:
+        values = folded(ctx, Binder.STACK, rows[0], ctx.value)
+        return _joined(
+            Op.BESIDE,
+            [
+                algebra.transposed(value) if value.shape.cols == 1 and ctx.value(rows[0][0]).shape == SCALAR else value
+                for value in values
+            ],
+        )
+    lines = [
+        DOTS if all(cell == DOTS for cell in row) else over(Kind.TABLE, [over(Kind.LIST, row, ",")], "matrix")
+        for row in rows
+    ]
+    if any(ctx.value(line).shape.rows != 1 for line in lines[:1]):
+        raise unknown_notation()
+    return _joined(Op.ABOVE, folded(ctx, Binder.STACK, lines, ctx.value))
+
+
+def _blocks(ctx: Context, rows: Sequence[Sequence[Node]]) -> Expr:
+    """A 0 among blocks takes its size from its row and its column."""
+    cells = [[ctx.value(cell) for cell in row] for row in rows]
+
+    def fitted(cell: Expr, row: Sequence[Expr], k: int) -> Expr:
+        height = next((each.shape.rows for each in row if not isinstance(each, Num)), 1)
+        width = next((line[k].shape.cols for line in cells if k < len(line) and not isinstance(line[k], Num)), 1)
+        return algebra.fitted(cell, Shape(height, width))
+
+    return _joined(
+        Op.ABOVE, [_joined(Op.BESIDE, [fitted(cell, row, k) for k, cell in enumerate(row)]) for row in cells]
+    )
+
+
+def _cases(ctx: Context, rows: Sequence[Sequence[Node]]) -> Expr:
+    if all(len(row) == 1 and is_statement(row[0]) for row in rows):
+        return conjunction([ctx.truth(row[0]) for row in rows])
+    if any(len(row) < 2 for row in rows):
+        raise unknown_notation()
+    tests = [
+        TRUE if row[1].text == "otherwise" else conjunction([*map(ctx.truth, binders.conditions(row[1:]))])
+        for row in rows
+    ]
+    return cases(tests, [ctx.read(row[0]) for row in rows])
+
+
+def cases(tests: Sequence[Expr], values: Sequence[Expr]) -> Expr:
+    """Where one case is a set, a value stands for the set that holds only it."""
+    if all(value.sort == Sort.TRUTH for value in values) and TRUE not in tests:
+        return conjunction([apply(Op.IMPLIES, test, value) for test, value in zip(tests, values, strict=True)])
+    shape = next((value.shape for value in values if value.shape != SCALAR), SCALAR)
+    values = [algebra.fitted(value, shape) for value in values]
+    if any(value.sort == Sort.SET for value in values):
+        values = [apply(Op.FINITE, value) if value.sort == Sort.VALUE else value for value in values]
+    pairs = sorted(zip(tests, values, strict=True), key=lambda pair: pair[0] == TRUE)
+    return apply(Op.CASES, *(each for pair in pairs for each in pair))
+
+
+def inline_cases(node: Node) -> Node | None:
+    """`a if c, b otherwise` as a table."""
+    rows = [
+        replace(each, kind=Kind.LIST, text=",")
+        for each in parts_of(node, Kind.LIST)
+        if each.kind == Kind.INFIX and each.text == "if"
+    ]
+    if len(rows) < 2 or len(rows) != len(node.args) or any(is_statement(row.args[0]) for row in rows[1:]):
+        return None
+    first = rows[0].args[0]
+    if first.kind != Kind.CHAIN:
+        return over(Kind.TABLE, rows, "cases")
+    rows[0] = replace(rows[0], args=(first.args[-1], rows[0].args[1]))
+    return over(Kind.CHAIN, [*first.args[:-1], over(Kind.TABLE, rows, "cases")])

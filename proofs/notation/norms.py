@@ -1,0 +1,55 @@
+"""What bars mean: absolute values, determinants, cardinals and norms."""
+
+from proofs.formula import SCALAR, Expr, Op, Sort, apply, num
+from proofs.notation import algebra
+from proofs.notation.context import Context
+from proofs.notation.definitions import library
+from proofs.notation.errors import unknown_notation
+from proofs.notation.shapes import expect_array
+from proofs.notation.syntax import Kind, Node
+
+_FROBENIUS = ("F", r"\mathrm{Fro}", r"\mathrm{fro}", r"\mathrm{Frob}", r"\mathcal{F}", r"\mathrm{HS}")
+_SPECTRAL = (r"\mathrm{op}", r"\mathrm{sp}")
+
+
+def absolute(ctx: Context, content: Node) -> Expr:
+    value = algebra.point(ctx.read(content))
+    if value.sort == Sort.SET:
+        return apply(Op.CARD, value)
+    if value.sort != Sort.VALUE:
+        raise unknown_notation()
+    if algebra.is_square(value) and not ctx.choose("determinant", content, fair=False):
+        return apply(Op.DET, value)
+    if algebra.is_vector(value) and ctx.choose("bars as a norm", None, fair=False):
+        return apply(Op.NORM, value, num(2))
+    return apply(Op.ABS, value)
+
+
+def norm(ctx: Context, content: Node, order: Node | None) -> Expr:
+    value = ctx.value(content)
+    if order is not None and order.kind in (Kind.SUB, Kind.SUP) and order.args[0].text in (r"\ell", "l", "L"):
+        order = order.args[1]
+    text = order.text if order is not None else ""
+    expect_array(ctx, value, matrix=text in _FROBENIUS + _SPECTRAL)
+    if text in _FROBENIUS:
+        return apply(Op.NORM, value, num(2))
+    if text in _SPECTRAL:
+        return apply(Op.SPECTRAL_NORM, value)
+    if order is not None and order.kind == Kind.BIG:
+        return apply(Op.NORM, value, algebra.INFINITY) if text in ("max", "inf") else ctx.read(order)
+    if order is None or text == "2":
+        # NumPy's `norm` of a matrix is Frobenius's; in print, ‖A‖₂ is the spectral norm, and ‖A‖ is either.
+        spectral = algebra.is_matrix(value) and ctx.choose("matrix norm", None) == (order is None)
+        return apply(Op.SPECTRAL_NORM, value) if spectral else apply(Op.NORM, value, num(2))
+    if text == "0":
+        return library(ctx, "norm0", value)
+    power = ctx.value(order)
+    if power.shape != SCALAR:
+        return library(ctx, "weighted norm", value, subscripts=[power])
+    if not power.free.isdisjoint(var for var in power.free if ctx.is_open(var) and var.name not in "pqr"):
+        raise unknown_notation(order.span)
+    if algebra.is_matrix(value) and text not in ("1", "∞"):
+        raise unknown_notation(order.span)
+    if algebra.is_matrix(value) and not ctx.choose("induced norm", None):
+        return library(ctx, "column norm" if text == "1" else "row norm", value)
+    return apply(Op.NORM, value, power)

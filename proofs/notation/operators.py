@@ -1,0 +1,164 @@
+"""Big operators: sums, products, extrema and their minimisers."""
+
+from collections.abc import Sequence
+
+from proofs.formula import (
+    SCALAR,
+    Binder,
+    Expr,
+    Op,
+    Shape,
+    Sort,
+    Var,
+    apply,
+    bind,
+    conjunction,
+    fresh,
+    indices,
+    num,
+    space,
+    substitute,
+)
+from proofs.notation import algebra, binders, conventions, sets
+from proofs.notation.context import Context
+from proofs.notation.ellipses import folded
+from proofs.notation.errors import UnreadableError, unknown_notation
+from proofs.notation.groups import operand
+from proofs.notation.letters import entrywise
+from proofs.notation.names import name_of
+from proofs.notation.shapes import expect_array
+from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, is_statement, items, letters, nodes, over, scripts
+
+BINDERS = {
+    "sum": Binder.SUM, "prod": Binder.PRODUCT, "max": Binder.MAXIMUM, "min": Binder.MINIMUM,
+    "sup": Binder.SUPREMUM, "inf": Binder.INFIMUM, "argmax": Binder.ARGMAX, "argmin": Binder.ARGMIN,
+}  # fmt: skip
+_PAIRWISE = {"max": Op.MAX, "sup": Op.MAX, "min": Op.MIN, "inf": Op.MIN}
+
+
+def _conditions(lower: Node | None) -> list[Node]:
+    if lower is None:
+        return []
+    if (
+        lower.kind == Kind.INFIX
+        and lower.text in (":", "|")
+        and lower.args[0].kind == Kind.CHAIN
+        and not is_statement(lower.args[1])
+        and lower.args[1].kind != Kind.LIST
+    ):
+        return binders.conditions(
+            [
+                binders.relation(
+                    lower.args[0].args[0], "=", over(Kind.INFIX, [lower.args[0].args[-1], lower.args[1]], ":")
+                )
+            ]
+        )
+    if lower.kind == Kind.INFIX and lower.text in (":", "|"):
+        return _conditions(lower.args[0]) + _conditions(lower.args[1])
+    if lower.kind == Kind.TERM and all(part.text in conventions.INDICES for part in lower.args):
+        return list(lower.args)
+    return binders.conditions([part for item in items(lower) for part in items(item)])
+
+
+def _variables(ctx: Context, operator: Node, body: Sequence[Node]) -> tuple[list[Node], list[Node]]:
+    """The letters that an operator binds, and the conditions on them."""
+    base, lower, upper = scripts(operator)
+    discrete = base.text in ("sum", "prod")
+    found = _conditions(lower)
+    if base.text == "lim":
+        return [each.args[0] for each in found if each.args], found
+    if lower is None or lower.kind == Kind.NUMBER:
+        bound = _implicit(ctx, body, discrete)
+        found = [binders.relation(bound[0], "=", lower)] if lower is not None and bound else []
+    else:
+        bound = binders.subjects(ctx, found, body, pairs=True)
+    if upper is not None:
+        found = found + [binders.relation(each, "≤", upper) for each in bound]
+    return bound, found
+
+
+def _implicit(ctx: Context, body: Sequence[Node], discrete: bool) -> list[Node]:
+    """With no subscript, a sum runs over the free index, and argmin over the usual variable."""
+    written = [node for part in body for node in nodes(part) if node.kind == Kind.NAME]
+    free = [node for node in written if node.text in conventions.INDICES and node.text not in ctx.bound]
+    free = [node for node in free if binders.occurs_free(node, over(Kind.LIST, [over(Kind.TERM, body)]), [])]
+    if free or discrete:
+        inner = sum(core(part).text == "sum" and part.kind == Kind.BIG for part in body)
+        distinct = list(dict.fromkeys(free))
+        return distinct[:1] if inner or len(distinct) < 2 or not ctx.choose("indices", body[0]) else distinct
+    usual = [node for name in conventions.VARIABLES for node in written if node.text == name]
+    return usual[:1] if len({node.text for node in usual}) == 1 else []
+
+
+def bound_letters(ctx: Context, operator: Node, body: Sequence[Node]) -> list[str]:
+    try:
+        return [name_of(each) or "" for each in _variables(ctx, operator, body)[0]] if body else []
+    except UnreadableError:
+        return []
+
+
+def operated(ctx: Context, operator: Node, body: Node) -> Expr:
+    base, lower, upper = scripts(operator)
+    if base.text not in BINDERS:
+        raise unknown_notation(operator.span)
+    if lower is None and upper is None and (found := _aggregate(ctx, base.text, body)) is not None:
+        return found
+    bound, conditions = _variables(ctx, operator, [body])
+    if not bound:
+        raise unknown_notation(operator.span)
+    binder = BINDERS[base.text]
+    with binders.variables(ctx, bound, conditions, [body], discrete=base.text in ("sum", "prod")) as variables:
+        value = operand(ctx, body)
+    if value.sort != Sort.VALUE:
+        raise unknown_notation(body.span)
+    if len(bound) > 1 and binder in (Binder.ARGMIN, Binder.ARGMAX):
+        return _jointly(binder, variables, value)
+    return variables.bind(binder, value)
+
+
+def _jointly(binder: Binder, variables: binders.Variables, value: Expr) -> Expr:
+    """A minimiser in several numbers is one vector."""
+    if any(var.shape != SCALAR or var.integer for var in variables.bound):
+        raise unknown_notation()
+    joint = fresh(Var("u", shape=Shape(len(variables.bound), 1)), value, *variables.conditions)
+    entries: dict[Var, Expr] = {var: apply(Op.ENTRY, joint, num(k + 1)) for k, var in enumerate(variables.bound)}
+    kept = [each for each in variables.conditions if not algebra.is_op(each.children[-1], Op.REALS)]
+    return bind(binder, joint, space(joint.shape), substitute(value, entries), substitute(conjunction(kept), entries))
+
+
+def _aggregate(ctx: Context, name: str, body: Node) -> Expr | None:
+    """With no subscript: the largest of a list or of a set, or the sum of the entries of a vector."""
+    content = body.args[0] if is_group(body, "()", "{}", "[]") else body
+    parts = items(content)
+    if name in _PAIRWISE and is_group(body, "{}") and (content.kind == Kind.INFIX or any(map(is_statement, parts))):
+        return _over_set(name, sets.braces(ctx, content))
+    if name in _PAIRWISE and len(parts) > 1:
+        if DOTS not in parts:
+            return entrywise(ctx, _PAIRWISE[name], *parts)
+        values = folded(ctx, Binder.MAXIMUM if _PAIRWISE[name] == Op.MAX else Binder.MINIMUM, parts, ctx.value)
+        return values[0] if len(values) == 1 else apply(_PAIRWISE[name], *values)
+    if (
+        name.startswith("arg")
+        or len(parts) > 1
+        or any(each not in ctx.bound for each in letters(body) & conventions.INDICES)
+    ):
+        return None
+    value = ctx.read(content)
+    if value.sort == Sort.SET and name in _PAIRWISE:
+        return _over_set(name, value)
+    if name not in _PAIRWISE:
+        expect_array(ctx, value)
+    if value.shape == SCALAR:
+        return None
+    i = algebra.new_index(value)
+    at = [i] if algebra.is_vector(value) else [i, algebra.new_index(value, i, name="j")]
+    sizes = [algebra.length(value)] if algebra.is_vector(value) else value.shape
+    ranges = [apply(Op.IN, index, indices(dim)) for index, dim in zip(at, sizes, strict=True)]
+    return algebra.closed(BINDERS[name], at, ranges, algebra.entry(value, *at))
+
+
+def _over_set(name: str, members: Expr) -> Expr:
+    if getattr(members, "binder", None) == Binder.SET:
+        return bind(BINDERS[name], members.var, members.domain, members.body, members.where)  # type: ignore[attr-defined]
+    member = fresh(Var("t", integer=algebra.holds_integers(members)), members)
+    return bind(BINDERS[name], member, members, member)

@@ -1,0 +1,186 @@
+"""Expectations, probabilities and laws, and which letters are random."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from proofs.formula import SCALAR, Expr, Op, Shape, Sort, Var, apply, conjunction, named, num, size
+from proofs.notation import algebra, conventions, sets
+from proofs.notation.context import Context
+from proofs.notation.definitions import library
+from proofs.notation.errors import unknown_notation
+from proofs.notation.names import stem, without_font
+from proofs.notation.scope import Standing
+from proofs.notation.shapes import expect_array
+from proofs.notation.syntax import Kind, Node, is_group, is_statement, items, over, parts_of, scripts
+
+MOMENTS = {r"\mathbb{V}": "Var", "V": "Var", "Var": "Var", "Cov": "Cov", "Corr": "Corr", "sd": "sd"}
+_LAWS = {
+    ("Normal", 2): Op.NORMAL, ("N", 2): Op.NORMAL, ("Bernoulli", 1): Op.BERNOULLI, ("B", 1): Op.BERNOULLI,
+    ("Binomial", 2): Op.BINOMIAL, ("B", 2): Op.BINOMIAL, ("Poisson", 1): Op.POISSON, ("P", 1): Op.POISSON,
+    ("Geometric", 1): Op.GEOMETRIC, ("G", 1): Op.GEOMETRIC, ("Exponential", 1): Op.EXPONENTIAL,
+    ("E", 1): Op.EXPONENTIAL, ("exp", 1): Op.EXPONENTIAL, ("GammaLaw", 2): Op.GAMMA, (r"\Gamma", 2): Op.GAMMA,
+    (r"\gamma", 2): Op.GAMMA, ("Beta", 2): Op.BETA, (r"\beta", 2): Op.BETA, ("Laplace", 2): Op.LAPLACE,
+}  # fmt: skip
+
+
+def make_random(ctx: Context, value: Expr, surely: bool = False) -> None:
+    """Mark the letters that are random by convention. `surely`: something in the value has to be."""
+    found = sorted((var for var in value.free if _may_be_random(ctx, var)), key=lambda var: var.name)
+    usual = [
+        var for var in found if stem(var.name) in conventions.RANDOM and (ctx.is_open(var) or _is_variate(ctx, var))
+    ]
+    usual += [var for var in found if var.name.startswith("\\hat") and ctx.is_open(var)]
+    if not usual and not any(var.random for var in value.free):
+        observed = [var for name in conventions.OBSERVED for var in found if stem(var.name) == name]
+        undeclared = [var for var in observed if ctx.is_open(var)]
+        others = [var for var in found if stem(var.name) not in conventions.CONSTANTS]
+        usual = undeclared or observed[:1] or others or (found if surely else [])
+    ctx.retype(usual, random=True)
+
+
+def _may_be_random(ctx: Context, var: Var) -> bool:
+    letter = ctx.letters.get(var.name)
+    if letter is None or letter.var != var or var.random or var in ctx.limits or var.name in ctx.scope.constants:
+        return False
+    return not var.integer or (letter.declared and stem(var.name) in "XYZ")
+
+
+def _is_variate(ctx: Context, var: Var) -> bool:
+    """A declared matrix is a fixed design, unless it gathers a family of vectors."""
+    return (not algebra.is_matrix(var) or ctx.letters[var.name].family) and stem(var.name) not in "NRT"
+
+
+def _split(ctx: Context, content: Node) -> tuple[Node, list[Expr]]:
+    """What stands before the bar, and what it is conditioned on."""
+    if content.kind != Kind.INFIX or content.text != "|":
+        return content, list(ctx.given)
+    condition = content.args[1]
+    if any(map(is_statement, items(condition))) or is_event(ctx, condition):
+        return content.args[0], [event(ctx, condition)]
+    values = [ctx.value(each) for each in items(condition)]
+    for value in values:
+        make_random(ctx, value, surely=True)
+    return content.args[0], values
+
+
+def is_event(ctx: Context, node: Node) -> bool:
+    if node.kind == Kind.INFIX or node.kind == Kind.SUP:
+        return is_event(ctx, node.args[0])
+    if node.kind == Kind.NAME and node.text in ctx.letters and ctx.letters[node.text].var.sort == Sort.TRUTH:
+        return True
+    plain = node.text.removeprefix("\\bar{").removesuffix("}")
+    return node.kind == Kind.NAME and plain in tuple("ABCDEFH") and not ctx.scope.knows(plain)
+
+
+def event(ctx: Context, node: Node) -> Expr:
+    """A statement about random values, or letters that name events, with ∩, ∪ and complements."""
+    if is_group(node, "()", "{}", "[]"):
+        return event(ctx, node.args[0])
+    if node.kind == Kind.INFIX and node.text in "∩∪∖":
+        left, right = (event(ctx, each) for each in node.args)
+        return apply(Op.OR if node.text == "∪" else Op.AND, left, apply(Op.NOT, right) if node.text == "∖" else right)
+    if node.kind == Kind.LIST and all(is_event(ctx, each) for each in node.args):
+        return conjunction([event(ctx, each) for each in node.args])
+    if node.kind == Kind.SUP and node.args[1].text in ("c", "C"):
+        return apply(Op.NOT, event(ctx, node.args[0]))
+    if node.kind == Kind.NAME and node.text.startswith("\\bar{") and not ctx.knows(node.text):
+        return apply(Op.NOT, event(ctx, Node(Kind.NAME, node.text[5:-1], (), node.span)))
+    if node.kind == Kind.CALL and node.args[0].text == "overline":
+        return apply(Op.NOT, event(ctx, node.args[1]))
+    found = ctx.read(node)
+    if (
+        isinstance(found, Var)
+        and found.sort == Sort.VALUE
+        and ctx.is_open(found)
+        and stem(found.name).isupper()
+        and not found.random
+    ):
+        ctx.retype([found], sort=Sort.TRUTH, random=True)
+    if found.sort != Sort.TRUTH:
+        raise unknown_notation(node.span)
+    for part in found.children if algebra.is_op(found, Op.AND, Op.OR) else [found]:
+        make_random(ctx, part)
+    return found
+
+
+def _plain(head: Node) -> None:
+    """A subscript may name the parameter of the law. One that names a variable changes the meaning."""
+    _, lower, upper = scripts(head)
+    if upper is not None or (lower is not None and not lower.text.startswith("\\")):
+        raise unknown_notation(head.span)
+
+
+def expectation(ctx: Context, head: Node, content: Node) -> Expr:
+    _plain(head)
+    inside, given = _split(ctx, content)
+    value = ctx.value(inside)
+    make_random(ctx, value)
+    return apply(Op.EXPECT, value, *given)
+
+
+def probability(ctx: Context, head: Node, content: Node) -> Expr:
+    _plain(head)
+    inside, given = _split(ctx, content)
+    happens = event(ctx, inside)
+    return named(
+        _conditioned(r"\mathbb{P}(#1)", 1, given),
+        [happens, *given],
+        apply(Op.EXPECT, apply(Op.INDICATOR, happens), *given),
+    )
+
+
+def moment(ctx: Context, head: Node, name: str, content: Node) -> Expr:
+    _plain(head)
+    inside, given = _split(ctx, content)
+    values = [ctx.value(each) for each in items(inside)]
+    for value in values:
+        make_random(ctx, value)
+    outer, ctx.given = ctx.given, tuple(given)
+    found = library(ctx, name, *values)
+    ctx.given = outer
+    return named(
+        _conditioned(getattr(found, "template", ""), len(values), given), [*values, *given], found.children[-1]
+    )
+
+
+def _conditioned(template: str, count: int, given: Sequence[Expr]) -> str:
+    slots = ", ".join(f"#{count + 1 + k}" for k in range(len(given)))
+    return f"{template[:-1]} \\mid {slots})" if given else template
+
+
+def law(ctx: Context, node: Node, shape: Shape) -> Expr:
+    head, *rest = parts_of(node, Kind.TERM)
+    base, lower, upper = scripts(head)
+    name = without_font(base.text)
+    if len(rest) > 1 or (rest and rest[0].kind not in (Kind.GROUP, Kind.SUP)):
+        raise unknown_notation(node.span)
+    if name in ("U", "Uniform") and (rest or lower):
+        support = rest[0] if rest else lower or node
+        if is_group(support, "()") and len(items(support.args[0])) == 2:
+            support = over(Kind.GROUP, support.args, "[]")
+        return apply(Op.UNIFORM, sets.of(ctx, support))
+    if name == "Rademacher" and not rest:
+        return apply(Op.UNIFORM, apply(Op.FINITE, apply(Op.NEG, num(1)), num(1)))
+    arguments = items(rest[0].args[0]) if rest and is_group(rest[0], "()", "[]") else ()
+    if (
+        name == r"\chi"
+        and upper is not None
+        and upper.text == "2"
+        and len(degrees := [lower] if lower else arguments) == 1
+    ):
+        count = ctx.integer(degrees[0])
+        return named(r"\chi^{2}(#1)", [count], apply(Op.GAMMA, apply(Op.DIV, count, num(2)), num(Fraction(1, 2))))
+    op = _LAWS.get((name, len(arguments)))
+    if op is None or upper is not None or (lower is not None and op != Op.NORMAL):
+        raise unknown_notation(node.span)
+    values = [ctx.integer(each) if op == Op.BINOMIAL and not k else ctx.value(each) for k, each in enumerate(arguments)]
+    if op == Op.NORMAL:
+        mean, variance = values
+        if shape != SCALAR or mean.shape != SCALAR or stem(getattr(variance, "name", "")) == r"\Sigma":
+            expect_array(ctx, variance, matrix=True, standing=Standing.GUESSED)
+        if mean.shape != SCALAR and variance == num(1):
+            variance = apply(Op.IDENTITY, size(mean.shape.rows))
+        values = [algebra.fitted(mean, Shape(variance.shape.rows, 1)), variance]
+    if op == Op.GAMMA and ctx.choose("scale", None):
+        values[1] = apply(Op.DIV, num(1), values[1])
+    return apply(op, *values)

@@ -1,0 +1,128 @@
+"""Reading a formula in a scope."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from proofs.formula import SCALAR, TRUE, Call, Expr, Problem, Var, conjunction, variables, walk
+from proofs.notation import conventions
+from proofs.notation.context import Context
+from proofs.notation.errors import NotationError, too_deep
+from proofs.notation.parser import parse_text
+from proofs.notation.scope import Fact, Scope, Standing
+from proofs.notation.search import solutions
+from proofs.notation.syntax import Node
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`scope` has the letters whose shape was inferred. `ranges` keep free indices within their arrays."""
+
+    formula: Expr
+    scope: Scope
+    ranges: tuple[Expr, ...] = ()
+
+    @property
+    def undeclared(self) -> frozenset[str]:
+        """The letters and functions that no declaration or hypothesis mentions. Indices and sizes are not counted."""
+        names = {var.name for var in self.formula.free if not var.integer}
+        names |= {node.name for node in walk(self.formula) if isinstance(node, Call)}
+        return frozenset(name for name in names if not self.scope.knows(name))
+
+    @property
+    def guessed(self) -> frozenset[str]:
+        """The undeclared letters that were taken for vectors or matrices."""
+        return frozenset(var.name for var in self.formula.free if var.shape != SCALAR) & self.undeclared
+
+    def problem(self) -> Problem:
+        """A hypothesis on a free index that the claim shares is about that index, and only presumed of the others."""
+        hypotheses, presumed = [], []
+        for fact in self.scope.facts:
+            if fact.indices and self.formula.free.issuperset(fact.indices):
+                hypotheses += [*fact.ranges, fact.statement]
+                presumed.append(fact.formula)
+            else:
+                hypotheses.append(fact.formula)
+        return Problem(self.formula, tuple(dict.fromkeys([*self.ranges, *hypotheses])), tuple(presumed))
+
+
+def parse(text: str, scope: Scope | None = None) -> Node:
+    """The syntax of a formula. The scope only says which runs of letters, such as `loss`, are one name."""
+    try:
+        return parse_text(text, scope.long_names if scope else ())
+    except RecursionError:
+        error: NotationError = too_deep()
+    except NotationError as found:
+        error = found
+    error.source = text
+    raise error
+
+
+def read(text: str, scope: Scope, node: Node | None = None) -> Reading:
+    """The likeliest reading of `text`, or of the part `node` of its syntax."""
+    return next(_readings(text, scope, node))
+
+
+def readings(text: str, scope: Scope, node: Node | None = None) -> list[Reading]:
+    """Every fair reading, likeliest first."""
+    found: dict[Expr, Reading] = {}
+    for reading in _readings(text, scope, node):
+        found.setdefault(reading.formula, reading)
+    return list(found.values())
+
+
+def _readings(text: str, scope: Scope, node: Node | None) -> Iterator[Reading]:
+    root = node or parse(text, scope)
+    for ctx, formula in solutions(scope, root, text, lambda ctx: ctx.read(root)):
+        yield Reading(formula, learnt(ctx, formula), ranges_of(ctx, formula))
+
+
+def ranges_of(ctx: Context, formula: Expr) -> tuple[Expr, ...]:
+    free = set(variables(formula)) if ctx.ranges else set()
+    return tuple(each for each in dict.fromkeys(ctx.ranges) if not free.isdisjoint(each.children[0].free or each.free))
+
+
+def learnt(ctx: Context, *formulas: Expr) -> Scope:
+    """The scope with what reading found out about letters, and with its hypotheses brought up to date."""
+    scope = ctx.scope
+    changed = {name: letter for name, letter in ctx.letters.items() if scope.letters.get(name) != letter}
+    if not changed:
+        return scope
+    free = {var.name for var in variables(*formulas)}
+    kept = {
+        name: letter
+        for name, letter in changed.items()
+        if name in free or name in scope.letters or letter.arguments or letter.var.shape != SCALAR
+    }
+    return refreshed(replace(scope, letters={**scope.letters, **kept}), set(kept))
+
+
+def refreshed(scope: Scope, names: set[str]) -> Scope:
+    """Read again the hypotheses about letters whose meaning has changed."""
+    facts = list(scope.facts)
+    for at, fact in enumerate(facts):
+        if fact.node is not None and not names.isdisjoint(fact.uses):
+            ctx, facts[at] = supposed(fact.source, scope, fact.node)
+            scope = replace(scope, letters={**scope.letters, **{name: ctx.letters[name] for name in scope.letters}})
+    return replace(scope, facts=tuple(facts))
+
+
+def supposed(text: str, scope: Scope, node: Node) -> tuple[Context, Fact]:
+    def work(ctx: Context) -> Expr:
+        ctx.supposing = True
+        return ctx.truth(node)
+
+    ctx, statement = next(solutions(scope, node, text, work))
+    ranges = ranges_of(ctx, statement)
+    indices = [var for var in sorted(statement.free, key=lambda var: var.name) if _is_free_index(ctx, var, ranges)]
+    own = tuple(each for each in ranges if not each.free.isdisjoint(indices))
+    others = [each for each in ranges if each not in own]
+    statement = conjunction([*others, statement]) if others and statement != TRUE else statement
+    return ctx, Fact(statement, tuple(indices), own, text, node, frozenset(ctx.used))
+
+
+def _is_free_index(ctx: Context, var: Var, ranges: tuple[Expr, ...]) -> bool:
+    letter = ctx.letters.get(var.name)
+    indexes = any(var in each.children[0].free for each in ranges) and bool(
+        ctx.extents.get(var) or var.name in conventions.INDICES
+    )
+    return var.integer and indexes and letter is not None and letter.standing == Standing.GUESSED

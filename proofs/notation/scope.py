@@ -1,0 +1,126 @@
+"""What is known where a formula is read: letters, definitions and hypotheses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import IntEnum, auto
+from functools import cached_property
+
+from proofs.formula import Binder, Expr, Op, Shape, Var, variables
+from proofs.notation.algebra import closed
+from proofs.notation.names import FAMILY, without_font
+from proofs.notation.syntax import Node
+
+
+class Standing(IntEnum):
+    GUESSED = auto()  # its shape is what its uses force
+    BOUNDED = auto()  # met in a hypothesis: real, unless it is later indexed, transposed or measured
+    DECLARED = auto()
+
+
+@dataclass(frozen=True)
+class Letter:
+    var: Var
+    standing: Standing = Standing.DECLARED
+    family: bool = False  # known through its members x_i, which are the entries or columns of `var`
+    arguments: tuple[Shape, ...] | None = None  # of a function that is only named; `var` has the shape of its values
+
+    @property
+    def declared(self) -> bool:
+        return self.standing != Standing.GUESSED
+
+
+@dataclass(frozen=True)
+class Definition:
+    """`name_{subscripts}(parameters)_{entry} = body`. The body is read again at each use, with the use's shapes."""
+
+    name: str
+    subscripts: tuple[Node, ...]
+    parameters: tuple[Node, ...]
+    entry: tuple[Node, ...]
+    body: Node
+    template: str
+    source: str = ""
+    scalars: frozenset[int] = frozenset()  # the parameters that an array is passed to entry by entry
+    uses: frozenset[str] = frozenset()  # the letters that it depends on, parameters aside
+
+    @property
+    def form(self) -> tuple[int, int]:
+        return len(self.subscripts), len(self.parameters)
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A hypothesis. It holds for every value of its free `indices` that meets `ranges`."""
+
+    statement: Expr
+    indices: tuple[Var, ...] = ()
+    ranges: tuple[Expr, ...] = ()
+    source: str = ""
+    node: Node | None = None
+    uses: frozenset[str] = frozenset()
+
+    @cached_property
+    def formula(self) -> Expr:
+        return closed(Binder.FORALL, self.indices, self.ranges, self.statement)
+
+
+def _no_library(name: str) -> tuple[Definition, ...]:
+    return ()
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    letters: Mapping[str, Letter] = field(default_factory=dict)
+    definitions: Mapping[str, tuple[Definition, ...]] = field(default_factory=dict)
+    facts: tuple[Fact, ...] = ()
+    orders: Mapping[str, Op] = field(default_factory=dict)  # how x_(1), …, x_(n) are sorted
+    constants: frozenset[str] = frozenset()  # letters that are said not to be random
+    library: Callable[[str], tuple[Definition, ...]] = _no_library
+    row_gradients: bool = False  # whether the derivative of a scalar in a vector may be a row
+
+    @cached_property
+    def hypotheses(self) -> tuple[Expr, ...]:
+        return tuple(fact.formula for fact in self.facts)
+
+    @cached_property
+    def spellings(self) -> Mapping[str, str]:
+        """The known name for each spelling without a font, where there is only one."""
+        found: dict[str, str] = {}
+        for name in {**self.letters, **self.definitions}:
+            plain, name = without_font(name.removesuffix(FAMILY)), name.removesuffix(FAMILY)
+            found[plain] = name if found.get(plain, name) == name else ""
+        return found
+
+    @cached_property
+    def long_names(self) -> frozenset[str]:
+        names = (
+            name.removeprefix("\\mathrm{")
+            for name in {**self.letters, **self.definitions}
+            if name.startswith("\\mathrm{")
+        )
+        return frozenset(name.partition("}")[0] for name in names)
+
+    def knows(self, name: str) -> bool:
+        """Whether the name is declared or defined, and not merely used."""
+        return name in self.definitions or (name in self.letters and self.letters[name].declared)
+
+    def declare(self, var: Var) -> Scope:
+        """With this letter, and the dimensions of its shape."""
+        return replace(self, letters={**self.letters, **{each.name: Letter(each) for each in variables(var)}})
+
+    def suppose(self, statement: Expr) -> Scope:
+        fact = Fact(statement, uses=frozenset(var.name for var in statement.free))
+        return replace(self, facts=(*self.facts, fact))
+
+    def forget(self, *names: str) -> Scope:
+        """Without these letters, their definitions, and the hypotheses about them."""
+        gone = {*names, *(name + FAMILY for name in names)}
+        return replace(
+            self,
+            letters={name: letter for name, letter in self.letters.items() if name not in gone},
+            definitions={name: found for name, found in self.definitions.items() if name not in gone},
+            facts=tuple(fact for fact in self.facts if gone.isdisjoint(fact.uses)),
+            orders={name: order for name, order in self.orders.items() if name not in gone},
+        )

@@ -1,0 +1,141 @@
+"""The search for guesses under which a formula has a meaning."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from typing import TypeVar
+
+from proofs.formula import Expr, ShapeError, Sort, Var
+from proofs.notation import calls, groups, letters, shapes, statements, terms
+from proofs.notation.context import Context, Guess, Revision, Rule
+from proofs.notation.errors import IllFormedError, NotationError, UnreadableError, too_deep, unknown_notation
+from proofs.notation.scope import Scope
+from proofs.notation.syntax import Kind, Node
+
+MAX_ATTEMPTS = 200
+MAX_READINGS = 8
+
+_Found = TypeVar("_Found")
+
+
+def _unknown(ctx: Context, node: Node) -> Expr:
+    raise unknown_notation()
+
+
+RULES: Mapping[Kind, Rule] = {
+    Kind.NUMBER: letters.number,
+    Kind.NAME: letters.name,
+    Kind.WORD: _unknown,
+    Kind.BIG: _unknown,
+    Kind.SYMBOL: letters.symbol,
+    Kind.SUB: letters.subscript,
+    Kind.SUP: letters.superscript,
+    Kind.POSTFIX: calls.postfix,
+    Kind.GROUP: groups.group,
+    Kind.FRACTION: terms.fraction,
+    Kind.CALL: calls.call,
+    Kind.TERM: terms.term,
+    Kind.SIGNED: terms.signed,
+    Kind.SUM: terms.summed,
+    Kind.INFIX: statements.infix,
+    Kind.CHAIN: statements.chain,
+    Kind.LOGIC: statements.logic,
+    Kind.NOT: statements.negation,
+    Kind.LIST: statements.listing,
+    Kind.QUANTIFIED: statements.quantified,
+    Kind.PROPERTY: statements.described,
+    Kind.TABLE: groups.table,
+}
+
+
+def solutions(
+    scope: Scope, root: Node, source: str, work: Callable[[Context], _Found]
+) -> Iterator[tuple[Context, _Found]]:
+    """Each fair reading, likeliest first. If there is none, the error of the likeliest is raised."""
+    queue: list[Mapping[Hashable, int]] = [{}]
+    errors: list[NotationError] = []
+    attempts = iter(range(MAX_ATTEMPTS))
+    found = 0
+    for choices in queue:
+        met: list[Context] = []
+        try:
+            result = _solve(Guess(choices=choices), scope, root, source, work, attempts, met)
+        except NotationError as error:
+            error.source, error.span = source, error.span or root.span
+            errors.append(error)
+            solved = False
+        else:
+            yield met[-1], result
+            found, solved = found + 1, True
+        if found == MAX_READINGS or not met:
+            break
+        ambiguities = (
+            met[-1].ambiguities if solved else {key: each for ctx in met for key, each in ctx.ambiguities.items()}
+        )
+        for key, ambiguity in reversed(ambiguities.items()):
+            if key not in choices and (ambiguity.fair or not found):
+                queue += [
+                    other for option in range(1, ambiguity.options) if (other := {**choices, key: option}) not in queue
+                ]
+    if not found:
+        raise errors[0]
+
+
+def _solve(
+    start: Guess,
+    scope: Scope,
+    root: Node,
+    source: str,
+    work: Callable[[Context], _Found],
+    attempts: Iterator[int],
+    met: list[Context],
+) -> _Found:
+    """Depth first: a clash of shapes suggests the guesses to try next."""
+    stack = [start]
+    failure: NotationError | None = None
+    while stack and next(attempts, None) is not None:
+        met.append(ctx := Context(scope, stack.pop(), root, source, RULES))
+        try:
+            result = work(ctx)
+            _settle_sizes(ctx)
+        except Revision as revision:
+            stack.extend(reversed(revision.guesses))
+        except ShapeError as error:
+            others = list(shapes.repairs(ctx, error))
+            stack.extend(reversed(others))
+            if any(operand.sort != Sort.VALUE for operand in error.operands) and not error.clash:
+                failure = failure or unknown_notation(error.span)
+            elif shapes.is_certain(ctx, error):
+                raise IllFormedError(error.text, error.span) from None
+            elif not others:
+                failure = failure or UnreadableError(error.text, error.span)
+        except UnreadableError as error:
+            failure = failure or error
+        except RecursionError:
+            raise too_deep() from None
+        else:
+            return result
+    raise failure or unknown_notation()
+
+
+def _settle_sizes(ctx: Context) -> None:
+    """A size that nothing fixes is n, if n is written and is not already a size; for I and 1, it is the only size."""
+    sizes = list(dict.fromkeys(dim for letter in ctx.letters.values() for dim in letter.var.shape if dim != 1))
+    count = next(
+        (
+            ctx.letters[name].var
+            for name in ("n", "N")
+            if name in ctx.used and name in ctx.letters and ctx.letters[name].var not in sizes
+        ),
+        None,
+    )
+    lengths = [
+        letter.var.shape[letter.family and letter.var.shape.cols != 1]
+        for name, letter in ctx.letters.items()
+        if name in ctx.used and (letter.family or letter.var.shape.cols == 1)
+    ]
+    for dim in (*lengths, *ctx.elastic):
+        if isinstance(dim, Var) and ctx.is_unknown(dim):
+            if count is not None and count.shape.rows == 1 and (count.integer or ctx.is_open(count)):
+                ctx.retype([count], integer=True)
+                raise Revision(ctx.guess.with_size(dim, count))
+            if dim in ctx.elastic and len(sizes) == 1 and sizes[0] != dim:
+                raise Revision(ctx.guess.with_size(dim, sizes[0]))

@@ -1,0 +1,129 @@
+"""Guessing the shapes of undeclared letters from what their uses force."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from proofs.formula import SCALAR, Apply, Bind, Binder, Call, Expr, Named, Op, Shape, ShapeError, Var, walk
+from proofs.notation import conventions
+from proofs.notation.algebra import is_matrix, is_op
+from proofs.notation.context import Context, Guess, Revision
+from proofs.notation.names import FAMILY, stem
+from proofs.notation.scope import Letter, Standing
+
+_Change = dict[str, Letter]
+
+
+def expect_array(ctx: Context, expr: Expr, matrix: bool = False, standing: Standing = Standing.BOUNDED) -> None:
+    """The text transposes or measures `expr`, which nobody does to a number: its letters had better be arrays."""
+    if expr.shape == SCALAR and (changes := _promotions(ctx, expr, matrix, standing)):
+        kept = replace(ctx.guess, scalars=ctx.guess.scalars.union(*changes))
+        raise Revision(*map(ctx.guess.with_letters, changes), kept)
+
+
+def expect_matrices(ctx: Context, factors: Sequence[Expr]) -> None:
+    """An undeclared A that multiplies an array is a matrix."""
+    if any(factor.shape != SCALAR for factor in factors):
+        for factor in factors:
+            found = factor.children[0] if is_op(factor, Op.POW) else factor
+            if (
+                isinstance(found, Var)
+                and found.shape == SCALAR
+                and not found.random
+                and stem(found.name) in conventions.MATRICES
+            ):
+                expect_array(ctx, found, matrix=True, standing=Standing.GUESSED)
+
+
+def _promotions(ctx: Context, expr: Expr, matrix: bool, standing: Standing) -> list[_Change]:
+    """The ways to make a scalar formula an array, likeliest first."""
+    match expr:
+        case Var(name) if ctx.is_open(expr, standing) and not expr.integer:
+            vector, table = Shape(ctx.unknown(name), 1), Shape(ctx.unknown(name), ctx.unknown(name, "m"))
+            tabular = matrix or (stem(name) in conventions.MATRICES and not expr.random)
+            return [_reshaped(ctx, expr, shape) for shape in ((table, vector) if tabular else (vector, table))]
+        case Apply(Op.ENTRY, (Var(name) as whole, _)) if ctx.is_open(whole, standing) and ctx.letters[name].family:
+            return [_reshaped(ctx, whole, Shape(ctx.unknown(name, "m"), whole.shape.rows))]
+        case Apply(Op.NEG | Op.DIV | Op.EXPECT, (first, *_)) | Named(body=first) | Bind(Binder.SUM, body=first):
+            return _promotions(ctx, first, matrix, standing)
+        case Apply(Op.POW, (base, _)) if matrix or (isinstance(base, Var) and stem(base.name) in conventions.MATRICES):
+            return _promotions(ctx, base, True, standing)
+        case Apply(Op.ADD, terms):
+            return next(filter(None, (_promotions(ctx, term, matrix, standing) for term in terms)), [])
+        case Apply(Op.MUL) if all(factor.shape == SCALAR for factor in _factors(expr)):
+            factors = sorted(
+                reversed(_factors(expr)), key=lambda f: isinstance(f, Var) and stem(f.name) in conventions.SCALARS
+            )
+            return [change for factor in factors for change in _promotions(ctx, factor, matrix, standing)]
+    return []
+
+
+def _factors(expr: Expr) -> list[Expr]:
+    return [each for arg in expr.children for each in _factors(arg)] if is_op(expr, Op.MUL) else [expr]
+
+
+def _reshaped(ctx: Context, var: Var, shape: Shape) -> _Change:
+    return {var.name: replace(ctx.letters[var.name], var=replace(var, shape=shape, span=None))}
+
+
+def repairs(ctx: Context, error: ShapeError) -> Iterator[Guess]:
+    """The other guesses under which the operands might fit, likeliest first."""
+    guess = ctx.guess
+    dims = error.clash or ()
+    unknown = sorted(
+        (dim for dim in dims if isinstance(dim, Var) and ctx.is_unknown(dim)), key=lambda dim: dim not in ctx.elastic
+    )
+    other = next((dim for dim in dims if unknown and dim != unknown[0]), None)
+    if other is not None and other != 1:
+        yield guess.with_size(unknown[0], other)
+    for var in (node for operand in error.operands for node in [operand, *operand.children] if isinstance(node, Var)):
+        if ctx.is_open(var, Standing.BOUNDED) and ctx.letters[var.name].family and var.name + FAMILY not in ctx.letters:
+            if any(operand.shape == SCALAR for operand in error.operands) and not var.name.endswith(FAMILY):
+                yield apart(ctx, var, SCALAR)
+    wanted = any(map(is_matrix, error.operands))
+    for operand in error.operands:
+        if operand.shape == SCALAR:
+            yield from map(guess.with_letters, _promotions(ctx, operand, wanted, Standing.GUESSED))
+    for operand in error.operands:
+        for var in _factors(operand):
+            if (
+                isinstance(var, Var)
+                and var.shape.cols == 1 != var.shape.rows
+                and ctx.is_open(var)
+                and not ctx.letters[var.name].family
+            ):
+                if operand is error.operands[0] and 1 in dims and stem(var.name)[0].isupper():
+                    yield guess.with_letters(_reshaped(ctx, var, Shape(var.shape.rows, ctx.unknown(var.name, "m"))))
+    loose = unknown or [
+        dim for operand in error.operands for dim in reversed(operand.shape) if not dims and ctx.is_unknown(dim)
+    ]
+    if (
+        loose
+        and other in (1, None)
+        and isinstance(loose[0], Var)
+        and (loose[0] in ctx.elastic or loose[0].name[0] == "m")
+    ):
+        yield guess.with_size(loose[0], 1)
+
+
+def apart(ctx: Context, var: Var, shape: Shape) -> Guess:
+    """The guess that x, of this shape, is another object than the family of the x_i."""
+    members = replace(ctx.letters[var.name], var=replace(var, name=var.name + FAMILY, span=None))
+    return ctx.guess.with_letters(
+        {var.name + FAMILY: members, var.name: Letter(Var(var.name, shape=shape), Standing.GUESSED)}
+    )
+
+
+def is_certain(ctx: Context, error: ShapeError) -> bool:
+    """Whether the clash is between declared shapes, so that no declaration could remove it."""
+    for node in (node for operand in error.operands for node in walk(operand)):
+        letter = ctx.letters.get(node.name) if isinstance(node, Var | Call) else None
+        if (
+            letter
+            and letter.standing == Standing.GUESSED
+            and not letter.var.integer
+            and letter.var.name not in ctx.bound
+        ):
+            return False
+        if any(map(ctx.is_unknown, node.shape)) and not (isinstance(node, Var) and letter and letter.declared):
+            return False
+    return not any(map(ctx.is_unknown, error.clash or ()))

@@ -1,0 +1,165 @@
+"""Every spelling that is understood, in LaTeX, typed text and Unicode, beside its canonical form."""
+
+import re
+
+
+def _table(rows: dict[str, str], separator: str | None = None) -> dict[str, str]:
+    return {spelling: canonical for canonical, row in rows.items() for spelling in row.split(separator)}
+
+
+_GREEK = (
+    "alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ iota ι kappa κ lambda λ "
+    "mu μ nu ν xi ξ pi π rho ρ varrho ϱ sigma σ varsigma ς tau τ upsilon υ phi ϕ varphi φ chi χ psi ψ omega ω "
+    "Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ Phi Φ Psi Ψ Omega Ω ell ℓ"
+).split()
+GREEK = frozenset(_GREEK[::2])
+
+LETTERS = (
+    {"\\" + name: "\\" + name for name in GREEK}
+    | {char: "\\" + name for name, char in zip(_GREEK[::2], _GREEK[1::2], strict=True)}
+    | _table({
+        r"\mu": "µ", r"\Delta": "∆ \\varDelta", r"\Sigma": r"\varSigma", r"\mathbf{1}": r"\ind \one \indic",
+        r"\mathbb{R}": r"\R \RR \Reals \reals", r"\mathbb{N}": r"\N \NN", r"\mathbb{Z}": r"\Z \ZZ",
+        r"\mathbb{E}": r"\E \EE", r"\mathbb{P}": r"\P \PP \Pr \Prob", r"\mathbb{V}": r"\V \VV",
+    })
+)  # fmt: skip
+TYPED_LETTERS = {name: "\\" + name for name in GREEK} | _table({
+    r"\lambda": "lam lamda lmbda lambd", r"\varepsilon": "eps", "I": "Id", r"\mathbb{P}": "Pr Prob Proba",
+    r"\mathbb{R}": "RR",
+})  # fmt: skip
+ACRONYMS = frozenset("RSS MSE SSE SSR SST TSS ESS EQM SCR SCE SCT RMSE MAE NLL KL AIC BIC MLE EMV OLS MCO MAP".split())
+
+SYMBOLS = _table({
+    "+": "+ .+", "-": "- − – — ‐ ‑", "±": r"\pm ± \mp ∓", "*": r"* \ast \star ∗ ⋆ ★", "·": r"\cdot · ⋅ ∙ • \bullet \cdotp",
+    "×": r"\times ×", "/": r"/ ./ ÷ \div ∕ ⁄ \oslash \slash", "@": "@ %*%", "⊙": r"\odot ⊙ .*", "∘": r"\circ ∘",
+    "⊗": r"\otimes ⊗", "^": "^ ˆ", "**": "** .^", "_": r"_ \_", "'": r"' ′ ’ ‘ ´ \prime", "!": "!",
+    "⊤": r"\top \intercal ⊤ ⊺ \transpose", "†": r"\dagger †", "%": r"\% %", "#": r"\# #", ".": ".",
+    "=": r"= == \equiv ≡", ":=": r":= =: ≔ ≜ \coloneqq \triangleq \defeq \eqdef \doteq \coloneq",
+    "≠": r"\neq \ne ≠ != <> ~= =/=", "<": r"< \lt", ">": r"> \gt",
+    "≤": r"\le \leq \leqslant \leqq ≤ ⩽ ≦ <= =<", "≥": r"\ge \geq \geqslant \geqq ≥ ⩾ ≧ >=",
+    "≺": r"\prec ≺", "⪯": r"\preceq \preccurlyeq ⪯ ≼", "≻": r"\succ ≻", "⪰": r"\succeq \succcurlyeq ⪰ ≽",
+    "∈": r"\in ∈ ∊", "∉": r"\notin ∉", "⊂": r"\subset \subseteq ⊂ ⊆", "⊃": r"\supset \supseteq ⊃ ⊇",
+    "∼": r"\sim ∼ ~ \hookrightarrow \leadsto", "⊥": r"\perp \bot ⊥ ⫫ ⟂ \indep \independent \Perp \upmodels",
+    "≈": r"\approx \simeq \cong ≈ ≃ \ll \gg \lesssim \gtrsim \asymp", "∝": r"\propto ∝",
+    "→": r"\to \rightarrow \longrightarrow → ⟶ -> \downarrow \uparrow \searrow \nearrow",
+    "←": r"\leftarrow \gets \longleftarrow ←", "↦": r"\mapsto \longmapsto ↦",
+    "⇒": r"\Rightarrow \implies \Longrightarrow ⇒ ⟹ => ==>", "⇐": r"\Leftarrow \impliedby \Longleftarrow ⇐ ⟸",
+    "⇔": r"\Leftrightarrow \iff \Longleftrightarrow \leftrightarrow \longleftrightarrow ⇔ ⟺ ↔ <=> <==>",
+    "∪": r"\cup ∪", "∩": r"\cap ∩", "∖": r"\setminus \backslash \smallsetminus ∖",
+    "and": r"\land ∧ &&", "∧": r"\wedge", "or": r"\lor ∨", "∨": r"\vee", "not": r"\neg \lnot ¬",
+    "∀": r"\forall ∀", "∃": r"\exists ∃", ",": ",", ";": ";", ":": r": \colon", "|": r"\mid ∣ \given",
+    "…": r"\dots \ldots \cdots \dotsc \dotsb \dotsm \vdots \ddots \hdots … ⋯ ⋮ ⋱ ... ..",
+    "∞": r"\infty ∞", "∅": r"\emptyset \varnothing ∅", "&": "&", "\\\\": r"\\ \cr \newline", "√": "√",
+})  # fmt: skip
+NEGATED = {"=": "≠", "∈": "∉"}
+RELATIONS = frozenset("= := =! ≠ < ≤ > ≥ ≺ ⪯ ≻ ⪰ ∈ ∉ ⊂ ⊃ ∼ ∼iid ∼ind ⊥ ≈ ∝ → ← ↦".split())
+ARROWS = frozenset("⇒ ⇐ ⇔".split())
+PRODUCTS = frozenset("* · × / @ ⊙ ∘ ⊗ .".split())
+
+OPENING = _table({
+    "(": r"( \lparen", "[": r"[ \lbrack", "{": r"\{ \lbrace", "⟨": r"\langle ⟨ 〈", "⟦": r"\llbracket ⟦",
+    "⌊": r"\lfloor ⌊", "⌈": r"\lceil ⌈", "tex": "{",
+})  # fmt: skip
+CLOSING = _table({
+    ")": r") \rparen", "]": r"] \rbrack", "}": r"\} \rbrace", "⟩": r"\rangle ⟩ 〉", "⟧": r"\rrbracket ⟧",
+    "⌋": r"\rfloor ⌋", "⌉": r"\rceil ⌉", "tex": "}",
+})  # fmt: skip
+BARS = _table({"|": r"| \vert \lvert \rvert", "‖": r"\| \Vert \lVert \rVert ‖ ∥ \parallel"})
+
+# An environment is a table with these brackets around it, or only a layout of lines.
+ENVIRONMENTS = _table({
+    "matrix": "matrix pmatrix bmatrix smallmatrix psmallmatrix bsmallmatrix array", "determinant": "vmatrix",
+    "cases": "cases dcases",
+    "lines": "aligned align alignat alignedat split eqnarray gather gathered equation multline flalign displaymath",
+})  # fmt: skip
+
+BIG = _table({
+    "sum": r"\sum ∑ sum Sum somme", "prod": r"\prod ∏ prod product", "int": r"\int ∫ int integral", "lim": r"\lim lim",
+    "max": r"\max max Max", "min": r"\min min Min", "sup": r"\sup sup", "inf": r"\inf inf",
+    "argmin": r"\argmin argmin Argmin", "argmax": r"\argmax argmax Argmax", "arg": r"\arg arg Arg",
+    "∇": r"\nabla ∇ nabla grad \grad", "∂": r"\partial ∂ partial",
+})  # fmt: skip
+
+# Each is understood typed, as a command, and inside \operatorname, \mathrm or \text.
+WORDS = _table({
+    "log": "log ln Log Ln", "log2": "log2", "log10": "log10", "log1p": "log1p", "expm1": "expm1", "exp": "exp Exp",
+    "sqrt": "sqrt racine", "abs": "abs Abs fabs absolute", "sign": "sign sgn signe Sign Sgn signum",
+    "sin": "sin", "cos": "cos", "tan": "tan", "arctan": "arctan atan", "arcsin": "arcsin asin", "arccos": "arccos acos",
+    "sinh": "sinh", "cosh": "cosh", "tanh": "tanh", "artanh": "artanh arctanh atanh argth", "sech": "sech",
+    "erf": "erf", "floor": "floor", "ceil": "ceil ceiling", "factorial": "factorial", "binom": "choose comb nchoosek",
+    "pow": "pow power", "square": "square", "maximum": "maximum pmax fmax", "minimum": "minimum pmin fmin",
+    "pos": "pos", "relu": "relu ReLU Relu RELU", "sigmoid": "sigmoid expit plogis sigm", "logit": "logit qlogis",
+    "softplus": "softplus", "softmax": "softmax Softmax", "logsumexp": "logsumexp LSE lse", "clip": "clip clamp",
+    "soft": "soft Soft", "huber": "huber Huber", "prox": "prox Prox", "proj": "proj Proj",
+    "tr": "tr Tr trace Trace", "det": "det Det", "logdet": "logdet", "rank": "rank rg rang Rank matrix_rank",
+    "diag": "diag Diag", "inv": "inv inverse", "solve": "solve", "transpose": "transpose", "norm": "norm norme Norm",
+    "dot": "dot matmul", "inner": "inner vdot", "outer": "outer", "crossprod": "crossprod", "tcrossprod": "tcrossprod",
+    "eye": "eye identity", "ones": "ones", "zeros": "zeros", "array": "array", "mean": "mean moyenne",
+    "len": "len length", "card": "card Card", "where": "ifelse", "indicator": "indicator ind Ind",
+    "sort": "sort sorted", "sortdown": "sortdown", "sortabs": "sortabs", "Hess": "Hess hess",
+    "Var": "Var var VAR", "Cov": "Cov cov COV", "Corr": "Corr corr Cor cor", "sd": "sd SD std Std",
+    "Normal": "Normal normal Gaussian", "Bernoulli": "Bernoulli Bern Ber bernoulli", "Binomial": "Binomial Bin Binom",
+    "Poisson": "Poisson Poi Pois Po", "Geometric": "Geometric Geom Geo", "Exponential": "Exponential Expo",
+    "Uniform": "Uniform Unif Uniforme", "GammaLaw": "Gam Ga", "Beta": "Beta", "Laplace": "Laplace Lap",
+    "Rademacher": "Rademacher Rad",
+})  # fmt: skip
+MODULES = re.compile(r"(?:(?:np|numpy|math|scipy|sp|torch|jnp|la|LA|linalg|special)\.)+(?=[a-zA-Z])")
+
+ACCENTS = _table({
+    "hat": "hat widehat chapeau \u0302", "bar": "bar overline widebar barre \u0304 \u0305",
+    "tilde": "tilde widetilde \u0303", "check": "check", "dot": "dot \u0307", "ddot": "ddot", "breve": "breve",
+})  # fmt: skip
+FONTS = _table({
+    "mathbf": "mathbf boldsymbol bm pmb vec overrightarrow underline bf bold mathbold symbf",
+    "mathbb": "mathbb mathds mathbbm Bbb", "mathcal": "mathcal mathscr cal", "mathfrak": "mathfrak",
+})  # fmt: skip
+UPRIGHT = frozenset(
+    "text textrm textit textbf textsf texttt textnormal textup textsc mbox hbox mathrm mathit mathsf mathtt "
+    "operatorname rm sf it".split()
+)
+COMMANDS = _table({
+    "frac": "frac dfrac tfrac cfrac nicefrac sfrac", "sqrt": "sqrt", "binom": "binom dbinom tbinom",
+    "overset": "overset stackrel", "underset": "underset", "brace": "underbrace overbrace underbracket",
+    "same": "boxed mathop mathrel mathbin mathord ensuremath smash mathclap substack cancel bcancel fbox",
+    "norm": "norm", "abs": "abs", "xrightarrow": "xrightarrow", "not": "not", "over": "over", "choose": "choose",
+})  # fmt: skip
+
+# The width of a space: a wide one separates statements, a medium one ends what a quantifier binds.
+SPACES = {"quad": 2, "qquad": 2, ";": 1, " ": 1, ":": 1, "\n": 1, "enspace": 1, ",": 0, "!": 0, ">": 0, "thinspace": 0}
+SIZES = re.compile(r"[bB]igg?[lrm]?|middle")
+IGNORED = frozenset(
+    "displaystyle textstyle scriptstyle limits nolimits nonumber notag pause hfill allowbreak relax small footnotesize "
+    "scriptsize normalsize large Large tiny hline qed qedhere strut mathstrut ( ) [ ]".split()
+)
+IGNORED_WITH_ARGUMENT = frozenset("label tag color textcolor hspace vspace phantom vphantom hphantom".split())
+
+KEYWORDS = _table({
+    "if": "if,si,when,whenever,lorsque,quand,as", "for": "for,pour", "and": "and,et", "or": "or,ou",
+    "otherwise": "otherwise,else,sinon,elsewhere,ailleurs,autrement,o.w.,o/w", "then": "then,alors",
+    "∀": "for all,for every,for each,for any,forall,pour tout,pour tous,pour toute,pour toutes,quel que soit",
+    "∃": "there exists,there is,exists,il existe", "⇔": "iff,ssi,if and only if,si et seulement si",
+    "⇒": "implies,implique", ":": "such that,tel que,tels que,telle que,s.t.,s.t,t.q.,subject to,s.c.,sous contrainte",
+    ",": "with,avec,where,où", "∈": "in,dans", "on": "on,sur", "∞": "infinity,infty,Inf,oo", "∼": "follows,suit",
+}, ",")  # fmt: skip
+
+# Regular expressions. An article or a verb before one, and a noun around it, are part of it.
+PROPERTIES = {
+    "strictly convex": r"strict(?:ly|ement) convexe?s?", "strictly concave": r"strict(?:ly|ement) concaves?",
+    "convex": r"convexe?s?", "concave": r"concaves?", "symmetric": r"symmetric|sym[ée]triques?",
+    "positive semidefinite": r"positive semi-? ?definite|PSD|psd|semi-? ?d[ée]finies? positives?",
+    "positive definite": r"positive[- ]definite|SPD|spd|d[ée]finies? positives?",
+    "invertible": r"invertible|inversibles?|non-?singular", "orthogonal": r"orthogonale?s?",
+    "idempotent": r"idempotente?s?", "diagonal": r"diagonale?s?(?!\()",
+    "full column rank": r"(?:of )?full column rank", "full row rank": r"(?:of )?full row rank",
+    "full rank": r"(?:of )?full[- ]rank|de (?:plein rang|rang plein)",
+    "iid": r"i\.?i\.?d\b\.?|IID|independent and identically distributed",
+    "independent": r"(?:mutually |mutuellement )?(?:independent|ind[ée]pendante?s?)(?: of| de)?|indep\b\.?",
+    "uncorrelated": r"uncorrelated|non corr[ée]l[ée]e?s|d[ée]corr[ée]l[ée]e?s", "centred": r"cent(?:e?red|r[ée]e?s?)",
+    "random": r"random|al[ée]atoires?|r\.v\.|v\.a\.", "constant": r"constante?s?|deterministic|d[ée]terministes?|fixed",
+    "smooth": r"(?:twice |continuously |deux fois )*(?:diff[ée]rentiables?|d[ée]rivables?)|smooth|continuous|continues?",
+    "increasing": r"non-?decreasing|increasing|croissantes?", "decreasing": r"non-?increasing|decreasing|d[ée]croissantes?",
+    "integer": r"integers?|entiers?", "real": r"reals?|r[ée]el(?:le)?s?|scalars?|scalaires?",
+    "nonnegative": r"non-?negative", "positive": r"(?:strictly )?positive|strictement positi(?:f|ve)s?",
+}  # fmt: skip
+VERBS = r"(?:(?:is|are|est|sont|has|be) )?(?:(?:an?|une?|des) )?"
+NOUNS = r"(?:matri(?:x|ces?)|functions?|fonctions?|variables?|vectors?|vecteurs?|numbers?|nombres?)"

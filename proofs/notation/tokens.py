@@ -1,0 +1,367 @@
+"""Text to tokens. LaTeX, typed text and Unicode may be mixed in one formula."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
+
+from proofs.formula import Span
+from proofs.notation import spellings as sp
+from proofs.notation.errors import MAX_DIGITS, MAX_LENGTH, UnreadableError, past_limit, unreadable
+
+
+class T(Enum):
+    NUMBER = auto()
+    NAME = auto()
+    WORD = auto()
+    BIG = auto()
+    SYMBOL = auto()
+    OPEN = auto()
+    CLOSE = auto()
+    BAR = auto()  # until `brackets.paired` finds which side it is
+    COMMAND = auto()
+    ACCENT = auto()
+    FONT = auto()
+    MARK = auto()  # an accent that follows its letter
+    PROPERTY = auto()
+    PROSE = auto()  # unknown words: an error, unless they only annotate
+    END = auto()
+
+
+@dataclass(slots=True)
+class Token:
+    kind: T
+    text: str
+    start: int
+    end: int
+    gap: int = 0  # the widest explicit space before it
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+
+_FIXED = {
+    spelling: (kind, text)
+    for kind, table in [
+        (T.WORD, {"\\" + word: name for word, name in sp.WORDS.items()}),
+        (T.COMMAND, {"\\" + word: name for word, name in sp.COMMANDS.items()}),
+        (T.ACCENT, {"\\" + word: name for word, name in sp.ACCENTS.items()}),
+        (T.FONT, {"\\" + word: name for word, name in sp.FONTS.items()}),
+        (T.NAME, sp.LETTERS), (T.BIG, sp.BIG), (T.SYMBOL, sp.SYMBOLS),
+        (T.OPEN, sp.OPENING), (T.CLOSE, sp.CLOSING), (T.BAR, sp.BARS),
+    ]
+    for spelling, text in table.items()
+}  # fmt: skip
+_TYPED = {
+    spelling: (kind, text)
+    for kind, table in [(T.WORD, sp.WORDS), (T.NAME, sp.TYPED_LETTERS), (T.BIG, sp.BIG)]
+    for spelling, text in table.items()
+    if spelling[0].isascii() and spelling[0].isalpha()
+}
+_OPERATORS = sorted((s for s in sp.SYMBOLS if len(s) > 1 and s[0] != "\\"), key=len, reverse=True)
+_PIECE = re.compile(
+    r"(?P<space>[\s\u200b\u2061\u2062\ufeff`]+)|\\(?P<command>[a-zA-Z]+|.)|(?P<number>[0-9]+(?:\.[0-9]+)?|(?<![\w).])\.[0-9]+)"
+    r"|(?P<word>[a-zA-Z]+)|(?P<other>" + "|".join(map(re.escape, _OPERATORS)) + "|.)",
+    re.DOTALL,
+)
+_KEYWORD = re.compile(
+    "(?:" + "|".join(re.escape(word) for word in sorted(sp.KEYWORDS, key=len, reverse=True)) + r")(?![^\W\d]|[_^'])"
+)
+_WHOLE_WORD = re.compile(r"[a-zA-Z]+(?:_rank|1p|10|2|1)?")
+_SUFFIX = re.compile(r"_?(hat|bar|tilde|star|chapeau|barre)(?![a-z])")
+_SCIENTIFIC = re.compile(r"[eE][-+]?[0-9]{1,3}(?![0-9.])")
+_DECIMALS = re.compile(r"\{,\}([0-9]+)")
+_INDEPENDENT = re.compile(r"(?:\s|\\!)*\\perp(?![a-z])")
+_ENVIRONMENT = re.compile(r"\s*\{([a-zA-Z]+)\*?\}")
+_ROW_SPACE = re.compile(r"\[-?[0-9.]+ ?[a-z]{2}\]")
+_UNICODE_FONTS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "BOLD": "mathbf"}
+
+
+@cache
+def _property_pattern() -> re.Pattern[str]:
+    choices = "|".join(f"({pattern})" for pattern in sp.PROPERTIES.values())
+    return re.compile(rf"{sp.VERBS}(?:{sp.NOUNS} )?(?:{choices})(?: {sp.NOUNS})?(?!\w)")
+
+
+def tokenize(text: str, names: Collection[str] = ()) -> list[Token]:
+    """`names` are runs of letters that stand for one object."""
+    if len(text) > MAX_LENGTH:
+        raise past_limit("the formula's length", "la longueur de la formule", MAX_LENGTH, Span(0, 1))
+    lexer = _Lexer(text, names)
+    lexer.scan(0, len(text))
+    return lexer.tokens
+
+
+def unexpected(token: Token, source: str) -> UnreadableError:
+    if token.kind == T.END:
+        return unreadable("the formula ends too early", "la formule s'arrête trop tôt", token.span)
+    shown = source[token.start : token.end][:40].replace("$", "")
+    return unreadable(f"“{shown}” is not understood here", f"« {shown} » n'est pas compris ici", token.span)
+
+
+class _Lexer:
+    def __init__(self, text: str, names: Collection[str]) -> None:
+        self.text, self.names = text, names
+        self.typed = "\\" not in text
+        self.tokens: list[Token] = []
+        self.gap = 0
+
+    def emit(self, kind: T, text: str, start: int, end: int) -> int:
+        self.tokens.append(Token(kind, text, start, end, self.gap))
+        self.gap = 0
+        return end
+
+    def scan(self, at: int, stop: int, prose: bool = False) -> None:
+        while at < stop and (piece := _PIECE.match(self.text, at, stop)):
+            match piece.lastgroup:
+                case "space":
+                    at = piece.end()
+                case "command":
+                    at = self.command(piece["command"], at, piece.end())
+                case "number":
+                    at = self.number(piece[0], at, piece.end())
+                case "word":
+                    at = self.word(piece[0], at, stop, prose)
+                case _:
+                    prose ^= piece[0] == "$" and stop < len(self.text)
+                    at = self.character(piece[0], at, piece.end())
+
+    def number(self, digits: str, start: int, end: int) -> int:
+        if more := _DECIMALS.match(self.text, end):
+            digits, end = f"{digits}.{more[1]}", more.end()
+        elif self.typed and (more := _SCIENTIFIC.match(self.text, end)):
+            digits, end = digits + more[0], more.end()
+        if len(digits) > MAX_DIGITS:
+            raise past_limit("the number of digits", "le nombre de chiffres", MAX_DIGITS, Span(start, end))
+        if digits.count(".") > 1:
+            return self.emit(T.PROSE, digits, start, end)
+        return self.emit(T.NUMBER, digits, start, end)
+
+    def argument(self, at: int) -> tuple[int, int, int]:
+        """Where the content of a command's argument starts and stops, and where the argument ends."""
+        while self.text[at : at + 1] in (" ", "*", "\n"):
+            at += 1
+        if self.text[at : at + 1] != "{":
+            piece = _PIECE.match(self.text, at)
+            end = piece.end() if piece and piece["command"] else min(at + 1, len(self.text))
+            return at, end, end
+        close = self.closing_brace(at + 1)
+        return at + 1, close, close + 1
+
+    def closing_brace(self, start: int) -> int:
+        depth = 1
+        for brace in re.compile(r"\\.|[{}]").finditer(self.text, start):
+            depth += {"{": 1, "}": -1}.get(brace[0], 0)
+            if depth == 0:
+                return brace.start()
+        raise unreadable("this brace is never closed", "cette accolade n'est jamais fermée", Span(start - 1, start))
+
+    def command(self, name: str, start: int, end: int) -> int:
+        if name == "perp":
+            while more := _INDEPENDENT.match(self.text, end):
+                end = more.end()
+        if name == "\\" and (more := _ROW_SPACE.match(self.text, end)):
+            end = more.end()
+        if fixed := _FIXED.get("\\" + name):
+            return self.emit(*fixed, start, end)
+        if name in ("left", "right"):
+            return self.delimiter(T.OPEN if name == "left" else T.CLOSE, start, end)
+        if name in sp.UPRIGHT:
+            return self.upright(name, start, end)
+        if name in ("begin", "end") and (found := _ENVIRONMENT.match(self.text, end)) and found[1] in sp.ENVIRONMENTS:
+            columns = name == "begin" and found[1] in ("array", "alignat", "alignedat")
+            end = self.argument(found.end())[2] if columns else found.end()
+            return self.emit(T.OPEN if name == "begin" else T.CLOSE, sp.ENVIRONMENTS[found[1]], start, end)
+        if name in sp.IGNORED_WITH_ARGUMENT:
+            return self.argument(end)[2]
+        if name in sp.SPACES:
+            self.gap = max(self.gap, sp.SPACES[name])
+        elif name not in sp.IGNORED and not sp.SIZES.fullmatch(name):
+            self.emit(T.PROSE, name, start, end)
+        return end
+
+    def delimiter(self, side: T, start: int, at: int) -> int:
+        while self.text[at : at + 1].isspace():
+            at += 1
+        piece = _PIECE.match(self.text, at)
+        spelling = "" if piece is None else piece[0] if piece["command"] else piece[0][0]
+        kind, text = _FIXED.get({"<": "⟨", ">": "⟩"}.get(spelling, spelling), (T.PROSE, ""))
+        end = at + len(spelling)
+        if text == "|" and (twin := re.compile(r"\s*\\(?:left|right)\||\|").match(self.text, end)):
+            doubled = twin[0] == "|" and self.text.count("\\left||") > 0
+            if doubled or (twin[0] != "|" and re.search(r"\\left\|\s*\\left\|", self.text) and self.norm_pairs()):
+                text, end = "‖", twin.end()
+        return self.emit(side if kind in (T.OPEN, T.CLOSE, T.BAR) or text == "." else T.PROSE, text, start, end)
+
+    def norm_pairs(self) -> bool:
+        r"""Whether every `\left|` and `\right|` is doubled, as when two of them draw a norm."""
+        return not re.search(r"\\(left|right)\|", re.sub(r"\\(left|right)\|\s*\\\1\|", "", self.text))
+
+    def upright(self, command: str, start: int, at: int) -> int:
+        if command in ("rm", "sf", "it"):
+            first, last = at, self.closing_brace(at)
+            end = last
+        else:
+            first, last, end = self.argument(at)
+        content = re.sub(r"\\[,;! ]|~", " ", self.text[first:last]).strip()
+        word = content.replace(" ", "") if content.startswith("arg") else content
+        count = len(self.tokens)
+        if word in _TYPED and not self.is_property(word):
+            self.emit(*_TYPED[word], start, end)
+        elif re.fullmatch(r"[^\W\d_][\w-]*\w\.?", word) and "_" not in word and not self.is_phrase(word):
+            self.emit(T.NAME, rf"\mathrm{{{word}}}", start, end)
+        else:
+            self.scan(first, last, prose=command.startswith(("text", "mbox", "hbox")) and len(word) > 1)
+            if len(self.tokens) == count + 1:
+                self.tokens[-1].start, self.tokens[-1].end = start, end
+        return end
+
+    def is_property(self, word: str) -> bool:
+        return len(word) > 2 and _property_pattern().fullmatch(word) is not None
+
+    def is_phrase(self, word: str) -> bool:
+        return word in sp.KEYWORDS or self.is_property(word)
+
+    def word(self, run: str, start: int, stop: int, prose: bool) -> int:
+        text, end = self.text, start + len(run)
+        if len(run) == 1 and not prose and text[end : end + 1] not in (".", "/", "ù"):
+            return self.suffixed(self.emit(T.NAME, run, start, end))
+        if module := sp.MODULES.match(text, start, stop):
+            if text.startswith("where", module.end()):
+                return self.emit(T.WORD, "where", start, module.end() + len("where"))
+            return module.end()
+        if run in self.names or run in sp.ACRONYMS:
+            return self.emit(T.NAME, rf"\mathrm{{{run}}}", start, end)
+        if text[start - 1 : start] not in ("_", "^") and (after := self.phrase(run, start, stop)):
+            return after
+        whole = _WHOLE_WORD.match(text, start, stop)
+        for spelling in (whole[0] if whole else run, run):
+            if spelling in _TYPED and not (len(spelling) == 2 and self.is_two_letters(start, end)):
+                return self.suffixed(self.emit(*_TYPED[spelling], start, start + len(spelling)))
+        if run in sp.ACCENTS and text[end : end + 1] in ("(", "{"):
+            return self.emit(T.ACCENT, sp.ACCENTS[run], start, end)
+        if prose and len(run) > 1:
+            return self.emit(T.PROSE, run, start, end)
+        return self.letters(run, start)
+
+    def is_two_letters(self, start: int, end: int) -> bool:
+        r"""Whether `mu` or `pi` is a product, as it is in LaTeX, or a script and a letter, as in `x_mu_m`."""
+        if self.typed:
+            return False
+        return _TYPED[self.text[start:end]][0] == T.NAME and self.text[start].islower()
+
+    def phrase(self, run: str, start: int, stop: int) -> int | None:
+        if run in _TYPED and len(run) < 6:
+            return None
+        if found := _property_pattern().match(self.text, start, stop):
+            return self.emit(T.PROPERTY, list(sp.PROPERTIES)[(found.lastindex or 1) - 1], start, found.end())
+        found = _KEYWORD.match(self.text, start, stop)
+        # Two letters in a formula are a product unless they stand apart, between two operands.
+        if found and (len(found[0]) > 2 or stop < len(self.text) or self.stands_apart(start, found.end())):
+            return self.emit(T.SYMBOL, sp.KEYWORDS[found[0]], start, found.end())
+        return None
+
+    def stands_apart(self, start: int, end: int) -> bool:
+        before, after = self.text[:start].rstrip()[-1:], self.text[end:].lstrip()[:1]
+        if self.text[start:end] == "oo":
+            return True
+        return self.text[end : end + 1] == " " and before not in set("+-=*/<>({") and after not in set("+=*/<>)}")
+
+    def letters(self, run: str, start: int) -> int:
+        """A run is a product of single letters, and of the names that it holds: `Xbeta`, `lambdaI`."""
+        found: list[tuple[T, str, int]] = []
+        at = 0
+        while at < len(run):
+            ends = range(min(len(run), at + 10), at + 2, -1)
+            name = next((run[at:k] for k in ends if run[at:k] in _TYPED or run[at:k] in ("hat", "bar")), run[at])
+            if name in ("hat", "bar"):
+                found.append((T.MARK if at else T.ACCENT, name, 3))
+            else:
+                found.append((*_TYPED.get(name, (T.NAME, name)), len(name)))
+            at += len(name)
+        singles = "".join(text if size == 1 else " " for _, text, size in found)
+        called = self.text[start + len(run) : start + len(run) + 1] == "("
+        if _is_prose(singles, called, worded=any(kind in (T.WORD, T.BIG) for kind, _, _ in found)):
+            return self.emit(T.PROSE, run, start, start + len(run))
+        for kind, text, size in found:
+            start = self.emit(kind, text, start, start + size)
+        return self.suffixed(start)
+
+    def suffixed(self, end: int) -> int:
+        """What typed text glues to a letter: `beta_hat`, `x1`."""
+        if self.tokens[-1].kind != T.NAME or not self.typed:
+            return end
+        if suffix := _SUFFIX.match(self.text, end):
+            if suffix[1] != "star":
+                return self.emit(T.MARK, sp.ACCENTS[suffix[1]], end, suffix.end())
+            self.emit(T.SYMBOL, "^", end, end)
+            self.emit(T.OPEN, "tex", end, end)
+            self.emit(T.SYMBOL, "*", end, suffix.end())
+            return self.emit(T.CLOSE, "tex", suffix.end(), suffix.end())
+        scripted = len(self.tokens) > 1 and self.tokens[-2].text in ("_", "^")
+        if self.text[end : end + 1] in set("0123456789") and not scripted:
+            self.emit(T.SYMBOL, "_", end, end)
+        return end
+
+    def character(self, char: str, start: int, end: int) -> int:
+        if char == "$":
+            return self.emit(T.SYMBOL, "$", start, end)
+        if char == "~" and not self.typed:
+            self.gap = max(self.gap, 1)
+            return end
+        if char == "%" and not self.typed and not (self.tokens and self.tokens[-1].kind == T.NUMBER):
+            return (self.text + "\n").index("\n", start)
+        if char == "!=" and start and not self.text[start - 1].isspace() and self.text[end : end + 1] == " ":
+            return self.emit(T.SYMBOL, "!", start, start + 1)
+        if (
+            char == "Σ"
+            and self.text[end : end + 2] in ("_i", "_j", "_k", "_{")
+            and self.typed
+            and "=" in self.text[end : end + 5]
+        ):
+            return self.emit(T.BIG, "sum", start, end)
+        if fixed := _FIXED.get(char):
+            return self.emit(*fixed, start, end)
+        if char in sp.ACCENTS:
+            return self.emit(T.MARK, sp.ACCENTS[char], start, end)
+        return self.unicode(char, start, end)
+
+    def unicode(self, char: str, start: int, end: int) -> int:
+        style = unicodedata.decomposition(char).partition(" ")[0]
+        plain = unicodedata.normalize("NFKD", char)
+        if style in ("<sub>", "<super>"):
+            self.emit(T.SYMBOL, "_" if style == "<sub>" else "^", start, start)
+            self.emit(T.OPEN, "tex", start, start)
+            while end < len(self.text) and unicodedata.decomposition(self.text[end]).startswith(style):
+                end += 1
+            self.respelled(unicodedata.normalize("NFKD", self.text[start:end]), start, end)
+            return self.emit(T.CLOSE, "tex", end, end)
+        if style == "<fraction>":
+            self.respelled("\\frac{" + plain.replace("⁄", "}{") + "}", start, end)
+        elif (
+            plain != char
+            and (style or len(plain) == 1)
+            and (style[:1] == "<" or plain[-1] in sp.ACCENTS or len(plain) == 1)
+        ):
+            name = unicodedata.name(char, "")
+            font = next((f"\\{font} " for word, font in _UNICODE_FONTS.items() if word in name), "")
+            self.respelled(font + plain, start, end)
+        else:
+            self.emit(T.PROSE, char, start, end)
+        return end
+
+    def respelled(self, spelling: str, start: int, end: int) -> None:
+        for token in tokenize(spelling + "\\,"):
+            self.emit(token.kind, token.text, start, end)
+
+
+def _is_prose(singles: str, called: bool, worded: bool) -> bool:
+    """Whether a run of letters is more likely a word than a product. Known names in it are blanked."""
+    if re.search(r"[a-z]{4}|[A-Z][a-z]{3}", singles):
+        return singles not in "abcdefgh" and singles not in "ijklmn"
+    if worded:
+        return bool(re.search(r" [a-zA-Z]{2}|[a-z]{2} ", singles)) or (called and singles[-1] != " ")
+    return called and bool(re.fullmatch(r"[a-zA-Z][a-z]{2}", singles))
