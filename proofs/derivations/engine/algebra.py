@@ -419,9 +419,11 @@ class Algebra(Bridge):
             word and isinstance(column_index(word[0]), Num) for word in terms
         ):
             return self._explicit(terms, shape)
-        parts = [self.product(c, spelt(word) if word else identity(shape.rows)) for word, c in terms.items()]
-        if len(parts) == 2 and is_op(parts[0], Op.NEG) and len(next(iter(terms))) < 2 and not is_op(parts[1], Op.NEG):
-            parts.reverse()
+        words = sorted(terms, key=lambda word: not word)  # XᵀX + λI
+        parts = [self.product(terms[word], spelt(word) if word else identity(shape.rows)) for word in words]
+        if [is_op(part, Op.NEG) for part in parts] == [True, False]:
+            long_column = shape.cols == 1 and ink(parts[0]) > ink(parts[1]) + 1  # −2Xᵀ(y − Xβ) + 2λβ stays as it is
+            parts = parts if long_column else parts[::-1]
         plain = parts[0] if len(parts) == 1 else apply(Op.ADD, *parts)
         return plain if self.deep else min([plain, *self._collected(terms, shape)], key=ink)
 

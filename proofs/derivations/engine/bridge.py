@@ -69,10 +69,14 @@ class Bridge:
         found = "nonnegative" if is_op(tree, Op.NORM, Op.CARD, Op.SPECTRAL_NORM) else None
         for bound in self.facts.bounds:
             about = bound.subject in (tree, tree.children[0] if is_op(tree, Op.ENTRY) else tree)
-            if about and bound.above and isinstance(bound.value, Num) and bound.value.value >= 0:
-                if bound.strict or bound.value.value > 0:
-                    return "positive"
-                found = "nonnegative"
+            if (
+                about
+                and isinstance(bound.value, Num)
+                and (bound.above == (bound.value.value > 0) or not bound.value.value)
+            ):
+                if bound.strict or bound.value.value:
+                    return "positive" if bound.above else "negative"
+                found = "nonnegative" if bound.above else "nonpositive"
         if isinstance(tree, Bind) and tree.binder == Binder.SUM and tree.shape == SCALAR:
             term = self.lower(tree.body)
             whole = not tree.where.children and self._dimensions.intersection(tree.domain.children[1:])
@@ -216,6 +220,9 @@ class Bridge:
     def product(self, value: Scalar, tail: Expr | None = None) -> Expr:
         """The expression as a product or a fraction, times the matrix `tail`."""
         number, powers = self.factors(value)
+        roots = [base ** (2 * exponent) for base, exponent in powers if abs(exponent) == sympy.S.Half]
+        if len(roots) > 1:
+            powers = [power for power in powers if abs(power[1]) != sympy.S.Half] + [(sympy.Mul(*roots), sympy.S.Half)]
         powers.sort(key=lambda power: self._rank(power[0]))
         top = [self._power(base, exponent) for base, exponent in powers if not exponent.is_negative]
         bottom = [self._power(base, -exponent) for base, exponent in powers if exponent.is_negative]

@@ -11,7 +11,7 @@ from proofs.derivations.engine.facts import NoClosedFormError
 from proofs.derivations.engine.functions import Absolute, Larger, Scalar, Sign, Smaller, positive_part
 from proofs.derivations.engine.pieces import Piece, pieces, sign_of
 from proofs.derivations.engine.shorten import expanded, shortest
-from proofs.derivations.engine.solving import NO_ROOT, comparison, roots
+from proofs.derivations.engine.solving import MIRRORED, NO_ROOT, comparison, roots
 from proofs.formula import FALSE, TRUE, Expr, Op, Var, apply, conjunction, num
 from proofs.language import Text
 
@@ -51,7 +51,7 @@ class Line:
         condition = comparison(self.algebra, op, value)
         if condition == FALSE:
             raise NoClosedFormError(UNATTAINED)
-        if condition != TRUE and condition not in self.conditions and not self.algebra.facts.imply(condition):
+        if condition != TRUE and not self.algebra.facts.assuming(*self.conditions).imply(condition):
             self.conditions.append(condition)
 
     def _root(self, piece: Piece) -> Scalar:
@@ -69,14 +69,19 @@ class Line:
                 raise NoClosedFormError(NO_ROOT)
             return -sign * sympy.oo
         if len(found) > 1:
-            found = [root for root in found if not self._is_excluded(root, piece, curvature)]
-        if len(found) != 1:
+            found = [root for root in found if not self._is_outside(root, piece)]
+        found = [root for root in found if sign_of(self.algebra, shortest(curvature.subs(self.t, root))) != -1]
+        if not found:
+            raise NoClosedFormError(UNATTAINED)
+        if len(found) > 1:
             raise NoClosedFormError(Text("there are several critical points", "il y a plusieurs points critiques"))
         return shortest(found[0])
 
-    def _is_excluded(self, root: Scalar, piece: Piece, curvature: Scalar) -> bool:
-        gaps = [root - piece.low, piece.high - root, shortest(curvature.subs(self.t, root))]
-        return any(not gap.has(sympy.oo) and (gap == 0 or sign_of(self.algebra, gap) == -1) for gap in gaps)
+    def _is_outside(self, root: Scalar, piece: Piece) -> bool:
+        gaps = [root - end for end in [piece.low] if not end.is_infinite] + [
+            end - root for end in [piece.high] if not end.is_infinite
+        ]
+        return any(gap == 0 or sign_of(self.algebra, gap) == -1 for gap in gaps)
 
     def _at(self, piece: Piece, point: Scalar) -> Scalar:
         return piece.value.subs(self.t, point)
@@ -94,6 +99,8 @@ class Line:
             return self._clipped(kink + Larger(shortest(above - kink), 0) - Larger(shortest(kink - below), 0))
         scale, pull = positive_part(sympy.together(-self._at(left, kink) - jump / 2))
         pull = shortest(pull)
+        if not pull.free_symbols.isdisjoint(jump.free_symbols) or (jump.is_Number and kink != 0):  # a lopsided kink
+            return self._clipped(Smaller(self.roots[0], Larger(self.roots[1], kink)))
         shrunk = Sign(pull) * Larger(Absolute(pull) - shortest(jump / 2 / scale), 0)
         return self._clipped(kink + shrunk / shortest(curvature / scale))
 
@@ -117,6 +124,8 @@ class Line:
         return Smaller(point, high) if has_high and sign_of(self.algebra, high - point) != 1 else point
 
     def _require_inside(self, gap: Scalar) -> None:
+        if gap.is_positive:
+            return
         if gap.is_Pow and gap.exp.is_Rational:
             gap = gap.base
         top, bottom = sympy.fraction(sympy.together(gap))
@@ -157,14 +166,16 @@ class Line:
         if FALSE in sides:
             return FALSE
         sides = [side for side in sides if side != TRUE]
-        if len(sides) == 2 and sides[0].children[0] == sides[1].children[0] and (below, above) == (Op.LE, Op.GE):
+        if len(sides) == 2 and sides[0].children[0] == sides[1].children[0]:
             subject, ends = sides[0].children[0], [self.algebra.scalar(side.children[1]) for side in sides]
-            if expanded(sum(ends)) == 0:
+            if expanded(sum(ends)) == 0 and (below, above) == (Op.LE, Op.GE):
                 return apply(
                     Op.LE,
                     apply(Op.ABS, subject),
                     self.algebra.lift(max(ends, key=lambda end: not end.could_extract_minus_sign())),
                 )
+            if sides[0].op in (Op.GT, Op.GE):  # so that it prints as a chain
+                sides[0] = apply(MIRRORED[sides[0].op], *reversed(sides[0].args))
         return conjunction(sides)
 
     def solution(self) -> Solution:
@@ -173,10 +184,10 @@ class Line:
             raise NoClosedFormError(NO_ROOT)
         if compact is not None:
             formula = self.algebra.lift(compact)
+            for logarithm in sorted(compact.atoms(sympy.log), key=str):
+                self._require_inside(logarithm.args[0])
             for denominator in sorted({p.base for p in compact.atoms(sympy.Pow) if p.exp.is_negative}, key=str):
-                if not self.algebra.facts.assuming(*self.conditions).imply(
-                    apply(Op.NE, self.algebra.lift(denominator), num(0))
-                ):
+                if not denominator.is_nonzero:
                     self._require(Op.NE, denominator)
         else:
             formula = apply(Op.CASES, *(part for case in cases for part in case))

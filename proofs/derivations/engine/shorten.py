@@ -83,8 +83,8 @@ def _shortest(value: Scalar) -> Scalar:
     value = _inside_functions(value)
     if not value.has(sympy.Add) or value.is_Function:
         return value
-    if value.has(sympy.log) and length(opened := _open_logarithms(value)) < length(value):
-        value = opened
+    if len(value.atoms(sympy.log)) > 1:
+        value = min(value, _open_logarithms(value), key=length)
     rational, parts = frozen(value)
     if expanded_terms(rational) > MAX_FACTORED_TERMS or len(rational.free_symbols) > MAX_FACTORED_LETTERS:
         return value

@@ -94,7 +94,7 @@ def _inverted(algebra: Algebra, function: Scalar, level: Scalar, t: Scalar) -> l
     raise NoClosedFormError(NO_ROOT)
 
 
-def comparison(algebra: Algebra, op: Op, value: Scalar) -> Expr:
+def comparison(algebra: Algebra, op: Op, value: Scalar) -> Apply:
     """`value op 0`, with the first letter of unknown sign alone on the left."""
     value = expanded(positive_part(sympy.together(value))[1])
     if value.is_Pow and value.base.is_nonnegative and value.exp.is_positive:
@@ -120,7 +120,7 @@ def limit(formula: Expr, var: Expr, point: Expr, facts: Facts = NO_FACTS) -> Exp
     # SymPy reads signs off its letters only.
     signed = {}
     for letter in algebra.letters(value):
-        if letter != t and not letter.is_positive and (sign := sign_of(algebra, letter)):
+        if letter != t and not letter.is_nonzero and (sign := sign_of(algebra, letter)):
             signed[letter] = sign * sympy.Dummy(positive=True)
     try:
         found = sympy.limit(_short(value).xreplace(signed), t, place)

@@ -33,7 +33,7 @@ from proofs.formula import (
     num,
     size,
     space,
-    substitute,
+    substitute, transform,
     variables,
     walk,
 )  # fmt: skip
@@ -250,7 +250,8 @@ def _thresholded(slope: Expr, s: Var, norm: Expr, var: Var, facts: Facts) -> Exp
     )
     own, pull = _at(var, index, facts), _at(pull, index, facts)
     direction = apply(Op.SIGN, own) if own.shape == SCALAR else apply(Op.DIV, own, norm)
-    reach = apply(Op.ABS, pull) if own.shape == SCALAR else apply(Op.NORM, pull, num(2))
+    at_zero = transform(pull, lambda node: zero(own) if node == own else node)
+    reach = apply(Op.ABS, at_zero) if own.shape == SCALAR else apply(Op.NORM, at_zero, num(2))
     moving = _implies(
         apply(Op.NE, own, zero(own)), apply(Op.EQ, pull, direction if weight == num(1) else times(weight, direction))
     )

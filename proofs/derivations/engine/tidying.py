@@ -51,11 +51,19 @@ def tidy(formula: Expr, facts: Facts = NO_FACTS, *sources: Expr) -> Expr:
 def expand(formula: Expr, facts: Facts = NO_FACTS) -> Expr:
     """Turn the logarithm of a product into a sum; in a formula that has none, distribute products and split sums."""
     if (logarithms := open_logarithms(formula)) != formula:
-        return tidy(transform(logarithms, lambda node: unfold(node) if is_op(node, Op.LOG) else node), facts)
+        return tidy(transform(logarithms, _ready_to_cancel), facts)
+    formula = unfold(formula)
     algebra = Algebra(facts, formula, deep=True)
     if formula.sort == Sort.VALUE and formula.shape == SCALAR:
-        return algebra.lift(expanded(algebra.scalar(formula)))
-    return algebra.tidy(formula)
+        return fold(algebra.lift(expanded(algebra.scalar(formula))), facts)
+    return fold(algebra.tidy(formula), facts)
+
+
+def _ready_to_cancel(node: Expr) -> Expr:
+    match node:
+        case Apply(Op.NEG, (Bind(Binder.SUM, index, domain, where, body),)):
+            return bind(Binder.SUM, index, domain, apply(Op.NEG, body), where)
+    return unfold(node) if is_op(node, Op.LOG) else node
 
 
 def matrix_form(formula: Expr, facts: Facts = NO_FACTS) -> Expr:
@@ -143,7 +151,7 @@ def _fold_linear(formula: Expr, name: Named, facts: Facts) -> Expr:
             forms.append(
                 algebra.lift(shortest(expanded(value.xreplace({part: (letter - body.subs(part, 0)) / slope}))))
             )
-    return min(forms, key=ink)
+    return min(forms, key=lambda form: ink(form) / (WORTH_EXPANDING if form is formula else 1))
 
 
 def _fold_functions(node: Expr, functions: list[Named], algebra: Algebra) -> Expr:
