@@ -117,6 +117,8 @@ def _slot(template: str, slot: re.Match[str], arg: Expr) -> str:
 def _applied(expr: Apply, op: Op, args: tuple[Expr, ...]) -> Piece:
     if op in _CONSTANTS:
         return Piece(_CONSTANTS[op])
+    if op == Op.LOG and isinstance(args[0], Num) and _piece(args[0]).level == Level.ATOM:
+        return Piece(rf"\log {latex(args[0])}", Level.PRODUCT, "-")
     if op in _FUNCTIONS:
         return Piece(
             _FUNCTIONS[op] + enclosed(_list(args)),
@@ -195,6 +197,8 @@ def _product(expr: Apply) -> Piece:
     text, level, piece = "", Level.PRODUCT, Piece("")
     for at, factor in enumerate(factors):
         piece, last = _piece(factor), at == len(factors) - 1
+        if not last and re.fullmatch(r"\\log [0-9.]+", piece.text):
+            piece = Piece(rf"\log({piece.text[5:]})")
         leading = not at and piece.level == Level.SIGNED and not piece.open
         whole = piece.level > Level.PRODUCT or (last and piece.level == Level.PRODUCT and piece.open) or leading
         piece = piece if whole else Piece(enclosed(piece.text))
@@ -221,6 +225,12 @@ def _base(expr: Expr) -> str:
 
 def _power(base: Expr, exponent: str) -> Piece:
     return Piece(_base(base) + script("^", exponent), Level.POWER)
+
+
+def _transpose(expr: Apply) -> Piece:
+    piece = _piece(expr.args[0])
+    gradient = piece.level == Level.FRACTION and piece.text.startswith(r"\nabla")
+    return Piece(piece.text + r"^\top", Level.FRACTION) if gradient else _power(expr.args[0], r"\top")
 
 
 def _inline(expr: Expr) -> str:
@@ -368,7 +378,7 @@ _SPECIAL: dict[Op, Callable[[Apply], Piece]] = {
     Op.DIV: lambda e: Piece(rf"\frac{{{latex(e.args[0])}}}{{{latex(e.args[1])}}}", Level.FRACTION),
     Op.POW: lambda e: _power(e.args[0], _inline(e.args[1])),
     Op.MATRIX_POWER: lambda e: _power(e.args[0], _inline(e.args[1])),
-    Op.TRANSPOSE: lambda e: _power(e.args[0], r"\top"),
+    Op.TRANSPOSE: _transpose,
     Op.INVERSE: lambda e: _power(e.args[0], "-1"),
     Op.SQRT: lambda e: Piece(rf"\sqrt{{{latex(e.args[0])}}}", Level.FRACTION),
     Op.EXP: _exponential,
@@ -419,6 +429,8 @@ def _operand(head: str, body: Expr, reach: str, brackets: tuple[str, str] = ("("
 
 def _operator(expr: Bind) -> Piece:
     var, counted = latex(expr.var), expr.binder in (Binder.SUM, Binder.PRODUCT)
+    if expr.body == expr.var and expr.where != TRUE and expr.binder in (Binder.MAXIMUM, Binder.MINIMUM):
+        return Piece(_OPERATORS[expr.binder] + _set(expr).text, Level.FRACTION)
     match expr.domain, expr.where:
         case Apply(Op.RANGE, (low, high)), where if counted and where == TRUE:
             bounds = script("_", f"{var}={latex(low)}") + script("^", latex(high))
@@ -462,10 +474,11 @@ def _stack(expr: Bind) -> Piece:
 
 
 def _quantifier(expr: Bind) -> Piece:
-    body = expr.body
+    body, symbol = expr.body, r"\forall" if expr.binder == Binder.FORALL else r"\exists"
+    if expr.where.children[:1] == (expr.var,) and expr.var.shape == SCALAR and latex(expr.domain) == r"\mathbb{R}":
+        return Piece(rf"{symbol} {latex(expr.where)},\ {latex(body)}", Level.QUANTIFIED)
     if expr.where != TRUE:
         body = Apply(Op.IMPLIES if expr.binder == Binder.FORALL else Op.AND, (expr.where, body), sort=Sort.TRUTH)
-    symbol = r"\forall" if expr.binder == Binder.FORALL else r"\exists"
     return Piece(rf"{symbol} {latex(expr.var)} \in {_at(expr.domain, Level.UNION)},\ {latex(body)}", Level.QUANTIFIED)
 
 
@@ -539,7 +552,7 @@ def _derivative(expr: Bind) -> Piece:
         )
         head = rf"\frac{{\partial{order}}}{{{below}}}"
     text = f"{head} {_at(body, Level.POWER)}"
-    if point == var:
+    if latex(point) == latex(var):
         return Piece(text, Level.PRODUCT, "-")
     return Piece(rf"\left. {text} \right|" + script("_", f"{latex(var)} = {latex(point)}"), Level.PRODUCT, "-")
 

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from proofs.formula import Problem
 from proofs.library.definitions import lookup
 from proofs.notation import Node, NotationError, Scope, assume, read, readings
-from proofs.notation.assumptions import defined_name, is_declaration, parse_given
+from proofs.notation.assumptions import defined_names, is_declaration, parse_given
 from proofs.notation.names import name_of
 from proofs.notation.syntax import nodes
 
@@ -24,31 +24,30 @@ def scope_of(given: Sequence[str]) -> Scope:
 @lru_cache(maxsize=256)
 def _scope_of(given: tuple[str, ...]) -> Scope:
     scope = standard_scope()
-    parsed: dict[str, Node | None] = {}
-    for text in given:
-        try:
-            parsed[text] = parse_given(text, scope)
-        except NotationError:
-            parsed[text] = None
-    declarations = [text for text, node in parsed.items() if node and is_declaration(node)]
-    defines = {
-        text: name
-        for text, node in parsed.items()
-        if node and text not in declarations and (name := defined_name(node, scope))
-    }
-    ordered = declarations
-    while defines:
-        written = {
-            text: {name_of(each) for each in nodes(node)} - {defines[text]}
-            for text in defines
-            if (node := parsed[text])
-        }
-        ready = next((text for text in defines if written[text].isdisjoint(defines.values())), next(iter(defines)))
-        ordered.append(ready)
-        del defines[ready]
+    parsed = {text: node for text in given if (node := _parsed(text))}
+    ordered = [text for text, node in parsed.items() if is_declaration(node)]
+    defines = {text: defined_names(node, scope) for text, node in parsed.items() if text not in ordered}
+    waiting = [text for text, names in defines.items() if names]
+    needs = {text: {name_of(each) for each in nodes(parsed[text])} for text in waiting}
+    while waiting:
+        free = (
+            text
+            for text in waiting
+            if all(needs[text].isdisjoint(defines[other] - defines[text]) for other in waiting if other != text)
+        )
+        ordered.append(next(free, waiting[0]))
+        waiting.remove(ordered[-1])
     for text in dict.fromkeys([*ordered, *given]):
         scope = assume(text, scope)
     return scope
+
+
+def _parsed(text: str) -> Node | None:
+    """None if the given can only be parsed once the others have said which words are names."""
+    try:
+        return parse_given(text, standard_scope())
+    except NotationError:
+        return None
 
 
 def read_problem(claim: str, given: Sequence[str] = ()) -> Problem:

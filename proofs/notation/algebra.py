@@ -4,8 +4,32 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 
 from proofs.formula import (
-    FALSE, SCALAR, TRUE, Apply, Bind, Binder, Dim, Expr, Named, Num, Op, Shape, ShapeError, Sort, Var, apply, bind,
-    conjunction, dimension, fresh, indices, meaning, num, size, space, substitute,
+    FALSE,
+    SCALAR,
+    TRUE,
+    Apply,
+    Bind,
+    Binder,
+    Dim,
+    Expr,
+    Named,
+    Num,
+    Op,
+    Shape,
+    ShapeError,
+    Sort,
+    Var,
+    apply,
+    bind,
+    conjunction,
+    dimension,
+    fresh,
+    indices,
+    meaning,
+    num,
+    size,
+    space,
+    substitute,
 )  # fmt: skip
 from proofs.formula.operators import ENTRYWISE
 from proofs.notation.errors import unreadable
@@ -251,7 +275,7 @@ def new_index(*avoid: Expr, name: str = "i") -> Var:
 
 
 def entry(array: Expr, *at: Expr) -> Expr:
-    match array:
+    match meaning(array):
         case Bind(Binder.STACK, index, body=Apply(Op.CASES, (Apply(Op.EQ, (k, j)), value, *_))) if (k, j) == (
             index,
             *at,

@@ -97,10 +97,12 @@ def is_declaration(node: Node) -> bool:
     return False
 
 
-def defined_name(node: Node, scope: Scope) -> str | None:
-    """The name that a given would define."""
-    found = _definition(node.args[1] if node.kind == Kind.QUANTIFIED else node, scope, "")
-    return found.name if found else None
+def defined_names(node: Node, scope: Scope) -> frozenset[str]:
+    """The names that a given would define."""
+    found = (
+        _definition(each.args[1] if each.kind == Kind.QUANTIFIED else each, scope, "") for each in _statements(node)
+    )
+    return frozenset(each.name for each in found if each)
 
 
 def _assume(text: str, scope: Scope, node: Node, role: Role) -> Scope:
@@ -132,7 +134,10 @@ def _assume(text: str, scope: Scope, node: Node, role: Role) -> Scope:
         and inner.args[0].kind == Kind.NAME
         and not scope.knows(inner.args[0].text)
     ):
-        raise unknown_notation(node.span)
+        members = next(solutions(scope, node, text, lambda ctx: sets.of(ctx, node.args[2])))[1]
+        scope = scope.declare(
+            Var(node.args[0].text, shape=members.shape, sort=Sort.SET, integer=algebra.holds_integers(members))
+        )
     elif role != "hypothesis" and node.kind != Kind.PROPERTY and (defined := _defined(text, scope, node, inner, role)):
         return defined
     return _with_fact(text, scope, node)
@@ -152,10 +157,14 @@ def _with_fact(text: str, scope: Scope, node: Node) -> Scope:
     names = {var.name for var in variables(fact.statement) if var not in fact.indices} | (
         ctx.used if fact.statement == TRUE else set()
     )
+    ordered = any(
+        algebra.is_op(each, Op.LT, Op.LE, Op.GT, Op.GE) for each in (fact.statement, *fact.statement.children)
+    )
+    standing = Standing.BOUNDED if ordered and len(names) < 3 else Standing.MENTIONED
     bounded = {
-        name: replace(letter, standing=Standing.BOUNDED)
+        name: replace(letter, standing=max(standing, letter.standing))
         for name, letter in scope.letters.items()
-        if name in names and not letter.declared
+        if name in names
     }
     kept = {name: letter for name, letter in {**scope.letters, **bounded}.items() if letter.var not in fact.indices}
     return replace(scope, letters=kept, facts=scope.facts + (fact,) * (fact.statement != TRUE))
@@ -189,6 +198,8 @@ def _declared(text: str, scope: Scope, member: Node, whole: Node) -> tuple[Scope
             if len(ranges) == 1 and ranges[0].kind == Kind.GROUP and ranges[0].args
             else None
         )
+    if subject.kind == Kind.TERM and (found := definition_of(subject, right, text)) and not scope.knows(found.name):
+        return _with_values(text, scope, subject.args[0], found.parameters, right)
     if (
         name_of(subject) is None
         or any(each.kind == Kind.BIG for each in nodes(right))
@@ -215,6 +226,16 @@ def _declared(text: str, scope: Scope, member: Node, whole: Node) -> tuple[Scope
     )
     integer = algebra.holds_integers(members) and not algebra.is_op(members, Op.FINITE)
     return _with_letter(ctx, scope, subject, members.shape, integer, last), algebra.is_op(members, Op.REALS)
+
+
+def _with_values(text: str, scope: Scope, head: Node, parameters: Sequence[Node], members: Node) -> tuple[Scope, bool]:
+    """`f(x) ∈ S` names a function."""
+    ctx, found = next(solutions(scope, members, text, lambda ctx: [sets.of(ctx, members), *map(ctx.value, parameters)]))
+    scope, name = learnt(ctx, found[0]), name_of(head) or ""
+    function = Letter(
+        Var(name, shape=found[0].shape), Standing.MENTIONED, arguments=tuple(each.shape for each in found[1:])
+    )
+    return replace(scope, letters={**scope.letters, name: function}), algebra.is_op(found[0], Op.REALS)
 
 
 def _with_letter(ctx: Context, scope: Scope, subject: Node, shape: Shape, integer: bool, last: Expr | None) -> Scope:
@@ -414,6 +435,8 @@ def _defined(text: str, scope: Scope, whole: Node, node: Node, role: Role) -> Sc
     forced = role == "definition" or node.args[1].text == ":="
     earlier = scope.definitions.get(definition.name, ())
     same = [each for each in earlier if each.form == definition.form]
+    if node.args[0] == node.args[2]:
+        return scope
     if not forced and (same or not _is_definable(scope, definition, whole)):
         return None
     if definition.form == (0, 0) and any(

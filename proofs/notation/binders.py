@@ -154,6 +154,8 @@ def occurs_free(letter: Node, node: Node, apart: Sequence[Node]) -> bool:
     """Whether a letter is written outside the parts `apart` and outside the other terms that bind it."""
     if any(node is part for part in apart):
         return False
+    if node.kind == Kind.QUANTIFIED and letter.text in letters(node.args[0]):
+        return False
     if node.kind == Kind.TERM and any(_binds(factor, letter) for factor in node.args):
         return False
     return node == letter or any(occurs_free(letter, arg, apart) for arg in node.args)
@@ -202,11 +204,35 @@ def variables(
                 result.conditions.append(apply(Op.IN, var, domain))
             elif integer:
                 loose.append((var, low, extents))
-        result.conditions += [ctx.truth(each) for each in pending]
+        result.conditions += [universally(ctx, each) for each in pending]
         yield result
     for var, low, extents in loose:
         if domain := _natural_range(ctx, low, extents, discrete):
             result.conditions.insert(0, apply(Op.IN, var, domain))
+
+
+def universally(ctx: Context, statement: Node) -> Expr:
+    """A statement holds for every value of an index that is written nowhere else: `{z : z_j ≥ 0}`."""
+    own = [
+        letter
+        for letter in dict.fromkeys(
+            node for node in nodes(statement) if node.kind == Kind.NAME and node.text in conventions.INDICES
+        )
+        if letter.text not in ctx.bound and not ctx.scope.knows(letter.text) and _is_subscript(letter, statement)
+        if occurs_free(letter, statement, []) and (ctx.unfolding or not occurs_free(letter, ctx.root, statement.args))
+    ]
+    if not own:
+        return ctx.truth(statement)
+    with variables(ctx, own, [], [statement]) as bound:
+        value = ctx.truth(statement)
+    return bound.bind(Binder.FORALL, value) if value.free.issuperset(bound.bound) else value
+
+
+def _is_subscript(letter: Node, statement: Node) -> bool:
+    return any(
+        node.kind == Kind.SUB and node.args[0].kind != Kind.BIG and letter.text in letters(node.args[1])
+        for node in nodes(statement)
+    )
 
 
 def _natural_range(ctx: Context, low: Expr | None, extents: Sequence[Dim], needed: bool) -> Expr | None:
@@ -249,8 +275,10 @@ def _ends(
             ):
                 continue
             upper = (symbol in "<≤") == (end is sides[-1])
-            if ends[upper] is None and algebra.is_integer(value := ctx.integer(end)):
-                ends[upper] = algebra.shifted(value, -_ORDER[symbol] if upper else _ORDER[symbol])
+            if ends[upper] is None and (algebra.is_integer(value := ctx.integer(end)) or end.text == "∞"):
+                ends[upper] = (
+                    value if end.text == "∞" else algebra.shifted(value, -_ORDER[symbol] if upper else _ORDER[symbol])
+                )
                 pending = [each for each in pending if each != link or formal not in link.args]
     if ends[1] is not None:
         at_least(ctx, ends[1], ends[0] or num(1))
@@ -262,11 +290,11 @@ def _variable(
 ) -> tuple[Var, frozenset[str]]:
     name = name_of(formal)
     if name is None and formal.kind == Kind.SUP and formal.args[1].text == "2":
-        return ctx.new_variable("v", Var("v"), captures=False), frozenset()
+        return Var(f"{name_of(formal.args[0])}^{{2}}"), frozenset()
     if name is None:
         raise unknown_notation(formal.span)
     if formal.kind == Kind.SUB and definitions.entry_of(ctx, formal):
-        return ctx.new_variable("t", Var("t"), captures=False), frozenset()
+        return Var(name), frozenset()
     name = ctx.spelled(name)
     if domain is not None or integer:
         like = Var(name, shape=SCALAR if domain is None else domain.shape, integer=integer)

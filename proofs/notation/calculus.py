@@ -8,6 +8,7 @@ from proofs.formula import (
     Binder,
     Call,
     Expr,
+    Named,
     Op,
     Sort,
     Var,
@@ -139,9 +140,8 @@ def differentiated(ctx: Context, variables: Sequence[Node], body: Node, binder: 
     variable = variables[0]
     place, formal = _place(ctx, variable)
     point = place.children[0]
-    name = ctx.spelled(name_of(formal) or "v")
-    like = Var(name, shape=point.shape)
-    var = ctx.new_variable(name, like, captures=name_of(formal) is not None)
+    name = ctx.spelled(name_of(formal) or f"{name_of(formal.args[0])}^{{2}}")
+    var = ctx.new_variable(name, Var(name, shape=point.shape))
     with definitions.bound_to(ctx, [formal], [var]):
         value = differentiated(ctx, variables[1:], body) if variables[1:] else operand(ctx, body)
     if value.sort != Sort.VALUE:
@@ -287,10 +287,12 @@ def _at_point(
     binder: Binder,
     name: str | None = None,
 ) -> Expr:
+    plain = function(arguments)
     points = [ctx.value(each) for each in arguments]
+    if points == [num(0)] and isinstance(plain, Named | Call):
+        points = [plain.args[-1]]
     if len(points) > 1 and any(point.shape != SCALAR for point in points):
         raise unreadable("nothing says which letter varies here", "rien n'indique quelle lettre varie ici")
-    plain = function(arguments)
     point = points[0] if len(points) == 1 else apply(Op.ABOVE, *points)
     own = isinstance(point, Var) and (name is None or name == point.name) and not point.integer and not point.random
     if own and isinstance(point, Var) and name is not None:

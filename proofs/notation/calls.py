@@ -22,7 +22,7 @@ from proofs.notation.errors import IllFormedError, unknown_notation, unreadable
 from proofs.notation.names import is_upper_label, name_of, stem, without_font
 from proofs.notation.scope import Letter, Standing
 from proofs.notation.shapes import expect_array
-from proofs.notation.syntax import Kind, Node, core, is_group, is_statement, items, nodes, over, scripts
+from proofs.notation.syntax import Kind, Node, core, is_group, is_statement, items, joined, nodes, over, scripts
 
 _ENTRYWISE = {
     "log": Op.LOG, "exp": Op.EXP, "sqrt": Op.SQRT, "abs": Op.ABS, "sign": Op.SIGN, "sin": Op.SIN, "cos": Op.COS,
@@ -183,12 +183,11 @@ def is_call(ctx: Context, head: Node, brackets: Node) -> bool:
         return False
     if base.text == "1" or base.text in (letters.ONE, "I", r"\mathbb{I}", r"\mathbf{I}"):
         return is_statement(content) if head is base else head.kind == Kind.SUB and _is_set_indicator(ctx, head)
+    if _is_constraint(ctx, head):
+        return brackets.text == "()"
     if base.kind != Kind.NAME:
-        return (
-            brackets.text == "()"
-            and base.kind == Kind.GROUP
-            and any(each.text == ":" and not each.args for each in nodes(head))
-        )
+        holed = any(each == Node(Kind.SYMBOL, ":") for each in nodes(head))
+        return brackets.text == "()" and base.kind == Kind.GROUP and (holed or _combines_functions(ctx, head))
     if _is_probabilistic(ctx, head, brackets):
         return True
     function, primes, power = _undecorated(ctx, head)
@@ -213,6 +212,13 @@ def is_call(ctx: Context, head: Node, brackets: Node) -> bool:
     if value is not None and value.shape != SCALAR and head is function:
         return _is_indexing(ctx, head, content)
     return _is_named_call(ctx, function, head, content, primes > 0 and (value is None or value.shape == SCALAR))
+
+
+def _is_constraint(ctx: Context, head: Node) -> bool:
+    """Convex analysis writes ι_C(x) for 0 on C and +∞ elsewhere."""
+    if head.kind != Kind.SUB or head.args[0].text not in (r"\iota", r"\chi", r"\delta") or is_function(ctx, head):
+        return False
+    return head.args[0].text == r"\iota" or (not ctx.knows(head.args[0].text) and _is_set_indicator(ctx, head))
 
 
 def _is_set_indicator(ctx: Context, head: Node) -> bool:
@@ -343,7 +349,7 @@ def call(ctx: Context, node: Node) -> Expr:
     )
     arguments = [part for item in items(content) for part in items(item)]
     if base.kind == Kind.GROUP:
-        return ctx.read(_filled_in(head, argument))
+        return _combination(ctx, head, argument)
     function, primes, power = _undecorated(ctx, head)
     if primes:
         value = calculus.primed(ctx, function, arguments, primes)
@@ -352,6 +358,40 @@ def call(ctx: Context, node: Node) -> Expr:
     else:
         value = _applied(ctx, function, argument, content, arguments)
     return value if power is None else letters.raised(ctx, value, power)
+
+
+def _combines_functions(ctx: Context, head: Node) -> bool:
+    """`(fg)`, `(f + g)'` or `(f ∘ g)`, with no argument inside."""
+    inside = list(nodes(core(head)))[1:]
+    names = [each for each in inside if each.kind == Kind.NAME]
+    functions = [each for each in names if _is_bare_function(ctx, each)]
+    return (
+        bool(functions)
+        and not any(each.kind == Kind.GROUP for each in inside)
+        and (len(functions) > 1 or head.text == "'")
+    )
+
+
+def _is_bare_function(ctx: Context, node: Node) -> bool:
+    return is_function(ctx, node) or (node.text in conventions.FUNCTIONS and not ctx.knows(node.text))
+
+
+def _combination(ctx: Context, head: Node, argument: Node) -> Expr:
+    function, primes, _ = _undecorated(ctx, head)
+    if primes and head.text == "'":
+        return calculus.primed(ctx, function, items(argument.args[0]), primes)
+
+    def at(node: Node) -> Node:
+        if node.kind == Kind.TERM and node.args[1].text == "∘":
+            inner = at(joined(Kind.TERM, node.args[2:]))
+            return over(Kind.CALL, [node.args[0], over(Kind.GROUP, [inner], "()")])
+        if node.kind == Kind.NAME and _is_bare_function(ctx, node):
+            return over(Kind.CALL, [node, argument])
+        return replace(node, args=tuple(map(at, node.args)))
+
+    return ctx.read(
+        at(head) if _combines_functions(ctx, head) or _filled_in(head, argument) == head else _filled_in(head, argument)
+    )
 
 
 def _filled_in(node: Node, argument: Node) -> Node:
@@ -395,6 +435,9 @@ def _applied(ctx: Context, head: Node, argument: Node, content: Node, arguments:
     if name in _OF_MATRIX and len(arguments) == 1:
         expect_array(ctx, value := ctx.value(content), matrix=name != "transpose")
         return algebra.transposed(value) if name == "transpose" else apply(_OF_MATRIX[name], value)
+    if lower is not None and _is_constraint(ctx, head):
+        point, members = ctx.value(content), sets.of(ctx, lower)
+        return named(r"\iota_{#1}(#2)", [members, point], letters.barrier(apply(Op.IN, point, members)))
     if base.kind == Kind.WORD:
         return _built_in(ctx, head, arguments)
     if base.text in ("1", letters.ONE, "I", r"\mathbb{I}", r"\mathbf{I}"):

@@ -12,7 +12,8 @@ from proofs.notation import algebra
 from proofs.notation.errors import MAX_DIMENSION, MAX_NODES, NotationError, past_limit, unknown_notation, unreadable
 from proofs.notation.names import FAMILY, without_font
 from proofs.notation.scope import Definition, Letter, Scope, Standing
-from proofs.notation.syntax import Kind, Node
+from proofs.notation.syntax import Kind, Node, letters
+from proofs.notation.tokens import is_typed
 
 Rule = Callable[["Context", Node], Expr]
 
@@ -54,7 +55,7 @@ class Ambiguity:
 class Context:
     def __init__(self, scope: Scope, guess: Guess, root: Node, source: str, rules: Mapping[Kind, Rule]) -> None:
         self.scope, self.guess, self.root, self.rules = scope, guess, root, rules
-        self.typed = "\\" not in source
+        self.typed = is_typed(source)
         self.source = source
         self.letters = {**scope.letters, **guess.letters}
         if guess.sizes:
@@ -140,6 +141,10 @@ class Context:
 
     # Letters
 
+    @property
+    def in_library(self) -> bool:
+        return bool(self.unfolding) and not self.unfolding[-1].source
+
     def knows(self, name: str) -> bool:
         return name in self.bound or name in self.letters or name in self.scope.definitions
 
@@ -162,7 +167,7 @@ class Context:
         )
 
     def definitions(self, name: str) -> tuple[Definition, ...]:
-        if self.unfolding and not self.unfolding[-1].source:
+        if self.in_library:
             return self.scope.library(name)
         return self.scope.definitions.get(name, ())
 
@@ -171,7 +176,7 @@ class Context:
         self.used.add(name)
         return self.letters[name].var
 
-    def is_open(self, var: Var, standing: Standing = Standing.GUESSED) -> bool:
+    def is_open(self, var: Var, standing: Standing = Standing.MENTIONED) -> bool:
         """Whether the variable is a letter that no declaration fixes."""
         letter = self.letters.get(var.name)
         return (
@@ -240,7 +245,7 @@ class Context:
         """A variable for a binder, renamed where it would capture a letter that it does not stand for."""
         others = [value for key, value in self.bound.items() if key != name]
         sizes = [dim for letter in self.letters.values() for dim in letter.var.shape if not isinstance(dim, int)]
-        outer = [self.letters[name].var] if not captures and name in self.letters else [] if captures else [Var(name)]
+        outer = [Var(name)] if not captures and (self.knows(name) or name in letters(self.root)) else []
         return fresh(replace(like, name=name, span=None), *others, *sizes, *outer, *self.given)
 
     @contextmanager
@@ -271,7 +276,7 @@ class Context:
         outer = self.bound, self.unfolding, self.typed, self.entrywise
         self.bound = {name: value for name, value in self.bound.items() if name not in self.held}
         self.unfolding, self.entrywise = (*self.unfolding, definition), False
-        self.typed = bool(definition.source) and "\\" not in definition.source
+        self.typed = bool(definition.source) and is_typed(definition.source)
         try:
             yield
         except (ShapeError, NotationError) as error:

@@ -176,9 +176,11 @@ def _bindings(ctx: Context, formal: Node, value: Expr) -> dict[str, Expr]:
     base = name_of(formal.args[0]) if formal.kind == Kind.SUB else None
     vector = base is not None and ctx.knows(ctx.spelled(base)) and algebra.is_vector(ctx.read(formal.args[0]))
     if vector and value.shape == SCALAR and (found := entry_of(ctx, formal)):
-        return {found[0]: algebra.with_entry(found[1], found[2], value)}
+        changed = algebra.with_entry(found[1], found[2], value)
+        return {found[0]: named(found[0], (), changed) if value == Var(name_of(formal) or "") else changed}
     if formal.kind == Kind.SUP and formal.args[1] == Node(Kind.NUMBER, "2") and (root := name_of(formal.args[0])):
-        return {root + "^{2}": value, ctx.spelled(root): apply(Op.SQRT, value)}
+        square, side = root + "^{2}", apply(Op.SQRT, value)
+        return {square: value, ctx.spelled(root): named(root, (), side) if value == Var(square) else side}
     if (name := name_of(formal)) is None:
         raise unknown_notation(formal.span)
-    return {name: value, ctx.spelled(name): value} if not ctx.unfolding or ctx.unfolding[-1].source else {name: value}
+    return {name: value} if ctx.in_library else {name: value, ctx.spelled(name): value}

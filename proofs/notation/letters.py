@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from proofs.formula import SCALAR, Dim, Expr, Num, Op, Shape, Sort, Var, apply, indices, named, num, size
+from proofs.formula import SCALAR, TRUE, Dim, Expr, Num, Op, Shape, Sort, Var, apply, indices, named, num, size
 from proofs.notation import algebra, binders, conventions, definitions, sets
 from proofs.notation.algebra import is_matrix, is_op, is_square, is_vector
 from proofs.notation.context import Context, Revision
@@ -15,6 +15,7 @@ from proofs.notation.syntax import (
     Kind,
     Node,
     bare,
+    core,
     is_group,
     is_statement,
     items,
@@ -75,7 +76,7 @@ def letter(ctx: Context, text: str, node: Node) -> Expr:
 def _constant(ctx: Context, text: str, node: Node) -> Expr | None:
     if text == r"\pi":
         return apply(Op.PI)
-    if text == "e":
+    if text == "e" and not _is_residual(ctx):
         return named("e", (), apply(Op.EXP, num(1)))
     if text in _IDENTITY:
         return apply(Op.IDENTITY, size(ctx.size_from_context(node)))
@@ -91,6 +92,24 @@ def _constant(ctx: Context, text: str, node: Node) -> Expr | None:
             else _mean(ctx, text, Node(Kind.NAME, inner, (), node.span))
         )
     return None
+
+
+def _is_transposed_somewhere(ctx: Context, text: str) -> bool:
+    return any(
+        core(each).text == text and (each.text == "'" or each.args[1:] and each.args[1].text in ("⊤", "T"))
+        for each in nodes(ctx.root)
+    )
+
+
+def _is_residual(ctx: Context) -> bool:
+    """Whether a bare e is a letter: it is transposed, or measured, or it ends a model."""
+    e = Node(Kind.NAME, "e")
+    if _is_transposed_somewhere(ctx, "e") or any(
+        is_group(each, "‖‖") and each.args[0] == e for each in nodes(ctx.root)
+    ):
+        return True
+    ends = any(each.kind == Kind.SUM and each.args[-1] == e and len(letters(each)) > 2 for each in nodes(ctx.root))
+    return ctx.choose("e", None, fair=False) != ends
 
 
 def _has_members(ctx: Context, text: str) -> bool:
@@ -166,6 +185,8 @@ def subscript(ctx: Context, node: Node) -> Expr:
     if (found := _known(ctx, node)) is not None:
         return found
     text = name_of(base)
+    if text == r"\iota" and is_statement(content := index.args[0] if is_group(index, "{}") else index):
+        return named(r"\iota_{\{#1\}}", [condition := ctx.truth(content)], barrier(condition))
     if base.text == "1" or (text in _INDICATORS and not ctx.knows(text or "")):
         return _indicator_or_unit(ctx, base, index)
     if text is None:
@@ -173,6 +194,10 @@ def subscript(ctx: Context, node: Node) -> Expr:
     if text.startswith("\\mathbb"):
         return sets.numbers(ctx, text, index, None)
     return _indexed_letter(ctx, ctx.spelled(text), node)
+
+
+def barrier(condition: Expr) -> Expr:
+    return apply(Op.CASES, condition, num(0), TRUE, algebra.INFINITY)
 
 
 def _listed(ctx: Context, term: Node, bounds: Node, last: Node | None) -> Expr:
@@ -211,7 +236,8 @@ def evaluated(ctx: Context, body: Node, place: Node) -> Expr:
     ]
     if len(settings) != len(items(place)):
         raise unknown_notation()
-    with definitions.bound_to(ctx, [each[0] for each in settings], [ctx.value(each[2]) for each in settings]):
+    values = [algebra.fitted(ctx.value(value), ctx.value(variable).shape) for variable, _, value in settings]
+    with definitions.bound_to(ctx, [each[0] for each in settings], values):
         return ctx.value(body)
 
 
@@ -270,13 +296,9 @@ def _usual(ctx: Context, text: str, index: Node, parts: tuple[Node, ...]) -> Exp
     indexed = all(part.text in conventions.INDICES or part.text in ctx.bound for part in parts)
     if text == r"\delta" and len(parts) == 2 and indexed:
         return definitions.library(ctx, "kronecker", subscripts=[*map(ctx.integer, parts)])
-    if (
-        without_font(text) == "e"
-        and len(parts) == 1
-        and (indexed or index.kind == Kind.NUMBER)
-        and not ctx.choose("basis", None, fair=False)
-    ):
-        if any(letter.var.shape != SCALAR and not letter.family for letter in ctx.letters.values()):
+    if without_font(text) == "e" and len(parts) == 1 and (indexed or index.kind == Kind.NUMBER):
+        arrays = any(letter.var.shape != SCALAR and not letter.family for letter in ctx.letters.values())
+        if arrays and ctx.choose("basis", None) != (index.text != "i" or _is_transposed_somewhere(ctx, text)):
             return apply(
                 Op.COLUMN,
                 apply(Op.IDENTITY, size(dim := ctx.size_from_context(index))),
@@ -294,6 +316,8 @@ def _is_label(ctx: Context, index: Node, whole: Expr | None) -> bool:
     written = letters(index)
     if index.kind == Kind.NUMBER:
         return not array or index.text == "0" or "." in index.text
+    if is_group(index, "{}") or (index.kind == Kind.INFIX and index.text == ":"):
+        return not array
     if not written or any(each.kind in (Kind.WORD, Kind.BIG) for each in nodes(index)):
         return not (array and all(part.kind == Kind.NUMBER or part.text == ":" for part in items(bare(index))))
     if any(algebra.is_integer(ctx.bound[each]) for each in written if each in ctx.bound):
@@ -363,8 +387,6 @@ def part_of(ctx: Context, array: Expr, index: Node) -> Expr:
     parts = definitions.subscript_parts(bare(index) if len(items(bare(index))) == 2 else index)
     if is_matrix(array) and index.kind == Kind.NUMBER and len(index.text) == 2:
         parts = tuple(Node(Kind.NUMBER, digit, (), index.span) for digit in index.text)
-    if is_matrix(array) and len(parts) == 1 and index.kind == Kind.TERM and len(index.args) == 2:
-        parts = tuple(Node(Kind.SYMBOL, ":") if part.text == "·" else part for part in index.args)
     expect_array(ctx, array, matrix=len(parts) == 2)
     if len(parts) == 2 and is_vector(array) and isinstance(array, Var):
         expect_array(ctx, apply(Op.ENTRY, array, num(1)))

@@ -18,7 +18,9 @@ def absolute(ctx: Context, content: Node) -> Expr:
         return apply(Op.CARD, value)
     if value.sort != Sort.VALUE:
         raise unknown_notation()
-    if algebra.is_square(value) and not ctx.choose("determinant", content, fair=False):
+    if (
+        algebra.is_square(value) or (algebra.is_matrix(value) and any(map(ctx.is_unknown, value.shape)))
+    ) and not ctx.choose("determinant", content, fair=False):
         return apply(Op.DET, value)
     if algebra.is_vector(value) and ctx.choose("bars as a norm", None, fair=False):
         return apply(Op.NORM, value, num(2))

@@ -27,7 +27,20 @@ from proofs.notation.groups import operand
 from proofs.notation.letters import entrywise
 from proofs.notation.names import name_of
 from proofs.notation.shapes import expect_array
-from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, is_statement, items, letters, nodes, over, scripts
+from proofs.notation.syntax import (
+    DOTS,
+    Kind,
+    Node,
+    core,
+    is_group,
+    is_statement,
+    items,
+    joined,
+    letters,
+    nodes,
+    over,
+    scripts,
+)
 
 BINDERS = {
     "sum": Binder.SUM, "prod": Binder.PRODUCT, "max": Binder.MAXIMUM, "min": Binder.MINIMUM,
@@ -101,6 +114,11 @@ def operated(ctx: Context, operator: Node, body: Node) -> Expr:
     base, lower, upper = scripts(operator)
     if base.text not in BINDERS:
         raise unknown_notation(operator.span)
+    content = body.args[0] if is_group(body, "()") and lower is None and upper is None else body
+    if content.kind == Kind.QUANTIFIED and content is not body:
+        return operated(ctx, over(Kind.SUB, [operator, content.args[0]]), content.args[1])
+    if content.kind == Kind.LIST and content.args[1].kind == Kind.CHAIN and content.args[0].kind != Kind.CHAIN:
+        return operated(ctx, over(Kind.SUB, [operator, joined(Kind.LIST, content.args[1:], ",")]), content.args[0])
     if lower is None and upper is None and (found := _aggregate(ctx, base.text, body)) is not None:
         return found
     bound, conditions = _variables(ctx, operator, [body])

@@ -9,7 +9,7 @@ from proofs.notation.brackets import paired, starts_operand
 from proofs.notation.errors import unknown_notation
 from proofs.notation.names import accented, in_font
 from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, is_statement, items, joined, over
-from proofs.notation.tokens import T, Token, tokenize, unexpected
+from proofs.notation.tokens import T, Token, is_typed, tokenize, unexpected
 
 _LEAVES = {T.NUMBER: Kind.NUMBER, T.NAME: Kind.NAME, T.WORD: Kind.WORD, T.BIG: Kind.BIG}
 _MARKS = frozenset("* ⊤ + - † ' · : ⊥ ∘".split())  # symbols that can be a whole script
@@ -34,7 +34,7 @@ class _Parser:
         self.at = 0
         self.next = self.tokens[0]
         self.separating_gap = 2
-        self.typed = "\\" not in source
+        self.typed = is_typed(source)
 
     def advance(self) -> Token:
         token = self.next
@@ -435,6 +435,11 @@ class _Parser:
         if end > self.at and self.tokens[end].kind == T.CLOSE:
             marks = [self.symbol() for _ in range(end - self.at)]
             return replace(over(Kind.SYMBOL, marks, "".join(mark.text for mark in marks)), args=())
+        pair = self.tokens[self.at : self.at + 2]
+        if {each.kind for each in pair} == {T.SYMBOL, T.NAME} and self.tokens[self.at + 2].kind == T.CLOSE:
+            if self.tokens[self.at - 2].text == "_" and any(each.text in ("·", ".", ":") for each in pair):
+                cells = [self.atom() if each.kind == T.NAME else replace(self.symbol(), text=":") for each in pair]
+                return over(Kind.LIST, cells, ",")
         if self.sees("≥", ">", "≤", "<"):
             return over(Kind.CHAIN, [replace(EMPTY, span=self.next.span), self.symbol(), self.side()])
         if (

@@ -76,9 +76,11 @@ def event(ctx: Context, node: Node) -> Expr:
     """A statement about random values, or letters that name events, with ∩, ∪ and complements."""
     if is_group(node, "()", "{}", "[]"):
         return event(ctx, node.args[0])
-    if node.kind == Kind.INFIX and node.text in "∩∪∖":
+    if node.kind == Kind.INFIX and (node.text in "∩∪∖" or (node.text in ("and", "or") and is_event(ctx, node))):
         left, right = (event(ctx, each) for each in node.args)
-        return apply(Op.OR if node.text == "∪" else Op.AND, left, apply(Op.NOT, right) if node.text == "∖" else right)
+        return apply(
+            Op.OR if node.text in ("∪", "or") else Op.AND, left, apply(Op.NOT, right) if node.text == "∖" else right
+        )
     if node.kind == Kind.LIST and all(is_event(ctx, each) for each in node.args):
         return conjunction([event(ctx, each) for each in node.args])
     if node.kind == Kind.SUP and node.args[1].text in ("c", "C"):
@@ -177,7 +179,7 @@ def law(ctx: Context, node: Node, shape: Shape) -> Expr:
     if op == Op.NORMAL:
         mean, variance = values
         if shape != SCALAR or mean.shape != SCALAR or stem(getattr(variance, "name", "")) == r"\Sigma":
-            expect_array(ctx, variance, matrix=True, standing=Standing.GUESSED)
+            expect_array(ctx, variance, matrix=True, standing=Standing.MENTIONED)
         if mean.shape != SCALAR and variance == num(1):
             variance = apply(Op.IDENTITY, size(mean.shape.rows))
         values = [algebra.fitted(mean, Shape(variance.shape.rows, 1)), variance]

@@ -15,7 +15,8 @@ from proofs.notation.syntax import Node
 
 class Standing(IntEnum):
     GUESSED = auto()  # its shape is what its uses force
-    BOUNDED = auto()  # met in a hypothesis: real, unless it is later indexed, transposed or measured
+    MENTIONED = auto()  # the same, but a hypothesis is about it
+    BOUNDED = auto()  # met in an inequality: real, unless it is later indexed, transposed or measured
     DECLARED = auto()
 
 

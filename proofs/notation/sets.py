@@ -95,7 +95,7 @@ def raised(ctx: Context, members: Expr, exponent: Node) -> Expr:
         return (
             apply(Op.NOT, members)
             if members.sort == Sort.TRUTH
-            else named("#1^{c}", [members], apply(Op.DIFFERENCE, _universe(members), members))
+            else named("#1^{c}", [members], apply(Op.DIFFERENCE, _universe(ctx, members), members))
         )
     if members.sort != Sort.SET or members.shape != SCALAR:
         raise unknown_notation()
@@ -110,10 +110,17 @@ def raised(ctx: Context, members: Expr, exponent: Node) -> Expr:
     return space(shape) if is_op(members, Op.REALS) else apply(Op.CUBE, members, size(shape.rows), size(shape.cols))
 
 
-def _universe(members: Expr) -> Expr:
+def _universe(ctx: Context, members: Expr) -> Expr:
     found = meaning(members)
     if getattr(found, "binder", None) == Binder.SET and getattr(found, "var", None) == found.children[2]:
         return found.children[0]
+    for fact in ctx.scope.facts:
+        if (
+            is_op(fact.statement, Op.SUBSET)
+            and fact.statement.children[0] == members
+            and algebra.holds_integers(members)
+        ):
+            return fact.statement.children[1]
     if algebra.holds_integers(members):
         raise unknown_notation()
     return space(members.shape)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from proofs.formula import SCALAR, Apply, Bind, Binder, Call, Expr, Named, Op, Shape, ShapeError, Var, walk
 from proofs.notation import conventions
@@ -15,13 +16,17 @@ _Change = dict[str, Letter]
 
 def expect_array(ctx: Context, expr: Expr, matrix: bool = False, standing: Standing = Standing.BOUNDED) -> None:
     """The text transposes or measures `expr`, which nobody does to a number: its letters had better be arrays."""
-    if expr.shape == SCALAR and (changes := _promotions(ctx, expr, matrix, standing)):
+    if expr.shape == SCALAR and not ctx.in_library and (changes := _promotions(ctx, expr, matrix, standing)):
         kept = replace(ctx.guess, scalars=ctx.guess.scalars.union(*changes))
         raise Revision(*map(ctx.guess.with_letters, changes), kept)
 
 
 def expect_matrices(ctx: Context, factors: Sequence[Expr]) -> None:
-    """An undeclared A that multiplies an array is a matrix."""
+    """An undeclared A that multiplies an array is a matrix, and what follows a row or a matrix is an array."""
+    for left, right in pairwise(factors):
+        if left.shape.cols != 1 and stem(getattr(right, "name", "")) not in conventions.SCALARS:
+            if isinstance(right, Var) or is_op(right, Op.ENTRY, Op.ADD):
+                expect_array(ctx, right, standing=Standing.MENTIONED)
     if any(factor.shape != SCALAR for factor in factors):
         for factor in factors:
             found = factor.children[0] if is_op(factor, Op.POW) else factor
@@ -31,7 +36,7 @@ def expect_matrices(ctx: Context, factors: Sequence[Expr]) -> None:
                 and not found.random
                 and stem(found.name) in conventions.MATRICES
             ):
-                expect_array(ctx, found, matrix=True, standing=Standing.GUESSED)
+                expect_array(ctx, found, matrix=True, standing=Standing.MENTIONED)
 
 
 def _promotions(ctx: Context, expr: Expr, matrix: bool, standing: Standing) -> list[_Change]:
@@ -75,15 +80,23 @@ def repairs(ctx: Context, error: ShapeError) -> Iterator[Guess]:
     other = next((dim for dim in dims if unknown and dim != unknown[0]), None)
     if other is not None and other != 1:
         yield guess.with_size(unknown[0], other)
-    for var in (node for operand in error.operands for node in [operand, *operand.children] if isinstance(node, Var)):
+    for var in (
+        node
+        for operand in error.operands
+        for node in [operand, *operand.children[: not is_op(operand, Op.ENTRY, Op.COLUMN)]]
+        if isinstance(node, Var)
+    ):
         if ctx.is_open(var, Standing.BOUNDED) and ctx.letters[var.name].family and var.name + FAMILY not in ctx.letters:
             if any(operand.shape == SCALAR for operand in error.operands) and not var.name.endswith(FAMILY):
                 yield apart(ctx, var, SCALAR)
     wanted = any(map(is_matrix, error.operands))
     for operand in error.operands:
         if operand.shape == SCALAR:
-            yield from map(guess.with_letters, _promotions(ctx, operand, wanted, Standing.GUESSED))
+            yield from map(guess.with_letters, _promotions(ctx, operand, wanted, Standing.MENTIONED))
     for operand in error.operands:
+        *before, last = _factors(operand.children[0] if is_op(operand, Op.NEG) else operand)
+        if before and last.shape == SCALAR and operand.shape.cols != 1:
+            yield from map(guess.with_letters, _promotions(ctx, last, False, Standing.MENTIONED))
         for var in _factors(operand):
             if (
                 isinstance(var, Var)
@@ -119,7 +132,7 @@ def is_certain(ctx: Context, error: ShapeError) -> bool:
         letter = ctx.letters.get(node.name) if isinstance(node, Var | Call) else None
         if (
             letter
-            and letter.standing == Standing.GUESSED
+            and letter.standing <= Standing.MENTIONED
             and not letter.var.integer
             and letter.var.name not in ctx.bound
         ):

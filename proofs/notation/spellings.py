@@ -8,9 +8,7 @@ def _table(rows: dict[str, str], separator: str | None = None) -> dict[str, str]
 
 
 _GREEK = (
-    "alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ iota ι kappa κ lambda λ "
-    "mu μ nu ν xi ξ pi π rho ρ varrho ϱ sigma σ varsigma ς tau τ upsilon υ phi ϕ varphi φ chi χ psi ψ omega ω "
-    "Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ Phi Φ Psi Ψ Omega Ω ell ℓ"
+    "alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ iota ι kappa κ lambda λ mu μ nu ν xi ξ pi π rho ρ varrho ϱ sigma σ varsigma ς tau τ upsilon υ phi ϕ varphi φ chi χ psi ψ omega ω Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ Phi Φ Psi Ψ Omega Ω ell ℓ"
 ).split()
 GREEK = frozenset(_GREEK[::2])
 
@@ -54,7 +52,7 @@ SYMBOLS = _table({
 NEGATED = {"=": "≠", "∈": "∉"}
 RELATIONS = frozenset("= := =! ≠ < ≤ > ≥ ≺ ⪯ ≻ ⪰ ∈ ∉ ⊂ ⊃ ∼ ∼iid ∼ind ⊥ ≈ ∝ → ← ↦".split())
 ARROWS = frozenset("⇒ ⇐ ⇔".split())
-PRODUCTS = frozenset("* · × / @ ⊙ ∘ ⊗ .".split())
+PRODUCTS = frozenset("* · × / @ ⊙ ∘ ⊗ . ⧵".split())
 
 OPENING = _table({
     "(": r"( \lparen", "[": r"[ \lbrack", "{": r"\{ \lbrace", "⟨": r"\langle ⟨ 〈", "⟦": r"\llbracket ⟦",
@@ -114,8 +112,7 @@ FONTS = _table({
     "mathbb": "mathbb mathds mathbbm Bbb", "mathcal": "mathcal mathscr cal", "mathfrak": "mathfrak",
 })  # fmt: skip
 UPRIGHT = frozenset(
-    "text textrm textit textbf textsf texttt textnormal textup textsc mbox hbox mathrm mathit mathsf mathtt "
-    "operatorname rm sf it".split()
+    "text textrm textit textbf textsf texttt textnormal textup textsc mbox hbox mathrm mathit mathsf mathtt operatorname rm sf it".split()
 )
 COMMANDS = _table({
     "frac": "frac dfrac tfrac cfrac nicefrac sfrac", "sqrt": "sqrt", "binom": "binom dbinom tbinom",
@@ -128,8 +125,7 @@ COMMANDS = _table({
 SPACES = {"quad": 2, "qquad": 2, ";": 1, " ": 1, ":": 1, "\n": 1, "enspace": 1, ",": 0, "!": 0, ">": 0, "thinspace": 0}
 SIZES = re.compile(r"[bB]igg?[lrm]?|middle")
 IGNORED = frozenset(
-    "displaystyle textstyle scriptstyle limits nolimits nonumber notag pause hfill allowbreak relax small footnotesize "
-    "scriptsize normalsize large Large tiny hline qed qedhere strut mathstrut ( ) [ ]".split()
+    "displaystyle textstyle scriptstyle limits nolimits nonumber notag pause hfill allowbreak relax small footnotesize scriptsize normalsize large Large tiny hline qed qedhere strut mathstrut ( ) [ ]".split()
 )
 IGNORED_WITH_ARGUMENT = frozenset("label tag color textcolor hspace vspace phantom vphantom hphantom".split())
 

@@ -136,7 +136,7 @@ def _order(ctx: Context, symbol: str, left: Expr, right: Expr) -> Expr:
             return apply(_ORDERS[symbol], left, right)
         symbol = _AS_MATRICES[symbol]
     for each in (left, right):
-        expect_array(ctx, each, matrix=True, standing=Standing.GUESSED)
+        expect_array(ctx, each, matrix=True, standing=Standing.MENTIONED)
     if algebra.is_vector(left) or algebra.is_vector(right):
         return apply(_ORDERS[next(key for key, value in _AS_MATRICES.items() if value == symbol)], left, right)
     pair = [algebra.fitted(left, right.shape), algebra.fitted(right, left.shape)]
@@ -264,7 +264,14 @@ def _dotted_chain(ctx: Context, node: Node) -> Expr:
 
 
 def logic(ctx: Context, node: Node) -> Expr:
-    sides = [ctx.truth(each) for each in node.args[::2]]
+    sides = [binders.universally(ctx, each) for each in node.args[::2]]
+    if len(sides) == 2 and node.args[1].text == "⇒":
+        # In `β_j ≠ 0 ⇒ λ < c`, the premise may be about one index.
+        sides[0] = (
+            ctx.truth(node.args[0])
+            if isinstance(sides[0], Bind) and node.args[0].kind != Kind.QUANTIFIED and ctx.choose("premise", node)
+            else sides[0]
+        )
     found = []
     for left, symbol, right in zip(sides, node.args[1::2], sides[1:], strict=False):
         pair = (right, left) if symbol.text == "⇐" else (left, right)
@@ -322,7 +329,7 @@ def infix(ctx: Context, node: Node) -> Expr:
                 )
             )
         return groups.cases([ctx.truth(left.args[1]), TRUE], [ctx.read(first), ctx.read(right)])
-    if node.text in ("and", "or") and not is_statement(left) and node.text == "and":
+    if node.text == "and" and not is_statement(left) and not probability.is_event(ctx, left):
         return listing(ctx, over(Kind.LIST, [left, right], ","))
     if node.text in _OF_SETS and not any(is_group(each, "{}") and is_statement(each.args[0]) for each in node.args):
         return apply(_OF_SETS[node.text], sets.of(ctx, left), sets.of(ctx, right))

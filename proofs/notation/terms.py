@@ -12,7 +12,22 @@ from proofs.notation.groups import operand
 from proofs.notation.names import name_of, stem
 from proofs.notation.operators import bound_letters
 from proofs.notation.shapes import expect_matrices
-from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, joined, nodes, over, parts_of, scripts, with_core
+from proofs.notation.syntax import (
+    DOTS,
+    Kind,
+    Node,
+    core,
+    is_group,
+    is_statement,
+    items,
+    joined,
+    letters,
+    nodes,
+    over,
+    parts_of,
+    scripts,
+    with_core,
+)
 
 _TO_THE_END = ("argmin", "argmax", "min", "max", "sup", "inf", "lim")
 
@@ -99,6 +114,11 @@ def _needs(ctx: Context, node: Node, letter: str) -> bool:
                 and letter in bound_letters(ctx, factor, node.args[at + 1 :])
             ):
                 return any(_needs(ctx, each, letter) for each in node.args[:at])
+    if node.kind == Kind.SUM:
+        # The terms after an operator that binds the letter lie under it if they use it.
+        for each in node.args:
+            if _needs(ctx, each, letter) or letter in letters(each):
+                return _needs(ctx, each, letter)
     if node.kind == Kind.NAME:
         return node.text == letter or any(letter in each.uses for each in ctx.scope.definitions.get(node.text, ()))
     return (node.kind in (Kind.SUB, Kind.SUP) and name_of(node) == letter) or any(
@@ -162,7 +182,11 @@ def _factor(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int]:
     brackets = core(following)
     if brackets.kind == Kind.GROUP and brackets.args and calls.is_call(ctx, head, brackets):
         return _called(ctx, head, following), at + 2
-    if base.kind == Kind.WORD or calls.is_prefix(head):
+    if (
+        base.kind == Kind.WORD
+        or calls.is_prefix(head)
+        or (calls.is_expectation(ctx, head) and brackets.text in tuple("XYZ"))
+    ):
         end = _argument_end(ctx, factors, at)
         return over(Kind.CALL, [head, joined(Kind.TERM, factors[at + 1 : end])]), end
     if head.kind == Kind.POSTFIX and head.text == "'" and _is_transposed(ctx, head):
@@ -217,7 +241,7 @@ def _argument_end(ctx: Context, factors: Sequence[Node], at: int) -> int:
         )
         ends.append(_factor(ctx, factors, ends[-1])[1])
         usual = ends[-1] if plain and ends[-1] == ends[-2] + 1 else usual
-    options = [*dict.fromkeys([usual, ends[0], ends[-1]])]
+    options = [*dict.fromkeys([usual, ends[0], ends[-1] if core(factors[at]).text == "log" else usual])]
     if len(ends) == 1 and factors[usual : usual + 1] and factors[usual].text == "/":
         options.append(_factor(ctx, factors, usual + 1)[1])
     return options[ctx.choose("argument", factors[at], len(options))]
@@ -236,6 +260,15 @@ def _operated(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int
         and base.span.start < base.span.end
         and not ctx.unfolding
     )
+    if (
+        lower is None
+        and is_group(following, "()", "{}")
+        and is_statement(items(following.args[0])[0])
+        and at + 2 < len(factors)
+    ):
+        bounded = over(Kind.SUB, [head, following.args[0]])
+        part, end = _operated(ctx, [*factors[:at], bounded, *factors[at + 2 :]], at)
+        return part, end + 1
     if (
         lower is None
         and bracketed
@@ -290,7 +323,11 @@ def _differentiated(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Nod
         transposed = with_core(first, over(Kind.CALL, [head, core(first)]))
         alone = over(Kind.CALL, [head, first]) if whole else transposed
         explicit = head.kind == Kind.FRACTION or scripts(head)[1] is not None
-        if end == len(factors) or not explicit or not ctx.choose("operand", head):
+        chained = any(
+            each.text in ("·", "×", "'") or calculus.is_derivative(ctx, each) or core(each).text == "∇"
+            for each in factors[end:]
+        )
+        if end == len(factors) or not explicit or chained or ctx.choose("operand", head) == whole:
             return alone, end
     elif calls.is_function(ctx, following) and end < len(factors):
         return with_core(following, over(Kind.CALL, [head, core(following)])), end
@@ -331,7 +368,13 @@ def _product(ctx: Context, parts: Sequence[Node]) -> Expr:
     for symbol, before, run in zip(symbols, runs, runs[1:], strict=False):
         values = [operand(ctx, part) for part in run]
         if symbol.text == "/":
-            cut = 1 if len(run) > 1 and ctx.choose("divisor", symbol) == _is_tight(before, run) else len(run)
+            spaced = len(run) > 1 and run[0].kind == Kind.NUMBER and run[0].span.end < run[1].span.start
+            cut = (
+                1
+                if len(run) > 1
+                and ctx.choose("divisor", symbol, fair=not (spaced and ctx.typed)) == _is_tight(before, run)
+                else len(run)
+            )
             factors = [algebra.divide(_multiplied(ctx, factors), _multiplied(ctx, values[:cut])), *values[cut:]]
         else:
             factors = _combined(ctx, symbol, factors, values)
@@ -351,6 +394,8 @@ def _multiplied(ctx: Context, factors: Sequence[Expr]) -> Expr:
 def _combined(ctx: Context, symbol: Node, left: list[Expr], right: list[Expr]) -> list[Expr]:
     if symbol.text == "⊗" or (symbol.text == "×" and left[-1].sort == right[0].sort == Sort.SET):
         raise unknown_notation(symbol.span)
+    if symbol.text == "⧵":
+        return [apply(Op.INVERSE, _multiplied(ctx, left)), *right]
     if symbol.text == "@" or all(each.shape == SCALAR for each in left) or all(each.shape == SCALAR for each in right):
         if symbol.text == "∘" and any(
             getattr(each, "name", "") in conventions.FUNCTIONS or hasattr(each, "template") for each in left

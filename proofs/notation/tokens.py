@@ -95,6 +95,11 @@ def tokenize(text: str, names: Collection[str] = ()) -> list[Token]:
     return lexer.tokens
 
 
+def is_typed(text: str) -> bool:
+    """Whether the text has no LaTeX command, so that the habits of Python, R and Matlab apply."""
+    return "\\" not in text or re.search(r"\\[^\s()\[\]X]", text) is None
+
+
 def unexpected(token: Token, source: str) -> UnreadableError:
     if token.kind == T.END:
         return unreadable("the formula ends too early", "la formule s'arrête trop tôt", token.span)
@@ -105,7 +110,7 @@ def unexpected(token: Token, source: str) -> UnreadableError:
 class _Lexer:
     def __init__(self, text: str, names: Collection[str]) -> None:
         self.text, self.names = text, names
-        self.typed = "\\" not in text
+        self.typed = is_typed(text)
         self.tokens: list[Token] = []
         self.gap = 0
 
@@ -126,8 +131,9 @@ class _Lexer:
                 case "word":
                     at = self.word(piece[0], at, stop, prose)
                 case _:
-                    prose ^= piece[0] == "$" and stop < len(self.text)
-                    at = self.character(piece[0], at, piece.end())
+                    inline = piece[0] == "$" and stop < len(self.text)
+                    prose ^= inline
+                    at = piece.end() if inline else self.character(piece[0], at, piece.end())
 
     def number(self, digits: str, start: int, end: int) -> int:
         if more := _DECIMALS.match(self.text, end):
@@ -160,6 +166,9 @@ class _Lexer:
         raise unreadable("this brace is never closed", "cette accolade n'est jamais fermée", Span(start - 1, start))
 
     def command(self, name: str, start: int, end: int) -> int:
+        divides = self.typed and self.tokens and self.tokens[-1].text in (")", "X", "A") and "\\)" not in self.text
+        if divides and name[0] in " (X":
+            return self.emit(T.SYMBOL, "⧵", start, start + 1)
         if name == "perp":
             while more := _INDEPENDENT.match(self.text, end):
                 end = more.end()
