@@ -18,13 +18,14 @@ from proofs.formula import (
     Var,
     apply,
     bind,
+    minus,
     num,
     substitute,
     transform,
     walk,
 )
 from proofs.kernel.analysis import laws, theorems
-from proofs.kernel.analysis.closed import HALF, ONE, Atom, Form, Monomial, opaque, polynomial, product, total
+from proofs.kernel.analysis.closed import HALF, ONE, ZERO, Atom, Form, Monomial, opaque, polynomial, product, total
 from proofs.kernel.analysis.elementary import exp, power, read
 from proofs.kernel.analysis.entries import Entries, Index, Term, added, entry, position, tabulated, within
 from proofs.kernel.analysis.facts import Facts, NoRuleError, UnknownSignError, is_infinite, is_random
@@ -110,8 +111,13 @@ class Model:
                 self._first_draw,
                 self._of_gaussian,
             ):
-                if (value := single(monomial, facts)) is not None:
-                    return value
+                try:
+                    if (value := single(monomial, facts)) is not None:
+                        return value
+                except UnknownSignError:
+                    raise
+                except NoRuleError:
+                    continue
         if self.has_law(Form.of(monomial).formula) and not _is_tame(Form.of(monomial)):
             raise NoRuleError
         return opaque(self.moments.symbol(monomial, given))
@@ -264,14 +270,9 @@ class Model:
             return None
         x = facts.fresh(laws.is_discrete(law), subject.shape)
         body = replaced(form.formula, subject, x)
-        try:
-            if others:
-                return self._iterated(body, x, law, others[0], facts)
-            return None if is_random(body) else laws.average(body, x, law, facts)
-        except UnknownSignError:
-            raise
-        except NoRuleError:
-            return None
+        if others:
+            return self._iterated(body, x, law, others[0], facts)
+        return None if is_random(body) else laws.average(body, x, law, facts)
 
     def _iterated(self, body: Expr, x: Var, law: Expr, other: Expr, facts: Facts) -> Form:
         """The mean over x with the independent `other` held fixed, then the mean of that."""

@@ -131,7 +131,7 @@ class _Proof:
 
     def show_link(self, link: Expr, facts: Facts) -> None:
         if isinstance(link, Apply) and link.op == Op.FOLLOWS:
-            self._show_law(*link.args, facts=facts)
+            self._show_law(link.args[0], link.args[1], facts)
             return
         goal = self.rules.model.moments.symmetric(self.rules.rewritten(link, facts))
         facts = facts.assuming(*facts.record.conditions)
