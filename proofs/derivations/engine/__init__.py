@@ -17,7 +17,8 @@ from proofs.derivations.engine.results import (
     subdifferential_of,
 )  # fmt: skip
 from proofs.derivations.engine.solving import antiderivative, limit, solve
-from proofs.derivations.engine.subgradients import optimality, subdifferential
+from proofs.derivations.engine.stationarity import optimality
+from proofs.derivations.engine.subgradients import subdifferential
 from proofs.derivations.engine.tidying import entry, expand, matrix_form, tidy
 
 __all__ = [

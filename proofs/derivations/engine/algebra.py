@@ -1,26 +1,26 @@
 """Matrix algebra: a formula as a combination of words, whose coefficients are SymPy's."""
 
-from collections.abc import Iterator
 from functools import reduce
 from itertools import product
 
 import sympy
 
 from proofs.budget import spend
-from proofs.derivations.engine import sums
+from proofs.derivations.engine import layout, products, sums
 from proofs.derivations.engine.bridge import Bridge
 from proofs.derivations.engine.facts import Facts, is_op
-from proofs.derivations.engine.functions import STATEMENTS, Indicator, Scalar
-from proofs.derivations.engine.shorten import expanded, shortest
+from proofs.derivations.engine.functions import Scalar
+from proofs.derivations.engine.shorten import shortest
 from proofs.derivations.engine.words import (
+    ONE,
     Terms,
     Word,
     column_index,
     flipped,
     identity,
     ink,
+    is_entrywise,
     plus,
-    row_index,
     scaled,
     spelt,
     unit,
@@ -46,8 +46,6 @@ from proofs.formula import (
 )  # fmt: skip
 from proofs.formula.operators import ENTRYWISE
 
-ONE = sympy.S.One
-MAX_EXPLICIT_SIZE = 12  # a vector of known length up to this is written out entry by entry
 # Their arguments are dimensions, which must stay as they are spelt for shapes to agree.
 _UNTOUCHED = (Op.IDENTITY, Op.ONES, Op.ZEROS, Op.REALS, Op.RANGE, Op.CUBE, Op.ROWS, Op.COLUMNS, Op.AT, Op.TOWARDS)
 
@@ -60,7 +58,7 @@ class Algebra(Bridge):
         self.deep, self.matrices = deep, matrices
         self.words: dict[Scalar, Word] = {}  # the letters that stand for a row times a column
         self._terms: dict[Expr, Terms] = {}
-        self._word_values: dict[Word, Scalar] = {}
+        self.word_values: dict[Word, Scalar] = {}
         self._letter_values: list[tuple[Var | None, Expr, Scalar]] = []
         for source in sources:
             self.notice(source)
@@ -88,7 +86,7 @@ class Algebra(Bridge):
                     letter, exponent = power.as_base_exp()
                     constant = value.get((), sympy.S.Zero)
                     if len(word) > 1:
-                        self._word_values[word] = constant / coefficient
+                        self.word_values[word] = constant / coefficient
                     elif not word and letter.is_Symbol and (exponent == 1 or letter.is_nonnegative):
                         self._letter_values.append((index, self.trees[letter], (constant / number) ** (1 / exponent)))
 
@@ -120,7 +118,7 @@ class Algebra(Bridge):
         return sympy.Add(*(c * self._entrywise_letter(word, tree.shape) for word, c in terms.items()))
 
     def _entrywise_letter(self, word: Word, shape: Shape) -> Scalar:
-        if len(word) == 1 and _is_entrywise(word[0]):
+        if len(word) == 1 and is_entrywise(word[0]):
             return self.lower(word[0])
         if word and is_op(word[0], Op.DIAG) and shape.cols == 1:
             return self.lower(word[0].children[0]) * self._entrywise_letter(word[1:], shape)
@@ -176,9 +174,9 @@ class Algebra(Bridge):
             case Apply(Op.MATRIX_POWER, (arg, Num(power))) if power in range(1, 5):
                 return reduce(self.multiply, [self.grouped(arg)] * int(power))
             case Apply(Op.DIAG, (arg,)):
-                return self._diagonal(arg if arg.shape.cols == 1 else flipped(arg))
+                return self.diagonal(arg if arg.shape.cols == 1 else flipped(arg))
             case Apply(Op.TRACE, (arg,)):
-                return plus(*({(): c * self._trace(word, arg.shape)} for word, c in self.terms(arg).items()))
+                return {(): sympy.Add(*(c * self._trace(word, arg.shape) for word, c in self.terms(arg).items()))}
             case Apply(Op.NORM, (arg, order)):
                 return {(): self._norm(self.terms(arg), arg.shape, order)}
             case Bind(Binder.SUM):
@@ -203,9 +201,9 @@ class Algebra(Bridge):
 
     def as_factor(self, terms: Terms, shape: Shape) -> Terms:
         """The terms, ready to be multiplied: a sum stays in its brackets unless the algebra is deep."""
-        return terms if self.deep else self._bracketed(terms, shape)
+        return terms if self.deep else self.bracketed(terms, shape)
 
-    def _bracketed(self, terms: Terms, shape: Shape) -> Terms:
+    def bracketed(self, terms: Terms, shape: Shape) -> Terms:
         if len(terms) < 2:
             return terms
         content = sympy.Add(*(c * sympy.Dummy() for c in terms.values())).as_content_primitive()[0]
@@ -268,7 +266,7 @@ class Algebra(Bridge):
     def _inverse(self, matrix: Expr) -> Terms:
         if matrix.shape == SCALAR:
             return {(): 1 / self.scalar(matrix)}
-        terms = self._bracketed(self.terms(matrix), matrix.shape)
+        terms = self.bracketed(self.terms(matrix), matrix.shape)
         if len(terms) != 1:
             return {(apply(Op.INVERSE, matrix),): ONE}
         ((word, scale),) = terms.items()
@@ -276,10 +274,10 @@ class Algebra(Bridge):
             return scaled(self.terms(word[0].children[0]), 1 / scale)
         return {(apply(Op.INVERSE, spelt(word)),) if word else (): 1 / scale}
 
-    def _diagonal(self, vector: Expr) -> Terms:
+    def diagonal(self, vector: Expr) -> Terms:
         if vector.shape == SCALAR:
             return self.terms(vector)
-        found = self._bracketed(self.terms(vector), vector.shape).items()
+        found = self.bracketed(self.terms(vector), vector.shape).items()
         return {
             () if is_op(word[0], Op.ONES) and len(word) == 1 else (apply(Op.DIAG, spelt(word)),): c for word, c in found
         }
@@ -289,13 +287,13 @@ class Algebra(Bridge):
             return self.lower(size(shape.rows))
         cut = next((place for place, factor in enumerate(word) if factor.shape.rows == 1), None)
         if cut is not None:
-            return self.reduced(word[cut:] + word[:cut]).get((), sympy.S.Zero)
+            return products.reduced(self, word[cut:] + word[:cut]).get((), sympy.S.Zero)
         return self.atom(apply(Op.TRACE, spelt(word)))
 
     def _norm(self, terms: Terms, shape: Shape, order: Expr) -> Scalar:
         if not terms:
             return sympy.S.Zero
-        ((word, scale), *others) = (terms if self.deep else self._bracketed(terms, shape)).items()
+        ((word, scale), *others) = (terms if self.deep else self.bracketed(terms, shape)).items()
         if others or not word or order == num(0) or not (scale.is_positive or scale.is_negative):
             return self.atom(apply(Op.NORM, self.build(terms, shape), order))
         if len(word) == 1 and column_index(word[0]) is not None:
@@ -324,139 +322,7 @@ class Algebra(Bridge):
 
     def multiply(self, left: Terms, right: Terms) -> Terms:
         pairs = product(left.items(), right.items())
-        return plus(*(scaled(self.reduced(first + second), a * b) for (first, a), (second, b) in pairs))
-
-    def reduced(self, word: Word) -> Terms:
-        """The word with its inner products taken out as scalars, and whatever cancels cancelled."""
-        spend(20 * len(word))
-        for start, end, terms in self._rewritings(word):
-            return (
-                self.multiply(self.multiply({word[:start]: ONE}, terms), {word[end:]: ONE})
-                if len(word) > end - start
-                else terms
-            )
-        return {word: ONE}
-
-    def _rewritings(self, word: Word) -> Iterator[tuple[int, int, Terms]]:
-        for start, factor in enumerate(word):
-            for known, value in self._word_values.items():
-                if word[start : start + len(known)] == known:
-                    yield start, start + len(known), plus({(): value})
-            if is_op(factor, Op.INVERSE):
-                inner = self._bracketed(self.terms(factor.children[0]), factor.shape)
-                for inverted, scale in inner.items():
-                    if word[start + 1 : start + 1 + len(inverted)] == inverted:
-                        yield start, start + 1 + len(inverted), {(): 1 / scale}
-                    if start >= len(inverted) and word[start - len(inverted) : start] == inverted:
-                        yield start - len(inverted), start + 1, {(): 1 / scale}
-            if start + 1 < len(word) and (pair := self._pair(factor, word[start + 1])) is not None:
-                yield start, start + 2, pair
-        for start, factor in enumerate(word):
-            end = next((end for end in range(start, len(word)) if word[end].shape.cols == 1), None)
-            if factor.shape.rows == 1 and end is not None:
-                yield start, end + 1, plus({(): self._inner(word[start : end + 1])})
-
-    def _pair(self, left: Expr, right: Expr) -> Terms | None:
-        if left.shape.cols == 1:
-            return None
-        row, column = row_index(left), column_index(right)
-        if row is not None and column is not None:
-            gap = self.scalar(row) - self.scalar(column)
-            same = Indicator(STATEMENTS[Op.EQ](self.scalar(row), self.scalar(column)))
-            return plus({(): sympy.Integer(gap == 0) if gap.is_Number else same})
-        if column is not None and (is_op(left, Op.DIAG) or (is_op(left, Op.TRANSPOSE) and left.shape.rows == 1)):
-            mirrored = self._pair(flipped(right), *self.transposed((left,)))
-            return None if mirrored is None else {self.transposed(word): c for word, c in mirrored.items()}
-        if is_op(left, Op.DIAG) and (
-            is_op(right, Op.DIAG) or (right.shape.cols == 1 and _is_entrywise(right) and not is_op(right, Op.ADD))
-        ):
-            joined = apply(Op.HADAMARD, left.children[0], right.children[0] if is_op(right, Op.DIAG) else right)
-            return self._diagonal(joined) if is_op(right, Op.DIAG) else self.terms(joined)
-        if row is None:
-            return None
-        match right:
-            case Apply(Op.DIAG, (vector,)):
-                return plus({(left,): self.scalar(apply(Op.ENTRY, vector, row))})
-            case Apply(Op.ADD):
-                return self.multiply({(left,): ONE}, self.terms(right))
-            case Apply(Op.ABOVE, rows) if (
-                isinstance(row, Num) and len(rows) == right.shape.rows and 1 <= row.value <= len(rows)
-            ):
-                return self.terms(rows[int(row.value) - 1])
-            case Bind(Binder.STACK, index, _, _, body) if body.shape.rows == 1:
-                return self.terms(substitute(body, {index: row}))
-        if right.shape.cols == 1 and _is_entrywise(right):
-            value = self.lower(right)
-            vectors = [letter for letter in self.letters(value) if not self.is_scalar(letter)]
-            return plus({(): value.xreplace({v: self.scalar(apply(Op.ENTRY, self.trees[v], row)) for v in vectors})})
-        return None
-
-    def _inner(self, word: Word) -> Scalar:
-        """The letter for a row times a column. It is the same for the transposed word."""
-        mirror, half = self.transposed(word), len(word) // 2
-        if word == mirror and len(word) % 2 == 0:
-            if len(word) == 2 and is_op(word[1], Op.ONES):
-                return self.lower(size(word[1].shape.rows))
-            return self.atom(apply(Op.NORM, spelt(word[half:]), num(2))) ** 2
-        if mirror in self.words.values():
-            word = mirror
-        letter = self.atom(spelt(word))
-        if letter.is_Symbol and not isinstance(self.trees[letter], Var):
-            self.words.setdefault(letter, word)
-        return letter
+        return plus(*(scaled(products.reduced(self, first + second), a * b) for (first, a), (second, b) in pairs))
 
     def build(self, terms: Terms, shape: Shape) -> Expr:
-        """The tree of a combination, with common factors taken out where that is shorter."""
-        terms = plus(
-            {
-                word: expanded(c) if self.deep and not c.is_Atom and expanded(c) == 0 else shortest(c)
-                for word, c in terms.items()
-            }
-        )
-        if shape == SCALAR or not terms:
-            return self.lift(terms.get((), sympy.S.Zero), shape)
-        if all(isinstance(dim, int) and dim <= MAX_EXPLICIT_SIZE for dim in shape) and any(
-            word and isinstance(column_index(word[0]), Num) for word in terms
-        ):
-            return self._explicit(terms, shape)
-        words = sorted(terms, key=lambda word: not word)  # XᵀX + λI
-        parts = [self.product(terms[word], spelt(word) if word else identity(shape.rows)) for word in words]
-        if [is_op(part, Op.NEG) for part in parts] == [True, False]:
-            long_column = shape.cols == 1 and ink(parts[0]) > ink(parts[1]) + 1  # −2Xᵀ(y − Xβ) + 2λβ stays as it is
-            parts = parts if long_column else parts[::-1]
-        plain = parts[0] if len(parts) == 1 else apply(Op.ADD, *parts)
-        return plain if self.deep else min([plain, *self._collected(terms, shape)], key=ink)
-
-    def _explicit(self, terms: Terms, shape: Shape) -> Expr:
-        def entry(row: int, column: int) -> Expr:
-            part = terms if shape.rows == 1 else self.multiply({(flipped(unit(num(row), shape.rows)),): ONE}, terms)
-            return self.build(
-                part if shape.cols == 1 else self.multiply(part, {(unit(num(column), shape.cols),): ONE}), SCALAR
-            )
-
-        assert isinstance(shape.rows, int) and isinstance(shape.cols, int)
-        rows = [[entry(i + 1, j + 1) for j in range(shape.cols)] for i in range(shape.rows)]
-        return apply(Op.ABOVE, *(row[0] if len(row) == 1 else apply(Op.BESIDE, *row) for row in rows))
-
-    def _collected(self, terms: Terms, shape: Shape) -> Iterator[Expr]:
-        """Xᵀa + Xᵀb as Xᵀ(a + b), and Ax + Bx as (A + B)x."""
-        for side in (0, -1):
-            for factor in dict.fromkeys(word[side] for word in terms if len(word) > 1):
-                sharing = [word for word in terms if len(word) > 1 and word[side] == factor]
-                if len(sharing) > 1 and (factor.shape.cols if side == 0 else factor.shape.rows) != 1:
-                    rest = Shape(factor.shape.cols, shape.cols) if side == 0 else Shape(shape.rows, factor.shape.rows)
-                    inner = self._bracketed(
-                        {(word[1:] if side == 0 else word[:-1]): terms[word] for word in sharing}, rest
-                    )
-                    joined = {((factor, *word) if side == 0 else (*word, factor)): c for word, c in inner.items()}
-                    if len(joined) < len(sharing):
-                        others = [
-                            joined if word == sharing[0] else {} if word in sharing else {word: c}
-                            for word, c in terms.items()
-                        ]
-                        yield self.build(plus(*others), shape)
-                    break
-
-
-def _is_entrywise(tree: Expr) -> bool:
-    return is_op(tree, Op.ADD, Op.HADAMARD, Op.ONES, *ENTRYWISE) and not is_op(tree, Op.FLOOR)
+        return layout.build(self, terms, shape)

@@ -11,7 +11,7 @@ from functools import reduce
 import sympy
 
 from proofs.budget import spend
-from proofs.derivations.engine.facts import Facts, NoClosedFormError, is_op
+from proofs.derivations.engine.facts import Facts, NoClosedFormError, is_op, whole_of
 from proofs.derivations.engine.functions import FUNCTIONS, OPERATORS, Absolute, Larger, Scalar
 from proofs.derivations.engine.shorten import length
 from proofs.formula import (
@@ -68,7 +68,7 @@ class Bridge:
             return "positive"
         found = "nonnegative" if is_op(tree, Op.NORM, Op.CARD, Op.SPECTRAL_NORM) else None
         for bound in self.facts.bounds:
-            about = bound.subject in (tree, tree.children[0] if is_op(tree, Op.ENTRY) else tree)
+            about = bound.subject in (tree, whole_of(tree))
             if (
                 about
                 and isinstance(bound.value, Num)
@@ -111,6 +111,8 @@ class Bridge:
                 return self.lower(top) / self.lower(bottom)
             case Apply(Op.POW, (base, exponent)):
                 lowered, power = self.lower(base), self.lower(exponent)
+                if power == 2 and whole_of(base) in self.facts.signs:
+                    return sympy.S.One
                 return self.symbol(tree) if power.is_Number and abs(power) > MAX_EXACT_EXPONENT else lowered**power
             case Apply(Op.SQRT, (arg,)):
                 return sympy.sqrt(self.lower(arg)).replace(sympy.Abs, Absolute)
@@ -157,7 +159,7 @@ class Bridge:
             return (
                 term.could_extract_minus_sign(),
                 bool(term.free_symbols),
-                self._is_parameter(term),
+                self.is_parameter(term),
                 sorted(map(str, term.free_symbols)),
             )
 
@@ -197,7 +199,8 @@ class Bridge:
 
     def factors(self, value: Scalar) -> tuple[Scalar, list[tuple[Scalar, Scalar]]]:
         """A number, and powers of bases. A sum among them is turned as the author wrote it, or else to save a sign."""
-        number, powers, free = sympy.S.One, [], []
+        number, free = sympy.S.One, []
+        powers: list[tuple[Scalar, Scalar]] = []
         for factor in sympy.Mul.make_args(value):
             base, exponent = factor.args if factor.is_Pow else (factor, sympy.S.One)
             if factor.is_Rational:
@@ -250,7 +253,7 @@ class Bridge:
     def _power(self, base: Scalar, exponent: Scalar) -> Expr:
         return self._factor(base if exponent == 1 else sympy.Pow(base, exponent, evaluate=False))
 
-    def _is_parameter(self, value: Scalar) -> bool:
+    def is_parameter(self, value: Scalar) -> bool:
         """Whether the expression is made of plain letters of known sign, as 1 + λ is."""
         return all(
             isinstance(self.trees[s], Var) and self.is_scalar(s) and s.is_nonnegative for s in value.free_symbols
@@ -261,7 +264,7 @@ class Bridge:
         tree = self.trees.get(base)
         if tree is None:
             kind = 0 if not base.free_symbols else 6 if base.is_Add or base.func == Larger else 5
-            kind = 2.5 if base.is_Add and self._is_parameter(base) else kind
+            kind = 2.5 if base.is_Add and self.is_parameter(base) else kind
             kind = 7 if base.func in (sympy.log, FUNCTIONS[Op.INDICATOR], FUNCTIONS[Op.CASES]) else kind
         else:
             kind = 1 if tree in self._dimensions else 2 if isinstance(tree, Var) else 8 if isinstance(tree, Bind) else 4

@@ -82,6 +82,17 @@ class Facts:
         return frozenset(dim for var in variables(*self.parts) for dim in var.shape if isinstance(dim, Var))
 
     @cached_property
+    def signs(self) -> frozenset[Expr]:
+        """The letters whose entries are all ±1."""
+        found = set()
+        for part in self.parts:
+            match part.body if isinstance(part, Bind) and part.binder == Binder.FORALL else part:
+                case Apply(Op.IN, (member, Apply(Op.CUBE, (Apply(Op.FINITE, values), *_)) | Apply(Op.FINITE, values))):
+                    if set(values) <= {num(1), num(-1), apply(Op.NEG, num(1))}:
+                        found.add(whole_of(member))
+        return frozenset(found)
+
+    @cached_property
     def symmetric(self) -> frozenset[Expr]:
         found: set[Expr] = set()
         for part in self.parts:
@@ -110,6 +121,9 @@ def bounds_in(statement: Expr) -> Iterator[Bound]:
         case Apply(Op.AND, parts):
             for part in parts:
                 yield from bounds_in(part)
+        case Apply(Op.LT | Op.LE as op, (Apply(Op.ABS, (inner,)) | Apply(Op.NORM, (inner, Apply(Op.INFINITY))), reach)):
+            yield Bound(inner, True, op == Op.LT, apply(Op.NEG, reach))
+            yield Bound(inner, False, op == Op.LT, reach)
         case Apply(Op.LT | Op.LE | Op.GT | Op.GE as op, (left, right)):
             above, strict = op in (Op.GT, Op.GE), op in (Op.LT, Op.GT)
             for subject, side, value in ((left, above, right), (right, not above, left)):
@@ -144,6 +158,11 @@ def _bounds_of_members(member: Expr, members: Expr) -> Iterator[Bound]:
 
 def is_op(expr: Expr, *ops: Op) -> bool:
     return isinstance(expr, Apply) and expr.op in ops
+
+
+def whole_of(expr: Expr) -> Expr:
+    """The vector or matrix of which this is an entry; else the formula itself."""
+    return expr.children[0] if is_op(expr, Op.ENTRY) else expr
 
 
 def zero(like: Expr) -> Expr:

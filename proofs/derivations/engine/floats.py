@@ -88,7 +88,7 @@ def _matrices(expression: Any) -> frozenset[Any]:
 
 class Floats:
     def __init__(self, expression: Any, values: Mapping[str, Any]) -> None:
-        self.values = {name: np.asarray(value, dtype=float)[()] for name, value in values.items()}
+        self.values: dict[str, Any] = {name: np.asarray(value, dtype=float)[()] for name, value in values.items()}
         for matrix in _matrices(expression):
             array = self.values[matrix.name]
             if array.ndim < 2:

@@ -12,7 +12,7 @@ from proofs.derivations.engine.functions import Absolute, Larger, Scalar, Sign, 
 from proofs.derivations.engine.pieces import Piece, pieces, sign_of
 from proofs.derivations.engine.shorten import expanded, shortest
 from proofs.derivations.engine.solving import MIRRORED, NO_ROOT, comparison, roots
-from proofs.formula import FALSE, TRUE, Expr, Op, Var, apply, conjunction, num
+from proofs.formula import FALSE, TRUE, Expr, Op, Var, apply, conjunction
 from proofs.language import Text
 
 UNATTAINED = Text("the objective has no minimum", "l’objectif n’atteint pas de minimum")
@@ -70,11 +70,10 @@ class Line:
             return -sign * sympy.oo
         if len(found) > 1:
             found = [root for root in found if not self._is_outside(root, piece)]
-        found = [root for root in found if sign_of(self.algebra, shortest(curvature.subs(self.t, root))) != -1]
-        if not found:
-            raise NoClosedFormError(UNATTAINED)
-        if len(found) > 1:
+        if len(found) != 1:
             raise NoClosedFormError(Text("there are several critical points", "il y a plusieurs points critiques"))
+        if sign_of(self.algebra, shortest(curvature.subs(self.t, found[0]))) == -1:
+            raise NoClosedFormError(UNATTAINED)
         return shortest(found[0])
 
     def _is_outside(self, root: Scalar, piece: Piece) -> bool:
@@ -99,7 +98,7 @@ class Line:
             return self._clipped(kink + Larger(shortest(above - kink), 0) - Larger(shortest(kink - below), 0))
         scale, pull = positive_part(sympy.together(-self._at(left, kink) - jump / 2))
         pull = shortest(pull)
-        if not pull.free_symbols.isdisjoint(jump.free_symbols) or (jump.is_Number and kink != 0):  # a lopsided kink
+        if pull.is_Add and any(map(self.algebra.is_parameter, pull.args)):  # a lopsided kink
             return self._clipped(Smaller(self.roots[0], Larger(self.roots[1], kink)))
         shrunk = Sign(pull) * Larger(Absolute(pull) - shortest(jump / 2 / scale), 0)
         return self._clipped(kink + shrunk / shortest(curvature / scale))

@@ -2,13 +2,21 @@
 
 from collections.abc import Callable
 
-from proofs.derivations.engine.algebra import ONE, Algebra
-from proofs.derivations.engine.words import Terms, flipped, plus, times
-from proofs.formula import Expr, Op, Shape, apply, walk
+from proofs.derivations.engine.algebra import Algebra
+from proofs.derivations.engine.words import ONE, Terms, flipped, plus, times
+from proofs.formula import SCALAR, Bind, Expr, Op, Shape, Var, apply, substitute, transform, walk
 
 
 def matrix_root(algebra: Algebra, formula: Expr, unknown: Expr) -> Expr | None:
     """The zero of A U B − C, where U is the unknown or its inverse, perhaps transposed."""
+    # A sum that does not hold the unknown stays whole, as the scatter matrix Σ (x_i − μ)(x_i − μ)ᵀ should.
+    whole = [
+        node for node in walk(formula) if isinstance(node, Bind) and node.shape != SCALAR and unknown not in walk(node)
+    ]
+    letters: dict[Expr, Var] = {
+        node: Var(f"#{place}", shape=node.shape) for place, node in enumerate(whole) if node.free <= formula.free
+    }
+    formula = transform(formula, lambda node: letters.get(node, node))
     forms: dict[Expr, Callable[[Expr], Expr]] = {unknown: lambda value: value, flipped(unknown): flipped}
     equations = [formula]
     if unknown.shape.rows == unknown.shape.cols and formula.shape == unknown.shape:
@@ -18,7 +26,7 @@ def matrix_root(algebra: Algebra, formula: Expr, unknown: Expr) -> Expr | None:
     for equation in equations:
         for form, recover in forms.items():
             if (found := _isolated(algebra, equation, form, unknown)) is not None:
-                return recover(found)
+                return substitute(recover(found), {letter: node for node, letter in letters.items()})
     return None
 
 

@@ -1,10 +1,11 @@
 """Minimisers in closed form. Each method recognises a structure of the gradient, and solves for it."""
 
 from collections.abc import Callable
+from copy import copy
 
 import sympy
 
-from proofs.derivations.engine.algebra import ONE, Algebra
+from proofs.derivations.engine.algebra import Algebra
 from proofs.derivations.engine.derivatives import jacobian, prepared, raw_gradient
 from proofs.derivations.engine.facts import NO_FACTS, Facts, NoClosedFormError, bounds_in, is_op, zero
 from proofs.derivations.engine.functions import Larger, Scalar, Smaller
@@ -14,7 +15,7 @@ from proofs.derivations.engine.linear import matrix_root
 from proofs.derivations.engine.shorten import expanded, shortest
 from proofs.derivations.engine.sums import vector_of
 from proofs.derivations.engine.tidying import fold, matrix_form, tidy
-from proofs.derivations.engine.words import flipped, times, unit
+from proofs.derivations.engine.words import ONE, flipped, ink, plus, times, unit
 from proofs.formula import (
     SCALAR,
     Apply,
@@ -47,14 +48,14 @@ def minimise(function: Expr, var: Var, facts: Facts = NO_FACTS, matrices: bool =
     problem = _Problem(function, var, facts, matrices)
     methods: list[Callable[[], Solution | None]] = [problem.scalar]
     if var.shape != SCALAR:
-        methods = [problem.quadratic, problem.separable, problem.radial, problem.matrix_equation]
+        methods = [problem.quadratic, problem.separable, problem.radial, problem.shrunk, problem.matrix_equation]
     for method in methods:
         if (solution := method()) is not None:
             return _folded(solution, facts)
     raise NoClosedFormError(NO_FORMULA)
 
 
-def coordinate_update(function: Expr, var: Var, index: Var, facts: Facts = NO_FACTS) -> Solution:
+def coordinate_update(function: Expr, var: Var, index: Expr, facts: Facts = NO_FACTS) -> Solution:
     """The minimiser in the entry at `index`, the other entries being fixed."""
     return _folded(_Problem(function, var, facts, True).coordinate(index), facts)
 
@@ -83,6 +84,8 @@ class _Problem:
         self.facts = self.known.assuming(
             *(c for c, b in zip(self.constraints, self.bounds, strict=True) if any(x.subject == var for x in b))
         )
+        if not is_continuous(function, var, self.facts):
+            raise NoClosedFormError(Text("the objective is not continuous", "l’objectif n’est pas continu"))
         self.slope = self.tidy(raw_gradient(function, var, self.facts))
 
     def tidy(self, formula: Expr) -> Expr:
@@ -128,6 +131,7 @@ class _Problem:
         return Line(algebra, slope, t, segment).solution()
 
     def scalar(self) -> Solution | None:
+        found = []
         for deep in (False, True):
             algebra = self.algebra(deep)
             factors = sympy.Mul.make_args(sympy.factor_terms(algebra.scalar(self.slope)))
@@ -140,8 +144,10 @@ class _Problem:
                 )
             )
             if solution := self.on_line(algebra, slope, algebra.symbol(self.var)):
-                return solution
-        return None
+                found.append(solution)
+                if not any(isinstance(node, Bind) and is_op(node.body, Op.ADD) for node in walk(solution.formula)):
+                    break  # Splitting the sums would not shorten it.
+        return min(found, key=lambda solution: ink(solution.formula), default=None)
 
     def separable(self) -> Solution | None:
         if self.var.shape.cols != 1:
@@ -160,7 +166,7 @@ class _Problem:
                 )
         return None
 
-    def coordinate(self, index: Var) -> Solution:
+    def coordinate(self, index: Expr) -> Solution:
         """Write the variable as others + t e_j. Each product in the partial derivative must be affine in t."""
         var, length = self.var, self.var.shape.rows
         others, own = Var("#others", shape=var.shape), apply(Op.ENTRY, var, index)
@@ -202,16 +208,21 @@ class _Problem:
         core = algebra.build({word: ONE if scale.is_positive else scale}, matrix.shape)
         return self.required(apply(Op.SUCC, core, zero(core)))
 
+    def constant_jacobian(self, field: Expr) -> Expr | None:
+        """None unless the field is affine."""
+        try:
+            matrix = self.tidy(jacobian(field, self.var, self.facts))
+        except NoClosedFormError:
+            return None
+        return matrix if self.var not in matrix.free and is_continuous(field, self.var, self.facts) else None
+
     def quadratic(self) -> Solution | None:
         """One Newton step from 0, then Lagrange's correction for a linear constraint."""
         var = self.var
-        if var.shape.cols != 1 or len(self.constraints) > 1 or not is_continuous(self.slope, var, self.facts):
+        if var.shape.cols != 1 or len(self.constraints) > 1:
             return None
-        try:
-            curvature = self.tidy(jacobian(self.slope, var, self.facts))
-        except NoClosedFormError:
-            return None
-        if var in curvature.free or curvature == zero(curvature):
+        curvature = self.constant_jacobian(self.slope)
+        if curvature is None or curvature == zero(curvature):
             return None
         inverse, conditions = apply(Op.INVERSE, curvature), self.definite(curvature)
         point = self.tidy(apply(Op.NEG, times(inverse, self.tidy(substitute(self.slope, {var: zero(var)})))))
@@ -222,8 +233,8 @@ class _Problem:
                 left.shape == right.shape and left.shape.cols == 1 and (op == Op.EQ or left.shape == SCALAR)
             ):
                 excess = minus(right, left) if op == Op.GE else minus(left, right)
-                normals = self.tidy(jacobian(excess, var, self.known))
-                if var in normals.free:
+                normals = self.constant_jacobian(excess)
+                if normals is None:
                     return None
                 gram, over = (
                     self.tidy(times(flipped(normals), inverse, normals)),
@@ -256,6 +267,26 @@ class _Problem:
         nonzero = self.required(apply(Op.NE, direction, zero(direction))) if factor.has(1 / reach) else ()
         return Solution(times(algebra.lift(factor), direction), conditions=(*line.conditions, *nonzero))
 
+    def shrunk(self) -> Solution | None:
+        """μ‖β‖₂ on top of a separable problem whose kinks and bounds are all at 0: solve that one, then shrink it."""
+        algebra, norm = self.algebra(True), apply(Op.NORM, self.var, num(2))
+        t = algebra.scalar(norm)
+        rate = expanded(algebra.terms(self.slope).get((self.var,), sympy.S.Zero))
+        weight, curvature = rate.coeff(t, -1), rate.coeff(t, 0)
+        kinks = [node.children[0] for node in walk(self.slope) if is_op(node, Op.SIGN)]
+        conic = set(kinks) <= {self.var} and all(bound.value == num(0) for bounds in self.bounds for bound in bounds)
+        if weight == 0 or not conic or not curvature.is_positive or expanded(rate - weight / t - curvature) != 0:
+            return None
+        rest = copy(self)
+        rest.slope = self.tidy(
+            algebra.build(plus(algebra.terms(self.slope), {(self.var,): -weight / t}), self.var.shape)
+        )
+        if (inner := rest.separable()) is None:
+            return None
+        reach = algebra.symbol(apply(Op.NORM, inner.formula, num(2)))
+        point = times(algebra.lift(Larger(1 - weight / curvature / reach, 0)), inner.formula)
+        return Solution(point, conditions=(*inner.conditions, apply(Op.NE, inner.formula, zero(point))))
+
     def matrix_equation(self) -> Solution | None:
         if any(not is_op(constraint, Op.SUCC, Op.SUCCEQ, Op.EQ) for constraint in self.constraints):
             return None
@@ -275,5 +306,7 @@ def _divided(radius: Scalar, reach: Scalar) -> Scalar:
         return radius.args[1] / Larger(reach, shortest(radius.args[1] / rate))
     for factor in sympy.Mul.make_args(radius):
         if factor.func == Larger and 0 in factor.args:
-            return radius / factor * Larger(expanded(sum(factor.args) / reach), 0)
+            excess = sympy.Add(*factor.args)
+            scale = excess.diff(reach)
+            return radius / factor * scale * Larger(expanded(excess / reach / scale), 0)
     return shortest(radius / reach)

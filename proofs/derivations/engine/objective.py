@@ -160,6 +160,6 @@ def _positive(value: Expr, var: Var, facts: Facts) -> Expr:
     if var.shape != SCALAR:
         return statement
     try:
-        return solve(statement, var, facts)
+        return solve(statement, var, facts.without(var))
     except NoClosedFormError:
         return statement

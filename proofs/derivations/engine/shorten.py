@@ -88,6 +88,8 @@ def _shortest(value: Scalar) -> Scalar:
     rational, parts = frozen(value)
     if expanded_terms(rational) > MAX_FACTORED_TERMS or len(rational.free_symbols) > MAX_FACTORED_LETTERS:
         return value
+    if any(power.exp.is_Rational and not power.exp.is_Integer for power in value.atoms(sympy.Pow)):
+        value = min(value, sympy.factor_terms(sympy.together(value)), key=length)  # The letters hide (√u)² = u.
     return min([value, *(_inside_functions(form.xreplace(parts)) for form in _forms(rational))], key=length)
 
 

@@ -55,12 +55,14 @@ def _in_terms_of(formula: Expr, unknown: Expr, facts: Facts) -> tuple[Algebra, S
 
 def roots(algebra: Algebra, value: Scalar, t: Scalar) -> list[Scalar]:
     """The zeros of an expression that has degree 2 at most, in t or in one invertible function of t."""
-    rational, parts = frozen(sympy.expand_log(value))
+    rational, parts = frozen(
+        value.xreplace({log: sympy.expand_log(log) for log in value.atoms(sympy.log) if log.has(t)})
+    )
     spend(2000 * expanded_terms(rational))
     found: list[Scalar] = []
     for factor, _ in sympy.factor_list(sympy.fraction(sympy.together(rational))[0])[1]:
         moving = [s for s in sorted(factor.free_symbols, key=str) if parts.get(s, s).has(t)]
-        if not moving or factor.xreplace(parts).is_nonzero or (factor.is_Symbol and parts.get(factor, t).is_Pow):
+        if not moving or factor.xreplace(parts).is_nonzero or (factor.is_Symbol and factor.xreplace(parts).is_Pow):
             continue
         polynomial = sympy.Poly(factor, moving[0])
         if len(moving) > 1 or (polynomial.degree() > 2 and polynomial.length() > 2):

@@ -23,7 +23,8 @@ from proofs.derivations.engine.results import (
     subdifferential_of,
     verdict_on,
 )  # fmt: skip
-from proofs.derivations.engine.subgradients import is_closed, is_differentiable, new_letter, optimality, subdifferential
+from proofs.derivations.engine.stationarity import optimality
+from proofs.derivations.engine.subgradients import is_closed, is_differentiable, new_letter, subdifferential
 from proofs.derivations.engine.tidying import matrix_form
 from proofs.derivations.engine.words import times, unit
 from proofs.formula import (

@@ -1,4 +1,4 @@
-"""Subdifferentials and optimality conditions of convex functions.
+"""Subdifferentials of convex functions.
 
 A kinked term is a maximum of linear ones: |u| = max s·u over |s| ≤ 1. Its subgradients are the gradients of s·u for the
 multipliers s that attain the maximum.
@@ -33,10 +33,10 @@ from proofs.formula import (
     num,
     size,
     space,
-    substitute, transform,
     variables,
     walk,
 )  # fmt: skip
+from proofs.language import Text
 
 _LETTERS = ("s", "u", "v", "z", "g", r"\xi", r"\zeta", r"\omega")
 
@@ -65,7 +65,7 @@ def new_letter(shape: Shape, *formulas: Expr, letters: tuple[str, ...] = _LETTER
     return Var(next(name for name in names if name not in taken), shape=shape)
 
 
-def _implies(premise: Expr, conclusion: Expr) -> Expr:
+def implies(premise: Expr, conclusion: Expr) -> Expr:
     return apply(Op.IMPLIES, premise, conclusion)
 
 
@@ -75,10 +75,10 @@ def _box(low: int, shape: Shape) -> Expr:
 
 
 def _is_sign(multiplier: Expr, value: Expr) -> Expr:
-    return _implies(apply(Op.NE, value, num(0)), apply(Op.EQ, multiplier, apply(Op.SIGN, value)))
+    return implies(apply(Op.NE, value, num(0)), apply(Op.EQ, multiplier, apply(Op.SIGN, value)))
 
 
-def _pairing(multiplier: Expr, value: Expr) -> Expr:
+def pairing(multiplier: Expr, value: Expr) -> Expr:
     product = times(multiplier if value.shape == SCALAR else flipped(multiplier), value)
     return product if product.shape == SCALAR else apply(Op.TRACE, product)
 
@@ -100,7 +100,14 @@ class _Linearised:
         var = self.var
         if var not in term.free or is_differentiable(term, var, self.facts):
             return term
+        nested = is_op(term, Op.ABS, Op.NORM, Op.MAX) and not all(
+            is_differentiable(part, var, self.facts)
+            for part in term.children
+            if part.shape == SCALAR and var in part.free
+        )
         match term:
+            case _ if nested:
+                pass
             case Apply(op, args) if op in (Op.ADD, Op.NEG) or (
                 op in (Op.MUL, Op.DIV)
                 and args[0].shape == SCALAR
@@ -122,7 +129,7 @@ class _Linearised:
                 first, second = (second, first) if var not in first.free else (first, second)
                 s, at = self._indexed(over)
                 ends = [
-                    _implies(apply(op, first, second), apply(Op.EQ, at, num(end)))
+                    implies(apply(op, first, second), apply(Op.EQ, at, num(end)))
                     for op, end in ((Op.GT, 1), (Op.LT, 0))
                 ]
                 self._add(s, 0, conjunction(ends), over, None)
@@ -133,18 +140,18 @@ class _Linearised:
                 self.multipliers.append(
                     Multiplier(s, _box(-1, s.shape), bind(Binder.FORALL, j, indices(s.shape.rows), signs), term)
                 )
-                return _pairing(s, value)
+                return pairing(s, value)
             case Apply(Op.NORM, (value, Num(2))) if over is None:
                 s = self.letter(value.shape)
-                aligned = _implies(apply(Op.NE, value, zero(value)), apply(Op.EQ, s, apply(Op.DIV, value, term)))
+                aligned = implies(apply(Op.NE, value, zero(value)), apply(Op.EQ, s, apply(Op.DIV, value, term)))
                 inside = apply(Op.LE, apply(Op.NORM, s, num(2)), num(1))
                 self.multipliers.append(Multiplier(s, space(s.shape), conjunction([inside, aligned]), term))
-                return _pairing(s, value)
+                return pairing(s, value)
         if over is not None:
             return None
         s = self.letter(var.shape)
         self.multipliers.append(Multiplier(s, subdifferential_of(term, var)))
-        return _pairing(s, var)
+        return pairing(s, var)
 
     def _indexed(self, over: Bind | None) -> tuple[Var, Expr]:
         s = self.letter(SCALAR if over is None else Shape(extent(over) or 1, 1))
@@ -185,15 +192,19 @@ def is_closed(constraint: Expr, var: Var) -> bool:
 def subdifferential(function: Expr, var: Var, facts: Facts = NO_FACTS, matrices: bool = False) -> Expr:
     slope, multipliers = subgradient(function, var, facts, matrices)
     match multipliers:
+        case [only] if slope == only.var and isinstance(only.domain, Bind):
+            raise NoClosedFormError(
+                Text("the kinks are of no known kind", "les points anguleux ne sont pas d’un type connu")
+            )
         case []:
             return apply(Op.FINITE, slope)
         case [only]:
             return bind(Binder.SET, only.var, only.domain, slope, only.where)
     member = new_letter(var.shape, slope, function, *facts.hypotheses)
-    return bind(Binder.SET, member, space(var.shape), member, _for_some(multipliers, apply(Op.EQ, member, slope)))
+    return bind(Binder.SET, member, space(var.shape), member, for_some(multipliers, apply(Op.EQ, member, slope)))
 
 
-def _for_some(multipliers: list[Multiplier], statement: Expr) -> Expr:
+def for_some(multipliers: list[Multiplier], statement: Expr) -> Expr:
     for each in reversed(multipliers):
         statement = bind(
             Binder.EXISTS,
@@ -202,87 +213,3 @@ def _for_some(multipliers: list[Multiplier], statement: Expr) -> Expr:
             statement if each.where == TRUE else conjunction([each.where, statement]),
         )
     return statement
-
-
-def optimality(function: Expr, var: Var, facts: Facts = NO_FACTS, matrices: bool = False) -> Expr:
-    """What a minimiser satisfies, given that it meets the constraints."""
-    closed = [part for part in facts.about(var) if is_closed(part, var)]
-    known = facts.without(var)
-    if closed and is_differentiable(function, var, facts):
-        slope, multipliers = gradient(function, var, known.assuming(*_entry_bounds(closed, var))), []
-        slope = matrix_form(slope, known) if matrices else slope
-    else:
-        slope, multipliers = subgradient(function, var, facts, matrices)
-    if closed:
-        return _for_some(multipliers, _no_feasible_descent(slope, var, facts, closed))
-    if len(multipliers) == 1 and (norm := multipliers[0].norm) is not None and norm.children[0] == var:
-        return _thresholded(slope, multipliers[0].var, norm, var, known)
-    return _for_some(multipliers, apply(Op.EQ, slope, zero(slope)))
-
-
-def _entry_bounds(constraints: list[Expr], var: Var) -> list[Expr]:
-    return [part for part in constraints if any(b.subject == var and var not in b.value.free for b in bounds_in(part))]
-
-
-def _entrywise(var: Var, *formulas: Expr) -> Var | None:
-    return None if var.shape == SCALAR else new_index(var, *formulas)
-
-
-def _at(vector: Expr, index: Var | None, facts: Facts) -> Expr:
-    return vector if index is None or vector.shape == SCALAR else entry(vector, index, facts)
-
-
-def _for_each(index: Var | None, var: Var, parts: list[Expr]) -> Expr:
-    return (
-        conjunction(parts) if index is None else bind(Binder.FORALL, index, indices(var.shape.rows), conjunction(parts))
-    )
-
-
-def _thresholded(slope: Expr, s: Var, norm: Expr, var: Var, facts: Facts) -> Expr:
-    """g + λs = 0, with the multiplier eliminated: −g is λ times the direction of β, or of size λ at most if β = 0."""
-    pull = tidy(apply(Op.NEG, substitute(slope, {s: zero(s)})), facts, slope)
-    index = _entrywise(var, slope) if norm.children[1] == num(1) else None
-    push = tidy(apply(Op.ADD, slope, pull), facts, slope)
-    weight = (
-        tidy(substitute(_at(push, index, facts), {s: _ones(s)}), facts)
-        if norm.children[1] == num(1)
-        else _coefficient(push, s, facts)
-    )
-    own, pull = _at(var, index, facts), _at(pull, index, facts)
-    direction = apply(Op.SIGN, own) if own.shape == SCALAR else apply(Op.DIV, own, norm)
-    at_zero = transform(pull, lambda node: zero(own) if node == own else node)
-    reach = apply(Op.ABS, at_zero) if own.shape == SCALAR else apply(Op.NORM, at_zero, num(2))
-    moving = _implies(
-        apply(Op.NE, own, zero(own)), apply(Op.EQ, pull, direction if weight == num(1) else times(weight, direction))
-    )
-    return _for_each(
-        index, var, [moving, _implies(apply(Op.EQ, own, zero(own)), apply(Op.LE, tidy(reach, facts, slope), weight))]
-    )
-
-
-def _ones(like: Expr) -> Expr:
-    return num(1) if like.shape == SCALAR else apply(Op.ONES, *map(size, like.shape))
-
-
-def _coefficient(multiple: Expr, s: Var, facts: Facts) -> Expr:
-    """λ, in λs."""
-    return tidy(apply(Op.DIV, _pairing(s, multiple), _pairing(s, s)), facts)
-
-
-def _no_feasible_descent(slope: Expr, var: Var, facts: Facts, closed: list[Expr]) -> Expr:
-    known = facts.without(var)
-    if var.shape.cols == 1 and _entry_bounds(closed, var) == closed:
-        index, parts = _entrywise(var, slope), []
-        own, rate = _at(var, index, known), _at(slope, index, known)
-        bounds = [bound for part in closed for bound in bounds_in(part) if bound.subject == var and not bound.strict]
-        for above, room, sign in ((True, Op.GT, Op.LE), (False, Op.LT, Op.GE)):
-            rooms = [apply(room, own, _at(bound.value, index, known)) for bound in bounds if bound.above == above]
-            parts.append(
-                _implies(conjunction(rooms), apply(sign, rate, num(0))) if rooms else apply(sign, rate, num(0))
-            )
-        return _for_each(index, var, parts)
-    other = new_letter(var.shape, slope, *facts.hypotheses, letters=_LETTERS[3:])
-    feasible = substitute(conjunction(facts.about(var)), {var: other})
-    return bind(
-        Binder.FORALL, other, space(var.shape), apply(Op.GE, _pairing(slope, minus(other, var)), num(0)), feasible
-    )

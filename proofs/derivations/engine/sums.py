@@ -9,7 +9,18 @@ import sympy
 from proofs.derivations.engine.facts import is_op
 from proofs.derivations.engine.functions import STATEMENTS, Absolute, Cases, Indicator, Scalar
 from proofs.derivations.engine.shorten import expanded, shortest
-from proofs.derivations.engine.words import Terms, Word, column_index, flipped, plus, row_index, scaled, spelt, unit
+from proofs.derivations.engine.words import (
+    ONE,
+    Terms,
+    Word,
+    column_index,
+    flipped,
+    plus,
+    row_index,
+    scaled,
+    spelt,
+    unit,
+)
 from proofs.formula import (
     SCALAR,
     TRUE,
@@ -34,8 +45,6 @@ from proofs.formula import (
 
 if TYPE_CHECKING:
     from proofs.derivations.engine.algebra import Algebra
-
-ONE = sympy.S.One
 
 
 def extent(over: Bind) -> Dim | None:

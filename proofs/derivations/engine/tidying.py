@@ -107,7 +107,7 @@ def fold(formula: Expr, facts: Facts, *sources: Expr) -> Expr:
     if not names:
         return formula
     algebra = Algebra(facts, *sources, formula)
-    functions = [name for name in names if any(is_op(node, Op.EXP) for node in walk(name.body))]
+    functions = [name for name in names if any(is_op(node, Op.EXP, Op.ERF) for node in walk(name.body))]
     if functions:
         formula = _fold_functions(formula, functions, algebra)
     for name in names:
@@ -139,7 +139,7 @@ def _fold_subtree(formula: Expr, name: Named, algebra: Algebra) -> Expr:
 
 def _fold_linear(formula: Expr, name: Named, facts: Facts) -> Expr:
     """Eliminate one of the products in which the definition is linear, as X_jᵀY in R_j = X_jᵀ(Y − …)."""
-    if formula.shape != SCALAR or formula.sort != Sort.VALUE or not name.free <= formula.free:
+    if formula.shape != SCALAR or formula.sort != Sort.VALUE or any(not v.integer for v in name.free - formula.free):
         return formula
     algebra = Algebra(facts, formula, deep=True, matrices=True)
     letter = algebra.symbol(name)
@@ -156,12 +156,12 @@ def _fold_linear(formula: Expr, name: Named, facts: Facts) -> Expr:
 
 def _fold_functions(node: Expr, functions: list[Named], algebra: Algebra) -> Expr:
     """Eliminate an exponential of which a definition is a homography, as eᵗ = σ/(1 − σ)."""
-    if isinstance(node, Named) or not any(is_op(part, Op.EXP) for part in walk(node)):
+    if isinstance(node, Named) or not any(is_op(part, Op.EXP, Op.ERF) for part in walk(node)):
         return node
     forms = [with_children(node, [_fold_functions(child, functions, algebra) for child in node.children])]
     if node.sort == Sort.VALUE and is_op(node, Op.ADD, Op.MUL, Op.HADAMARD, *ENTRYWISE):
         value = algebra.lower(node)
-        for power in sorted(value.atoms(sympy.exp), key=str):
+        for power in sorted(value.atoms(sympy.exp, sympy.erf), key=str):
             for use in _uses(functions, algebra.lift(power.args[0]), algebra.lift(-power.args[0])):
                 if (folded := _eliminated(value, use, algebra)) is not None:
                     forms.insert(0, algebra.lift(folded, node.shape))

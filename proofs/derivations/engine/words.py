@@ -7,12 +7,16 @@ serves for index notation and matrix notation alike.
 from functools import reduce
 from typing import TypeAlias
 
+import sympy
+
 from proofs.derivations.engine.facts import is_op
 from proofs.derivations.engine.functions import Scalar
 from proofs.formula import Apply, Dim, Expr, Named, Op, apply, size
+from proofs.formula.operators import ENTRYWISE
 
 Word: TypeAlias = tuple[Expr, ...]  # no factor is a scalar; the empty word is 1, or the identity
 Terms: TypeAlias = dict[Word, Scalar]  # a linear combination of words
+ONE = sympy.S.One
 
 
 def identity(dim: Dim) -> Expr:
@@ -100,3 +104,7 @@ def ink(tree: Expr) -> float:
     return sum(map(ink, tree.children)) + (
         0 if is_op(tree, Op.MUL) else 0.3 if is_op(tree, Op.NEG, Op.TRANSPOSE) else 1
     )
+
+
+def is_entrywise(tree: Expr) -> bool:
+    return is_op(tree, Op.ADD, Op.HADAMARD, Op.ONES, *ENTRYWISE) and not is_op(tree, Op.FLOOR)
