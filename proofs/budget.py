@@ -6,7 +6,7 @@ Steps decide where a search stops, so a verdict is the same on every run. The cl
 import math
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 
@@ -37,6 +37,14 @@ def limit(steps: float = math.inf, seconds: float = math.inf) -> Iterator[None]:
         _current.reset(token)
         if granted < math.inf:
             outer.steps -= granted - inner.steps
+
+
+@contextmanager
+def at_most(steps: float) -> Iterator[None]:
+    """Give the block up when it has used these steps, and go on after it if the enclosing limit allows."""
+    with suppress(OutOfBudgetError), limit(steps):
+        yield
+    spend(0)
 
 
 def spend(steps: float = 1) -> None:

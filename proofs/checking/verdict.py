@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from proofs.formula import Span
+from proofs.formula import Problem, Span
+from proofs.formula.printer import latex
 from proofs.language import Lang, Text
+
+if TYPE_CHECKING:
+    from proofs.refuter import Counterexample
 
 
 class Status(StrEnum):
@@ -57,13 +61,23 @@ class Verdict:
     conditions: tuple[str, ...] = ()
     mistake: Mistake | None = None
     theorems: tuple[Text, ...] = field(default=(), repr=False)  # the textbook theorems that a proof rests on
-    reading: str | None = field(default=None, repr=False)  # the claim as it was understood, with its hypotheses
+    problem: Problem | None = field(default=None, repr=False, compare=False)  # the claim as it was understood
+    evidence: "Counterexample | None" = field(default=None, repr=False, compare=False)
     span: Span | None = field(default=None, repr=False)  # the part of the claim's text that is at fault
     lang: Lang = field(default="en", repr=False)
 
     @property
     def reason(self) -> str:
         return self.why.say(self.lang)
+
+    @property
+    def reading(self) -> str | None:
+        """The claim as it was understood, in LaTeX."""
+        return self.problem and latex(self.problem.claim)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The refuter's exact numbers stay in the process that found them.
+        return {**self.__dict__, "evidence": None}
 
     def as_json(self, lang: Lang) -> dict[str, Any]:
         example = self.counterexample

@@ -313,17 +313,22 @@ def _ordered(bound: list[Symbol], body: Term) -> Term:
     return result
 
 
-def _labelled(bound: list[Symbol], body: Term) -> Term:
-    def colour(i: Symbol) -> tuple[str, list[str]]:
-        spellings = [f"{atom}^{e}" for monomial in body.parts for atom, e in monomial if i.name in atom.free]
-        for other in bound:
-            spellings = [each.replace(other.key, "•" if other == i else "∘") for each in spellings]
-        # Inside a function or a symmetric entry, the order of the parts follows the names.
-        return limit_of(i).key, sorted(
-            s if s.count("(") < 4 and "s(" not in s else "".join(sorted(s)) for s in spellings
-        )
+def _colour(term: Term, marks: dict[str, str]) -> str:
+    """A spelling in which the marked indices' own names play no part."""
 
-    colours = {i: colour(i) for i in bound} if len(bound) > 1 else {bound[0]: ("", [])}
+    def shade(atom: Atom) -> str:
+        if atom.free.isdisjoint(marks):
+            return atom
+        parts = [_colour(part, marks) for part in (*atom.args, *atom.scoped)]
+        ordered = atom.kind is Kind.ENTRY and not atom.symbol.symmetric
+        return f"{atom.kind}{marks.get(atom.symbol.name, atom.symbol.name)}({','.join(parts if ordered else sorted(parts))})"
+
+    return "+".join(sorted("*".join(sorted(f"{shade(atom)}^{e}" for atom, e in m)) for m in term.parts))
+
+
+def _labelled(bound: list[Symbol], body: Term) -> Term:
+    blank = {i.name: "∘" for i in bound}
+    colours = {i: (limit_of(i).key, _colour(body, blank | {i.name: "•"}) if bound[1:] else "") for i in bound}
     classes = [list(same) for _, same in groupby(sorted(bound, key=colours.__getitem__), key=colours.__getitem__)]
     orders = islice(combinations(*(islice(permutations(same), MAX_LABELLINGS) for same in classes)), MAX_LABELLINGS)
     names, (best,) = min(

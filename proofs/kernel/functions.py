@@ -7,6 +7,7 @@ from math import factorial as exact_factorial
 from flint import fmpq, fmpz
 
 from proofs.kernel.terms import (
+    INDICATORS,
     ONE,
     SIGNED,
     UNDEFINED,
@@ -152,7 +153,7 @@ def norm(squares: Term) -> Term:
         return kept * _magnitude(coefficient, found, HALF)
 
     # An indicator's impossible cases need not be sums of squares.
-    return root(squares) if any(a.kind in (Kind.POS, Kind.ZERO) for a in squares.atoms) else atom(squares)
+    return root(squares) if any(a.kind in INDICATORS for a in squares.atoms) else atom(squares)
 
 
 def exp(term: Term) -> Term:
@@ -194,9 +195,10 @@ def integer_power(base: Term, exponent: Term) -> Term:
         return base ** int(value)
     if base.sign is Sign.POSITIVE:
         return exp(exponent * log(base))
-    shift = exponent.parts.get((), 0)
-    if shift > 0 and (exponent - shift).sign:
-        return base ** int(shift) * integer_power(base, exponent - shift)
+    if any(atom.kind in INDICATORS for atom in exponent.atoms):
+        return by_cases(exponent, lambda e: integer_power(base, e))
+    if exponent.sign is Sign.POSITIVE:
+        return base * integer_power(base, exponent - 1)
     return of(Atom(Kind.POWER, [base, exponent], SIGNED[base.sign]))
 
 

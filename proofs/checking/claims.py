@@ -1,0 +1,143 @@
+"""The one table from evidence to verdict."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from proofs import refuter, tactics
+from proofs.budget import OutOfBudgetError, limit
+from proofs.checking.verdict import Example, Status, Verdict
+from proofs.formula import Expr, Problem, Sort
+from proofs.formula.printer import latex
+from proofs.kernel import Theorem
+from proofs.language import Lang, Text
+from proofs.library import scope_of
+from proofs.notation import IllFormedError, NotationError, readings
+
+SECONDS = 10
+MAX_READINGS = 4
+
+_NOT_A_CLAIM = Text(
+    "This is an expression and states nothing: a claim needs a relation such as = or ≤.",
+    "C'est une expression, qui n'affirme rien : il faut une relation comme = ou ≤.",
+)
+_VACUOUS = Text(
+    "No values were found that meet all the hypotheses and keep the claim defined: check that they are compatible.",
+    "Aucune valeur trouvée ne vérifie toutes les hypothèses en laissant l'énoncé défini : sont-elles compatibles ?",
+)
+_UNDECIDED = Text(
+    "No proof was found and too few instances could be tested: an intermediate step or a definition may help.",
+    "Pas de preuve trouvée, et trop peu de cas ont pu être testés : une étape intermédiaire ou une définition peut aider.",
+)
+_AMBIGUOUS = Text(
+    "The verdict depends on how the formula is read: add brackets.",
+    "Le verdict dépend de la lecture de la formule : ajoutez des parenthèses.",
+)
+_TOO_LONG = Text(
+    "The check ran out of time: cut the step into smaller ones.",
+    "La vérification a manqué de temps : découpez l'étape.",
+)
+
+
+def guarded(work: Callable[[], Verdict]) -> Verdict:
+    """The verdict of some work, within the time limit, whatever goes wrong."""
+    try:
+        with limit(seconds=SECONDS):
+            return work()
+    except NotationError as error:
+        return _unread(error)
+    except (OutOfBudgetError, RecursionError, MemoryError):
+        return Verdict(Status.UNCHECKED, _TOO_LONG)
+    except Exception as error:
+        if os.environ.get("CORRIGE_STRICT"):
+            raise
+        name = type(error).__name__
+        en, fr = f"Internal error ({name}): please report it.", f"Erreur interne ({name}) : merci de la signaler."
+        return Verdict(Status.UNCHECKED, Text(en, fr))
+
+
+def _unread(error: NotationError) -> Verdict:
+    status = Status.ILL_FORMED if isinstance(error, IllFormedError) else Status.UNCHECKED
+    part = error.source[error.span.start : error.span.end].strip() if error.span else ""
+    part = part if len(part) <= 60 else part[:60] + "…"
+    en, fr = (text[:1].upper() + text[1:].rstrip(".") for text in error.text)
+    why = Text(f"{en}, at `{part}`.", f"{fr}, en `{part}`.") if part else Text(f"{en}.", f"{fr}.")
+    return Verdict(status, why, span=error.span)
+
+
+def decide(problem: Problem) -> Verdict:
+    if problem.claim.sort != Sort.TRUTH:
+        return Verdict(Status.UNCHECKED, _NOT_A_CLAIM)
+    return replace(_weigh(problem), problem=problem)
+
+
+def _weigh(problem: Problem) -> Verdict:
+    search = refuter.search(problem, thorough=False)
+    theorem = None if search.counterexample else tactics.prove(problem)
+    if theorem and not theorem.conditions and (search.met or not problem.hypotheses):
+        return _proved(theorem)
+    # A proof's conditions may leave out a point, such as a kink, where the claim is defined and false.
+    if not search.counterexample and not (theorem and not theorem.conditions):
+        search = refuter.search(problem, thorough=True)
+    if search.counterexample:
+        return _refuted(search.counterexample)
+    if theorem and refuter.satisfiable([*problem.hypotheses, *theorem.conditions]):
+        return _proved(theorem)
+    if search.convincing:
+        return _tested(search.passed, tactics.conditions(problem) if search.undefined else [])
+    return Verdict(Status.UNCHECKED, _VACUOUS if theorem or not search.met else _UNDECIDED)
+
+
+def _where(conditions: Sequence[str]) -> Text:
+    listed = [f"${condition}$" for condition in conditions]
+    return Text(f", where {' and '.join(listed)}", f", là où {' et '.join(listed)}") if listed else Text("", "")
+
+
+def _proved(theorem: Theorem) -> Verdict:
+    conditions = tuple(map(latex, theorem.conditions))
+    where, names = _where(conditions), [", ".join(name[k] for name in theorem.axioms) for k in (0, 1)]
+    en, fr = (f" (uses: {names[0]})", f" (utilise : {names[1]})") if theorem.axioms else ("", "")
+    why = Text(
+        f"Proved for all values and dimensions that meet the hypotheses{where.en}{en}.",
+        f"Démontré pour toutes les valeurs et dimensions qui vérifient les hypothèses{where.fr}{fr}.",
+    )
+    return Verdict(Status.PROVED, why, conditions=conditions, theorems=theorem.axioms)
+
+
+def _tested(instances: int, needed: Sequence[Expr]) -> Verdict:
+    conditions = tuple(map(latex, needed))
+    where = _where(conditions)
+    why = Text(
+        f"No proof was found, and no counterexample among {instances} instances{where.en}.",
+        f"Pas de preuve trouvée, et aucun contre-exemple sur {instances} cas{where.fr}.",
+    )
+    return Verdict(Status.TESTED, why, conditions=conditions)
+
+
+def _refuted(found: "refuter.Counterexample") -> Verdict:
+    values = ", ".join(f"${name} = {value}$" for name, value in found.values.items())
+    en, fr = (f"At {values}, the", f"Pour {values}, l") if values else ("The", "L")
+    if len(found.sides) == 2:
+        left, right = found.sides
+        why = Text(
+            f"{en} left side is ${left}$ and the right side is ${right}$.",
+            f"{fr}e membre de gauche vaut ${left}$ et celui de droite ${right}$.",
+        )
+    else:
+        why = Text(f"{en} claim is false.", f"{fr}'énoncé est faux.")
+    example = Example(dict(found.values), tuple(found.sides))
+    return Verdict(Status.REFUTED, why, counterexample=example, span=found.link.span, evidence=found)
+
+
+def _judge(claim: str, given: Sequence[str]) -> Verdict:
+    first, *others = readings(claim, scope_of(given))[:MAX_READINGS]
+    verdict = decide(first.problem())
+    if verdict.status.flagged and not all(decide(other.problem()).status.flagged for other in others):
+        return Verdict(Status.UNCHECKED, _AMBIGUOUS)
+    return verdict
+
+
+def check_claim(claim: str, given: str | Sequence[str] = (), lang: Lang = "en") -> Verdict:
+    """Prove or refute a claim in LaTeX. Each of `given` is a declaration, a definition or a hypothesis."""
+    givens = [given] if isinstance(given, str) else list(given)
+    return replace(guarded(lambda: _judge(claim, givens)), lang=lang)

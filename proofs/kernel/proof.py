@@ -1,0 +1,90 @@
+"""From a problem to a Theorem, by a tactic that the kernel need not trust."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from proofs.budget import at_most, spend
+from proofs.formula import TRUE, Apply, Call, Expr, Op, Problem, Sort, Var, meaning, num, walk
+from proofs.kernel.conditions import Condition, Conditions
+from proofs.kernel.context import Context, Tactic
+from proofs.kernel.logic import NO
+from proofs.kernel.statements import Side
+from proofs.kernel.terms import UnsupportedError
+from proofs.kernel.theorem import Theorem, certify
+
+CONDITION_STEPS = 60_000
+
+
+def _conjuncts(formula: Expr) -> Iterator[Expr]:
+    match meaning(formula):
+        case Apply(Op.AND, parts):
+            for part in parts:
+                yield from _conjuncts(part)
+        case other:
+            yield other
+
+
+def _start(problem: Problem, hypotheses: list[Expr]) -> Context:
+    nodes = [node for formula in (problem.claim, *hypotheses) for node in walk(formula)]
+    spend(len(nodes))
+    shapes = {node.shape: None for node in nodes if isinstance(node, Var | Call)}
+    ranges = {}
+    for hypothesis in hypotheses:
+        match hypothesis:
+            case Apply(Op.IN, (place, Apply(Op.RANGE, (low, high)))) if low == num(1):
+                ranges[place] = high
+    return Context.start([dim for shape in shapes for dim in shape if isinstance(dim, Var)], Conditions(ranges))
+
+
+def _is_met(context: Context, condition: Condition, tactic: Tactic) -> bool:
+    for way in filter(None, (condition.unless, condition.holds)):
+        goal = context.reader.statement(way, {}, Side.GOAL)
+        with suppress(UnsupportedError), at_most(CONDITION_STEPS):
+            if goal != NO and context.establish(goal, tactic):
+                return True
+    return False
+
+
+def _suppose(context: Context, hypothesis: Expr, tactic: Tactic) -> None:
+    reader = context.reader
+    match hypothesis:
+        case Apply(Op.SUBSET, (Var(sort=Sort.SET) as members, Apply(Op.RANGE) as whole)):
+            reader.confine(members, whole)
+    # A hypothesis that holds is defined. Where the kernel asks more than that, it must check, or do without it.
+    for condition in reader.conditions.of(hypothesis):
+        if condition.necessary:
+            context.suppose(reader.statement(condition.holds, {}, Side.GIVEN))
+        elif not _is_met(context, condition, tactic):
+            return
+    context.suppose(reader.statement(hypothesis, {}, Side.GIVEN))
+
+
+def _prepared(problem: Problem, tactic: Tactic) -> tuple[Context, list[Expr]]:
+    """A context that holds the hypotheses and the claim's conditions, and the conditions that had to be supposed."""
+    hypotheses = [part for hypothesis in problem.hypotheses for part in _conjuncts(hypothesis)]
+    context = _start(problem, hypotheses)
+    reader = context.reader
+    # Short hypotheses give signs and ranges, which the longer ones are then read with.
+    for hypothesis in sorted(hypotheses, key=lambda h: sum(1 for _ in walk(h))):
+        with suppress(UnsupportedError):
+            _suppose(context, hypothesis, tactic)
+    listed: list[Expr] = []
+    for condition in reader.conditions.of(problem.claim):
+        if condition.holds not in (*listed, TRUE) and not _is_met(context, condition, tactic):
+            listed.append(condition.holds)
+            context.suppose(reader.statement(condition.holds, {}, Side.GIVEN))
+    return context, listed
+
+
+def open_conditions(problem: Problem, tactic: Tactic) -> list[Expr]:
+    """What keeps the claim defined and does not follow from the hypotheses."""
+    return _prepared(problem, tactic)[1]
+
+
+def prove(problem: Problem, tactic: Tactic) -> Theorem | None:
+    with suppress(UnsupportedError):
+        context, conditions = _prepared(problem, tactic)
+        goal = context.reader.statement(problem.claim, {}, Side.GOAL)
+        if goal != NO and context.establish(goal, tactic):
+            return certify(problem.claim, problem.hypotheses, conditions, [*context.reader.theorems, *context.theorems])
+    return None

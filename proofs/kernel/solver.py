@@ -1,0 +1,203 @@
+"""The one call to z3: whether statements about real numbers contradict each other.
+
+Each atom is a real unknown, with the few facts that its kind implies. Integers are reals with no value in (0, 1).
+"""
+
+import threading
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import combinations
+from typing import Any
+
+from flint import fmpq
+
+from proofs.budget import seconds_left, spend
+from proofs.kernel.functions import PI
+from proofs.kernel.logic import Every, Exists, Forall, Is, Literal, Some, Statement, terms_of
+from proofs.kernel.terms import Atom, Exponent, Kind, Term
+
+MAX_DEGREE = 16
+MAX_LENGTH = 60_000
+_WRITTEN_OUT = (Kind.BASE, Kind.ROOT, Kind.NORM, Kind.ABS, Kind.POS, Kind.ZERO)
+_local = threading.local()
+
+
+class _TooLargeError(Exception):
+    pass
+
+
+def _number(value: fmpq) -> str:
+    size = f"{abs(value.p)}.0" if value.q == 1 else f"(/ {abs(value.p)}.0 {value.q}.0)"
+    return size if value >= 0 else f"(- {size})"
+
+
+def _nary(operator: str, parts: Sequence[str], empty: str) -> str:
+    return f"({operator} {' '.join(parts)})" if parts[1:] else parts[0] if parts else empty
+
+
+def unknowns(terms: Iterable[Term]) -> set[Atom]:
+    """The atoms that z3 sees as unknowns."""
+    found = set()
+    for atom in {atom for term in terms for atom in term.atoms}:
+        found |= unknowns(atom.args) if atom.kind in _WRITTEN_OUT else {atom}
+    return found
+
+
+def is_polynomial_in(term: Term, name: str) -> bool:
+    """z3 decides a quantifier over a real that occurs only in piecewise polynomials."""
+    return all(
+        e > 0 and e % 1 == 0 and (a.kind is Kind.ENTRY or a.kind in _WRITTEN_OUT[3:]) and (a.kind or not a.args)
+        and all(is_polynomial_in(arg, name) for arg in a.args)
+        for monomial in term.parts
+        for a, e in monomial
+        if name in a.free
+    )  # fmt: skip
+
+
+def is_decided(statement: Forall | Exists) -> bool:
+    symbol = statement.symbol
+    return not symbol.dims and not symbol.integer and all(is_polynomial_in(t, symbol.name) for t in terms_of(statement))
+
+
+class _Script:
+    def __init__(self) -> None:
+        self.names: dict[Any, str] = {}
+        self.declared: list[str] = []
+        self.asserted: list[str] = []
+        self.alike: dict[Any, list[Atom]] = {}
+        self.quantified = False
+
+    def unknown(self, key: Any) -> str:
+        self.names[key] = name = f"x{len(self.declared)}"
+        self.declared.append(f"(declare-const {name} Real)")
+        return name
+
+    def term(self, term: Term) -> str:
+        spend(3 * len(term.parts))
+        monomials = [
+            _nary("*", [_number(c)] * (c != 1) + [self.power(*factor) for factor in monomial], "1.0")
+            for monomial, c in term.parts.items()
+        ]
+        return _nary("+", monomials, "0.0")
+
+    def power(self, atom: Atom, e: Exponent) -> str:
+        if max(abs(e.numerator), e.denominator) > MAX_DEGREE:
+            raise _TooLargeError
+        base = self.root(atom, e.denominator) if e.denominator > 1 else self.atom(atom)
+        if e < 0:
+            if (base, -1) not in self.names:
+                inverse = self.unknown((base, -1))
+                self.asserted.append(f"(ite (= {base} 0.0) (= {inverse} 0.0) (= (* {inverse} {base}) 1.0))")
+            base = self.names[base, -1]
+        return _nary("*", [base] * abs(e.numerator), "")
+
+    def root(self, atom: Atom, order: int) -> str:
+        if (atom, order) not in self.names:
+            base, root = self.atom(atom), self.unknown((atom, order))
+            equation = f"(= (* {' '.join([root] * order)}) {base})"
+            self.asserted += [
+                f"(>= {root} 0.0)",
+                equation if atom.kind is Kind.NORM else f"(=> (>= {base} 0.0) {equation})",
+            ]
+        return self.names[atom, order]
+
+    def atom(self, atom: Atom) -> str:
+        if atom in self.names:
+            return self.names[atom]
+        if atom.kind is Kind.ABS:
+            u = self.term(atom.arg)
+            self.names[atom] = f"(let ((u {u})) (ite (>= u 0.0) u (- u)))"
+        elif atom.kind in (Kind.POS, Kind.ZERO):
+            test = Literal(atom.arg, Is.POSITIVE if atom.kind is Kind.POS else Is.ZERO)
+            self.names[atom] = f"(ite {self.statement(test)} 1.0 0.0)"
+        elif atom.kind in _WRITTEN_OUT:
+            self.names[atom] = self.term(atom.arg)
+        else:
+            self.describe(atom, self.unknown(atom))
+        return self.names[atom]
+
+    def describe(self, atom: Atom, name: str) -> None:
+        symbol = atom.symbol
+        if symbol.sign:
+            self.asserted.append(
+                f"(>= {name} 1.0)"
+                if symbol.sign > 1 and symbol.integer
+                else f"({'>' if symbol.sign > 1 else '>='} {name} 0.0)"
+            )
+        if symbol.limit is not None:
+            limit = self.term(symbol.limit)
+            self.asserted.append(f"(=> (>= {limit} 1.0) (<= {name} {limit}))")
+        if atom == PI.atom:
+            self.asserted.append(f"(< 3.14159265 {name} 3.14159266)")
+        if atom.args and atom.kind not in (Kind.EXP, Kind.LOG):
+            self.alike.setdefault((atom.kind, symbol, atom.bound, atom.scoped, len(atom.args)), []).append(atom)
+
+    def congruences(self) -> None:
+        """Equal arguments give equal values."""
+        for atoms in [list(atoms) for atoms in self.alike.values()]:
+            for a, b in combinations(atoms, 2) if len(atoms) <= 12 else ():
+                gaps = [u - v for u, v in zip(a.args, b.args, strict=True)]
+                if not any(gap.value for gap in gaps):
+                    same = _nary("and", [f"(= {self.term(gap)} 0.0)" for gap in gaps if gap], "true")
+                    self.asserted.append(f"(=> {same} (= {self.names[a]} {self.names[b]}))")
+
+    def statement(self, statement: Statement) -> str:
+        match statement:
+            case Literal(term, relation):
+                u = self.term(term)
+                if term.integer and relation is not Is.ZERO:
+                    # The same gap on both sides, since a literal inside an indicator is used both ways.
+                    self.asserted.append(f"(or (>= {u} 1.0) (= {u} 0.0) (<= {u} (- 1.0)))")
+                return f"({relation} {u} 0.0)"
+            case Every(parts):
+                return _nary("and", [self.statement(part) for part in parts], "true")
+            case Some(parts):
+                return _nary("or", [self.statement(part) for part in parts], "false")
+        if not is_decided(statement):
+            return "true"
+        self.quantified, before = True, len(self.asserted)
+        bound = self.names[statement.symbol().atom] = f"q{len(self.names)}"
+        body = self.statement(statement.body)
+        self.asserted[before:] = [fact for fact in self.asserted[before:] if "q" not in fact]
+        return f"({'forall' if isinstance(statement, Forall) else 'exists'} (({bound} Real)) {body})"
+
+
+def contradictory(statements: Iterable[Statement], effort: int) -> bool:
+    """`effort` counts z3's own steps, which unlike its time are the same on every run."""
+    script = _Script()
+    for statement in statements:
+        try:
+            script.asserted.append(script.statement(statement))
+        except _TooLargeError:
+            continue
+    script.congruences()
+    text = "".join([*script.declared, *(f"(assert {fact})" for fact in script.asserted)])
+    if len(text) > MAX_LENGTH:
+        return False
+    methods = ["(then simplify nlqsat)"] if script.quantified else ["smt", "qfnra-nlsat"]
+    for method in methods:
+        spend(500 + len(text) // 4)
+        milliseconds = int(min(1.0, seconds_left()) * 1000) + 1
+        options = f"(reset)(set-option :rlimit {effort})"
+        answer = _run(f"{options}{text}(check-sat-using (try-for {method} {milliseconds}))")
+        if answer in ("sat", "unsat"):
+            return answer == "unsat"
+        spend(effort // 2)
+    return False
+
+
+@cache
+def _z3() -> Any:
+    import z3
+
+    return z3
+
+
+def _run(script: str) -> str:
+    z3 = _z3()
+    if not hasattr(_local, "context"):
+        _local.context = z3.Context()
+    try:
+        return str(z3.Z3_eval_smtlib2_string(_local.context.ref(), script)).strip()
+    except z3.Z3Exception:
+        return "unknown"

@@ -1,0 +1,309 @@
+"""From the formula tree to first-order statements: relations, sets and quantifiers."""
+
+from collections.abc import Callable, Iterable
+from enum import IntEnum
+
+from proofs.formula import (
+    SCALAR,
+    TRUE,
+    Apply,
+    Bind,
+    Binder,
+    Call,
+    Expr,
+    Op,
+    Shape,
+    Sort,
+    Var,
+    apply,
+    conjunction,
+    meaning,
+    minus,
+    substitute,
+)
+from proofs.kernel import binders
+from proofs.kernel.binders import Array, unrolled
+from proofs.kernel.conditions import DIFFERENTIABLE, Conditions
+from proofs.kernel.convexity import Objective, attempt
+from proofs.kernel.functions import floor
+from proofs.kernel.logic import (
+    NO,
+    YES,
+    Statement,
+    assign,
+    every,
+    exists,
+    forall,
+    implies,
+    negation,
+    nonnegative,
+    nonzero,
+    positive,
+    some,
+    zero,
+)
+from proofs.kernel.terms import ONE, Symbol, Term, UnsupportedError
+from proofs.kernel.values import Entry, Env, Values, entries, fixed
+from proofs.language import Text
+from proofs.library.axioms import CONVEX_SLOPES, FERMAT
+
+
+class Side(IntEnum):
+    """A goal may be replaced by more than it says, and a hypothesis by less."""
+
+    GIVEN = -1
+    EXACT = 0
+    GOAL = 1
+
+    @property
+    def other(self) -> "Side":
+        return Side(-self)
+
+
+_INFINITY = apply(Op.INFINITY)
+_ORDERS: dict[Op, tuple[Callable[[Term], Statement], int]] = {
+    Op.GT: (positive, 1),
+    Op.GE: (nonnegative, 1),
+    Op.LT: (positive, -1),
+    Op.LE: (nonnegative, -1),
+}
+_DIRECTIONS = {Binder.MINIMUM: 1, Binder.ARGMIN: 1, Binder.MAXIMUM: -1, Binder.ARGMAX: -1}
+
+
+def _infinite(expr: Expr) -> bool:
+    return meaning(expr) in (_INFINITY, apply(Op.NEG, _INFINITY))
+
+
+class Statements(Values):
+    def __init__(self, dimensions: Iterable[Var], entails: Callable[[Statement], bool], conditions: Conditions) -> None:
+        super().__init__(dimensions, entails)
+        self.conditions = conditions
+        self.theorems: dict[Text, None] = {}
+
+    def exactly(self, statement: Expr, env: Env) -> Statement:
+        return self.statement(statement, env, Side.EXACT)
+
+    def contains(self, members: Expr, env: Env, point: Entry) -> Statement:
+        return self.member(members, env, point, Side.EXACT)
+
+    def statement(self, expr: Expr, env: Env, side: Side) -> Statement:
+        if side is Side.EXACT:
+            return self._statement(meaning(expr), env, side)
+        return attempt(lambda: self._statement(meaning(expr), env, side), NO if side is Side.GOAL else YES)
+
+    def _statement(self, expr: Expr, env: Env, side: Side) -> Statement:
+        match expr:
+            case Apply(Op.AND | Op.OR as op, parts):
+                return (every if op == Op.AND else some)(self.statement(part, env, side) for part in parts)
+            case Apply(Op.NOT, (part,)):
+                return negation(self.statement(part, env, side.other))
+            case Apply(Op.IMPLIES, (premise, conclusion)):
+                return implies(self.statement(premise, env, side.other), self.statement(conclusion, env, side))
+            case Apply(Op.IFF, (a, b)):
+                return every(self.statement(apply(Op.IMPLIES, *pair), env, side) for pair in ((a, b), (b, a)))
+            case Apply(Op.NE, args):
+                return negation(self.statement(apply(Op.EQ, *args), env, side.other))
+            case Apply(Op.EQ | Op.SUBSET as op, (a, b)) if a.sort == Sort.SET:
+                return self._sets(meaning(a), meaning(b), op == Op.EQ, env, side)
+            case Apply(Op.EQ, (a, b)):
+                return self._equal(a, b, env, side)
+            case Apply(op, (a, b)) if op in _ORDERS:
+                test, way = _ORDERS[op]
+                shape = b.shape if a.shape == SCALAR else a.shape
+                return self.each(
+                    shape, env, lambda i, j: test((self.entry(a, env, i, j) - self.entry(b, env, i, j)) * way)
+                )
+            case Apply(Op.SUCC | Op.SUCCEQ as op, (a, b)):
+                nothing = isinstance(b, Apply) and b.op == Op.ZEROS
+                return self._definite(a if nothing else minus(a, b), op == Op.SUCC, env, side)
+            case Apply(Op.IN, (point, members)):
+                return self.member(members, env, self.value(point, env), side)
+            case Bind(Binder.FORALL | Binder.EXISTS as binder):
+                x, inner, guard, body = self.variable(expr, env, side.other if binder == Binder.FORALL else side)
+                holds = self.statement(body, inner, side)
+                return forall(x, implies(guard, holds)) if binder == Binder.FORALL else exists(x, every([guard, holds]))
+            case Bind(Binder.CONVEX | Binder.STRICTLY_CONVEX as binder) if side is not Side.EXACT:
+                objective, strict = self._objective(expr, env), binder == Binder.STRICTLY_CONVEX
+                self.theorems[CONVEX_SLOPES] = None
+                if side is Side.GOAL:
+                    return objective.convex(strict)
+                return every([objective.chords(strict), attempt(objective.tangents, YES)])
+            case Call(name, (Bind() as derivative,)) if name == DIFFERENTIABLE:
+                return self.each(derivative.shape, env, lambda i, j: self._differentiable(derivative, env, i, j))
+        raise UnsupportedError
+
+    def each(self, shape: Shape, env: Env, holds: Callable[[Term, Term], Statement]) -> Statement:
+        def along(axis: int, inner: Callable[[Term], Statement]) -> Statement:
+            def at(place: Term) -> Statement:
+                return implies(nonzero(self.present(shape[axis], env, place)), inner(place))
+
+            limit = self.extent(shape[axis], env)
+            if (listed := unrolled(limit)) is not None:
+                return every(map(at, listed))
+            return forall(k := self.index(limit), at(k()))
+
+        return holds(ONE, ONE) if shape == SCALAR else along(0, lambda i: along(1, lambda j: holds(i, j)))
+
+    def same(self, shape: Shape, env: Env, a: Entry, b: Entry) -> Statement:
+        return self.each(shape, env, lambda i, j: zero(a(i, j) - b(i, j)))
+
+    def _equal(self, a: Expr, b: Expr, env: Env, side: Side) -> Statement:
+        if side is Side.GOAL:
+            for node, other in ((meaning(a), b), (meaning(b), a)):
+                match node:
+                    case Apply(Op.THE, (members,)) if node != meaning(other):
+                        return self.statement(apply(Op.EQ, members, apply(Op.FINITE, other)), env, side)
+                    case Bind(Binder.MINIMUM | Binder.MAXIMUM) if not node.var.integer:
+                        objective = self._objective(node, env)
+                        gap = objective.term - self.scalar(other, env) * _DIRECTIONS[node.binder]
+                        bound = forall(objective.x, implies(objective.domain, nonnegative(gap)))
+                        return every([bound, exists(objective.x, every([objective.domain, zero(gap)]))])
+        return self.same(a.shape, env, self.value(a, env), self.value(b, env))
+
+    def _definite(self, matrix: Expr, strict: bool, env: Env, side: Side) -> Statement:
+        n = matrix.shape.rows
+        v = self.unknown("v", Shape(n, 1), env)
+        at = entries(v, Shape(n, 1))
+        array = self.array(self.value(matrix, env), matrix.shape, env)
+        entry = entries(array, matrix.shape)
+        form = self.over([n, n], env, lambda i, j: at(i, ONE) * entry(i, j) * at(j, ONE))
+        length = self.over([n], env, lambda i: at(i, ONE) ** 2)
+        parts = [self.same(matrix.shape, env, entry, lambda i, j: entry(j, i))]
+        if not strict or side is Side.GIVEN:
+            parts.append(forall(v, nonnegative(form)))
+        if strict:
+            parts.append(forall(v, implies(positive(length), positive(form))))
+        if side is Side.GIVEN:
+            # The determinant is the product of the eigenvalues.
+            parts.append((positive if strict else nonnegative)(self.scalar(apply(Op.DET, matrix), env)))
+        return every(parts)
+
+    def _differentiable(self, node: Bind, env: Env, i: Term, j: Term) -> Statement:
+        x, function, forward, point = self.differentiated(node, env, i, j)
+        backward = forward.backwards()
+        agree = zero(forward.slope(function) + backward.slope(function))
+        return assign(every([forward.regular(function), backward.regular(function), agree]), {x.name: point})
+
+    def variable(self, node: Bind, env: Env, side: Side = Side.EXACT) -> tuple[Symbol, Env, Statement, Expr]:
+        var, domain, where, body = node.var, meaning(node.domain), [node.where], node.body
+        while isinstance(domain, Bind) and domain.binder == Binder.SET and domain.body == domain.var:
+            if var != domain.var and var in domain.where.free:
+                break
+            where.append(substitute(domain.where, {domain.var: var}))
+            domain = meaning(domain.domain)
+        where += self.conditions.domain(node)
+        match domain:
+            case Apply(Op.RANGE, (low, high)) if not (_infinite(low) or _infinite(high)):
+                x, place, guard = self.ranged(node, env, self.scalar(low, env), self.scalar(high, env))
+                value = fixed(place)
+            case Var() | Apply(Op.DIFFERENCE | Op.INTERSECTION) if var.integer and node.binder != Binder.FORALL:
+                x = self.index(self.ambient(domain, env))
+                guard = self.member(domain, env, value := fixed(x()), side)
+            case _:
+                x = self._over_set(var, domain, env)
+                guard = self.member(domain, env, value := entries(x, var.shape), side)
+        inner = {**env, var: value}
+        return x, inner, every([guard, self.statement(conjunction(where), inner, side)]), body
+
+    def _over_set(self, var: Var, domain: Expr, env: Env) -> Symbol:
+        try:
+            return self.index(self.ambient(domain, env))
+        except UnsupportedError:
+            return self.unknown(var.name, var.shape, env, var.integer)
+
+    def _objective(self, node: Bind, env: Env) -> Objective:
+        x, inner, guard, body = self.variable(node, env)
+        if x.integer or any(self.present(dim, env, ONE) != ONE for dim in node.var.shape):
+            raise UnsupportedError
+        return Objective(x, self.scalar(body, inner) * _DIRECTIONS.get(node.binder, 1), guard, self.renamed)
+
+    def _optimal(self, objective: Objective, point: Array, side: Side, strict: bool = False) -> Statement:
+        if side is Side.EXACT:
+            return objective.lowest(point, strict)
+        self.theorems[FERMAT] = None
+        if side is Side.GOAL:
+            return objective.minimal(point, strict)
+        return every([objective.lowest(point, strict), objective.stationary(point)])
+
+    def _subgradient(self, node: Bind, env: Env, slope: Entry, side: Side) -> Statement:
+        x, inner, point = self.around(node, env)
+        x = Symbol(x.name, x.dims)
+        inner = {**inner, node.var: entries(x, node.var.shape)}
+        needs = [c.holds for c in self.conditions.of(node.body) if node.var in c.holds.free]
+        term, domain = self.scalar(node.body, inner), self.exactly(conjunction(needs), inner)
+        if at := [self.scalar(place, env) for place in node.domain.children[1:]]:
+            t, axis = self.renamed(Symbol("t")), self.unit(x, at).direction
+            line = {x.name: Array(axis.indices, point(*(k() for k in axis.indices)) + t() * axis.body)}
+            x, term, domain, point = t, binders.substitute(term, line), assign(domain, line), Array((), ONE * 0)
+        objective = Objective(x, term, domain, self.renamed).tilted(self.array(slope, node.shape, env))
+        return self._optimal(objective, point, side)
+
+    def member(self, members: Expr, env: Env, point: Entry, side: Side) -> Statement:
+        members, shape = meaning(members), members.shape
+        match members:
+            case Apply(Op.REALS):
+                return YES
+            case Apply(Op.INTEGERS):
+                return zero(point(ONE, ONE) - floor(point(ONE, ONE)))
+            case Apply(Op.RANGE | Op.INTERVAL as op, (low, high, *included)):
+                value, closed = point(ONE, ONE), [end == TRUE for end in included or [TRUE, TRUE]]
+                return every(
+                    [zero(value - floor(value)) if op == Op.RANGE else YES]
+                    + [
+                        (nonnegative if shut else positive)((value - self.scalar(end, env)) * way)
+                        for end, shut, way in zip((low, high), closed, (1, -1), strict=True)
+                        if meaning(end) != (_INFINITY if way < 0 else apply(Op.NEG, _INFINITY))
+                    ]
+                )
+            case Apply(Op.FINITE, values):
+                return some(self.same(shape, env, point, self.value(value, env)) for value in values)
+            case Apply(Op.CUBE, (base, *_)):
+                return self.each(shape, env, lambda i, j: self.member(base, env, fixed(point(i, j)), side))
+            case Apply(Op.UNION | Op.INTERSECTION as op, parts):
+                return (some if op == Op.UNION else every)(self.member(part, env, point, side) for part in parts)
+            case Apply(Op.DIFFERENCE, (kept, removed)):
+                return every(
+                    [self.member(kept, env, point, side), negation(self.member(removed, env, point, side.other))]
+                )
+            case Apply(Op.CASES, args):
+                guards = [self.exactly(guard, env) for guard in args[::2]]
+                return every(
+                    implies(every([*map(negation, guards[:k]), guards[k]]), self.member(part, env, point, side))
+                    for k, part in enumerate(args[1::2])
+                )
+            case Var() if shape == SCALAR:
+                return nonzero(self.symbol(members)(point(ONE, ONE)))
+            case Bind(Binder.SET, var, domain, where, body) if body == var:
+                whole = self.member(apply(Op.INTEGERS), env, point, side) if var.integer and shape == SCALAR else YES
+                return every(
+                    [whole, self.member(domain, env, point, side), self.statement(where, {**env, var: point}, side)]
+                )
+            case Bind(Binder.SET):
+                x, inner, guard, body = self.variable(members, env, side)
+                return exists(x, every([self.same(shape, env, point, self.value(body, inner)), guard]))
+            case Bind(Binder.ARGMIN | Binder.ARGMAX):
+                return self._optimal(self._objective(members, env), self.array(point, shape, env), side)
+            case Bind(Binder.SUBDIFFERENTIAL):
+                return self._subgradient(members, env, point, side)
+        raise UnsupportedError
+
+    def _sets(self, a: Expr, b: Expr, both_ways: bool, env: Env, side: Side) -> Statement:
+        if a == b:
+            return YES
+        for optimum, single in ((a, b), (b, a)) if both_ways else ():
+            match optimum, single:
+                case Bind(Binder.ARGMIN | Binder.ARGMAX) as node, Apply(Op.FINITE, (only,)):
+                    point = self.array(self.value(only, env), only.shape, env)
+                    return self._optimal(self._objective(node, env), point, side, strict=True)
+        return every(self._included(*pair, env, side) for pair in [(a, b), (b, a)][: 1 + both_ways])
+
+    def _included(self, part: Expr, whole: Expr, env: Env, side: Side) -> Statement:
+        match part:
+            case Apply(Op.FINITE, values):
+                return every(self.member(whole, env, self.value(value, env), side) for value in values)
+            case Bind(Binder.SET):
+                x, inner, guard, body = self.variable(part, env, side.other)
+                return forall(x, implies(guard, self.member(whole, env, self.value(body, inner), side)))
+        x = self.unknown("g", part.shape, env)
+        point = entries(x, part.shape)
+        return forall(x, implies(self.member(part, env, point, side.other), self.member(whole, env, point, side)))

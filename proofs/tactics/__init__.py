@@ -1,0 +1,38 @@
+"""Untrusted proof search: whatever it does, only the kernel makes a Theorem."""
+
+from contextlib import suppress
+
+from proofs.budget import at_most
+from proofs.formula import Expr, Problem
+from proofs.kernel import Theorem, proof
+from proofs.kernel.terms import UnsupportedError
+from proofs.tactics.analysis import concerns, prove_analytic
+from proofs.tactics.search import search
+
+ALGEBRA_STEPS = 1_200_000
+ANALYSIS_STEPS = 1_500_000
+
+
+def _prove_algebraic(problem: Problem) -> Theorem | None:
+    with at_most(ALGEBRA_STEPS):
+        return proof.prove(problem, search)
+    return None
+
+
+def prove(problem: Problem) -> Theorem | None:
+    if not concerns(problem):
+        return _prove_algebraic(problem)
+    with at_most(ALGEBRA_STEPS // 4):
+        if theorem := _prove_algebraic(problem):
+            return theorem
+    with at_most(ANALYSIS_STEPS):
+        if theorem := prove_analytic(problem, _prove_algebraic):
+            return theorem
+    return _prove_algebraic(problem)
+
+
+def conditions(problem: Problem) -> list[Expr]:
+    """Where a claim is defined, for one that has no proof."""
+    with suppress(UnsupportedError), at_most(ALGEBRA_STEPS // 4):
+        return proof.open_conditions(problem, search)
+    return []

@@ -1,0 +1,85 @@
+"""Where to use the axioms on exp, and so on log, and those on sin and cos."""
+
+from collections.abc import Iterable
+from itertools import combinations
+
+from flint import fmpq
+
+from proofs.kernel.binders import Array
+from proofs.kernel.context import Context
+from proofs.kernel.functions import log
+from proofs.kernel.terms import ONE, Kind, Sign, Term, add, cleared, of, without
+from proofs.library.axioms import CIRCLE, EXP_GROWS, EXP_TANGENT, EXP_TAYLOR
+
+MAX_POINTS = 10
+
+
+def exponents(term: Term) -> list[tuple[Term, Term]]:
+    """Pairs (c, u) such that the term holds c·u as logarithms, or compares c·eᵘ with c."""
+    weights: dict[Term, list[Term]] = {}
+    for monomial, coefficient in term.parts.items():
+        logs = [atom for atom, e in monomial if atom.kind is Kind.LOG and e == 1]
+        if len(logs) == 1:
+            weights.setdefault(without(Term({monomial: fmpq(1)}), {logs[0]: 1}), []).append(of(logs[0]) * coefficient)
+    # log(1 − p) comes with the weight 1 − p: first gather the weight of each logarithm.
+    by_log: dict[Term, Term] = {}
+    for weight, logs_ in weights.items():
+        for part in logs_:
+            by_log[of(part.atoms[0])] = by_log.get(of(part.atoms[0]), ONE * 0) + weight * part.lead
+    groups: dict[Term, list[Term]] = {}
+    for logarithm, weight in by_log.items():
+        groups.setdefault(weight * (1 / weight.lead), []).append(logarithm * weight.lead)
+    found = []
+    for grouping in (groups, weights):
+        for weight, logs_ in grouping.items():
+            scale = min(abs(part.lead) for part in logs_)
+            found.append((weight * scale, add(logs_) * (1 / scale)))
+    growths = {Term({tuple(f for f in m if f[0].kind is Kind.EXP): fmpq(1)}): m for m in cleared(term)[0].parts}
+    for a, b in combinations(list(growths)[:5], 2):
+        found += [(Term({growths[b]: fmpq(1)}), log(a / b)), (Term({growths[a]: fmpq(1)}), log(b / a))]
+    return list(dict.fromkeys(found))
+
+
+def points(terms: Iterable[Term]) -> list[Term]:
+    """Values u at which eᵘ is worth comparing with 1 and with its tangent."""
+    found: list[Term] = []
+    singles: list[Term] = []
+    for term in terms:
+        inner = [term] + [atom.arg for atom in term.inside() if atom.kind in (Kind.POS, Kind.ZERO, Kind.ABS)]
+        for part in inner:
+            if any(name.startswith("#") for name in part.free):
+                continue
+            for weight, u in exponents(part):
+                found.append(u)
+                if any(atom.kind is Kind.LOG for atom in u.atoms) and weight.sign is Sign.POSITIVE:
+                    found.append(part / weight)
+            singles += [
+                of(atom) if atom.kind is Kind.LOG else atom.arg
+                for atom in part.atoms
+                if atom.kind in (Kind.LOG, Kind.EXP)
+            ]
+    simple = [
+        u for u in found + singles if u and all(len(m) == 1 for m in u.parts if any(a.kind is Kind.LOG for a, _ in m))
+    ]
+    return list(dict.fromkeys(u if u.lead > 0 else -u for u in simple))[:MAX_POINTS]
+
+
+def use_monotony(context: Context, at: list[Term]) -> None:
+    for u in at:
+        context.use(EXP_GROWS, {"u": Array((), u)})
+
+
+def use_tangents(context: Context, at: list[Term]) -> None:
+    for u in at[:6]:
+        context.use(EXP_TANGENT, {"u": Array((), u)})
+
+
+def use_taylor(context: Context, at: list[Term]) -> None:
+    for u in at[:2]:
+        for side in (u, -u):
+            context.use(EXP_TAYLOR, {"u": Array((), side)})
+
+
+def use_circle(context: Context, angles: Iterable[Term]) -> None:
+    for u in dict.fromkeys(angles):
+        context.use(CIRCLE, {"u": Array((), u)})

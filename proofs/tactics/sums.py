@@ -1,0 +1,212 @@
+"""Signs of sums, found term by term: open the sums at one index, and compare what is under them."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice, permutations, product
+
+from proofs.kernel.binders import Array, limit_of, opened, substitute, total
+from proofs.kernel.context import Context, Tactic
+from proofs.kernel.functions import absolute, exp, is_positive, is_zero
+from proofs.kernel.logic import Is, Literal, Statement
+from proofs.kernel.terms import ONE, Atom, Kind, Sign, Symbol, Term, add, of, without
+from proofs.kernel.terms import product as multiply
+from proofs.library.axioms import CAUCHY_SCHWARZ, CAUCHY_SCHWARZ_NORMS
+from proofs.tactics.focus import all_atoms, closed_atoms
+from proofs.tactics.growth import exponents
+
+MAX_OPENINGS = 4
+
+
+def limits(atoms: Sequence[Atom]) -> list[Term]:
+    return list({limit_of(i): None for atom in atoms if atom.kind is Kind.SUM for i in atom.bound})
+
+
+def cuts(atom: Atom, i: Symbol) -> list[Term]:
+    """Each way to write a sum as a sum over i, the most telling first."""
+    bound, (body,) = opened(atom, [i.name])
+    found = {
+        substitute(total([other for other in bound if other != k], body), {k.name: i}): None
+        for k in bound
+        if k.limit == i.limit
+    }
+    return sorted(found, key=lambda summand: _interest(summand, i))
+
+
+def _interest(summand: Term, i: Symbol) -> tuple[int, int]:
+    """A function of the index comes first, then the cut that is nearest the middle."""
+    legs = [atom for atom in summand.atoms if i.name in atom.free]
+    return -sum(atom.kind not in (Kind.ENTRY, Kind.SUM, Kind.INVERSE) for atom in legs), max(map(len, legs), default=0)
+
+
+def openings(term: Term, i: Symbol) -> tuple[list[Term], Term]:
+    """Summands over i for the part of the term that can be opened, and the rest."""
+    choices, rest = [], []
+    for part in term.monomials():
+        sums = [atom for atom, e in next(iter(part.parts)) if atom.kind is Kind.SUM and e >= 1]
+        ways = [without(part, {atom: 1}) * cut for atom in sums for cut in cuts(atom, i)]
+        choices.append(ways) if ways else rest.append(part)
+    if not choices:
+        return [], term
+    summands = [add(way) for way in islice(product(*choices), MAX_OPENINGS - 1)]
+    summands.insert(1, add(add(ways) / len(ways) for ways in choices))
+    return list(dict.fromkeys(summands)), add(rest)
+
+
+def _spread(rest: Term, summand: Term, i: Symbol) -> list[Term]:
+    """Summands whose sum is the rest: evenly, or over the indices that the summand singles out."""
+    found = []
+    for atom in summand.atoms:
+        if atom.kind is Kind.POS and (top := atom.arg + i()).atom and i.name not in top.free:
+            counted = [part for part in rest.monomials() if top.atom in part.atoms]
+            upto = is_positive(top - i()) + is_zero(top - i())
+            found.append(
+                add(without(part, {top.atom: 1}) for part in counted) * upto
+                + (rest - add(counted)) * is_zero(top - i())
+            )
+    if limit_of(i).sign is Sign.POSITIVE:
+        found.append(rest / limit_of(i))
+    return list(dict.fromkeys(found)) if rest else []
+
+
+def _in_sorted_order(summand: Term, i: Symbol) -> Term:
+    """Where some sums run in sorted order, the others can be made to."""
+    ranked = next((a for a in summand.inside() if a.kind is Kind.RANKED and a.arg == i()), None)
+    if ranked is None:
+        return summand
+    return add(
+        part if ranked in part.inside() or _counts(part, i) else Array((i,), part)(of(ranked))
+        for part in summand.monomials()
+    )
+
+
+def _counts(part: Term, i: Symbol) -> bool:
+    return any(
+        atom.kind in (Kind.POS, Kind.ZERO) and atom.arg.integer and i().atom in atom.arg.atoms for atom in part.atoms
+    )
+
+
+def term_by_term(context: Context, term: Term, relation: Is, inner: Tactic) -> Iterator[None]:
+    """Facts on the sign of a term's sums: one range of summation at a time, in each order."""
+    tried: dict[Term, bool] = {}
+
+    def holds(i: Symbol, summand: Term) -> bool:
+        if summand not in tried:
+            tried[summand] = context.sum_up([i], summand, relation, inner)
+        return tried[summand]
+
+    relation = Is.ZERO if relation is Is.ZERO else Is.NONNEGATIVE
+    ranges = {limit: context.reader.index(limit) for limit in limits(term.atoms)[:3]}
+    for order in permutations(ranges.values()):
+        left = term
+        for i in order:
+            summands, rest = openings(left, i)
+            summands = [_in_sorted_order(summand, i) for summand in summands]
+            if any(holds(i, summand) for summand in summands):
+                left = rest
+                yield
+            if any(holds(i, summand + share) for summand in summands[:2] for share in _spread(rest, summand, i)):
+                yield
+                return
+
+
+def strictly(context: Context, term: Term, inner: Tactic) -> None:
+    for limit in limits(term.atoms)[:2]:
+        i = context.reader.index(limit)
+        for summand in openings(term, i)[0][:1]:
+            context.sum_up([i], summand, Is.POSITIVE, inner)
+
+
+def all_at_once(context: Context, term: Term, relation: Is, inner: Tactic) -> None:
+    """Open double sums over one range at both indices, and average over their two orders, as for Σ wᵢⱼ (xᵢ − xⱼ)²."""
+    for limit in limits(term.atoms)[:2]:
+        i, j = context.reader.index(limit), context.reader.index(limit)
+        summands, rest = openings(term, i)
+        if summands and limit.sign is Sign.POSITIVE:
+            doubles, singles = openings(summands[0] + rest / limit, j)
+            for both in (
+                double + singles * share for double in doubles[:1] for share in (is_zero(i() - j()), limit**-1)
+            ):
+                mirrored = Array((i, j), both)(j(), i())
+                if context.sum_up([i, j], both + mirrored, Is.ZERO if relation is Is.ZERO else Is.NONNEGATIVE, inner):
+                    return
+
+
+def signs(context: Context, statements: Sequence[Statement], inner: Tactic) -> None:
+    """The sign of each sum by itself, and of each squared length that the author wrote."""
+    atoms = closed_atoms(statements, Kind.SUM)
+    for atom in atoms[:12]:
+        for limit in limits([atom]):
+            i = context.reader.index(limit)
+            for summand in cuts(atom, i)[:1]:
+                odd = [a for m in summand.parts for a, e in m if e % 2 and not a.sign]
+                if not odd:
+                    context.sum_up([i], summand, Is.NONNEGATIVE, inner)
+                elif len(odd) == 1 and len(odd[0].free - {i.name}) <= 3 and odd[0].kind is not Kind.SUM:
+                    _ = context.sum_up([i], summand, Is.POSITIVE, inner) or context.sum_up(
+                        [i], summand, Is.NONNEGATIVE, inner
+                    )
+    for vector in lengths(context, atoms):
+        if len(vector.body.parts) > 1:
+            context.sum_up(vector.indices, vector.body**2, Is.NONNEGATIVE, inner)
+
+
+def lengths(context: Context, atoms: Sequence[Atom]) -> list[Array]:
+    """The vectors whose squared length is made of these sums."""
+    measured = context.reader.measured.items()
+    return [
+        v
+        for square, v in measured
+        if (sums := [a for a in square.atoms if a.kind is Kind.SUM]) and set(sums) <= set(atoms)
+    ][:6]
+
+
+def _halves(summand: Term) -> tuple[Term, Term]:
+    """w and a with summand = w·a²."""
+    ((monomial, _),) = summand.parts.items()
+    weight = multiply(of(atom, e % 2) for atom, e in monomial if e % 2)
+    return weight, multiply(of(atom) ** int(e // 2) for atom, e in monomial if e // 2)
+
+
+def cauchy_schwarz(context: Context, statements: Sequence[Statement]) -> None:
+    atoms = closed_atoms(statements, Kind.SUM)
+    roots = all_atoms(statements, Kind.NORM, Kind.ROOT)
+    vectors = [vector for vector in lengths(context, atoms) if len(vector.indices) == 1]
+    for a, b in islice(combinations(vectors, 2), 6) if roots else ():
+        if a.indices[0].limit == b.indices[0].limit:
+            context.use(CAUCHY_SCHWARZ_NORMS, {"a": a, "b": b, "n": Array((), limit_of(a.indices[0]))})
+    for limit in limits(atoms):
+        i = context.reader.index(limit)
+        summands = {cut * (1 / cut.lead): None for atom in atoms[:10] for cut in cuts(atom, i) if len(cut.parts) == 1}
+        used = 0
+        for (w, a), (v, b) in combinations(map(_halves, [*summands, ONE]), 2):
+            for middle in (a * b, absolute(a * b)) if w == v and used < 6 else ():
+                if w * middle in summands:
+                    left, right = (a, b) if middle == a * b else (absolute(a), absolute(b))
+                    parts = {"w": w, "a": left, "b": right}
+                    context.use(CAUCHY_SCHWARZ, {k: Array((i,), t) for k, t in parts.items()} | {"n": Array((), limit)})
+                    used += 1
+
+
+def sum_tangents(context: Context, term: Term, inner: Tactic) -> None:
+    """Jensen's and Gibbs's inequalities: add up the tangent inequality of exp."""
+    for limit in limits(term.atoms)[:2]:
+        i = context.reader.index(limit)
+        summands, rest = openings(term, i)
+        weights = [cut for atom in closed_atoms(context.known, Kind.SUM)[:2] for cut in cuts(atom, i)[:1]]
+        for summand in summands[:1]:
+            for share in [*_spread(rest, summand, i), *(rest * weight for weight in weights)][:3] or [rest]:
+                for weight, u in exponents(summand + share)[:2]:
+                    for side in (u, -u) if i.name in u.free else ():
+                        context.sum_up([i], weight * (exp(side) - 1 - side), Is.NONNEGATIVE, inner)
+
+
+def with_constraints(term: Term, statements: Sequence[Statement]) -> Iterator[Term]:
+    """The term less a known relation between sums, by a multiplier that cancels something."""
+    for fact in statements:
+        if isinstance(fact, Literal) and fact.relation is not Is.NONZERO and limits(fact.term.atoms):
+            size = fact.term.parts.get(())
+            rest = add(part for part in term.monomials() if not limits(part.atoms))
+            multipliers = [rest * (1 / size)] if size and rest else []
+            multipliers += [ONE * (term.parts[m] / c) for m, c in fact.term.parts.items() if m in term.parts]
+            for multiplier in list(dict.fromkeys(multipliers))[:2]:
+                if fact.relation is Is.ZERO or multiplier.sign:
+                    yield term - fact.term * multiplier
