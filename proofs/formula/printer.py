@@ -280,6 +280,8 @@ def _entry(expr: Apply) -> Piece:
 
 def _columns(expr: Apply) -> Piece:
     array, chosen = expr.args
+    if isinstance(array, Apply) and array.op == Op.IDENTITY and chosen.sort == Sort.VALUE:
+        return Piece("e" + script("_", latex(chosen)))
     plain = (
         _is_family(array)
         or chosen.sort == Sort.SET
@@ -536,6 +538,9 @@ def _derivative(expr: Bind) -> Piece:
         and not any(var in arg.free for arg in body.args[:-1])
     )
     measure = isinstance(body, Apply) and body.op in (Op.ABS, Op.NORM) and body.args[0] == var
+    if measure and expr.binder == Binder.SUBDIFFERENTIAL and not entry and not point.free:
+        holed = substitute(body, {var: Var(r"\cdot", shape=var.shape)})
+        return Piece(rf"\partial {latex(holed)}{enclosed(latex(point))}", Level.FRACTION)
     if not entry and (function or (measure and expr.binder == Binder.SUBDIFFERENTIAL)):
         return _of_function(
             expr, _piece(substitute(body, {var: point})).text, latex(body)[: -len(enclosed(latex(var)))], len(moved)

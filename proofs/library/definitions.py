@@ -91,6 +91,7 @@ DEFINITIONS: dict[str, list[tuple[str, str]]] = {
     "full column rank": [("#A", r"A^\top A \succ 0")],
     "full row rank": [("#A", r"A A^\top \succ 0")],
     "full rank": [("#A", r"A^\top A \succ 0 \text{ or } A A^\top \succ 0")],
+    "stochastic": [("#u", r"u \geq 0 \text{ and } \sum_k u_k = 1")],
     "centred": [("#X", r"\mathbb{E}[X] = 0")],
     "uncorrelated": [("#X, #Y", r"\operatorname{Cov}(X, Y) = 0")],
     "positive": [("#x", "x > 0")],

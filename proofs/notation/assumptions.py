@@ -89,7 +89,7 @@ def is_declaration(node: Node) -> bool:
         each = each.args[1] if each.kind == Kind.QUANTIFIED else each
         while each.kind == Kind.PROPERTY:
             each = each.args[0]
-        if each.kind == Kind.CHAIN and each.args[-2].text == "∈":
+        if each.kind == Kind.CHAIN and each.args[-2].text in "∈⊂":
             if not any(part.kind == Kind.BIG for part in nodes(each.args[-1])):
                 return True
         elif _is_signature(each) or _sorting(each):
@@ -108,6 +108,13 @@ def defined_names(node: Node, scope: Scope) -> frozenset[str]:
 def _assume(text: str, scope: Scope, node: Node, role: Role) -> Scope:
     if _is_signature(node):
         return _with_function(text, scope, node)
+    if (
+        binders.is_membership(node)
+        and (smooth := parts_of(node.args[2], Kind.TERM)[0]).kind == Kind.SUP
+        and smooth.args[0].text in ("C", r"\mathcal{C}")
+    ):
+        if smooth.args[1].text in ("0", "1", "2", "3", "∞") and not scope.knows(smooth.args[0].text):
+            node = over(Kind.PROPERTY, node.args[:1], "smooth")
     if found := _sorting(node):
         return replace(scope, orders={**scope.orders, _spelled(scope, found[0]): found[1]})
     if node.kind == Kind.PROPERTY and node.text == "constant":
@@ -176,6 +183,8 @@ def _with_fact(text: str, scope: Scope, node: Node) -> Scope:
 def _declared(text: str, scope: Scope, member: Node, whole: Node) -> tuple[Scope, bool]:
     """The scope with the shapes that `x ∈ S` gives, and whether that is all it says."""
     subject, _, right = member.args
+    if subject.kind == Kind.SUP and subject.args[1].text == "i":
+        subject = over(Kind.SUB, subject.args)
     factors = (
         [each for each in right.args if each.text != "×"]
         if right.kind == Kind.TERM and right.args[1].text == "×"
@@ -376,7 +385,10 @@ def definition_of(head: Node, body: Node, source: str) -> Definition | None:
     parameters: tuple[Node, ...] = ()
     entry: tuple[Node, ...] = ()
     if len(parts) == 2 and is_group(brackets := core(parts[1]), "()") and parts[1].kind in (Kind.GROUP, Kind.SUB):
-        parameters = tuple(part for item in items(brackets.args[0]) for part in items(item))
+        listed = brackets.args[0]
+        parameters = tuple(
+            part for item in (listed.args if listed.text == ";" else [listed]) for part in _formals(item)
+        )
         entry = definitions.subscript_parts(scripts(parts[1])[1])
     elif len(parts) != 1:
         return None
@@ -384,11 +396,13 @@ def definition_of(head: Node, body: Node, source: str) -> Definition | None:
     if upper is not None and is_group(upper, "()") and upper.args[0].text in ("i", "j") and lower is None:
         lower, upper = upper.args[0], None
     subscripts = definitions.subscript_parts(lower)
-    if not all(each.kind == Kind.NAME and each.text in letters(body) and each not in parameters for each in subscripts):
+    if not all(name_of(each) and each in nodes(body) and each not in parameters for each in subscripts):
         indexed = all(each.text in conventions.INDICES for each in subscripts) and any(
             each.text in letters(over(Kind.LIST, [head, *parameters][1:] or [body])) for each in subscripts
         )
         subscripts = subscripts if indexed else ()
+    if upper is not None and upper.text == "2" and not parameters and (root := name_of(parts[0].args[0])):
+        return Definition(root + "^{2}", (), (), (), body, root + "^{2}", source)
     if upper is not None and not is_upper_label(upper):
         return None
     titled = (base if upper is None else over(Kind.SUP, [base, upper])) if subscripts else parts[0]
@@ -412,6 +426,11 @@ def definition_of(head: Node, body: Node, source: str) -> Definition | None:
     if parameters:
         template += "(" + ", ".join(slots[len(subscripts) :]) + ")"
     return Definition(name, subscripts, parameters, entry, body, template, source)
+
+
+def _formals(listed: Node) -> tuple[Node, ...]:
+    """`x_1, …, x_n` is the one parameter x."""
+    return (core(listed.args[0]),) if DOTS in listed.args and listed.args[0].kind == Kind.SUB else items(listed)
 
 
 def _definition(node: Node, scope: Scope, text: str) -> Definition | None:
@@ -480,6 +499,14 @@ def _is_definable(scope: Scope, definition: Definition, whole: Node) -> bool:
     letter = scope.letters.get(name)
     if definition.parameters:
         return True
+    if name.endswith("^{2}") and (
+        name[:-4] in scope.letters
+        or name[:-4] in scope.definitions
+        or name[:-4] in letters(body)
+        or name[0].islower()
+        and name[0] != "s"
+    ):
+        return False
     if not letters(body) - {"e", r"\pi"} and not (body.kind in (Kind.GROUP, Kind.TABLE) and letter is None):
         return False
     if definition.subscripts:

@@ -80,9 +80,13 @@ def _turn_french_bracket(tokens: list[Token], at: int, level: _Level) -> None:
 def _respelled(tokens: list[Token]) -> list[Token]:
     r"""Join what is one symbol written as several: `\arg\min`, `[\![`, `\not\in`."""
     out: list[Token] = []
+    divergence = False
     for token in tokens:
         last = out[-1] if out else Token(T.END, "", 0, 0)
-        if last.kind == T.BIG and last.text == "arg" and token.text in ("min", "max"):
+        divergence = token.text == r"\mathrm{KL}" or (divergence and token.text not in (")", ",", "="))
+        if divergence and token.kind == T.BAR:
+            out += [] if last.text == "," else [replace(token, kind=T.SYMBOL, text=",")]
+        elif last.kind == T.BIG and last.text == "arg" and token.text in ("min", "max"):
             last.text, last.end = "arg" + token.text, token.end
         elif last.kind == T.COMMAND and last.text == "not" and token.text in sp.NEGATED:
             out[-1] = replace(token, text=sp.NEGATED[token.text], start=last.start)

@@ -19,6 +19,7 @@ from proofs.formula import (
     num,
     space,
     substitute,
+    walk,
 )
 from proofs.notation import algebra, binders, conventions, definitions, sets
 from proofs.notation.context import Context
@@ -412,14 +413,16 @@ def limit(ctx: Context, operator: Node, body: Node) -> Expr:
         raise unknown_notation(variable.span)
     point, name = ctx.value(target), ctx.spelled(name)
     known = ctx.letters.get(name)
-    if known is not None and (
-        known.var.shape != SCALAR or any(known.var in each.var.shape for each in ctx.letters.values())
-    ):
+    if known is not None and known.var.shape != SCALAR:
         raise unknown_notation(variable.span)
     integer = known.var.integer if known and known.declared else name in conventions.COUNTS
     var = ctx.new_variable(name, Var(name, integer=integer and point == algebra.INFINITY))
     with ctx.binding({name: var}), ctx.running(var):
         value = operand(ctx, body)
+    if known is not None and any(known.var in each.shape for each in walk(value)):
+        raise unreadable(
+            "the size of an array cannot vary here", "la taille d'un tableau ne peut pas varier ici", variable.span
+        )
     return bind(Binder.LIMIT, var, apply(Op.TOWARDS, point, num(side)), value)
 
 

@@ -22,7 +22,7 @@ from proofs.notation.errors import IllFormedError, unknown_notation, unreadable
 from proofs.notation.names import is_upper_label, name_of, stem, without_font
 from proofs.notation.scope import Letter, Standing
 from proofs.notation.shapes import expect_array
-from proofs.notation.syntax import Kind, Node, core, is_group, is_statement, items, joined, nodes, over, scripts
+from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, is_statement, items, joined, nodes, over, scripts
 
 _ENTRYWISE = {
     "log": Op.LOG, "exp": Op.EXP, "sqrt": Op.SQRT, "abs": Op.ABS, "sign": Op.SIGN, "sin": Op.SIN, "cos": Op.COS,
@@ -285,6 +285,14 @@ def _is_named_call(ctx: Context, function: Node, head: Node, content: Node, prim
     ):
         if name == "c" or (not declared and ctx.value(content).shape != SCALAR):
             return True
+    if (
+        not declared
+        and stem(name) in conventions.SPECTRA
+        and not ctx.scope.library(name)
+        and content.kind != Kind.SUM
+        and algebra.is_matrix(ctx.value(content))
+    ):
+        raise unreadable("this function is not defined", "cette fonction n'est pas définie", head.span)
     if declared or name == r"\pi" and content.kind != Kind.NAME or name == "e":
         return False
     if ctx.scope.library(name) and function.kind == Kind.NAME:
@@ -351,6 +359,9 @@ def call(ctx: Context, node: Node) -> Expr:
     if base.kind == Kind.GROUP:
         return _combination(ctx, head, argument)
     function, primes, power = _undecorated(ctx, head)
+    if DOTS in arguments and base.kind == Kind.NAME and not any(map(is_statement, arguments)):
+        groups_of = content.args if content.text == ";" else [content]
+        arguments = [over(Kind.GROUP, [each], "()") if DOTS in each.args else each for each in groups_of]
     if primes:
         value = calculus.primed(ctx, function, arguments, primes)
     elif power is not None and power.kind == Kind.SIGNED:
@@ -467,6 +478,18 @@ def _applied(ctx: Context, head: Node, argument: Node, content: Node, arguments:
                 )
             )
         return ctx.read(over(Kind.SUB, [head, content]))
+    if (
+        name == r"\sigma"
+        and content.text in tuple("XYZ")
+        and ctx.choose("deviation", None) != any(var.random for var in ctx.value(content).free)
+    ):
+        return probability.moment(ctx, head, "sd", content)
+    if (
+        lower is not None
+        and (found_function := definitions.find(ctx, base, len(arguments)))
+        and lower in found_function[0].parameters
+    ):
+        return calculus.differentiated(ctx, [lower], over(Kind.CALL, [base, argument]))
     if name and ctx.scope.library(name):
         return definitions.library(ctx, name, *map(ctx.value, arguments))
     return _named(ctx, head, arguments)

@@ -14,5 +14,7 @@ FUNCTIONS = _letters("f g h F G phi varphi psi ell")
 CONSTANTS = _letters("a b c d k m n p q r s t alpha lambda mu sigma rho tau")
 RANDOM = _letters("X Y Z T U V W S N R epsilon varepsilon xi")
 OBSERVED = ("y", "x", "z", "u", "e", "w", "v")  # random, in this order, when nothing else under E is
+PARAMETERS = _letters("theta beta lambda mu sigma p")
+SPECTRA = _letters("lambda sigma kappa rho")  # of a matrix, these name eigenvalues and the like
 NOISE = _letters("epsilon varepsilon e xi")
 VARIABLES = ("x", r"\beta", "w", r"\theta", "t", "z", "u", r"\alpha", "y")  # what ∇ and ∂ are taken in, in this order

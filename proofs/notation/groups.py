@@ -40,6 +40,10 @@ def group(ctx: Context, node: Node) -> Expr:
             return sets.braces(ctx, content)
         case "[]" | "⟦⟧" if is_statement(content) and not ctx.choose("brackets", node, fair=False):
             return ctx.read(content) if node.text == "[]" else apply(Op.INDICATOR, ctx.truth(content))
+        case "()" if (
+            content.kind == Kind.INFIX and content.text == "|" and algebra.is_vector(ctx.value(content.args[0]))
+        ):
+            return algebra.inner(*map(ctx.value, content.args))
         case "()" | "[]" if len(parts) == 1 or any(map(is_statement, parts)):
             return ctx.read(content)
         case "[]" if content.text == "," and all(is_group(part, "[]") for part in parts):

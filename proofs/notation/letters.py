@@ -52,10 +52,12 @@ def letter(ctx: Context, text: str, node: Node) -> Expr:
         return ctx.bound[text]
     ctx.used.add(text)
     known = ctx.letters.get(text)
-    for definition in ctx.definitions(text):
+    for definition in sorted(ctx.definitions(text), key=lambda each: each.form):
         # p stays a dimension beside p_i = …, and σ a number beside σ(t) = …
         if definition.form == (0, 0) or known is None or (known.var.shape != SCALAR and not definition.parameters):
             return definitions.whole(ctx, definition)
+    if known is None and text + "^{2}" in ctx.scope.definitions:
+        return named(text, (), apply(Op.SQRT, letter(ctx, text + "^{2}", node)))
     if known is None:
         return _constant(ctx, text, node) or _new_letter(ctx, text, node)
     if known.arguments is not None:
@@ -176,6 +178,8 @@ def subscript(ctx: Context, node: Node) -> Expr:
     base, index = node.args
     if is_group(base, "‖‖") or (is_group(base, "||") and index.text in ("1", "2", "∞", "F")):
         return norm(ctx, base.args[0], index)
+    if is_group(base, "⟨⟩") and index.text in ("F", "2"):
+        return ctx.read(base)
     if index.kind == Kind.SYMBOL and index.text in ("+", "-") and not base.text.startswith("\\mathbb"):
         return _part(ctx, base, index.text)
     if is_group(base, ".|"):
@@ -187,6 +191,8 @@ def subscript(ctx: Context, node: Node) -> Expr:
     text = name_of(base)
     if text == r"\iota" and is_statement(content := index.args[0] if is_group(index, "{}") else index):
         return named(r"\iota_{\{#1\}}", [condition := ctx.truth(content)], barrier(condition))
+    if base.text == "0":
+        return algebra.fitted(num(0), _indicator_or_unit(ctx, base, index).shape)
     if base.text == "1" or (text in _INDICATORS and not ctx.knows(text or "")):
         return _indicator_or_unit(ctx, base, index)
     if text is None:
@@ -298,7 +304,9 @@ def _usual(ctx: Context, text: str, index: Node, parts: tuple[Node, ...]) -> Exp
         return definitions.library(ctx, "kronecker", subscripts=[*map(ctx.integer, parts)])
     if without_font(text) == "e" and len(parts) == 1 and (indexed or index.kind == Kind.NUMBER):
         arrays = any(letter.var.shape != SCALAR and not letter.family for letter in ctx.letters.values())
-        if arrays and ctx.choose("basis", None) != (index.text != "i" or _is_transposed_somewhere(ctx, text)):
+        if arrays and ctx.choose("basis", None, fair=not (sure := _is_transposed_somewhere(ctx, text))) != (
+            index.text != "i" or sure
+        ):
             return apply(
                 Op.COLUMN,
                 apply(Op.IDENTITY, size(dim := ctx.size_from_context(index))),
@@ -504,10 +512,18 @@ def superscript(ctx: Context, node: Node) -> Expr:
     ):
         if is_group(inner, ".|") or not letters(lower) & conventions.INDICES:
             return _between(ctx, inner.args[0], lower, exponent)
-    if (root := name_of(base)) and exponent.text == "2" and root + "^{2}" in ctx.bound:
-        return ctx.bound[root + "^{2}"]
+    if (
+        exponent.text == "2"
+        and (root := name_of(base))
+        and ctx.knows(root + "^{2}")
+        and (root not in ctx.bound or root + "^{2}" in ctx.bound)
+    ):
+        return letter(ctx, root + "^{2}", node)
     if is_upper_label(exponent) and (text := name_of(node)):
         return _known(ctx, node) or _labelled(ctx, node, text)
+    if exponent.text == "i" and name_of(inner) and _is_sample_without_brackets(ctx, inner):
+        member = ctx.read(Node(Kind.SUP, "", (inner, over(Kind.GROUP, [exponent], "()")), node.span))
+        return member if lower is None else part_of(ctx, member, lower)
     if base.text == "e" and not ctx.scope.knows("e") and "e" not in ctx.bound and exponent.text not in ("⊤", "T"):
         return entrywise(ctx, Op.EXP, exponent)
     if exponent.kind == Kind.SYMBOL and exponent.text in ("+", "-"):
@@ -552,6 +568,20 @@ def _labelled(ctx: Context, node: Node, text: str) -> Expr:
     if known and not known.family and is_vector(known.var) and base + FAMILY not in ctx.letters and stem(base) != "y":
         ctx.introduce(base + FAMILY, Shape(known.var.shape.rows, ctx.unknown(base, "m")), family=True)
     return ctx.read(Node(Kind.SUB, "", (inner, upper.args[0]), node.span))
+
+
+def _is_sample_without_brackets(ctx: Context, base: Node) -> bool:
+    """`x^i` is a sample where x is a family or a vector, and `y^i` may be one."""
+    name = ctx.spelled(name_of(base) or "")
+    known = ctx.letters.get(name + FAMILY) or ctx.letters.get(name)
+    if name in ctx.bound and ctx.bound[name].shape == SCALAR:
+        return False
+    if (known and (known.family or is_vector(known.var))) or without_font(name) != name:
+        return True
+    beside = any(
+        each.kind == Kind.SUP and each.args[1].text == "i" and "bf{x" in each.args[0].text for each in nodes(ctx.root)
+    )
+    return name == "y" and not ctx.scope.knows(name) and (beside or any(each.family for each in ctx.letters.values()))
 
 
 def _is_sample(ctx: Context, label: Node) -> bool:

@@ -86,7 +86,8 @@ def _variables(ctx: Context, operator: Node, body: Sequence[Node]) -> tuple[list
     else:
         bound = binders.subjects(ctx, found, body, pairs=True)
     if upper is not None:
-        found = found + [binders.relation(each, "≤", upper) for each in bound]
+        last = upper.args[-1] if upper.kind == Kind.CHAIN else upper
+        found = found + [binders.relation(each, "≤", last) for each in bound]
     return bound, found
 
 
@@ -122,6 +123,8 @@ def operated(ctx: Context, operator: Node, body: Node) -> Expr:
     if lower is None and upper is None and (found := _aggregate(ctx, base.text, body)) is not None:
         return found
     bound, conditions = _variables(ctx, operator, [body])
+    if is_group(body, "{}") and body.args[0].kind == Kind.INFIX and body.args[0].text in (":", "|"):
+        body, conditions = body.args[0].args[0], [*conditions, *_conditions(body.args[0].args[1])]
     if not bound:
         raise unknown_notation(operator.span)
     binder = BINDERS[base.text]

@@ -1,5 +1,6 @@
 """Tokens to untyped syntax, by recursive descent. What depends on the meaning of a letter is left flat."""
 
+import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
@@ -8,14 +9,14 @@ from proofs.notation import spellings as sp
 from proofs.notation.brackets import paired, starts_operand
 from proofs.notation.errors import unknown_notation
 from proofs.notation.names import accented, in_font
-from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, is_statement, items, joined, over
+from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, is_statement, items, joined, nodes, over, rewritten
 from proofs.notation.tokens import T, Token, is_typed, tokenize, unexpected
 
 _LEAVES = {T.NUMBER: Kind.NUMBER, T.NAME: Kind.NAME, T.WORD: Kind.WORD, T.BIG: Kind.BIG}
 _MARKS = frozenset("* ⊤ + - † ' · : ⊥ ∘".split())  # symbols that can be a whole script
 _INDEX_LETTERS = frozenset("ijkl")
 _ANNOTATED = {("=", "!"): "=!", ("=", "?"): "=!", ("=", "def"): ":=", ("=", "déf"): ":=", ("=", "Delta"): ":=",
-              ("∼", "iid"): "∼iid", ("∼", "ind"): "∼ind", ("∼", "indep"): "∼ind"}  # fmt: skip
+              ("=", "d"): "≈", ("=", "L"): "≈", ("=", "loi"): "≈", ("∼", "iid"): "∼iid", ("∼", "ind"): "∼ind", ("∼", "indep"): "∼ind"}  # fmt: skip
 EMPTY = Node(Kind.SYMBOL, "")
 
 
@@ -62,7 +63,9 @@ class _Parser:
     def statement(self) -> Node:
         node = self.implication()
         while token := self.accept(":", "|"):
-            node = over(Kind.INFIX, [node, self.implication()], token.text)
+            right = self.implication()
+            said = token.text == ":" and self.source[token.start : token.end] not in (":", r"\colon")
+            node = (said and _constrained(node, right)) or over(Kind.INFIX, [node, right], token.text)
         return node
 
     def implication(self) -> Node:
@@ -111,7 +114,7 @@ class _Parser:
         self.variables()
         self.accept(",", ":")
         found = starts_operand(self.next) or self.sees("-", "∃")
-        self.at, self.next = mark, self.tokens[mark]
+        self.go_to(mark)
         return found and not is_statement_before(self.tokens, mark)
 
     def quantified_after(self, body: Node) -> Node:
@@ -133,7 +136,7 @@ class _Parser:
             subject = item.args[0] if item.kind == Kind.CHAIN else item
             bound = item.kind != Kind.CHAIN or (core(subject).kind == Kind.NAME and subject not in found)
             if not (bound and (more or self.next.kind == T.END and item.kind != Kind.CHAIN)):
-                self.at, self.next = mark, self.tokens[mark]
+                self.go_to(mark)
                 break
             found.append(item)
         self.separating_gap = outer
@@ -204,28 +207,46 @@ class _Parser:
                 ("downarrow", "searrow", "uparrow", "nearrow")
             ):
                 text = "↓" if self.source[token.start + 1] in "ds" else "↑"
+            notes = []
             while self.accept("^", "_"):
-                text = self.annotated(text, self.skipped())
-            return Node(Kind.SYMBOL, text, (), self.since(token.start))
+                notes.append(self.note())
+            return self.annotated(text, notes, token.start)
         if self.sees_stacked_relation():
             self.advance()
-            note = self.skipped()
+            note = self.note()
             braced = self.next.kind == T.OPEN and self.advance()
             inner = self.symbol()
             if braced and self.advance().kind != T.CLOSE:
                 raise unknown_notation(inner.span)
-            return Node(Kind.SYMBOL, self.annotated(inner.text, note), (), self.since(token.start))
+            return self.annotated(inner.text, [note], token.start)
         if token.kind == T.COMMAND and token.text == "xrightarrow":
-            raise unknown_notation(token.span)
+            self.advance()
+            return self.annotated("→", [self.note() for _ in range(1 + (self.next.text == "["))], token.start)
         return None
 
-    def annotated(self, relation: str, note: str) -> str:
-        word = "".join(
-            char for char in note.replace("text", "").replace("mathrm", "") if char.isalpha() or char in "!?"
-        )
-        if relation == "=" and word in ("d", "mathcalL", "loi", "law"):
-            return "≈"
-        return _ANNOTATED.get((relation, word), relation)
+    def annotated(self, relation: str, notes: list[range], start: int) -> Node:
+        """What is written on a relation is a comment, unless it is a known word or says where a limit is taken."""
+        places, span = [], self.since(start)
+        for note in notes:
+            tokens = self.tokens[note.start : note.stop]
+            written = re.sub(r"\\(?:text|math)[a-z]*|[\W_](?<![!?])", "", self.source[tokens[0].start : tokens[-1].end])
+            if relation == "→" and any(token.text == "→" for token in tokens):
+                place = self.reread(note)
+                places.append(place.args[0] if place.kind == Kind.GROUP else place)
+            elif relation == "→" and written:
+                relation = "≈"
+            relation = _ANNOTATED.get((relation, written), relation)
+        return Node(Kind.SYMBOL, relation, tuple(places), span)
+
+    def reread(self, note: range) -> Node:
+        mark = self.at
+        self.go_to(note.start)
+        node = self.argument()
+        self.go_to(mark)
+        return node
+
+    def go_to(self, at: int) -> None:
+        self.at, self.next = at, self.tokens[at]
 
     def sees_stacked_relation(self) -> bool:
         if self.next.kind != T.COMMAND or self.next.text not in ("overset", "underset"):
@@ -243,11 +264,12 @@ class _Parser:
                 break
         return at
 
-    def skipped(self) -> str:
-        """Pass over an annotation, which need not be mathematics, and give its text."""
-        start, self.at = self.next.start, self.end_of_argument(self.at)
-        self.next = self.tokens[self.at]
-        return self.source[start : self.tokens[self.at - 1].end]
+    def note(self) -> range:
+        """Pass over an annotation, which need not be mathematics, and give the places of its tokens."""
+        start = self.at
+        self.advance()
+        self.go_to(self.end_of_argument(start))
+        return range(start, self.at)
 
     # Expressions
 
@@ -322,6 +344,8 @@ class _Parser:
             for _ in exponent.text:
                 base = Node(Kind.POSTFIX, "'", (base,), self.since(start))
             return base
+        if label := _transposed_label(exponent):
+            base, exponent = over(Kind.SUP, [base, label]), Node(Kind.SYMBOL, "⊤", (), exponent.span)
         return Node(Kind.SUP, "", (base, exponent), self.since(start))
 
     def method(self, node: Node) -> Node | None:
@@ -500,19 +524,17 @@ class _Parser:
             case "brace":
                 node = self.argument()
                 while self.accept("_", "^"):
-                    self.skipped()
+                    self.note()
                 return node
             case "underset" | "overset":
-                start = self.at
-                self.skipped()
-                base = self.argument()
+                note, base = self.note(), self.argument()
                 if core(base).kind != Kind.BIG:
                     return base
-                end, self.at, self.next = self.at, start, self.tokens[start]
-                note = self.argument()
-                self.at, self.next = end, self.tokens[end]
+                bounds = self.reread(note)
                 return (
-                    _subscripted(base, note, token.span) if token.text == "underset" else over(Kind.SUP, [base, note])
+                    _subscripted(base, bounds, token.span)
+                    if token.text == "underset"
+                    else over(Kind.SUP, [base, bounds])
                 )
         raise unexpected(token, self.source)
 
@@ -520,6 +542,30 @@ class _Parser:
 def is_statement_before(tokens: list[Token], at: int) -> bool:
     """Whether a quantifier directly follows a statement, with no comma, so that it can only bind that one."""
     return tokens[at - 1].text not in (",", ";") and tokens[at].gap < 2
+
+
+def _constrained(problem: Node, constraints: Node) -> Node | None:
+    """`min_x f(x) s.t. c`, with the constraints under the operator."""
+    for node in nodes(problem):
+        if (
+            node.kind == Kind.SUB
+            and node.args[0].kind == Kind.BIG
+            and node.args[0].text.endswith(("min", "max", "sup", "inf"))
+        ):
+            bounds = over(Kind.LIST, [*items(node.args[1]), *items(constraints)], ",")
+            return replace(
+                rewritten(problem, {node: replace(node, args=(node.args[0], bounds))}),
+                span=Span(problem.span.start, constraints.span.end),
+            )
+    return None
+
+
+def _transposed_label(exponent: Node) -> Node | None:
+    """The label in `x^{(i)T}` and `x^{*T}`."""
+    if exponent.kind == Kind.SYMBOL:
+        return replace(exponent, text="*") if exponent.text == "*⊤" else None
+    pair = exponent.args if exponent.kind in (Kind.TERM, Kind.SUP) else ()
+    return pair[0] if len(pair) == 2 and is_group(pair[0], "()") and pair[1].text in ("T", "⊤") else None
 
 
 def _two_storeys(command: str, top: Node, bottom: Node) -> Node:
@@ -530,6 +576,8 @@ def _two_storeys(command: str, top: Node, bottom: Node) -> Node:
 
 def _subscripted(base: Node, index: Node, span: Span) -> Node:
     """`x^2_i` is `x_i^2`, but `(X^T)_{ij}` has brackets and `A^{-1}_{ij}` is an entry of the inverse."""
+    if base.kind == Kind.POSTFIX and base.text == "'" and core(base).kind == Kind.NAME:
+        return Node(Kind.POSTFIX, "'", (_subscripted(base.args[0], index, span),), span)
     if base.kind == Kind.SUP and base.args[0].kind != Kind.SUB and not _is_inverse(base.args[1], index):
         return Node(Kind.SUP, "", (Node(Kind.SUB, "", (base.args[0], index), span), base.args[1]), span)
     return Node(Kind.SUB, "", (base, index), span)

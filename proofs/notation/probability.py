@@ -6,9 +6,9 @@ from fractions import Fraction
 from proofs.formula import SCALAR, Expr, Op, Shape, Sort, Var, apply, conjunction, named, num, size
 from proofs.notation import algebra, conventions, sets
 from proofs.notation.context import Context
-from proofs.notation.definitions import library
+from proofs.notation.definitions import bound_to, library
 from proofs.notation.errors import unknown_notation
-from proofs.notation.names import stem, without_font
+from proofs.notation.names import name_of, stem, without_font
 from proofs.notation.scope import Standing
 from proofs.notation.shapes import expect_array
 from proofs.notation.syntax import Kind, Node, is_group, is_statement, items, over, parts_of, scripts
@@ -26,9 +26,7 @@ _LAWS = {
 def make_random(ctx: Context, value: Expr, surely: bool = False) -> None:
     """Mark the letters that are random by convention. `surely`: something in the value has to be."""
     found = sorted((var for var in value.free if _may_be_random(ctx, var)), key=lambda var: var.name)
-    usual = [
-        var for var in found if stem(var.name) in conventions.RANDOM and (ctx.is_open(var) or _is_variate(ctx, var))
-    ]
+    usual = [var for var in found if stem(var.name) in conventions.RANDOM and _is_variate(ctx, var)]
     usual += [var for var in found if var.name.startswith("\\hat") and ctx.is_open(var)]
     if not usual and not any(var.random for var in value.free):
         observed = [var for name in conventions.OBSERVED for var in found if stem(var.name) == name]
@@ -46,8 +44,10 @@ def _may_be_random(ctx: Context, var: Var) -> bool:
 
 
 def _is_variate(ctx: Context, var: Var) -> bool:
-    """A declared matrix is a fixed design, unless it gathers a family of vectors."""
-    return (not algebra.is_matrix(var) or ctx.letters[var.name].family) and stem(var.name) not in "NRT"
+    """A matrix is a fixed design, unless it gathers a family of vectors."""
+    return (not algebra.is_matrix(var) or ctx.letters[var.name].family) and (
+        ctx.is_open(var) or stem(var.name) not in "NRT"
+    )
 
 
 def _split(ctx: Context, content: Node) -> tuple[Node, list[Expr]]:
@@ -105,25 +105,35 @@ def event(ctx: Context, node: Node) -> Expr:
     return found
 
 
-def _plain(head: Node) -> None:
-    """A subscript may name the parameter of the law. One that names a variable changes the meaning."""
+def _averaged(ctx: Context, head: Node, value: Expr) -> None:
+    """A subscript on E names the law's parameter, or else it must name all that is random."""
     _, lower, upper = scripts(head)
-    if upper is not None or (lower is not None and not lower.text.startswith("\\")):
+    if upper is not None or (lower is not None and not all(map(name_of, items(lower)))):
         raise unknown_notation(head.span)
+    names = {stem(ctx.spelled(name_of(each) or "")) for each in items(lower)} if lower else set()
+    if names <= conventions.PARAMETERS:
+        return make_random(ctx, value)
+    ctx.retype([var for var in value.free if stem(var.name) in names and _may_be_random(ctx, var)], random=True)
+    if {
+        stem(var.name)
+        for var in value.free
+        if var.random or (stem(var.name) in conventions.RANDOM and ctx.is_open(var))
+    } != names:
+        raise unknown_notation(head.span)
+    return None
 
 
 def expectation(ctx: Context, head: Node, content: Node) -> Expr:
-    _plain(head)
     inside, given = _split(ctx, content)
     value = ctx.value(inside)
-    make_random(ctx, value)
+    _averaged(ctx, head, value)
     return apply(Op.EXPECT, value, *given)
 
 
 def probability(ctx: Context, head: Node, content: Node) -> Expr:
-    _plain(head)
     inside, given = _split(ctx, content)
     happens = event(ctx, inside)
+    _averaged(ctx, head, happens)
     return named(
         _conditioned(r"\mathbb{P}(#1)", 1, given),
         [happens, *given],
@@ -132,11 +142,10 @@ def probability(ctx: Context, head: Node, content: Node) -> Expr:
 
 
 def moment(ctx: Context, head: Node, name: str, content: Node) -> Expr:
-    _plain(head)
     inside, given = _split(ctx, content)
     values = [ctx.value(each) for each in items(inside)]
     for value in values:
-        make_random(ctx, value)
+        _averaged(ctx, head, value)
     outer, ctx.given = ctx.given, tuple(given)
     found = library(ctx, name, *values)
     ctx.given = outer
@@ -186,3 +195,25 @@ def law(ctx: Context, node: Node, shape: Shape) -> Expr:
     if op == Op.GAMMA and ctx.choose("scale", None):
         values[1] = apply(Op.DIV, num(1), values[1])
     return apply(op, *values)
+
+
+def conditional_law(ctx: Context, subject: Node, condition: Sequence[Node], node: Node) -> Expr:
+    """`Y | X ∼ law` and `Y | X = x ∼ law`, for the two laws of regression."""
+    value, given = ctx.value(subject), ctx.value(condition[0])
+    for each in (value, given):
+        make_random(ctx, each, surely=True)
+    if [part.text for part in condition[1::2]] not in ([], ["="]):
+        raise unknown_notation()
+    with bound_to(ctx, condition[2:], [given][: len(condition) // 2]):
+        found = law(ctx, node, value.shape)
+    if algebra.is_op(found, Op.BERNOULLI):
+        binary = apply(Op.IN, value, apply(Op.FINITE, num(0), num(1)))
+        return conjunction([binary, apply(Op.EQ, apply(Op.EXPECT, value, given), found.children[0])])
+    if not algebra.is_op(found, Op.NORMAL) or any(var.random for var in found.children[1].free):
+        raise unknown_notation()
+    mean, variance = found.children
+    noise, centred = (
+        algebra.add([value, algebra.negated(mean)]),
+        apply(Op.NORMAL, algebra.fitted(num(0), mean.shape), variance),
+    )
+    return conjunction([apply(Op.FOLLOWS, noise, centred), apply(Op.INDEPENDENT, noise, given)])

@@ -38,10 +38,10 @@ class Reading:
         hypotheses, presumed = [], []
         for fact in self.scope.facts:
             if fact.indices and self.formula.free.issuperset(fact.indices):
-                hypotheses += [*fact.ranges, fact.statement]
+                hypotheses += [*fact.ranges, *fact.parts]
                 presumed.append(fact.formula)
             else:
-                hypotheses.append(fact.formula)
+                hypotheses += map(fact.closed, fact.parts)
         return Problem(self.formula, tuple(dict.fromkeys([*self.ranges, *hypotheses])), tuple(presumed))
 
 

@@ -23,8 +23,10 @@ from proofs.formula import (
 from proofs.notation import algebra, binders
 from proofs.notation.algebra import INFINITY, interval, is_op
 from proofs.notation.context import Context
+from proofs.notation.definitions import library
 from proofs.notation.ellipses import along, run_of
 from proofs.notation.errors import unknown_notation
+from proofs.notation.names import name_of
 from proofs.notation.syntax import DOTS, Kind, Node, bare, is_group, is_statement, items, joined, parts_of
 
 _SIGNS = {"+": "≥", "++": ">", "-": "≤", "--": "<", "+*": ">", "*+": ">", "-*": "<", "*": "≠"}
@@ -140,6 +142,18 @@ def of(ctx: Context, node: Node) -> Expr:
         return apply(Op.RANGE, *map(ctx.integer, node.args))
     if node.kind == Kind.SUP and node.args[0].kind == Kind.GROUP:
         return raised(ctx, of(ctx, node.args[0]), node.args[1])
+    if (
+        node.kind == Kind.SUB
+        and node.args[0].text == r"\Delta"
+        and not ctx.knows(r"\Delta")
+        and not ctx.knows(name_of(node) or "")
+    ):
+        point = Var("u", shape=Shape(n := ctx.dimension(node.args[1]), 1))
+        return named(
+            r"\Delta_{#1}",
+            [size(n)],
+            bind(Binder.SET, point, space(point.shape), point, library(ctx, "stochastic", point).children[-1]),
+        )
     base = node.args[0] if node.kind == Kind.SUP else node
     if (
         base.kind == Kind.NAME

@@ -48,8 +48,14 @@ def _promotions(ctx: Context, expr: Expr, matrix: bool, standing: Standing) -> l
             return [_reshaped(ctx, expr, shape) for shape in ((table, vector) if tabular else (vector, table))]
         case Apply(Op.ENTRY, (Var(name) as whole, _)) if ctx.is_open(whole, standing) and ctx.letters[name].family:
             return [_reshaped(ctx, whole, Shape(ctx.unknown(name, "m"), whole.shape.rows))]
-        case Apply(Op.NEG | Op.DIV | Op.EXPECT, (first, *_)) | Named(body=first) | Bind(Binder.SUM, body=first):
+        case (
+            Apply(Op.NEG | Op.DIV | Op.EXPECT | Op.FINITE, (first, *_))
+            | Named(body=first)
+            | Bind(Binder.SUM, body=first)
+        ):
             return _promotions(ctx, first, matrix, standing)
+        case Bind(Binder.ARGMIN | Binder.ARGMAX | Binder.DERIVATIVE, var):
+            return _promotions(ctx, var, matrix, standing)
         case Apply(Op.POW, (base, _)) if matrix or (isinstance(base, Var) and stem(base.name) in conventions.MATRICES):
             return _promotions(ctx, base, True, standing)
         case Apply(Op.ADD, terms):
@@ -139,4 +145,5 @@ def is_certain(ctx: Context, error: ShapeError) -> bool:
             return False
         if any(map(ctx.is_unknown, node.shape)) and not (isinstance(node, Var) and letter and letter.declared):
             return False
-    return not any(map(ctx.is_unknown, error.clash or ()))
+    # Sizes such as n + p and p + n are compared as they are written.
+    return not any(ctx.is_unknown(dim) or isinstance(dim, Apply | Bind) for dim in error.clash or ())

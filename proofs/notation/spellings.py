@@ -26,9 +26,10 @@ TYPED_LETTERS = {name: "\\" + name for name in GREEK} | _table({
     r"\mathbb{R}": "RR",
 })  # fmt: skip
 ACRONYMS = frozenset("RSS MSE SSE SSR SST TSS ESS EQM SCR SCE SCT RMSE MAE NLL KL AIC BIC MLE EMV OLS MCO MAP".split())
+SHORT_LABELS = frozenset("op sp ML MV LS MC init".split())
 
 SYMBOLS = _table({
-    "+": "+ .+", "-": "- − – — ‐ ‑", "±": r"\pm ± \mp ∓", "*": r"* \ast \star ∗ ⋆ ★", "·": r"\cdot · ⋅ ∙ • \bullet \cdotp",
+    "+": "+ .+", "-": "- − – — ‐ ‑", "±": r"\pm ± \mp ∓", "*": r"* \ast \star \bigstar ∗ ⋆ ★", "·": r"\cdot · ⋅ ∙ • \bullet \cdotp",
     "×": r"\times ×", "/": r"/ ./ ÷ \div ∕ ⁄ \oslash \slash", "@": "@ %*%", "⊙": r"\odot ⊙ .*", "∘": r"\circ ∘",
     "⊗": r"\otimes ⊗", "^": "^ ˆ", "**": "** .^", "_": r"_ \_", "'": r"' ′ ’ ‘ ´ \prime", "!": "!",
     "⊤": r"\top \intercal ⊤ ⊺ \transpose", "†": r"\dagger †", "%": r"\% %", "#": r"\# #", ".": ".",
@@ -36,7 +37,7 @@ SYMBOLS = _table({
     "≠": r"\neq \ne ≠ != <> ~= =/=", "<": r"< \lt", ">": r"> \gt",
     "≤": r"\le \leq \leqslant \leqq ≤ ⩽ ≦ <= =<", "≥": r"\ge \geq \geqslant \geqq ≥ ⩾ ≧ >=",
     "≺": r"\prec ≺", "⪯": r"\preceq \preccurlyeq ⪯ ≼", "≻": r"\succ ≻", "⪰": r"\succeq \succcurlyeq ⪰ ≽",
-    "∈": r"\in ∈ ∊", "∉": r"\notin ∉", "⊂": r"\subset \subseteq ⊂ ⊆", "⊃": r"\supset \supseteq ⊃ ⊇",
+    "∈": r"\in ∈ ∊", "∉": r"\notin ∉", "∋": r"\ni ∋", "⊂": r"\subset \subseteq ⊂ ⊆", "⊃": r"\supset \supseteq ⊃ ⊇",
     "∼": r"\sim ∼ ~ \hookrightarrow \leadsto", "⊥": r"\perp \bot ⊥ ⫫ ⟂ \indep \independent \Perp \upmodels",
     "≈": r"\approx \simeq \cong ≈ ≃ \ll \gg \lesssim \gtrsim \asymp", "∝": r"\propto ∝",
     "→": r"\to \rightarrow \longrightarrow → ⟶ -> \downarrow \uparrow \searrow \nearrow",
@@ -50,7 +51,7 @@ SYMBOLS = _table({
     "∞": r"\infty ∞", "∅": r"\emptyset \varnothing ∅", "&": "&", "\\\\": r"\\ \cr \newline", "√": "√",
 })  # fmt: skip
 NEGATED = {"=": "≠", "∈": "∉"}
-RELATIONS = frozenset("= := =! ≠ < ≤ > ≥ ≺ ⪯ ≻ ⪰ ∈ ∉ ⊂ ⊃ ∼ ∼iid ∼ind ⊥ ≈ ∝ → ← ↦".split())
+RELATIONS = frozenset("= := =! ≠ < ≤ > ≥ ≺ ⪯ ≻ ⪰ ∈ ∉ ∋ ⊂ ⊃ ∼ ∼iid ∼ind ⊥ ≈ ∝ → ← ↦".split())
 ARROWS = frozenset("⇒ ⇐ ⇔".split())
 PRODUCTS = frozenset("* · × / @ ⊙ ∘ ⊗ . ⧵".split())
 
@@ -112,7 +113,7 @@ FONTS = _table({
     "mathbb": "mathbb mathds mathbbm Bbb", "mathcal": "mathcal mathscr cal", "mathfrak": "mathfrak",
 })  # fmt: skip
 UPRIGHT = frozenset(
-    "text textrm textit textbf textsf texttt textnormal textup textsc mbox hbox mathrm mathit mathsf mathtt operatorname rm sf it".split()
+    "text textrm textit textbf textsf texttt textnormal textup textsc mbox hbox mathrm mathit mathsf mathtt operatorname operatornamewithlimits rm sf it".split()
 )
 COMMANDS = _table({
     "frac": "frac dfrac tfrac cfrac nicefrac sfrac", "sqrt": "sqrt", "binom": "binom dbinom tbinom",

@@ -79,6 +79,8 @@ def _link(ctx: Context, left: Node, symbol: Node, right: Node, read: dict[int, E
         case "∈" | "∉":
             member = _member(ctx, left, right)
             return member if symbol.text == "∈" else apply(Op.NOT, member)
+        case "∋":
+            return _member(ctx, right, left)
         case "⊂" | "⊃":
             pair = [sets.of(ctx, left), sets.of(ctx, right)]
             return apply(Op.SUBSET, *(pair if symbol.text == "⊂" else pair[::-1]))
@@ -86,6 +88,9 @@ def _link(ctx: Context, left: Node, symbol: Node, right: Node, read: dict[int, E
             return _follows(ctx, left, right)
         case "∼iid" | "∼ind":
             return _about_several(ctx, over(Kind.CHAIN, [left, symbol, right]))
+        case "→" if symbol.args:
+            limit = over(Kind.CALL, [over(Kind.SUB, [Node(Kind.BIG, "lim", (), symbol.span), symbol.args[0]]), left])
+            return _equation(ctx, Op.EQ, ctx.value(limit), side(right), right)
         case "⊥":
             return _perpendicular(ctx, left, right)
         case "=" | ":=" | "=!" | "≠":
@@ -155,8 +160,14 @@ def _member(ctx: Context, left: Node, right: Node) -> Expr:
     value = algebra.fitted(ctx.value(left), members.shape)
     if algebra.holds_integers(members) and not algebra.is_op(members, Op.FINITE) and value.shape == SCALAR:
         value = ctx.integer(left)
+    if ctx.supposing and algebra.is_op(members, Op.REALS) and value.shape == members.shape:
+        return TRUE
     found = meaning(members)
-    if found is not members and isinstance(found, Bind) and getattr(members, "template", "").startswith(r"\mathbb{S}"):
+    if (
+        found is not members
+        and isinstance(found, Bind)
+        and getattr(members, "template", "").startswith((r"\mathbb{S}", r"\Delta"))
+    ):
         apply(Op.IN, value, members)
         return substitute(found.where, {found.var: value})
     return apply(Op.IN, value, members)
@@ -306,8 +317,14 @@ def listing(ctx: Context, node: Node) -> Expr:
 
 def infix(ctx: Context, node: Node) -> Expr:
     left, right = node.args
+    if node.text == "if" and all(each.kind == Kind.CHAIN and each.args[-2].text == "→" for each in node.args):
+        return ctx.read(
+            over(Kind.CHAIN, [*left.args[:-2], Node(Kind.SYMBOL, "→", (right,), right.span), left.args[-1]])
+        )
     if node.text == "if":
         return apply(Op.IMPLIES, ctx.truth(right), ctx.truth(left))
+    if node.text == "|" and right.kind == Kind.CHAIN and right.args[-2].text == "∼":
+        return probability.conditional_law(ctx, left, right.args[:-2], right.args[-1])
     if node.text == "else":
         first = left.args[0]
         value = (

@@ -99,7 +99,14 @@ def _reach(ctx: Context, operator: Node, body: Sequence[Node], rest: Sequence[No
     outer = any(
         ctx.scope.knows(each) or each in ctx.bound or _is_free_elsewhere(ctx, each, operator, rest) for each in bound
     )
-    if outer and ctx.choose("reach", operator) == (name in _TO_THE_END and not closed):
+    reaches = name in _TO_THE_END and not closed
+    if (
+        outer
+        and ctx.choose(
+            "reach", operator, fair=not reaches or any(_is_free_elsewhere(ctx, each, operator, rest) for each in bound)
+        )
+        == reaches
+    ):
         return 0
     return needing[-1]
 
@@ -175,6 +182,10 @@ def _factor(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int]:
     if at + 1 == len(factors) or _is_operator(head):
         return head, at + 1
     base, following = core(head), factors[at + 1]
+    if head.kind == Kind.SUB and is_group(base, ".|") and calculus.is_bare_derivative(ctx, base.args[0]):
+        return with_core(head, over(Kind.GROUP, [over(Kind.TERM, [base.args[0], *factors[at + 1 :]])], ".|")), len(
+            factors
+        )
     if base.kind == Kind.BIG or calculus.is_bare_derivative(ctx, head):
         return _operated(ctx, factors, at)
     if _is_operator(following):
@@ -185,7 +196,7 @@ def _factor(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int]:
     if (
         base.kind == Kind.WORD
         or calls.is_prefix(head)
-        or (calls.is_expectation(ctx, head) and brackets.text in tuple("XYZ"))
+        or (calls.is_expectation(ctx, head) and brackets.text in (*"XYZ", "||", "‖‖"))
     ):
         end = _argument_end(ctx, factors, at)
         return over(Kind.CALL, [head, joined(Kind.TERM, factors[at + 1 : end])]), end
@@ -277,6 +288,8 @@ def _operated(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int
         return with_core(following, over(Kind.CALL, [head, core(following)])), at + 2
     if base.text == "int":
         end = calculus.integral_end(factors, at)
+        if end == at + 3 < len(factors):
+            raise unknown_notation(head.span)
     elif base.kind != Kind.BIG or base.text in ("∇", "∂"):
         return _differentiated(ctx, factors, at)
     else:
@@ -293,6 +306,8 @@ def _operand_end(ctx: Context, factors: Sequence[Node], at: int) -> int:
         for k in range(at + 2, len(factors))
         if _is_operator(factors[k]) or (core(factors[k]).kind == Kind.BIG and not _is_operator(factors[k - 1]))
     ]
+    if name not in ("sum", "prod"):
+        stops = [k for k in stops if core(factors[k + _is_operator(factors[k])]).text == name]
     for k in stops:
         if any(core(each).kind == Kind.BIG for each in factors[k - 1 : k]):
             continue

@@ -63,7 +63,7 @@ _TYPED = {
 }
 _OPERATORS = sorted((s for s in sp.SYMBOLS if len(s) > 1 and s[0] != "\\"), key=len, reverse=True)
 _PIECE = re.compile(
-    r"(?P<space>[\s\u200b\u2061\u2062\ufeff`]+)|\\(?P<command>[a-zA-Z]+|.)|(?P<number>[0-9]+(?:\.[0-9]+)?|(?<![\w).])\.[0-9]+)"
+    r"(?P<space>[\s\u200b\u2061\u2062\ufeff`]+)|\\(?P<command>[a-zA-Z]+|.)|(?P<number>[0-9]+(?:\.[0-9]+)?|(?<![0-9).])\.[0-9]+)"
     r"|(?P<word>[a-zA-Z]+)|(?P<other>" + "|".join(map(re.escape, _OPERATORS)) + "|.)",
     re.DOTALL,
 )
@@ -76,6 +76,9 @@ _SCIENTIFIC = re.compile(r"[eE][-+]?[0-9]{1,3}(?![0-9.])")
 _DECIMALS = re.compile(r"\{,\}([0-9]+)")
 _INDEPENDENT = re.compile(r"(?:\s|\\!)*\\perp(?![a-z])")
 _ENVIRONMENT = re.compile(r"\s*\{([a-zA-Z]+)\*?\}")
+_BRACED_BRACKET = re.compile(r"\{([()\[\]|]|\\[{}|])\}")
+_SCRIPT = re.compile(r".?[_^]\{?$")
+_BLACKBOARD_WORD = re.compile(r"\s*\{?([VC])\}?(?:\\[a-z]+\{(ar|ov)\}|(ar|ov))")
 _ROW_SPACE = re.compile(r"\[-?[0-9.]+ ?[a-z]{2}\]")
 _UNICODE_FONTS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "BOLD": "mathbf"}
 
@@ -169,6 +172,8 @@ class _Lexer:
         divides = self.typed and self.tokens and self.tokens[-1].text in (")", "X", "A") and "\\)" not in self.text
         if divides and name[0] in " (X":
             return self.emit(T.SYMBOL, "⧵", start, start + 1)
+        if name == "mathbb" and (found := _BLACKBOARD_WORD.match(self.text, end)):
+            return self.emit(T.WORD, "Var" if found[1] == "V" else "Cov", start, found.end())
         if name == "perp":
             while more := _INDEPENDENT.match(self.text, end):
                 end = more.end()
@@ -188,6 +193,9 @@ class _Lexer:
             return self.argument(end)[2]
         if name in sp.SPACES:
             self.gap = max(self.gap, sp.SPACES[name])
+        elif sp.SIZES.fullmatch(name) and (braced := _BRACED_BRACKET.match(self.text, end)):
+            self.scan(*braced.span(1))
+            return braced.end()
         elif name not in sp.IGNORED and not sp.SIZES.fullmatch(name):
             self.emit(T.PROSE, name, start, end)
         return end
@@ -242,7 +250,7 @@ class _Lexer:
             if text.startswith("where", module.end()):
                 return self.emit(T.WORD, "where", start, module.end() + len("where"))
             return module.end()
-        if run in self.names or run in sp.ACRONYMS:
+        if run in self.names or run in sp.ACRONYMS or self.is_label(run, start):
             return self.emit(T.NAME, rf"\mathrm{{{run}}}", start, end)
         if text[start - 1 : start] not in ("_", "^") and (after := self.phrase(run, start, stop)):
             return after
@@ -255,6 +263,23 @@ class _Lexer:
         if prose and len(run) > 1:
             return self.emit(T.PROSE, run, start, end)
         return self.letters(run, start)
+
+    def is_label(self, run: str, start: int) -> bool:
+        """Whether a word is the whole of a script, as in `β_{ridge}` and `w^{new}`."""
+        found = _SCRIPT.search(self.text, max(start - 3, 0), start)
+        after = self.text[start + len(run) : start + len(run) + 1]
+        if (
+            not found
+            or run in _TYPED
+            or run in sp.ACCENTS
+            or (after != "}" if found[0][-1] == "{" else not self.typed or after == "_")
+        ):
+            return False
+        if "_" in found[0]:
+            return run in sp.SHORT_LABELS or (
+                len(run) > 2 and not set(run) <= set("ijklmn") and not run.startswith(tuple("ijk"))
+            )
+        return found[0][0] != "e" and re.fullmatch(r"(?=.*[aeiou])[A-Za-z][a-z]{2,}", run) is not None
 
     def is_two_letters(self, start: int, end: int) -> bool:
         r"""Whether `mu` or `pi` is a product, as it is in LaTeX, or a script and a letter, as in `x_mu_m`."""
