@@ -156,9 +156,9 @@ def _chain(links: Sequence[Expr]) -> str | None:
         a.args[1] != b.args[0] for a, b in zip(relations, relations[1:], strict=False)
     ):
         return None
-    return _at(relations[0].args[0], Level.UNION) + "".join(
-        f" {_RELATIONS[link.op]} {_at(link.args[1], Level.UNION)}" for link in relations
-    )
+    sides = [relations[0].args[0], *(link.args[1] for link in relations)]
+    first, *others = (_at(_lone(side, sides), Level.UNION) for side in sides)
+    return first + "".join(f" {_RELATIONS[link.op]} {side}" for link, side in zip(relations, others, strict=True))
 
 
 def _sum(expr: Apply) -> Piece:

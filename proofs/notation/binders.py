@@ -267,12 +267,7 @@ def _ends(
             ends[0], pending = ctx.integer(sides[1]), [each for each in pending if each != chain]
         for link, end in ((links(chain)[0], sides[0]), (links(chain)[-1], sides[-1])):
             symbol = link.args[1].text
-            if (
-                symbol not in _ORDER
-                or end == formal
-                or end in later
-                or (len(sides) == 2 and end.text in conventions.INDICES)
-            ):
+            if symbol not in _ORDER or end == formal or end in later:
                 continue
             upper = (symbol in "<≤") == (end is sides[-1])
             if ends[upper] is None and (algebra.is_integer(value := ctx.integer(end)) or end.text == "∞"):
