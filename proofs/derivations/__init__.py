@@ -1,0 +1,1 @@
+"""Corrections computed from their problems, and certified step by step."""

@@ -1,0 +1,168 @@
+"""Writing a correction. Each formula is read back from the text that will be printed, and each claim is decided."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from proofs.checking.claims import decide, guarded
+from proofs.checking.verdict import Status, Verdict
+from proofs.derivations.engine import Facts, Result, UncertifiedError
+from proofs.derivations.figure import Figure, Plot
+from proofs.derivations.handout import (
+    Block,
+    Derivation,
+    Evidence,
+    Exercise,
+    Formula,
+    Layout,
+    Paragraph,
+    Part,
+    Question,
+    Standing,
+)
+from proofs.formula import TRUE, Expr, Var, transform
+from proofs.formula.printer import latex
+from proofs.language import Text
+from proofs.library import standard_scope
+from proofs.notation import assume, read
+
+_STANDINGS = {Status.PROVED: Standing.PROVED, Status.TESTED: Standing.TESTED}
+
+
+@dataclass(frozen=True)
+class Step(Formula):
+    """A claim that has been decided, which later claims may use."""
+
+    claim: Expr = TRUE
+    hypotheses: tuple[Expr, ...] = ()
+
+
+class Draft:
+    """In a formula, #1 and #name stand for computed values, and & marks where a long display breaks.
+
+    A value given by name is a result of the derivation, certified by the claim that prints it.
+    """
+
+    def __init__(self) -> None:
+        self.scope = standard_scope()
+        self._exercises: list[Exercise] = []
+        self._blocks: list[Block] = []
+        self._questions: list[Question] = []
+        self._results: dict[str, Result] = {}
+
+    def finished(self) -> Derivation:
+        return Derivation(tuple(self._exercises), self._results)
+
+    @contextmanager
+    def exercise(self, sheet: Text, number: int, en: str, fr: str) -> Iterator[None]:
+        self._blocks, self._questions = [], []
+        with self.locally():
+            yield
+        self._exercises.append(Exercise(sheet, number, Text(en, fr), tuple(self._blocks), tuple(self._questions)))
+
+    @contextmanager
+    def question(self, number: int, en: str, fr: str) -> Iterator[None]:
+        opening, self._blocks = self._blocks, []
+        yield
+        self._questions.append(Question(number, Text(en, fr), tuple(self._blocks)))
+        self._blocks = opening
+
+    @contextmanager
+    def locally(self) -> Iterator[None]:
+        """What is assumed or defined inside is forgotten afterwards."""
+        scope = self.scope
+        yield
+        self.scope = scope
+
+    def say(self, en: str, fr: str, *parts: Part) -> None:
+        self._blocks.append(Paragraph(Text(en, fr), parts))
+
+    def case(self, en: str, fr: str, *parts: Part) -> None:
+        self._blocks.append(Paragraph(Text(en, fr), parts, bullet=True))
+
+    def draw(self, plot: Plot, en: str, fr: str) -> None:
+        self._blocks.append(Figure(plot, Text(en, fr)))
+
+    def read(self, text: str, *values: Expr | str) -> Expr:
+        return read(_filled(text, values, {}), self.scope).formula
+
+    def letter(self, name: str) -> Var:
+        found = self.read(name)
+        if not isinstance(found, Var):
+            raise TypeError(f"{name} is not a free letter")
+        return found
+
+    def facts(self, *names: str) -> Facts:
+        """The hypotheses in force, and the definitions by which a move should name its result's parts."""
+        return Facts(tuple(self.scope.hypotheses), tuple(map(self.read, names)))
+
+    def let(self, text: str, *values: Expr | str, layout: Layout = Layout.INLINE) -> Formula:
+        """Declare, define or suppose."""
+        formula = mention(text, *values, layout=layout)
+        self.scope = assume(formula.latex, self.scope)
+        return formula
+
+    def suppose(self, text: str, *values: Expr | str, layout: Layout = Layout.INLINE) -> Formula:
+        """An equation that defines nothing: its left side stays a letter in the results."""
+        formula = mention(text, *values, layout=layout)
+        self.scope = assume(formula.latex, self.scope, role="hypothesis")
+        return formula
+
+    def claim(
+        self,
+        text: str,
+        *values: Expr | str,
+        layout: Layout = Layout.INLINE,
+        using: Sequence[Step] = (),
+        by: Text | None = None,
+        **results: Expr,
+    ) -> Step:
+        """Decide a claim, given the steps that it uses. Where the kernel finds no proof, it rests on the theorem `by`."""
+        pieces = tuple(_filled(piece, values, results).strip() for piece in text.split("&"))
+        problem = read(" ".join(pieces), self.scope).problem()
+        if any(not set(step.hypotheses) <= set(problem.hypotheses) for step in using):
+            raise ValueError(f"{text} uses a step whose hypotheses are no longer in force")
+        helped = replace(problem, hypotheses=(*problem.hypotheses, *(step.claim for step in using)))
+        verdict = guarded(lambda: decide(helped))
+        if verdict.status.flagged:
+            raise UncertifiedError(problem.claim, verdict)
+        for name, value in results.items():
+            self._results[name] = Result(value, problem.claim, helped.hypotheses, verdict)
+        return Step(pieces, layout, _evidence(verdict, using, by), problem.claim, problem.hypotheses)
+
+    def show(
+        self, text: str, *values: Expr | str, using: Sequence[Step] = (), by: Text | None = None, **results: Expr
+    ) -> Step:
+        return self.claim(text, *values, layout=Layout.DISPLAY, using=using, by=by, **results)
+
+    def conclude(
+        self, text: str, *values: Expr | str, using: Sequence[Step] = (), by: Text | None = None, **results: Expr
+    ) -> Step:
+        return self.claim(text, *values, layout=Layout.BOXED, using=using, by=by, **results)
+
+
+def mention(text: str, *values: Expr | str, layout: Layout = Layout.INLINE) -> Formula:
+    """A formula that is named or to be solved, and is not claimed."""
+    return Formula((_filled(text, values, {}),), layout)
+
+
+def replaced(formula: Expr, old: Expr, new: Expr) -> Expr:
+    """The formula with another value for a part that need not be a letter, such as β_j."""
+    return transform(formula, lambda node: new if node == old else node)
+
+
+def _filled(text: str, values: Sequence[Expr | str], results: dict[str, Expr]) -> str:
+    def value(place: re.Match[str]) -> str:
+        found = values[int(place[1]) - 1] if place[1].isdigit() else results[place[1]]
+        return found if isinstance(found, str) else latex(found)
+
+    return re.sub(r"#(\d|[a-z][a-z_]*)", value, text)
+
+
+def _evidence(verdict: Verdict, using: Sequence[Step], by: Text | None) -> Evidence:
+    own = Evidence(_STANDINGS.get(verdict.status, Standing.UNCHECKED), verdict.theorems)
+    if by and own.standing != Standing.PROVED:
+        own = Evidence(Standing.CITED, (by,))
+    every = [own, *(step.evidence for step in using if step.evidence)]
+    return Evidence(max(each.standing for each in every), tuple(dict.fromkeys(t for e in every for t in e.theorems)))
