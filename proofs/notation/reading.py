@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from proofs.formula import SCALAR, TRUE, Call, Expr, Problem, Var, conjunction, variables, walk
-from proofs.notation import conventions
-from proofs.notation.context import Context
 from proofs.notation.errors import NotationError, too_deep
+from proofs.notation.meaning import conventions
+from proofs.notation.meaning.context import Context
+from proofs.notation.meaning.search import solutions
 from proofs.notation.parser import parse_text
 from proofs.notation.scope import Fact, Scope, Standing
-from proofs.notation.search import solutions
 from proofs.notation.syntax import Node
 
 

@@ -7,14 +7,19 @@ def _table(rows: dict[str, str], separator: str | None = None) -> dict[str, str]
     return {spelling: canonical for canonical, row in rows.items() for spelling in row.split(separator)}
 
 
-_GREEK = (
-    "alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ iota ι kappa κ lambda λ mu μ nu ν xi ξ pi π rho ρ varrho ϱ sigma σ varsigma ς tau τ upsilon υ phi ϕ varphi φ chi χ psi ψ omega ω Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ Phi Φ Psi Ψ Omega Ω ell ℓ"
-).split()
-GREEK = frozenset(_GREEK[::2])
+def _set(row: str) -> frozenset[str]:
+    return frozenset(row.split())
+
+
+GREEK = dict(re.findall(
+    r"(\w+) (\w)",
+    "alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ iota ι kappa κ lambda λ "
+    "mu μ nu ν xi ξ pi π rho ρ varrho ϱ sigma σ varsigma ς tau τ upsilon υ phi ϕ varphi φ chi χ psi ψ omega ω "
+    "Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ Phi Φ Psi Ψ Omega Ω ell ℓ",
+))  # fmt: skip
 
 LETTERS = (
-    {"\\" + name: "\\" + name for name in GREEK}
-    | {char: "\\" + name for name, char in zip(_GREEK[::2], _GREEK[1::2], strict=True)}
+    {spelling: "\\" + name for name, char in GREEK.items() for spelling in ("\\" + name, char)}
     | _table({
         r"\mu": "µ", r"\Delta": "∆ \\varDelta", r"\Sigma": r"\varSigma", r"\mathbf{1}": r"\ind \one \indic",
         r"\mathbb{R}": r"\R \RR \Reals \reals", r"\mathbb{N}": r"\N \NN", r"\mathbb{Z}": r"\Z \ZZ",
@@ -25,11 +30,12 @@ TYPED_LETTERS = {name: "\\" + name for name in GREEK} | _table({
     r"\lambda": "lam lamda lmbda lambd", r"\varepsilon": "eps", "I": "Id", r"\mathbb{P}": "Pr Prob Proba",
     r"\mathbb{R}": "RR",
 })  # fmt: skip
-ACRONYMS = frozenset("RSS MSE SSE SSR SST TSS ESS EQM SCR SCE SCT RMSE MAE NLL KL AIC BIC MLE EMV OLS MCO MAP".split())
-SHORT_LABELS = frozenset("op sp ML MV LS MC init".split())
+ACRONYMS = _set("RSS MSE SSE SSR SST TSS ESS EQM SCR SCE SCT RMSE MAE NLL KL AIC BIC MLE EMV OLS MCO MAP")
+SHORT_LABELS = _set("op sp ML MV LS MC init")
 
 SYMBOLS = _table({
-    "+": "+ .+", "-": "- − – — ‐ ‑", "±": r"\pm ± \mp ∓", "*": r"* \ast \star \bigstar ∗ ⋆ ★", "·": r"\cdot · ⋅ ∙ • \bullet \cdotp",
+    "+": "+ .+", "-": "- − – — ‐ ‑", "±": r"\pm ± \mp ∓",
+    "*": r"* \ast \star \bigstar ∗ ⋆ ★", "·": r"\cdot · ⋅ ∙ • \bullet \cdotp",
     "×": r"\times ×", "/": r"/ ./ ÷ \div ∕ ⁄ \oslash \slash", "@": "@ %*%", "⊙": r"\odot ⊙ .*", "∘": r"\circ ∘",
     "⊗": r"\otimes ⊗", "^": "^ ˆ", "**": "** .^", "_": r"_ \_", "'": r"' ′ ’ ‘ ´ \prime", "!": "!",
     "⊤": r"\top \intercal ⊤ ⊺ \transpose", "†": r"\dagger †", "%": r"\% %", "#": r"\# #", ".": ".",
@@ -51,9 +57,9 @@ SYMBOLS = _table({
     "∞": r"\infty ∞", "∅": r"\emptyset \varnothing ∅", "&": "&", "\\\\": r"\\ \cr \newline", "√": "√",
 })  # fmt: skip
 NEGATED = {"=": "≠", "∈": "∉"}
-RELATIONS = frozenset("= := =! ≠ < ≤ > ≥ ≺ ⪯ ≻ ⪰ ∈ ∉ ∋ ⊂ ⊃ ∼ ∼iid ∼ind ⊥ ≈ ∝ → ← ↦".split())
-ARROWS = frozenset("⇒ ⇐ ⇔".split())
-PRODUCTS = frozenset("* · × / @ ⊙ ∘ ⊗ . ⧵".split())
+RELATIONS = _set("= := =! ≠ < ≤ > ≥ ≺ ⪯ ≻ ⪰ ∈ ∉ ∋ ⊂ ⊃ ∼ ∼iid ∼ind ⊥ ≈ ∝ → ← ↦")
+ARROWS = _set("⇒ ⇐ ⇔")
+PRODUCTS = _set("* · × / @ ⊙ ∘ ⊗ . ⧵")
 
 OPENING = _table({
     "(": r"( \lparen", "[": r"[ \lbrack", "{": r"\{ \lbrace", "⟨": r"\langle ⟨ 〈", "⟦": r"\llbracket ⟦",
@@ -112,9 +118,10 @@ FONTS = _table({
     "mathbf": "mathbf boldsymbol bm pmb vec overrightarrow underline bf bold mathbold symbf",
     "mathbb": "mathbb mathds mathbbm Bbb", "mathcal": "mathcal mathscr cal", "mathfrak": "mathfrak",
 })  # fmt: skip
-UPRIGHT = frozenset(
-    "text textrm textit textbf textsf texttt textnormal textup textsc mbox hbox mathrm mathit mathsf mathtt operatorname operatornamewithlimits rm sf it".split()
-)
+UPRIGHT = _set(
+    "text textrm textit textbf textsf texttt textnormal textup textsc mbox hbox mathrm mathit mathsf mathtt "
+    "operatorname operatornamewithlimits rm sf it"
+)  # fmt: skip
 COMMANDS = _table({
     "frac": "frac dfrac tfrac cfrac nicefrac sfrac", "sqrt": "sqrt", "binom": "binom dbinom tbinom",
     "overset": "overset stackrel", "underset": "underset", "brace": "underbrace overbrace underbracket",
@@ -125,10 +132,11 @@ COMMANDS = _table({
 # The width of a space: a wide one separates statements, a medium one ends what a quantifier binds.
 SPACES = {"quad": 2, "qquad": 2, ";": 1, " ": 1, ":": 1, "\n": 1, "enspace": 1, ",": 0, "!": 0, ">": 0, "thinspace": 0}
 SIZES = re.compile(r"[bB]igg?[lrm]?|middle")
-IGNORED = frozenset(
-    "displaystyle textstyle scriptstyle limits nolimits nonumber notag pause hfill allowbreak relax small footnotesize scriptsize normalsize large Large tiny hline qed qedhere strut mathstrut ( ) [ ]".split()
-)
-IGNORED_WITH_ARGUMENT = frozenset("label tag color textcolor hspace vspace phantom vphantom hphantom".split())
+IGNORED = _set(
+    "displaystyle textstyle scriptstyle limits nolimits nonumber notag pause hfill allowbreak relax small "
+    "footnotesize scriptsize normalsize large Large tiny hline qed qedhere strut mathstrut ( ) [ ]"
+)  # fmt: skip
+IGNORED_WITH_ARGUMENT = _set("label tag color textcolor hspace vspace phantom vphantom hphantom")
 
 KEYWORDS = _table({
     "if": "if,si,when,whenever,lorsque,quand,as", "for": "for,pour", "and": "and,et", "or": "or,ou",
@@ -153,8 +161,9 @@ PROPERTIES = {
     "independent": r"(?:mutually |mutuellement )?(?:independent|ind[ée]pendante?s?)(?: of| de)?|indep\b\.?",
     "uncorrelated": r"uncorrelated|non corr[ée]l[ée]e?s|d[ée]corr[ée]l[ée]e?s", "centred": r"cent(?:e?red|r[ée]e?s?)",
     "random": r"random|al[ée]atoires?|r\.v\.|v\.a\.", "constant": r"constante?s?|deterministic|d[ée]terministes?|fixed",
-    "smooth": r"(?:twice |continuously |deux fois )*(?:diff[ée]rentiables?|d[ée]rivables?)|smooth|continuous|continues?",
-    "increasing": r"non-?decreasing|increasing|croissantes?", "decreasing": r"non-?increasing|decreasing|d[ée]croissantes?",
+    "smooth": r"(?:twice |continuously |deux fois )*(?:diff[ée]renti|d[ée]riv)ables?|smooth|continu(?:ous|es?)",
+    "increasing": r"non-?decreasing|increasing|croissantes?",
+    "decreasing": r"non-?increasing|decreasing|d[ée]croissantes?",
     "integer": r"integers?|entiers?", "real": r"reals?|r[ée]el(?:le)?s?|scalars?|scalaires?",
     "nonnegative": r"non-?negative", "positive": r"(?:strictly )?positive|strictement positi(?:f|ve)s?",
 }  # fmt: skip

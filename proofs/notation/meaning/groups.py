@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofs.formula import SCALAR, TRUE, Binder, Expr, Num, Op, Shape, Sort, apply, conjunction
-from proofs.notation import algebra, binders, norms, sets
-from proofs.notation.context import Context
-from proofs.notation.definitions import library
-from proofs.notation.ellipses import folded
+from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation
-from proofs.notation.shapes import expect_array
+from proofs.notation.meaning import binders, norms, sets
+from proofs.notation.meaning.context import Context
+from proofs.notation.meaning.definitions import library
+from proofs.notation.meaning.ellipses import folded
+from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.syntax import DOTS, Kind, Node, is_group, is_statement, items, over, parts_of
 
 

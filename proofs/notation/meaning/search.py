@@ -4,9 +4,21 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import TypeVar
 
 from proofs.formula import Expr, ShapeError, Sort, Var
-from proofs.notation import calls, groups, letters, shapes, statements, terms
-from proofs.notation.context import Context, Guess, Revision, Rule
 from proofs.notation.errors import IllFormedError, NotationError, UnreadableError, too_deep, unknown_notation
+from proofs.notation.meaning import (
+    calls,
+    groups,
+    letters,
+    properties,
+    relations,
+    shapes,
+    statements,
+    subscripts,
+    sums,
+    superscripts,
+    terms,
+)
+from proofs.notation.meaning.context import Context, Guess, Revision, Rule
 from proofs.notation.scope import Scope
 from proofs.notation.syntax import Kind, Node
 
@@ -26,22 +38,22 @@ RULES: Mapping[Kind, Rule] = {
     Kind.WORD: _unknown,
     Kind.BIG: _unknown,
     Kind.SYMBOL: letters.symbol,
-    Kind.SUB: letters.subscript,
-    Kind.SUP: letters.superscript,
+    Kind.SUB: subscripts.subscript,
+    Kind.SUP: superscripts.superscript,
     Kind.POSTFIX: calls.postfix,
     Kind.GROUP: groups.group,
     Kind.FRACTION: terms.fraction,
     Kind.CALL: calls.call,
     Kind.TERM: terms.term,
-    Kind.SIGNED: terms.signed,
-    Kind.SUM: terms.summed,
+    Kind.SIGNED: sums.signed,
+    Kind.SUM: sums.summed,
     Kind.INFIX: statements.infix,
-    Kind.CHAIN: statements.chain,
+    Kind.CHAIN: relations.chain,
     Kind.LOGIC: statements.logic,
     Kind.NOT: statements.negation,
     Kind.LIST: statements.listing,
     Kind.QUANTIFIED: statements.quantified,
-    Kind.PROPERTY: statements.described,
+    Kind.PROPERTY: properties.described,
     Kind.TABLE: groups.table,
 }
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from proofs.formula import Binder, Expr, Op, Var, apply, bind, num
 from proofs.notation import algebra
-from proofs.notation.context import Context
 from proofs.notation.errors import UnreadableError, unreadable
+from proofs.notation.meaning.context import Context
 from proofs.notation.syntax import DOTS, Kind, Node, bare, letters, rewritten
 
 
@@ -42,9 +42,13 @@ def run_of(parts: Sequence[Node]) -> Run:
     while before and first.text.isdigit() and before[-1] == rewritten(term, {index: _numeral(int(first.text) - 1)}):
         first = replace(first, text=str(int(first.text) - 1))
         before.pop()
-    if after and last.kind == Kind.SUM and last.args[1:] == (Node(Kind.SIGNED, "-", (_numeral(1),)),):
-        if after[0] == rewritten(term, {index: last.args[0]}):
-            last, after = last.args[0], after[1:]
+    if (
+        after
+        and last.kind == Kind.SUM
+        and last.args[1:] == (Node(Kind.SIGNED, "-", (_numeral(1),)),)
+        and after[0] == rewritten(term, {index: last.args[0]})
+    ):
+        last, after = last.args[0], after[1:]
     for neighbour in (*before[-1:], *after[:1]):
         others: set[tuple[Node, Node]] = set()
         _general(term, neighbour, index, others)
@@ -64,11 +68,14 @@ def _numeral(value: int) -> Node:
 def _general(left: Node, right: Node, index: Node, ends: set[tuple[Node, Node]]) -> Node:
     if left == right:
         return left
-    if left.args and (left.kind, left.text, len(left.args)) == (right.kind, right.text, len(right.args)):
-        if left.kind != Kind.SUM or left.args[0] == right.args[0] or left.args[0].kind != Kind.NAME:
-            return replace(
-                left, args=tuple(_general(a, b, index, ends) for a, b in zip(left.args, right.args, strict=True))
-            )
+    if (
+        left.args
+        and (left.kind, left.text, len(left.args)) == (right.kind, right.text, len(right.args))
+        and (left.kind != Kind.SUM or left.args[0] == right.args[0] or left.args[0].kind != Kind.NAME)
+    ):
+        return replace(
+            left, args=tuple(_general(a, b, index, ends) for a, b in zip(left.args, right.args, strict=True))
+        )
     ends.add((bare(left), bare(right)))
     return index
 
@@ -87,11 +94,15 @@ def along(ctx: Context, run: Run, read: Callable[[Node], Expr]) -> tuple[Var, Ex
 def at_least(ctx: Context, last: Expr, first: Expr) -> None:
     """Whoever writes 1, …, n has n ≥ 1 in mind."""
     sizes = {dim for letter in ctx.letters.values() for dim in letter.var.shape}
-    if isinstance(last, Var) and ctx.is_open(last) and last not in ctx.limits and not first.free:
-        if (condition := apply(Op.GE, last, first)) not in ctx.ranges and not (
-            last in sizes and first in (num(0), num(1))
-        ):
-            ctx.ranges.append(condition)
+    if (
+        isinstance(last, Var)
+        and ctx.is_open(last)
+        and last not in ctx.limits
+        and not first.free
+        and (condition := apply(Op.GE, last, first)) not in ctx.ranges
+        and not (last in sizes and first in (num(0), num(1)))
+    ):
+        ctx.ranges.append(condition)
 
 
 def folded(ctx: Context, binder: Binder, parts: Sequence[Node], read: Callable[[Node], Expr]) -> list[Expr]:

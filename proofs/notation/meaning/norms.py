@@ -2,10 +2,10 @@
 
 from proofs.formula import SCALAR, Expr, Op, Sort, apply, num
 from proofs.notation import algebra
-from proofs.notation.context import Context
-from proofs.notation.definitions import library
 from proofs.notation.errors import unknown_notation
-from proofs.notation.shapes import expect_array
+from proofs.notation.meaning.context import Context
+from proofs.notation.meaning.definitions import library
+from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.syntax import Kind, Node
 
 _FROBENIUS = ("F", r"\mathrm{Fro}", r"\mathrm{fro}", r"\mathrm{Frob}", r"\mathcal{F}", r"\mathrm{HS}")

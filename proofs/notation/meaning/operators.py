@@ -19,14 +19,15 @@ from proofs.formula import (
     space,
     substitute,
 )
-from proofs.notation import algebra, binders, conventions, sets
-from proofs.notation.context import Context
-from proofs.notation.ellipses import folded
+from proofs.notation import algebra
 from proofs.notation.errors import UnreadableError, unknown_notation
-from proofs.notation.groups import operand
-from proofs.notation.letters import entrywise
+from proofs.notation.meaning import binders, conventions, sets
+from proofs.notation.meaning.context import Context
+from proofs.notation.meaning.ellipses import folded
+from proofs.notation.meaning.groups import operand
+from proofs.notation.meaning.powers import entrywise
+from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import name_of
-from proofs.notation.shapes import expect_array
 from proofs.notation.syntax import (
     DOTS,
     Kind,

@@ -5,8 +5,8 @@ from contextlib import ExitStack, contextmanager
 
 from proofs.formula import SCALAR, Dim, Expr, Op, Sort, Var, apply, named
 from proofs.notation import algebra
-from proofs.notation.context import Context
 from proofs.notation.errors import unknown_notation, unreadable
+from proofs.notation.meaning.context import Context
 from proofs.notation.names import name_of
 from proofs.notation.scope import Definition
 from proofs.notation.syntax import Kind, Node, items, parts_of, scripts
@@ -64,7 +64,7 @@ def subscript_values(ctx: Context, definition: Definition, subscripts: Sequence[
 
 def is_index(letter: Node, body: Node) -> bool:
     """Whether the letter is used in the body as an index, a count, or a bound of a sum."""
-    if letter.kind != Kind.NAME or letter.text.startswith("\\") and letter.text != "\\ell":
+    if letter.kind != Kind.NAME or (letter.text.startswith("\\") and letter.text != "\\ell"):
         return False
     if letter.text in "ijkl":
         return True

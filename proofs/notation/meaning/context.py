@@ -38,7 +38,7 @@ class Guess:
         return replace(self, choices={**self.choices, key: option})
 
 
-class Revision(Exception):  # noqa: N818
+class Revision(Exception):
     """A use of a letter contradicts the guess. These are the guesses to try instead, likeliest first."""
 
     def __init__(self, *guesses: Guess) -> None:

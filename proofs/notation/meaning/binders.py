@@ -5,10 +5,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 
 from proofs.formula import SCALAR, Binder, Dim, Expr, Op, Sort, Var, apply, indices, num
-from proofs.notation import algebra, conventions, definitions
-from proofs.notation.context import Context, Revision
-from proofs.notation.ellipses import at_least, run_of
+from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation, unreadable
+from proofs.notation.meaning import conventions, definitions
+from proofs.notation.meaning.context import Context, Revision
+from proofs.notation.meaning.ellipses import at_least, run_of
 from proofs.notation.names import name_of
 from proofs.notation.syntax import DOTS, Kind, Node, is_statement, letters, links, nodes, over, statements
 
@@ -102,7 +103,7 @@ def _enumerated(equation: Node, parts: Sequence[Node], at: int) -> tuple[Node, i
         end += 1
     if first.kind == Kind.INFIX and first.text == ":":
         return relation(subject, "∈", first), at
-    if end == at or parts[end - 1] == DOTS and end < len(parts):
+    if end == at or (parts[end - 1] == DOTS and end < len(parts)):
         return equation, at
     return relation(subject, "∈", over(Kind.GROUP, [over(Kind.LIST, [first, *parts[at:end]], ",")], "{}")), end
 

@@ -1,4 +1,4 @@
-"""Derivatives, gradients, subdifferentials, integrals and limits."""
+"""Derivatives, gradients and subdifferentials."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -17,16 +17,15 @@ from proofs.formula import (
     fresh,
     meaning,
     num,
-    space,
     substitute,
-    walk,
 )
-from proofs.notation import algebra, binders, conventions, definitions, sets
-from proofs.notation.context import Context
+from proofs.notation import algebra
 from proofs.notation.errors import past_limit, unknown_notation, unreadable
-from proofs.notation.groups import operand
+from proofs.notation.meaning import conventions, definitions
+from proofs.notation.meaning.context import Context
+from proofs.notation.meaning.groups import operand
+from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import name_of
-from proofs.notation.shapes import expect_array
 from proofs.notation.syntax import (
     Kind,
     Node,
@@ -56,10 +55,8 @@ def is_derivative(ctx: Context, node: Node) -> bool:
     top, bottom = (parts_of(each, Kind.TERM) for each in node.args)
     if not (_is_d(top[0]) and _is_d(bottom[0]) and len(bottom) > 1):
         return False
-    return (
-        core(bottom[0]).text == "∂"
-        or core(bare(bottom[1])).kind == Kind.NAME
-        and (len(bottom) == 2 or "d" not in ctx.letters)
+    return core(bottom[0]).text == "∂" or (
+        core(bare(bottom[1])).kind == Kind.NAME and (len(bottom) == 2 or "d" not in ctx.letters)
     )
 
 
@@ -79,7 +76,7 @@ def with_fractions(ctx: Context, factors: Sequence[Node]) -> Sequence[Node]:
             while (
                 end + 1 < len(factors)
                 and _is_d(factors[end])
-                and (end == slash + 1 or start is not None and factors[start].kind == Kind.SUP)
+                and (end == slash + 1 or (start is not None and factors[start].kind == Kind.SUP))
             ):
                 end += 2
             if start is not None and _is_d(factors[start]):
@@ -109,15 +106,20 @@ def derivative(ctx: Context, fraction: Node, body: Node | None, at: Node | None 
     variables: list[Node] = []
     for sign, variable in zip(bottom[::2], bottom[1::2], strict=True):
         repeats = _order(scripts(sign)[2])
-        if variable.kind == Kind.SUP and variable.args[1].text.isdigit() and order > 1 and repeats == 1:
-            if len(bottom) // 2 + int(variable.args[1].text) - 1 <= order:
-                variable, repeats = variable.args[0], _order(variable.args[1])
+        if (
+            variable.kind == Kind.SUP
+            and variable.args[1].text.isdigit()
+            and order > 1
+            and repeats == 1
+            and len(bottom) // 2 + int(variable.args[1].text) - 1 <= order
+        ):
+            variable, repeats = variable.args[0], _order(variable.args[1])
         variables += [bare(variable)] * repeats
     if len(variables) != order and not (order == 1 and len(variables) == 2):
         raise unknown_notation()
     if at is not None:
         body = over(Kind.CALL, [body, at])
-    flipped = [each.kind == Kind.SUP and each.args[1].text in ("⊤", "T") or each.text == "'" for each in variables]
+    flipped = [(each.kind == Kind.SUP and each.args[1].text in ("⊤", "T")) or each.text == "'" for each in variables]
     found = differentiated(
         ctx, [each.args[0] if flip else each for each, flip in zip(variables, flipped, strict=True)], body
     )
@@ -167,8 +169,7 @@ def _place(ctx: Context, variable: Node) -> tuple[Expr, Node]:
     squared = variable.kind == Kind.SUP and variable.args[1].text == "2"
     if not squared and (
         name_of(variable) is None
-        or algebra.is_op(value, Op.COLUMN, Op.ROW, Op.TRANSPOSE)
-        and variable.kind != Kind.NAME
+        or (algebra.is_op(value, Op.COLUMN, Op.ROW, Op.TRANSPOSE) and variable.kind != Kind.NAME)
     ):
         raise unknown_notation(variable.span)
     return apply(Op.AT, value), variable
@@ -333,103 +334,10 @@ def primed(ctx: Context, head: Node, arguments: Sequence[Node], order: int) -> E
     return algebra.each_entry(at, [point], [0])
 
 
-def without_differential(term: Node) -> tuple[Node, tuple[Node, ...]]:
-    """A term, and the `dx` that ends it."""
-    if term.kind == Kind.SIGNED:
-        inner, differential = without_differential(term.args[0])
-        return replace(term, args=(inner,)), differential
-    factors = parts_of(term, Kind.TERM)
-    if (
-        factors[0].kind == Kind.FRACTION
-        and len(factors) == 1
-        and (found := parts_of(term.args[0], Kind.TERM))[-2:-1]
-        and found[-2].text == "d"
-    ):
-        top = joined(Kind.TERM, found[:-2]) if found[:-2] else Node(Kind.NUMBER, "1", (), term.span)
-        return replace(term, args=(top, term.args[1])), found[-2:]
-    at = next((k for k in range(len(factors) - 2, -1, -1) if factors[k].text == "d" and name_of(factors[k + 1])), None)
-    if at is None:
-        return term, ()
-    inside = [each for k, each in enumerate(factors[:at]) if k < at - 1 or each.kind != Kind.SYMBOL]
-    return joined(Kind.TERM, inside) if inside else Node(Kind.NUMBER, "1", (), term.span), factors[at:]
-
-
-def integral_end(factors: Sequence[Node], at: int) -> int:
-    depth = 0
-    for k in range(at, len(factors) - 1):
-        depth += core(factors[k]).text == "int"
-        if factors[k].text == "d" and name_of(factors[k + 1]) and (depth := depth - 1) == 0:
-            return k + 2
-    return len(factors)
-
-
-def integral(ctx: Context, operator: Node, operand_: Node) -> Expr:
-    _, lower, upper = scripts(operator)
-    body, differential = without_differential(operand_)
-    if len(differential) != 2 or lower is None:
-        raise unreadable(
-            "an integral needs its bounds and its variable", "il faut à une intégrale ses bornes et sa variable"
-        )
-    variable = differential[1]
-    if upper is None:
-        domain = sets.of(ctx, lower.args[2] if binders.is_membership(lower) else lower)
-    else:
-        domain = algebra.interval(
-            *(ctx.value(end.args[-1] if end.kind == Kind.CHAIN else end) for end in (lower, upper))
-        )
-    if domain == space(SCALAR):
-        domain = algebra.interval(apply(Op.NEG, algebra.INFINITY), algebra.INFINITY)
-    name = ctx.spelled(name_of(variable) or "")
-    var = ctx.new_variable(name, Var(name, shape=domain.shape))
-    with ctx.binding({name: var}):
-        return bind(Binder.INTEGRAL, var, domain, operand(ctx, body))
-
-
-def limit(ctx: Context, operator: Node, body: Node) -> Expr:
-    _, lower, upper = scripts(operator)
-    parts = items(lower) if lower is not None and upper is None else ()
-    if (
-        not parts
-        or parts[0].kind != Kind.CHAIN
-        or len(parts[0].args) != 3
-        or parts[0].args[1].text not in ("→", "↓", "↑")
-    ):
-        raise unknown_notation(operator.span)
-    variable, arrow, target = parts[0].args
-    side = {"→": 0, "↓": 1, "↑": -1}[arrow.text]
-    sign = target.args[0] if target.kind == Kind.SIGNED else target
-    if sign.kind in (Kind.SUP, Kind.SUB) and sign.args[1].text in ("+", "-"):
-        side, target = 1 if sign.args[1].text == "+" else -1, rewritten(target, {sign: sign.args[0]})
-    for extra in parts[1:]:
-        if (
-            extra.kind != Kind.CHAIN
-            or extra.args[::2] != (variable, target)
-            or extra.args[1].text not in ("<", ">", "≠")
-        ):
-            raise unknown_notation(extra.span)
-        side = {"<": -1, ">": 1, "≠": 0}[extra.args[1].text]
-    name = name_of(variable)
-    if name is None:
-        raise unknown_notation(variable.span)
-    point, name = ctx.value(target), ctx.spelled(name)
-    known = ctx.letters.get(name)
-    if known is not None and known.var.shape != SCALAR:
-        raise unknown_notation(variable.span)
-    integer = known.var.integer if known and known.declared else name in conventions.COUNTS
-    var = ctx.new_variable(name, Var(name, integer=integer and point == algebra.INFINITY))
-    with ctx.binding({name: var}), ctx.running(var):
-        value = operand(ctx, body)
-    if known is not None and any(known.var in each.shape for each in walk(value)):
-        raise unreadable(
-            "the size of an array cannot vary here", "la taille d'un tableau ne peut pas varier ici", variable.span
-        )
-    return bind(Binder.LIMIT, var, apply(Op.TOWARDS, point, num(side)), value)
-
-
 def of_formula(ctx: Context, node: Node, value: Expr) -> Expr:
     """`(x² + 1)'`: the derivative in the usual variable."""
     names = [var.name for var in value.free]
     name = names[0] if len(names) == 1 else next((each for each in ("x", "t") if each in names), None)
-    if name is None or isinstance(meaning(value), Call) and not names:
+    if name is None or (isinstance(meaning(value), Call) and not names):
         raise unknown_notation()
     return differentiated(ctx, [Node(Kind.NAME, name, (), node.span)], node)

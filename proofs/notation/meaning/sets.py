@@ -20,12 +20,13 @@ from proofs.formula import (
     size,
     space,
 )
-from proofs.notation import algebra, binders
+from proofs.notation import algebra
 from proofs.notation.algebra import INFINITY, interval, is_op
-from proofs.notation.context import Context
-from proofs.notation.definitions import library
-from proofs.notation.ellipses import along, run_of
 from proofs.notation.errors import unknown_notation
+from proofs.notation.meaning import binders
+from proofs.notation.meaning.context import Context
+from proofs.notation.meaning.definitions import library
+from proofs.notation.meaning.ellipses import along, run_of
 from proofs.notation.names import name_of
 from proofs.notation.syntax import DOTS, Kind, Node, bare, is_group, is_statement, items, joined, parts_of
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from proofs.formula import SCALAR, Apply, Bind, Binder, Call, Expr, Named, Op, Shape, ShapeError, Var, walk
-from proofs.notation import conventions
 from proofs.notation.algebra import is_matrix, is_op
-from proofs.notation.context import Context, Guess, Revision
+from proofs.notation.meaning import conventions
+from proofs.notation.meaning.context import Context, Guess, Revision
 from proofs.notation.names import FAMILY, stem
 from proofs.notation.scope import Letter, Standing
 
@@ -24,9 +24,12 @@ def expect_array(ctx: Context, expr: Expr, matrix: bool = False, standing: Stand
 def expect_matrices(ctx: Context, factors: Sequence[Expr]) -> None:
     """An undeclared A that multiplies an array is a matrix, and what follows a row or a matrix is an array."""
     for left, right in pairwise(factors):
-        if left.shape.cols != 1 and stem(getattr(right, "name", "")) not in conventions.SCALARS:
-            if isinstance(right, Var) or is_op(right, Op.ENTRY, Op.ADD):
-                expect_array(ctx, right, standing=Standing.MENTIONED)
+        if (
+            left.shape.cols != 1
+            and stem(getattr(right, "name", "")) not in conventions.SCALARS
+            and (isinstance(right, Var) or is_op(right, Op.ENTRY, Op.ADD))
+        ):
+            expect_array(ctx, right, standing=Standing.MENTIONED)
     if any(factor.shape != SCALAR for factor in factors):
         for factor in factors:
             found = factor.children[0] if is_op(factor, Op.POW) else factor
@@ -61,9 +64,7 @@ def _promotions(ctx: Context, expr: Expr, matrix: bool, standing: Standing) -> l
         case Apply(Op.ADD, terms):
             return next(filter(None, (_promotions(ctx, term, matrix, standing) for term in terms)), [])
         case Apply(Op.MUL) if all(factor.shape == SCALAR for factor in _factors(expr)):
-            factors = sorted(
-                reversed(_factors(expr)), key=lambda f: isinstance(f, Var) and stem(f.name) in conventions.SCALARS
-            )
+            factors = sorted(_factors(expr), key=lambda f: isinstance(f, Var) and stem(f.name) in conventions.SCALARS)
             return [change for factor in factors for change in _promotions(ctx, factor, matrix, standing)]
     return []
 
@@ -92,9 +93,14 @@ def repairs(ctx: Context, error: ShapeError) -> Iterator[Guess]:
         for node in [operand, *operand.children[: not is_op(operand, Op.ENTRY, Op.COLUMN)]]
         if isinstance(node, Var)
     ):
-        if ctx.is_open(var, Standing.BOUNDED) and ctx.letters[var.name].family and var.name + FAMILY not in ctx.letters:
-            if any(operand.shape == SCALAR for operand in error.operands) and not var.name.endswith(FAMILY):
-                yield apart(ctx, var, SCALAR)
+        if (
+            ctx.is_open(var, Standing.BOUNDED)
+            and ctx.letters[var.name].family
+            and var.name + FAMILY not in ctx.letters
+            and any(operand.shape == SCALAR for operand in error.operands)
+            and not var.name.endswith(FAMILY)
+        ):
+            yield apart(ctx, var, SCALAR)
     wanted = any(map(is_matrix, error.operands))
     for operand in error.operands:
         if operand.shape == SCALAR:
@@ -109,9 +115,11 @@ def repairs(ctx: Context, error: ShapeError) -> Iterator[Guess]:
                 and var.shape.cols == 1 != var.shape.rows
                 and ctx.is_open(var)
                 and not ctx.letters[var.name].family
+                and operand is error.operands[0]
+                and 1 in dims
+                and stem(var.name)[0].isupper()
             ):
-                if operand is error.operands[0] and 1 in dims and stem(var.name)[0].isupper():
-                    yield guess.with_letters(_reshaped(ctx, var, Shape(var.shape.rows, ctx.unknown(var.name, "m"))))
+                yield guess.with_letters(_reshaped(ctx, var, Shape(var.shape.rows, ctx.unknown(var.name, "m"))))
     loose = unknown or [
         dim for operand in error.operands for dim in reversed(operand.shape) if not dims and ctx.is_unknown(dim)
     ]

@@ -1,0 +1,296 @@
+"""The grammar of expressions. What depends on the meaning of a letter is left flat."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import replace
+
+from proofs.formula import Span
+from proofs.notation import spellings as sp
+from proofs.notation.brackets import starts_operand
+from proofs.notation.cursor import Cursor
+from proofs.notation.names import accented, in_font
+from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, is_statement, items, joined, over
+from proofs.notation.tokens import T, Token, unexpected
+
+_LEAVES = {T.NUMBER: Kind.NUMBER, T.NAME: Kind.NAME, T.WORD: Kind.WORD, T.BIG: Kind.BIG}
+_MARKS = frozenset("*⊤+-†'·:⊥∘")  # symbols that can be a whole script
+_INDEX_LETTERS = frozenset("ijkl")
+EMPTY = Node(Kind.SYMBOL, "")
+
+
+class ExpressionParser(Cursor, ABC):
+    @abstractmethod
+    def statement(self) -> Node:
+        """Whatever brackets may hold."""
+
+    @abstractmethod
+    def table(self, opener: Token) -> Node:
+        """The rest of a matrix or of a list of cases."""
+
+    def side(self) -> Node:
+        return self.infix(("∪", "∩", "∖", "∧", "∨"), self.sum)
+
+    def sum(self) -> Node:
+        terms = [self.signed(self.term)]
+        while self.sees("+", "-", "±"):
+            terms.append(self.signed(self.term))
+        first = terms[0]
+        if first.kind == Kind.TERM and first.args[1:-1] == (DOTS,) and first.args[0].kind == Kind.NUMBER:
+            return over(Kind.INFIX, [first.args[0], joined(Kind.SUM, [first.args[2], *terms[1:]])], ":")
+        return joined(Kind.SUM, terms)
+
+    def signed(self, operand: Callable[[], Node]) -> Node:
+        if token := self.accept("+", "-", "±"):
+            inner = self.signed(operand)
+            return inner if token.text == "+" else Node(Kind.SIGNED, token.text, (inner,), self.since(token.start))
+        return operand()
+
+    def term(self) -> Node:
+        factors = [self.factor()]
+        while True:
+            token = self.next
+            if token.kind == T.SYMBOL and token.text in sp.PRODUCTS:
+                factors += [self.symbol(), self.signed(self.factor)]
+            elif token.text == "|" and token.kind == T.SYMBOL and self.tokens[self.at + 1].text == "_":
+                self.advance()
+                factors = [self.scripted(over(Kind.GROUP, [joined(Kind.TERM, factors)], ".|"))]
+            elif not starts_operand(token) or self.ends_term(factors[-1]):
+                return joined(Kind.TERM, factors)
+            elif token.kind == T.NUMBER and factors[-1].kind == Kind.NUMBER:
+                raise unexpected(token, self.source)
+            else:
+                factors.append(self.factor())
+
+    def ends_term(self, last: Node) -> bool:
+        if self.next.kind == T.COMMAND and (
+            self.next.text in ("over", "choose", "xrightarrow") or self.sees_stacked_relation()
+        ):
+            return True
+        return self.next.gap >= self.separating_gap and core(last).kind != Kind.BIG
+
+    def factor(self) -> Node:
+        return self.scripted(self.atom())
+
+    def scripted(self, node: Node) -> Node:
+        start = node.span.start
+        while True:
+            token = self.next
+            if token.kind == T.MARK:
+                node = replace(accented(node, self.advance().text), span=self.since(start))
+            elif token.kind != T.SYMBOL:
+                return node
+            elif token.text == "_":
+                self.advance()
+                node = _subscripted(node, self.script(lower=True), self.since(start))
+            elif token.text in ("^", "**"):
+                self.advance()
+                node = self.raised(node, self.exponent(token.text == "**"), start)
+            elif token.text in ("'", "!", "%"):
+                node = Node(Kind.POSTFIX, self.advance().text, (node,), self.since(start))
+            elif token.text == "⊤":
+                node = Node(Kind.SUP, "", (node, self.symbol()), self.since(start))
+            elif token.text == "." and (method := self.method(node)):
+                node = method
+            else:
+                return node
+
+    def raised(self, base: Node, exponent: Node, start: int) -> Node:
+        if exponent.kind == Kind.SYMBOL and set(exponent.text) == {"'"}:
+            for _ in exponent.text:
+                base = Node(Kind.POSTFIX, "'", (base,), self.since(start))
+            return base
+        if label := _transposed_label(exponent):
+            base, exponent = over(Kind.SUP, [base, label]), Node(Kind.SYMBOL, "⊤", (), exponent.span)
+        return Node(Kind.SUP, "", (base, exponent), self.since(start))
+
+    def method(self, node: Node) -> Node | None:
+        """NumPy's `X.T`, `x.dot(y)` and `x.sum()`, and Matlab's `X.'`."""
+        dot, name = self.next, self.tokens[self.at + 1]
+        if dot.end != name.start or not (name.text in ("T", "'") or name.kind in (T.WORD, T.BIG)):
+            return None
+        if name.text not in ("T", "'", "dot", "sum", "mean", "transpose", "tr"):
+            return None
+        self.advance()
+        self.advance()
+        if name.text in ("T", "'"):
+            return over(Kind.SUP, [node, Node(Kind.SYMBOL, "⊤", (), name.span)])
+        return Node(Kind.POSTFIX, "." + name.text, (node, *self.atom().args), self.since(node.span.start))
+
+    def exponent(self, typed: bool) -> Node:
+        """`x^(n)` is a power, where `x^{(n)}` is a label, so its brackets are dropped."""
+        braced = self.next.kind == T.OPEN and self.next.text == "tex"
+        node = self.script(lower=False, typed=typed or self.typed)
+        if braced or node.kind == Kind.SYMBOL or (node.text in ("T", "t") and not typed):
+            return node
+        if self.typed and (node.kind == Kind.WORD or (typed and self.sees("_"))):
+            node = over(Kind.TERM, [node, self.atom()]) if node.kind == Kind.WORD else self.scripted(node)
+        node = node.args[0] if is_group(node, "()") else node
+        if self.accept("^", "**"):
+            return over(Kind.SUP, [node, self.exponent(typed)])
+        return node
+
+    def script(self, lower: bool, typed: bool = False) -> Node:
+        token, after = self.next, self.tokens[self.at + 1]
+        if token.kind == T.SYMBOL and token.text in _MARKS:
+            operand = starts_operand(after) and after.start == token.end
+            if lower or token.text != "-" or not operand:
+                return self.symbol()
+            self.advance()
+            return Node(Kind.SIGNED, "-", (self.atom(),), self.since(token.start))
+        glued = token.end == after.start and self.tokens[self.at + 2].text != "_"
+        if lower and glued and {token.text, after.text} <= _INDEX_LETTERS and self.tokens[self.at - 2].kind != T.BIG:
+            return over(Kind.TERM, [self.atom(), self.atom()])
+        if lower and self.typed and is_group(node := self.atom(), "()") and is_statement(node):
+            return node.args[0]
+        return node if lower and self.typed else self.atom()
+
+    def argument(self) -> Node:
+        r"""A command's argument. Without braces it is one character: `\frac12`."""
+        token = self.next
+        if token.kind == T.NUMBER and len(token.text) > 1 and token.text[:2].isdigit():
+            digit = Node(Kind.NUMBER, token.text[0], (), Span(token.start, token.start + 1))
+            self.next = self.tokens[self.at] = replace(token, text=token.text[1:], start=token.start + 1)
+            return digit
+        return self.atom()
+
+    def atom(self) -> Node:
+        token = self.advance()
+        if kind := _LEAVES.get(token.kind):
+            return Node(kind, token.text, (), token.span)
+        match token.kind:
+            case T.OPEN if token.text in ("matrix", "determinant", "cases"):
+                return self.table(token)
+            case T.OPEN:
+                outer, self.separating_gap = self.separating_gap, 2
+                node = self.group(token)
+                self.separating_gap = outer
+                return node
+            case T.ACCENT:
+                return replace(accented(self.argument(), token.text), span=self.since(token.start))
+            case T.FONT:
+                return replace(in_font(self.argument(), token.text), span=self.since(token.start))
+            case T.COMMAND:
+                return replace(self.command(token), span=self.since(token.start))
+            case T.SYMBOL if token.text in ("∞", "…", "∅"):
+                return Node(Kind.SYMBOL, token.text, (), token.span)
+            case T.SYMBOL if token.text in ("√", "#"):
+                return Node(Kind.WORD, "sqrt" if token.text == "√" else "card", (), token.span)
+            case T.SYMBOL if token.text in (":", "·", "*") and (self.sees(",") or self.next.kind == T.CLOSE):
+                return Node(Kind.SYMBOL, ":", (), token.span)
+            case T.SYMBOL if token.text == "<":
+                return self.angle_brackets(token)
+        raise unexpected(token, self.source)
+
+    def angle_brackets(self, opener: Token) -> Node:
+        left = self.side()
+        right = self.accept(",", "|") and self.side()
+        if not (right and self.accept(">")):
+            raise unexpected(opener, self.source)
+        return Node(Kind.GROUP, "⟨⟩", (over(Kind.LIST, [left, right], ","),), self.since(opener.start))
+
+    def group(self, opener: Token) -> Node:
+        content = self.content() if opener.text == "tex" else None
+        if content is None and self.next.kind != T.CLOSE:
+            content = self.statement()
+        if content and self.next.kind == T.COMMAND and self.next.text in ("over", "choose"):
+            content = _two_storeys(self.advance().text, content, self.statement())
+        closer = self.advance()
+        if closer.kind != T.CLOSE:
+            raise unexpected(closer, self.source)
+        span = self.since(opener.start)
+        if opener.text == "tex":
+            return (
+                self.atom() if content is None and starts_operand(self.next) else content or replace(EMPTY, span=span)
+            )
+        if content and content.kind == Kind.TABLE and opener.text + closer.text in ("{.", "()", "[]"):
+            return replace(content, text="cases" if opener.text == "{" else content.text, span=span)
+        return Node(Kind.GROUP, opener.text + closer.text, (content,) if content else (), span)
+
+    def content(self) -> Node | None:
+        """Braces that hold only marks, as in `^{*}` and `_{++}`, or a bound, as in `_{≥0}`."""
+        end = self.at
+        while self.tokens[end].kind == T.SYMBOL and self.tokens[end].text in _MARKS | {"**"}:
+            end += 1
+        if end > self.at and self.tokens[end].kind == T.CLOSE:
+            marks = [self.symbol() for _ in range(end - self.at)]
+            return replace(over(Kind.SYMBOL, marks, "".join(mark.text for mark in marks)), args=())
+        pair = self.tokens[self.at : self.at + 2]
+        if (
+            {each.kind for each in pair} == {T.SYMBOL, T.NAME}
+            and self.tokens[self.at + 2].kind == T.CLOSE
+            and self.tokens[self.at - 2].text == "_"
+            and any(each.text in ("·", ".", ":") for each in pair)
+        ):
+            cells = [self.atom() if each.kind == T.NAME else replace(self.symbol(), text=":") for each in pair]
+            return over(Kind.LIST, cells, ",")
+        if self.sees("≥", ">", "≤", "<"):
+            return over(Kind.CHAIN, [replace(EMPTY, span=self.next.span), self.symbol(), self.side()])
+        if (
+            self.sees("-", "*")
+            and self.tokens[self.at + 1].text in ("⊤", "T")
+            and self.tokens[self.at + 2].kind == T.CLOSE
+        ):
+            mark = self.symbol()
+            return replace(mark, text=mark.text + "⊤", span=Span(mark.span.start, self.advance().end))
+        return None
+
+    def command(self, token: Token) -> Node:
+        match token.text:
+            case "frac" | "binom":
+                return _two_storeys(token.text, self.argument(), self.argument())
+            case "sqrt" if self.next.text == "[":
+                degree = self.atom()
+                return over(
+                    Kind.CALL,
+                    [Node(Kind.WORD, "root", (), token.span), over(Kind.LIST, [self.argument(), degree], ",")],
+                )
+            case "sqrt":
+                return over(Kind.CALL, [Node(Kind.WORD, "sqrt", (), token.span), self.argument()])
+            case "norm" | "abs":
+                return Node(Kind.GROUP, "‖‖" if token.text == "norm" else "||", (self.argument(),))
+            case "same":
+                return self.argument()
+            case "brace":
+                node = self.argument()
+                while self.accept("_", "^"):
+                    self.note()
+                return node
+            case "underset" | "overset":
+                note, base = self.note(), self.argument()
+                if core(base).kind != Kind.BIG:
+                    return base
+                bounds = self.reread(note)
+                return (
+                    _subscripted(base, bounds, token.span)
+                    if token.text == "underset"
+                    else over(Kind.SUP, [base, bounds])
+                )
+        raise unexpected(token, self.source)
+
+
+def _transposed_label(exponent: Node) -> Node | None:
+    """The label in `x^{(i)T}` and `x^{*T}`."""
+    if exponent.kind == Kind.SYMBOL:
+        return replace(exponent, text="*") if exponent.text == "*⊤" else None
+    pair = exponent.args if exponent.kind in (Kind.TERM, Kind.SUP) else ()
+    return pair[0] if len(pair) == 2 and is_group(pair[0], "()") and pair[1].text in ("T", "⊤") else None
+
+
+def _two_storeys(command: str, top: Node, bottom: Node) -> Node:
+    if command in ("frac", "over"):
+        return over(Kind.FRACTION, [top, bottom])
+    return over(Kind.CALL, [Node(Kind.WORD, "binom", (), top.span), over(Kind.LIST, [top, bottom], ",")])
+
+
+def _subscripted(base: Node, index: Node, span: Span) -> Node:
+    """`x^2_i` is `x_i^2`, but `(X^T)_{ij}` has brackets and `A^{-1}_{ij}` is an entry of the inverse."""
+    if base.kind == Kind.POSTFIX and base.text == "'" and core(base).kind == Kind.NAME:
+        return Node(Kind.POSTFIX, "'", (_subscripted(base.args[0], index, span),), span)
+    if base.kind == Kind.SUP and base.args[0].kind != Kind.SUB and not _is_inverse(base.args[1], index):
+        return Node(Kind.SUP, "", (Node(Kind.SUB, "", (base.args[0], index), span), base.args[1]), span)
+    return Node(Kind.SUB, "", (base, index), span)
+
+
+def _is_inverse(exponent: Node, index: Node) -> bool:
+    two = len(items(index)) == 2 or (index.kind == Kind.TERM and len(index.args) == 2)
+    return two and (exponent.kind == Kind.SIGNED or exponent.text in ("⊤", "T"))

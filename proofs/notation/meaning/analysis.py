@@ -1,0 +1,114 @@
+"""Integrals and limits."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from proofs.formula import SCALAR, Binder, Expr, Op, Var, apply, bind, num, space, walk
+from proofs.notation import algebra
+from proofs.notation.errors import unknown_notation, unreadable
+from proofs.notation.meaning import binders, conventions, sets
+from proofs.notation.meaning.context import Context
+from proofs.notation.meaning.groups import operand
+from proofs.notation.names import name_of
+from proofs.notation.syntax import (
+    Kind,
+    Node,
+    core,
+    items,
+    joined,
+    parts_of,
+    rewritten,
+    scripts,
+)
+
+
+def without_differential(term: Node) -> tuple[Node, tuple[Node, ...]]:
+    """A term, and the `dx` that ends it."""
+    if term.kind == Kind.SIGNED:
+        inner, differential = without_differential(term.args[0])
+        return replace(term, args=(inner,)), differential
+    factors = parts_of(term, Kind.TERM)
+    if (
+        factors[0].kind == Kind.FRACTION
+        and len(factors) == 1
+        and (found := parts_of(term.args[0], Kind.TERM))[-2:-1]
+        and found[-2].text == "d"
+    ):
+        top = joined(Kind.TERM, found[:-2]) if found[:-2] else Node(Kind.NUMBER, "1", (), term.span)
+        return replace(term, args=(top, term.args[1])), found[-2:]
+    at = next((k for k in range(len(factors) - 2, -1, -1) if factors[k].text == "d" and name_of(factors[k + 1])), None)
+    if at is None:
+        return term, ()
+    inside = [each for k, each in enumerate(factors[:at]) if k < at - 1 or each.kind != Kind.SYMBOL]
+    return joined(Kind.TERM, inside) if inside else Node(Kind.NUMBER, "1", (), term.span), factors[at:]
+
+
+def integral_end(factors: Sequence[Node], at: int) -> int:
+    depth = 0
+    for k in range(at, len(factors) - 1):
+        depth += core(factors[k]).text == "int"
+        if factors[k].text == "d" and name_of(factors[k + 1]) and (depth := depth - 1) == 0:
+            return k + 2
+    return len(factors)
+
+
+def integral(ctx: Context, operator: Node, operand_: Node) -> Expr:
+    _, lower, upper = scripts(operator)
+    body, differential = without_differential(operand_)
+    if len(differential) != 2 or lower is None:
+        raise unreadable(
+            "an integral needs its bounds and its variable", "il faut à une intégrale ses bornes et sa variable"
+        )
+    variable = differential[1]
+    domain = (
+        sets.of(ctx, lower.args[2] if binders.is_membership(lower) else lower)
+        if upper is None
+        else algebra.interval(*(ctx.value(end.args[-1] if end.kind == Kind.CHAIN else end) for end in (lower, upper)))
+    )
+    if domain == space(SCALAR):
+        domain = algebra.interval(apply(Op.NEG, algebra.INFINITY), algebra.INFINITY)
+    name = ctx.spelled(name_of(variable) or "")
+    var = ctx.new_variable(name, Var(name, shape=domain.shape))
+    with ctx.binding({name: var}):
+        return bind(Binder.INTEGRAL, var, domain, operand(ctx, body))
+
+
+def limit(ctx: Context, operator: Node, body: Node) -> Expr:
+    _, lower, upper = scripts(operator)
+    parts = items(lower) if lower is not None and upper is None else ()
+    if (
+        not parts
+        or parts[0].kind != Kind.CHAIN
+        or len(parts[0].args) != 3
+        or parts[0].args[1].text not in ("→", "↓", "↑")
+    ):
+        raise unknown_notation(operator.span)
+    variable, arrow, target = parts[0].args
+    side = {"→": 0, "↓": 1, "↑": -1}[arrow.text]
+    sign = target.args[0] if target.kind == Kind.SIGNED else target
+    if sign.kind in (Kind.SUP, Kind.SUB) and sign.args[1].text in ("+", "-"):
+        side, target = 1 if sign.args[1].text == "+" else -1, rewritten(target, {sign: sign.args[0]})
+    for extra in parts[1:]:
+        if (
+            extra.kind != Kind.CHAIN
+            or extra.args[::2] != (variable, target)
+            or extra.args[1].text not in ("<", ">", "≠")
+        ):
+            raise unknown_notation(extra.span)
+        side = {"<": -1, ">": 1, "≠": 0}[extra.args[1].text]
+    name = name_of(variable)
+    if name is None:
+        raise unknown_notation(variable.span)
+    point, name = ctx.value(target), ctx.spelled(name)
+    known = ctx.letters.get(name)
+    if known is not None and known.var.shape != SCALAR:
+        raise unknown_notation(variable.span)
+    integer = known.var.integer if known and known.declared else name in conventions.COUNTS
+    var = ctx.new_variable(name, Var(name, integer=integer and point == algebra.INFINITY))
+    with ctx.binding({name: var}), ctx.running(var):
+        value = operand(ctx, body)
+    if known is not None and any(known.var in each.shape for each in walk(value)):
+        raise unreadable(
+            "the size of an array cannot vary here", "la taille d'un tableau ne peut pas varier ici", variable.span
+        )
+    return bind(Binder.LIMIT, var, apply(Op.TOWARDS, point, num(side)), value)

@@ -1,0 +1,289 @@
+"""Calls of definitions and of functions that are only named, and what a prime means."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from proofs.formula import SCALAR, Call, Expr, Op, Shape, Var, apply, named, num
+from proofs.language import Text
+from proofs.notation import algebra
+from proofs.notation.errors import IllFormedError, unreadable
+from proofs.notation.meaning import (
+    analysis,
+    conventions,
+    definitions,
+    derivatives,
+    groups,
+    letters,
+    operators,
+    powers,
+    probability,
+    sets,
+    subscripts,
+)
+from proofs.notation.meaning.callees import (
+    PROBABILITIES,
+    combines_functions,
+    is_bare_function,
+    is_constraint,
+    is_expectation,
+    is_probabilistic,
+    undecorated,
+)
+from proofs.notation.meaning.context import Context, Revision
+from proofs.notation.meaning.functions import OF_MATRIX, SPECIAL, built_in, filled_in, inverse_function
+from proofs.notation.meaning.shapes import expect_array
+from proofs.notation.names import name_of, stem, without_font
+from proofs.notation.scope import Letter, Standing
+from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, is_statement, items, joined, over, scripts
+
+
+def call(ctx: Context, node: Node) -> Expr:
+    head, argument = node.args
+    base = core(head)
+    if head.kind == Kind.FRACTION:
+        bare = derivatives.is_bare_derivative(ctx, head)
+        return derivatives.derivative(ctx, head, argument if bare else None, None if bare else argument)
+    if base.kind == Kind.BIG or base.text == "Hess":
+        special = {
+            "∇": derivatives.gradient,
+            "∂": derivatives.gradient,
+            "Hess": derivatives.gradient,
+            "int": analysis.integral,
+            "lim": analysis.limit,
+        }
+        return special.get(base.text, operators.operated)(ctx, head, argument)
+    content = (
+        argument.args[0]
+        if is_group(argument, "()", "[]", "{}") and not (base.text == "card" and argument.text == "{}")
+        else argument
+    )
+    arguments = [part for item in items(content) for part in items(item)]
+    if base.kind == Kind.GROUP:
+        return _combination(ctx, head, argument)
+    function, primes, power = undecorated(ctx, head)
+    if DOTS in arguments and base.kind == Kind.NAME and not any(map(is_statement, arguments)):
+        groups_of = content.args if content.text == ";" else [content]
+        arguments = [over(Kind.GROUP, [each], "()") if DOTS in each.args else each for each in groups_of]
+    if primes:
+        value = derivatives.primed(ctx, function, arguments, primes)
+    elif power is not None and power.kind == Kind.SIGNED:
+        return inverse_function(ctx, function, power, arguments)
+    else:
+        value = _applied(ctx, function, argument, content, arguments)
+    return value if power is None else powers.raised(ctx, value, power)
+
+
+def _combination(ctx: Context, head: Node, argument: Node) -> Expr:
+    function, primes, _ = undecorated(ctx, head)
+    if primes and head.text == "'":
+        return derivatives.primed(ctx, function, items(argument.args[0]), primes)
+
+    def at(node: Node) -> Node:
+        if node.kind == Kind.TERM and node.args[1].text == "∘":
+            inner = at(joined(Kind.TERM, node.args[2:]))
+            return over(Kind.CALL, [node.args[0], over(Kind.GROUP, [inner], "()")])
+        if node.kind == Kind.NAME and is_bare_function(ctx, node):
+            return over(Kind.CALL, [node, argument])
+        return replace(node, args=tuple(map(at, node.args)))
+
+    return ctx.read(
+        at(head) if combines_functions(ctx, head) or filled_in(head, argument) == head else filled_in(head, argument)
+    )
+
+
+def _applied(ctx: Context, head: Node, argument: Node, content: Node, arguments: Sequence[Node]) -> Expr:
+    base, lower, _ = scripts(head)
+    name = head.text if head.kind == Kind.WORD else ctx.spelled(name_of(head) or "")
+    own = ctx.definitions(base.text if base.kind == Kind.WORD else ctx.spelled(base.text)) or ctx.definitions(name)
+    if (
+        not own
+        and base.text in probability.MOMENTS
+        and (base.kind == Kind.WORD or is_probabilistic(ctx, head, over(Kind.GROUP, [content])))
+    ):
+        return probability.moment(ctx, head, probability.MOMENTS[base.text], content)
+    if (found := _defined(ctx, head, arguments)) is not None:
+        return found
+    if is_expectation(ctx, head):
+        return probability.expectation(ctx, head, content)
+    if base.text in PROBABILITIES and is_probabilistic(ctx, head, over(Kind.GROUP, [content])):
+        return probability.probability(ctx, head, content)
+    if name in OF_MATRIX and len(arguments) == 1:
+        expect_array(ctx, value := ctx.value(content), matrix=name != "transpose")
+        return algebra.transposed(value) if name == "transpose" else apply(OF_MATRIX[name], value)
+    if lower is not None and is_constraint(ctx, head):
+        point, members = ctx.value(content), sets.of(ctx, lower)
+        return named(r"\iota_{#1}(#2)", [members, point], subscripts.barrier(apply(Op.IN, point, members)))
+    if base.kind == Kind.WORD:
+        return built_in(ctx, head, arguments)
+    if base.text in ("1", letters.ONE, "I", r"\mathbb{I}", r"\mathbf{I}"):
+        return apply(
+            Op.INDICATOR, ctx.truth(content) if lower is None else apply(Op.IN, ctx.value(content), sets.of(ctx, lower))
+        )
+    if content.text == r"\mathbb{R}" and lower is not None:
+        return (
+            sets.matrices(ctx, lower)
+            if without_font(base.text) == "M"
+            else sets.numbers(ctx, base.text, scripts(head)[2], lower)
+        )
+    if ctx.typed and name in ("t", "c") and not ctx.scope.knows(name):
+        if name == "t" and len(arguments) == 1 and ctx.value(content).shape != SCALAR:
+            return algebra.transposed(ctx.value(content))
+        if name == "c" and len(arguments) > 1:
+            return groups.sequence(ctx, argument)
+    known = ctx.bound.get(name) or (
+        ctx.letters[name].var if name in ctx.letters and ctx.letters[name].arguments is None else None
+    )
+    if argument.text == "[]" or (known is not None and known.shape != SCALAR):
+        if not ctx.typed:
+            raise IllFormedError(
+                Text(
+                    f"${name}$ is not a function: an entry is written with a subscript",
+                    f"${name}$ n'est pas une fonction : une coordonnée s'écrit en indice",
+                )
+            )
+        return ctx.read(over(Kind.SUB, [head, content]))
+    if (
+        name == r"\sigma"
+        and content.text in tuple("XYZ")
+        and ctx.choose("deviation", None) != any(var.random for var in ctx.value(content).free)
+    ):
+        return probability.moment(ctx, head, "sd", content)
+    if (
+        lower is not None
+        and (found_function := definitions.find(ctx, base, len(arguments)))
+        and lower in found_function[0].parameters
+    ):
+        return derivatives.differentiated(ctx, [lower], over(Kind.CALL, [base, argument]))
+    if name and ctx.scope.library(name):
+        return definitions.library(ctx, name, *map(ctx.value, arguments))
+    return _named(ctx, head, arguments)
+
+
+def _defined(ctx: Context, head: Node, arguments: Sequence[Node]) -> Expr | None:
+    found = definitions.find(ctx, head, len(arguments))
+    if found is not None and (found[0].source or found[0].name not in SPECIAL):
+        definition, subscripts = found
+        outer, ctx.entrywise = ctx.entrywise, ctx.entrywise or definition.name in ("pos", "relu")
+        values = [ctx.value(each) for each in arguments]
+        ctx.entrywise = outer
+        for formal, value in zip(definition.parameters, values, strict=True):
+            if not definition.source and formal.text in ("u", "v", "A", "B"):
+                expect_array(ctx, value, matrix=formal.text.isupper())
+        values = [_sized_zero(ctx, formal, value) for formal, value in zip(definition.parameters, values, strict=True)]
+        return definitions.use(ctx, definition, definitions.subscript_values(ctx, definition, subscripts), values)
+    for definition in ctx.definitions(ctx.spelled(name_of(head) or "")):
+        if (
+            definition.subscripts
+            and len(definition.parameters) == len(arguments)
+            and all(definitions.is_index(each, definition.body) for each in definition.subscripts)
+        ):
+            values = [ctx.value(each) for each in arguments]
+            slots = ", ".join(f"#{k + 1}" for k in range(len(values)))
+            return named(f"{definition.name}({slots})", values, definitions.array(ctx, definition, values))
+    if found is None and definitions.find(ctx, head, None) and head.kind != Kind.WORD:
+        if len(arguments) > 1 and definitions.find(ctx, head, 1):
+            return _defined(ctx, head, [over(Kind.GROUP, [over(Kind.LIST, arguments, ",")], "()")])
+        raise unreadable(
+            "this function takes another number of arguments", "cette fonction prend un autre nombre d'arguments"
+        )
+    return None
+
+
+def _sized_zero(ctx: Context, formal: Node, value: Expr) -> Expr:
+    """f(0) is the value at the zero vector, where f takes a vector."""
+    letter = ctx.letters.get(formal.text)
+    return (
+        algebra.fitted(value, letter.var.shape)
+        if letter
+        and not ctx.choose("zero", None, 2 if value == num(0) and letter.var.shape != SCALAR else 1, fair=False)
+        else value
+    )
+
+
+def _named(ctx: Context, head: Node, arguments: Sequence[Node]) -> Expr:
+    """A function that has a name and nothing else. Its subscript, if an index, is one more argument."""
+    base, lower, upper = scripts(head)
+    indexed = lower is not None and upper is None and (lower.text in conventions.INDICES or lower.text in ctx.bound)
+    name = ctx.spelled(name_of(base if indexed else head) or "")
+    letter = ctx.letters.get(name)
+    usual = not name.startswith(("\\mathrm", "\\mathbb", "\\mathcal{N", "\\mathcal{O")) and name not in (
+        "O",
+        "o",
+        "p",
+        "P",
+        "N",
+    )
+    if (
+        not name
+        or any(each.kind == Kind.INFIX or is_statement(each) for each in arguments)
+        or not (usual or (letter and letter.declared))
+    ):
+        raise unreadable("this function is not defined", "cette fonction n'est pas définie", head.span)
+    values = [ctx.value(each) for each in arguments]
+    if indexed and lower is not None:
+        return Call(name + "_{#1}", (ctx.integer(lower), *values))
+    if letter is not None and letter.arguments is None:
+        raise unreadable(
+            "this letter is both a number and a function",
+            "cette lettre est à la fois un nombre et une fonction",
+            head.span,
+        )
+    ctx.used.add(name)
+    shapes = tuple(value.shape for value in values)
+    if letter is None:
+        letter = ctx.letters[name] = Letter(Var(name), Standing.GUESSED, arguments=shapes)
+    if letter.arguments == (SCALAR,) != shapes and letter.standing == Standing.DECLARED and len(values) == 1:
+        return algebra.each_entry(lambda each: Call(name, tuple(each)), values, [0])
+    if (
+        letter.arguments != shapes
+        and letter.standing != Standing.DECLARED
+        and name not in ctx.guess.letters
+        and SCALAR not in shapes
+    ):
+        raise Revision(ctx.guess.with_letters({name: replace(letter, arguments=shapes)}))
+    if len(letter.arguments or ()) != len(values):
+        raise unreadable(
+            "this function takes another number of arguments", "cette fonction prend un autre nombre d'arguments"
+        )
+    values = [_passed(name, value, shape) for value, shape in zip(values, letter.arguments or (), strict=True)]
+    return Call(name, tuple(values), shape=letter.var.shape)
+
+
+def _passed(name: str, value: Expr, shape: Shape) -> Expr:
+    value = algebra.fitted(value, shape)
+    apply(Op.EQ, value, Call(name, (), shape=shape))  # reports an argument of the wrong shape
+    return value
+
+
+def postfix(ctx: Context, node: Node) -> Expr:
+    base = node.args[0]
+    if node.text == "!":
+        return powers.factorial(ctx, base)
+    if node.text == "%":
+        return algebra.divide(ctx.value(base), num(100))
+    if node.text != "'":
+        function = Node(Kind.BIG if node.text == ".sum" else Kind.WORD, node.text[1:], (), node.span)
+        return ctx.read(
+            over(
+                Kind.CALL,
+                [function, over(Kind.GROUP, [over(Kind.LIST, node.args, ",") if node.args[1:] else base], "()")],
+            )
+        )
+    name = name_of(node)
+    if name is not None and ctx.knows(ctx.spelled(name)):
+        return letters.letter(ctx, name, node)
+    function, primes, _ = undecorated(ctx, node)
+    if found := definitions.find(ctx, function, 1):
+        return derivatives.primed(ctx, function, found[0].parameters, primes)
+    if core(base).text in conventions.FUNCTIONS and not ctx.scope.knows(core(base).text):
+        raise unreadable("this function needs an argument", "cette fonction attend un argument")
+    value = ctx.value(base)
+    if name is not None and (value.shape == SCALAR or ctx.choose(("point", name), None, fair=False)):
+        if stem(name) in conventions.MATRICES:
+            expect_array(ctx, value)
+        return letters.letter(ctx, name, node)
+    if value.shape == SCALAR and all(var.shape == SCALAR for var in value.free):
+        if any(stem(var.name) in conventions.MATRICES for var in value.free) or "'" in ctx.source[node.span.end :][:1]:
+            expect_array(ctx, value)
+        return derivatives.of_formula(ctx, base, value)
+    return algebra.transposed(value)

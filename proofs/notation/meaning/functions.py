@@ -1,0 +1,182 @@
+"""The built-in functions. Those that a formula can define are in the library."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from proofs.formula import SCALAR, TRUE, Binder, Expr, Op, Var, apply, bind, fresh, num, size
+from proofs.notation import algebra
+from proofs.notation.errors import unknown_notation
+from proofs.notation.meaning import conventions, definitions, groups, norms, powers, sets
+from proofs.notation.meaning.context import Context
+from proofs.notation.meaning.shapes import expect_array
+from proofs.notation.syntax import Kind, Node, is_group, items, nodes, over, scripts
+
+_ENTRYWISE = {
+    "log": Op.LOG, "exp": Op.EXP, "sqrt": Op.SQRT, "abs": Op.ABS, "sign": Op.SIGN, "sin": Op.SIN, "cos": Op.COS,
+    "arctan": Op.ARCTAN, "erf": Op.ERF, "floor": Op.FLOOR, "factorial": Op.FACTORIAL,
+}  # fmt: skip
+
+OF_MATRIX = {
+    "tr": Op.TRACE, "det": Op.DET, "rank": Op.RANK, "inv": Op.INVERSE, "solve": Op.INVERSE, "transpose": Op.TRANSPOSE,
+    r"\lambda_{\mathrm{min}}": Op.EIG_MIN, r"\lambda_{\mathrm{max}}": Op.EIG_MAX, r"\sigma_{\mathrm{max}}": Op.SPECTRAL_NORM,
+}  # fmt: skip
+
+
+def _diag(ctx: Context, arguments: Sequence[Node]) -> Expr:
+    if len(arguments) > 1:
+        return apply(Op.DIAG, groups.sequence(ctx, over(Kind.GROUP, [over(Kind.LIST, arguments, ",")], "()")))
+    free = [
+        each
+        for each in nodes(arguments[0])
+        if each.text in ("i", "j") and each.text not in ctx.bound and each.kind == Kind.NAME
+    ]
+    value = (
+        definitions.gathered(ctx, free[:1], arguments[0])
+        if free and ctx.value(arguments[0]).shape == SCALAR
+        else ctx.value(arguments[0])
+    )
+    expect_array(ctx, value)
+    if ctx.typed and isinstance(value, Var) and value.integer:
+        return apply(Op.IDENTITY, value)
+    return apply(Op.DIAGONAL if algebra.is_matrix(value) else Op.DIAG, value)
+
+
+def _filled(op: Op) -> Callable[[Context, Sequence[Node]], Expr]:
+    def build(ctx: Context, arguments: Sequence[Node]) -> Expr:
+        parts = items(arguments[0].args[0]) if is_group(arguments[0], "()") else arguments
+        if len(parts) > (1 if op == Op.IDENTITY else 2):
+            raise unknown_notation()
+        sizes = [size(ctx.dimension(each)) for each in parts]
+        return apply(op, *(sizes if op == Op.IDENTITY else [*sizes, num(1)][:2]))
+
+    return build
+
+
+def _dot(ctx: Context, arguments: Sequence[Node]) -> Expr:
+    left, right = map(ctx.value, arguments)
+    if algebra.is_vector(left) and left.shape.rows != 1:
+        return (
+            algebra.inner(left, right)
+            if not algebra.is_matrix(right)
+            else algebra.multiply([algebra.transposed(right), left])
+        )
+    return algebra.multiply([left, right])
+
+
+def _array(ctx: Context, arguments: Sequence[Node]) -> Expr:
+    flat = is_group(arguments[0], "[]") and not is_group(items(arguments[0].args[0])[0], "[]")
+    return groups.sequence(ctx, arguments[0]) if flat else ctx.value(arguments[0])
+
+
+def _norm(ctx: Context, arguments: Sequence[Node]) -> Expr:
+    order = arguments[1] if arguments[1:] else None
+    return norms.norm(ctx, arguments[0], order)
+
+
+def _mean(ctx: Context, arguments: Sequence[Node]) -> Expr:
+    free = [each for each in nodes(arguments[0]) if each.text in conventions.INDICES and each.text not in ctx.bound]
+    value = definitions.gathered(ctx, free[:1], arguments[0])
+    expect_array(ctx, value)
+    if not algebra.is_vector(value):
+        raise unknown_notation()
+    return definitions.library(ctx, "mean", value)
+
+
+def _length(ctx: Context, arguments: Sequence[Node]) -> Expr:
+    """The number of entries of a vector, or inside the library, of vectors in a family."""
+    expect_array(ctx, value := ctx.value(arguments[0]))
+    if value.shape == SCALAR or (algebra.is_matrix(value) and not ctx.unfolding):
+        raise unknown_notation()
+    return size(value.shape.cols if algebra.is_matrix(value) else algebra.length(value))
+
+
+def _binomial(ctx: Context, arguments: Sequence[Node]) -> Expr:
+    return definitions.library(ctx, "binom", *map(ctx.integer, arguments))
+
+
+# The functions whose meaning depends on sorts or on syntax, with their numbers of arguments. Others are library data.
+SPECIAL: dict[str, tuple[Sequence[int], Callable[[Context, Sequence[Node]], Expr]]] = {
+    "diag": (range(1, 100), _diag),
+    "eye": ((1,), _filled(Op.IDENTITY)),
+    "ones": ((1, 2), _filled(Op.ONES)),
+    "zeros": ((1, 2), _filled(Op.ZEROS)),
+    "dot": ((2,), _dot),
+    "array": ((1,), _array),
+    "norm": ((1, 2), _norm),
+    "mean": ((1,), _mean),
+    "binom": ((2,), _binomial),
+    "maximum": ((2,), lambda ctx, args: powers.entrywise(ctx, Op.MAX, *args)),
+    "minimum": ((2,), lambda ctx, args: powers.entrywise(ctx, Op.MIN, *args)),
+    "pow": ((2,), lambda ctx, args: apply(Op.POW, *map(ctx.value, args))),
+    "len": ((1,), _length),
+    "sort": ((1,), lambda ctx, args: apply(Op.SORTED, ctx.value(args[0]))),
+    "sortdown": ((1,), lambda ctx, args: apply(Op.SORTED_DOWN, ctx.value(args[0]))),
+    "sortabs": ((1,), lambda ctx, args: apply(Op.SORTED_ABS, ctx.value(args[0]))),
+    "card": ((1,), lambda ctx, args: apply(Op.CARD, sets.of(ctx, args[0]))),
+    "indicator": ((1,), lambda ctx, args: apply(Op.INDICATOR, ctx.truth(args[0]))),
+    "where": ((3,), lambda ctx, args: groups.cases([ctx.truth(args[0]), TRUE], [*map(ctx.value, args[1:])])),
+}
+
+
+def built_in(ctx: Context, head: Node, arguments: Sequence[Node]) -> Expr:
+    base, lower, upper = scripts(head)
+    if lower is not None and upper is None and len(arguments) == 1:
+        if base.text == "log":
+            value = ctx.value(arguments[0])
+            return (
+                apply(Op.LOG, value)
+                if lower.text == "e"
+                else definitions.library(ctx, "log base", value, subscripts=[ctx.value(lower)])
+            )
+        if base.text in ("prox", "proj"):
+            return _proximal(ctx, base.text, lower, ctx.value(arguments[0]))
+    if head is not base:
+        raise unknown_notation(head.span)
+    if base.text in _ENTRYWISE and len(arguments) == 1:
+        return powers.entrywise(ctx, _ENTRYWISE[base.text], *arguments)
+    counts, build = SPECIAL.get(base.text, ((), _dot))
+    if len(arguments) not in counts:
+        raise unknown_notation()
+    return build(ctx, arguments)
+
+
+def inverse_function(ctx: Context, function: Node, power: Node, arguments: Sequence[Node]) -> Expr:
+    known = {
+        "tan": "arctan",
+        "tanh": "artanh",
+        "sin": "arcsin",
+        "cos": "arccos",
+        "sigmoid": "logit",
+        r"\sigma": "logit",
+    }
+    if power.args[0].text != "1" or function.text not in known or function.text in ctx.scope.definitions:
+        raise unknown_notation()
+    return ctx.read(over(Kind.CALL, [Node(Kind.WORD, known[function.text], (), function.span), *arguments[:1]]))
+
+
+def _proximal(ctx: Context, name: str, lower: Node, point: Expr) -> Expr:
+    """prox_{λf}(v) minimises λf(u) + ‖u − v‖²/2, and proj_C(v) minimises the distance on C."""
+    hole = Node(Kind.NAME, "#u", (), lower.span)
+    var = fresh(ctx.new_variable("u", Var("u", shape=point.shape), captures=False), point)
+    distance = definitions.library(ctx, "half squared distance", var, point).children[-1]
+    if name == "proj":
+        domain, objective = sets.of(ctx, lower), distance
+    else:
+        dotted = any(each == Node(Kind.SYMBOL, ":") for each in nodes(lower))
+        *scale, function = lower.args if lower.kind == Kind.TERM else items(lower)[::-1]
+        body = (
+            filled_in(lower, hole)
+            if dotted
+            else over(Kind.TERM, [*scale, over(Kind.CALL, [function, over(Kind.GROUP, [hole], "()")])])
+        )
+        with ctx.binding({hole.text: var}):
+            domain, objective = algebra.everything(var), apply(Op.ADD, ctx.value(body), distance)
+    return apply(Op.THE, bind(Binder.ARGMIN, var, domain, objective))
+
+
+def filled_in(node: Node, argument: Node) -> Node:
+    return (
+        argument
+        if node == Node(Kind.SYMBOL, ":")
+        else replace(node, args=tuple(filled_in(each, argument) for each in node.args))
+    )

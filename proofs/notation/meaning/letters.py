@@ -1,0 +1,165 @@
+"""Letters: declared, defined, constant, or new."""
+
+from fractions import Fraction
+
+from proofs.formula import SCALAR, Expr, Op, Shape, apply, named, num, size
+from proofs.notation import algebra
+from proofs.notation.algebra import is_matrix, is_vector
+from proofs.notation.errors import unknown_notation, unreadable
+from proofs.notation.meaning import definitions, sets
+from proofs.notation.meaning.context import Context, Revision
+from proofs.notation.meaning.shapes import apart, expect_array
+from proofs.notation.names import FAMILY, name_of, stem
+from proofs.notation.syntax import (
+    Kind,
+    Node,
+    core,
+    is_group,
+    letters,
+    nodes,
+    over,
+)
+
+ONE = r"\mathbf{1}"
+
+IDENTITY = ("I", r"\mathbf{I}", r"\mathbb{I}")
+
+
+def number(ctx: Context, node: Node) -> Expr:
+    return num(Fraction(node.text))
+
+
+def symbol(ctx: Context, node: Node) -> Expr:
+    if node.text not in ("∞", "∅"):
+        raise unknown_notation()
+    return algebra.INFINITY if node.text == "∞" else apply(Op.FINITE)
+
+
+def name(ctx: Context, node: Node) -> Expr:
+    return letter(ctx, node.text, node)
+
+
+def letter(ctx: Context, text: str, node: Node) -> Expr:
+    text = ctx.spelled(text)
+    if text in ctx.bound:
+        return ctx.bound[text]
+    ctx.used.add(text)
+    known = ctx.letters.get(text)
+    for definition in sorted(ctx.definitions(text), key=lambda each: each.form):
+        # p stays a dimension beside p_i = …, and σ a number beside σ(t) = …
+        if definition.form == (0, 0) or known is None or (known.var.shape != SCALAR and not definition.parameters):
+            return definitions.whole(ctx, definition)
+    if known is None and text + "^{2}" in ctx.scope.definitions:
+        return named(text, (), apply(Op.SQRT, letter(ctx, text + "^{2}", node)))
+    if known is None:
+        return _constant(ctx, text, node) or _new_letter(ctx, text, node)
+    if known.arguments is not None:
+        raise unreadable("this function needs an argument", "cette fonction attend un argument")
+    if (
+        known.family
+        and is_matrix(known.var)
+        and stem(text).islower()
+        and not ctx.choose(("whole", text), None, fair=False)
+    ):
+        raise Revision(
+            apart(ctx, known.var, Shape(known.var.shape.rows, 1)),
+            ctx.guess.with_choice((("whole", text), None, None), 1),
+        )
+    return known.var
+
+
+def _constant(ctx: Context, text: str, node: Node) -> Expr | None:
+    if text == r"\pi":
+        return apply(Op.PI)
+    if text == "e" and not _is_residual(ctx):
+        return named("e", (), apply(Op.EXP, num(1)))
+    if text in IDENTITY:
+        return apply(Op.IDENTITY, size(ctx.size_from_context(node)))
+    if text == ONE:
+        rows = ctx.size_from_context(node)
+        return num(1) if rows == 1 else apply(Op.ONES, size(rows), num(1))
+    if text.startswith("\\mathbb"):
+        return sets.numbers(ctx, text, None, None)
+    if text.startswith("\\bar{") and text.endswith("}") and _has_members(ctx, inner := ctx.spelled(text[5:-1])):
+        return (
+            None
+            if ctx.choose(("mean", text), None, fair=False)
+            else _mean(ctx, text, Node(Kind.NAME, inner, (), node.span))
+        )
+    return None
+
+
+def is_transposed_somewhere(ctx: Context, text: str) -> bool:
+    return any(
+        core(each).text == text and (each.text == "'" or (each.args[1:] and each.args[1].text in ("⊤", "T")))
+        for each in nodes(ctx.root)
+    )
+
+
+def _is_residual(ctx: Context) -> bool:
+    """Whether a bare e is a letter: it is transposed, or measured, or it ends a model."""
+    e = Node(Kind.NAME, "e")
+    if is_transposed_somewhere(ctx, "e") or any(is_group(each, "‖‖") and each.args[0] == e for each in nodes(ctx.root)):
+        return True
+    ends = any(each.kind == Kind.SUM and each.args[-1] == e and len(letters(each)) > 2 for each in nodes(ctx.root))
+    return ctx.choose("e", None, fair=False) != ends
+
+
+def _has_members(ctx: Context, text: str) -> bool:
+    written = any(each.kind == Kind.SUB and each.args[0].text == text for each in nodes(ctx.root))
+    known = ctx.letters.get(text + FAMILY) or ctx.letters.get(text)
+    return written or bool(known and (known.family or is_vector(known.var)))
+
+
+def _mean(ctx: Context, text: str, base: Node) -> Expr:
+    index = Node(Kind.NAME, "i", (), base.span)
+    return named(
+        text,
+        (),
+        definitions.library(ctx, "mean", definitions.gathered(ctx, [index], over(Kind.SUB, [base, index]))).children[
+            -1
+        ],
+    )
+
+
+def _new_letter(ctx: Context, text: str, node: Node) -> Expr:
+    """β̂ and β* are shaped as β is, and bold letters are arrays."""
+    if text.startswith("\\mathcal") and text[-2] in "NOU":
+        raise unknown_notation()
+    relative = ctx.letters.get(ctx.spelled(stem(text))) if stem(text) != text else None
+    if members := ctx.letters.get(text + FAMILY):
+        return ctx.introduce(text, Shape(members.var.shape.rows, 1) if is_matrix(members.var) else SCALAR)
+    if relative and relative.arguments is None and not text.endswith("_{0}") and text not in ctx.guess.scalars:
+        shape = relative.var.shape
+        return ctx.introduce(
+            text, (Shape(shape.rows, 1) if is_matrix(relative.var) else SCALAR) if relative.family else shape
+        )
+    var = ctx.introduce(text)
+    if ("\\mathbf" in text or "\\boldsymbol" in text) and "_" not in text:
+        expect_array(ctx, var)
+    return var
+
+
+def known_value(ctx: Context, node: Node) -> Expr | None:
+    """The value of a letter with scripts, if all of it is a known name or a use of a definition."""
+    text = name_of(node)
+    if text is not None and ctx.knows(ctx.spelled(text)) and not _is_rebound(ctx, node, text):
+        return letter(ctx, text, node)
+    found = definitions.find(ctx, node, 0) or definitions.find(ctx, node, None)
+    if found is None or found[0].name in ctx.bound:
+        return None
+    definition, subscripts = found
+    declared = ctx.letters.get(definition.name)
+    if definition.parameters and declared and declared.var.shape != SCALAR:
+        return None
+    values = definitions.subscript_values(ctx, definition, subscripts)
+    if declared and len(values) == 1 and is_vector(declared.var):
+        ctx.runs_along(values[0], algebra.length(declared.var))
+    return definitions.use(ctx, definition, values, [*map(ctx.value, definition.parameters)])
+
+
+def _is_rebound(ctx: Context, node: Node, text: str) -> bool:
+    """Whether an index in the name is now bound, so that the name is no longer one object."""
+    return text not in ctx.bound and any(
+        each.args[1:] and not letters(each.args[1]).isdisjoint(ctx.bound) for each in nodes(node)
+    )

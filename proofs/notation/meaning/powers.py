@@ -1,0 +1,73 @@
+"""Powers, transposes and functions of numbers."""
+
+from fractions import Fraction
+
+from proofs.formula import SCALAR, Expr, Num, Op, apply, num
+from proofs.notation import algebra
+from proofs.notation.algebra import is_matrix, is_op, is_square, is_vector
+from proofs.notation.errors import MAX_EXPONENT, past_limit, unreadable
+from proofs.notation.meaning import conventions
+from proofs.notation.meaning.context import Context
+from proofs.notation.meaning.shapes import expect_array
+from proofs.notation.names import without_font
+from proofs.notation.syntax import (
+    Kind,
+    Node,
+    letters,
+)
+
+
+def is_transposition(ctx: Context, base: Expr, exponent: Node) -> bool:
+    """T is a transposition unless it is a known number and the base is one too."""
+    if exponent.text == "⊤":
+        return True
+    if exponent.kind != Kind.NAME or without_font(exponent.text) not in ("T", "t"):
+        return False
+    if base.shape != SCALAR:
+        return exponent.text != "t" or not (is_square(base) and ctx.knows("t"))
+    if exponent.text == "t" or not base.free:
+        return False
+    return not ctx.knows("T") or any(var.shape != SCALAR for var in base.free)
+
+
+def raised(ctx: Context, base: Expr, exponent: Node) -> Expr:
+    if is_transposition(ctx, base, exponent):
+        expect_array(ctx, base)
+        return algebra.transposed(base)
+    if exponent.text == "-⊤":
+        expect_array(ctx, base, matrix=True)
+        return algebra.transposed(apply(Op.INVERSE, base))
+    if exponent.kind == Kind.SUP and exponent.args[0].text in ("⊤", "T"):
+        return raised(ctx, raised(ctx, base, exponent.args[0]), exponent.args[1])
+    power = ctx.integer(exponent) if is_matrix(base) or base == apply(Op.NEG, num(1)) else ctx.value(exponent)
+    literal = power.children[0] if is_op(power, Op.NEG) else power
+    if isinstance(literal, Num) and literal.value > MAX_EXPONENT:
+        raise past_limit("this exponent", "cet exposant", MAX_EXPONENT, exponent.span)
+    if is_op(literal, Op.POW) and not literal.free and any(is_op(part, Op.POW) for part in literal.children):
+        raise past_limit("this exponent", "cet exposant", MAX_EXPONENT, exponent.span)
+    if base.shape != SCALAR and power == apply(Op.NEG, num(1)) and not algebra.is_entrywise(base):
+        return apply(Op.INVERSE, base)
+    if is_matrix(base) and not algebra.is_entrywise(base) and not (ctx.typed and not is_square(base)):
+        return apply(Op.MATRIX_POWER, base, power)
+    if is_vector(base) and power == num(2) and ctx.choose("square", exponent, fair=False):
+        return algebra.inner(base, base)
+    return apply(Op.POW, base, power)
+
+
+def entrywise(ctx: Context, op: Op, *arguments: Node) -> Expr:
+    """A function of numbers. Of a square matrix, exp and log might be meant as matrix functions."""
+    outer, ctx.entrywise = ctx.entrywise, ctx.entrywise or op in (Op.MAX, Op.MIN)
+    args = [ctx.value(each) for each in arguments]
+    ctx.entrywise = outer
+    if op == Op.SQRT and is_square(args[0]):
+        return apply(Op.MATRIX_POWER, args[0], num(Fraction(1, 2)))
+    if op in (Op.EXP, Op.LOG) and is_square(args[0]):
+        raise unreadable("a function of a square matrix is ambiguous", "une fonction d'une matrice carrée est ambiguë")
+    return apply(op, *args)
+
+
+def factorial(ctx: Context, node: Node) -> Expr:
+    value = ctx.integer(node) if letters(node) <= conventions.COUNTS | conventions.INDICES else ctx.value(node)
+    if isinstance(value, Num) and value.value > MAX_EXPONENT:
+        raise past_limit("this factorial", "cette factorielle", MAX_EXPONENT)
+    return apply(Op.FACTORIAL, value)

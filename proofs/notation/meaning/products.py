@@ -1,0 +1,119 @@
+"""Products and quotients, written with or without an operator."""
+
+from collections.abc import Sequence
+
+from proofs.formula import SCALAR, Binder, Expr, Op, Sort, apply
+from proofs.notation import algebra
+from proofs.notation.errors import unknown_notation
+from proofs.notation.meaning import conventions
+from proofs.notation.meaning.context import Context
+from proofs.notation.meaning.ellipses import folded
+from proofs.notation.meaning.groups import operand
+from proofs.notation.meaning.shapes import expect_matrices
+from proofs.notation.syntax import (
+    DOTS,
+    Kind,
+    Node,
+    core,
+    joined,
+)
+
+
+def is_operator(node: Node) -> bool:
+    return node.kind == Kind.SYMBOL and node.text not in ("∞", "…", "∅")
+
+
+def _split(parts: Sequence[Node]) -> tuple[list[list[Node]], list[Node]]:
+    runs: list[list[Node]] = [[]]
+    symbols = []
+    for part in parts:
+        if is_operator(part):
+            symbols.append(part)
+            runs.append([])
+        else:
+            runs[-1].append(part)
+    return runs, symbols
+
+
+def product(ctx: Context, parts: Sequence[Node]) -> Expr:
+    """Factors side by side bind tighter than a written operator, but `a/bc` may be `(a/b)c`."""
+    runs, symbols = _split(parts)
+    if not all(runs):
+        raise unknown_notation()
+    factors = [operand(ctx, part) for part in runs[0]]
+    for symbol, before, run in zip(symbols, runs, runs[1:], strict=False):
+        values = [operand(ctx, part) for part in run]
+        if symbol.text == "/":
+            spaced = len(run) > 1 and run[0].kind == Kind.NUMBER and run[0].span.end < run[1].span.start
+            cut = (
+                1
+                if len(run) > 1
+                and ctx.choose("divisor", symbol, fair=not (spaced and ctx.typed)) == _is_tight(before, run)
+                else len(run)
+            )
+            factors = [algebra.divide(_multiplied(ctx, factors), _multiplied(ctx, values[:cut])), *values[cut:]]
+        else:
+            factors = _combined(ctx, symbol, factors, values)
+    return _multiplied(ctx, factors)
+
+
+def _is_tight(before: Sequence[Node], divisor: Sequence[Node]) -> bool:
+    numbers = before[-1].kind == divisor[0].kind == Kind.NUMBER
+    return not numbers and divisor[0].span.end == divisor[1].span.start and core(divisor[1]).kind == Kind.NAME
+
+
+def _multiplied(ctx: Context, factors: Sequence[Expr]) -> Expr:
+    expect_matrices(ctx, factors)
+    return algebra.multiply(factors)
+
+
+def _combined(ctx: Context, symbol: Node, left: list[Expr], right: list[Expr]) -> list[Expr]:
+    if symbol.text == "⊗" or (symbol.text == "×" and left[-1].sort == right[0].sort == Sort.SET):
+        raise unknown_notation(symbol.span)
+    if symbol.text == "⧵":
+        return [apply(Op.INVERSE, _multiplied(ctx, left)), *right]
+    if symbol.text == "@" or all(each.shape == SCALAR for each in left) or all(each.shape == SCALAR for each in right):
+        if symbol.text == "∘" and any(
+            getattr(each, "name", "") in conventions.FUNCTIONS or hasattr(each, "template") for each in left
+        ):
+            raise unknown_notation(symbol.span)
+        return left + right
+    first = _multiplied(ctx, left)
+    if symbol.text in ("⊙", "∘"):
+        second = _multiplied(ctx, right)
+        return [first, second] if SCALAR in (first.shape, second.shape) else [apply(Op.HADAMARD, first, second)]
+    if first.shape == SCALAR:
+        return [first, *right]
+    if (
+        symbol.text in ("·", ".")
+        and algebra.is_vector(first)
+        and first.shape == (second := _multiplied(ctx, right)).shape
+    ):
+        entrywise = algebra.is_entrywise(first) and algebra.is_entrywise(second)
+        return [
+            apply(Op.HADAMARD, first, second)
+            if ctx.choose("dot", symbol, fair=False) != entrywise
+            else algebra.inner(first, second)
+        ]
+    if symbol.text == "*" and first.shape == (second := _multiplied(ctx, right)).shape:
+        # NumPy and R multiply entry by entry; Matlab and handwriting do not.
+        if not algebra.is_square(first) or (
+            ("@" in ctx.source or "%*%" in ctx.source) and not ctx.choose("star", symbol)
+        ):
+            return [apply(Op.HADAMARD, first, second)]
+    return left + right
+
+
+def dotted_product(ctx: Context, factors: Sequence[Node]) -> Expr:
+    runs, _ = _split(factors)
+    if len(runs) == 1:
+        at = factors.index(DOTS)
+        width = len(factors) - at - 1
+        runs = [
+            *[list(factors[max(k - width, 0) : k]) for k in range(at, 0, -max(width, 1))][::-1],
+            [DOTS],
+            list(factors[at + 1 :]),
+        ]
+    if not all(runs) or any(each.text == "/" for each in factors):
+        raise unknown_notation()
+    return algebra.multiply(folded(ctx, Binder.PRODUCT, [joined(Kind.TERM, run) for run in runs], ctx.value))

@@ -1,0 +1,159 @@
+"""Properties that are said in words: symmetric, convex, independent."""
+
+from collections.abc import Sequence
+
+from proofs.formula import (
+    SCALAR,
+    TRUE,
+    Binder,
+    Expr,
+    Op,
+    Shape,
+    Var,
+    apply,
+    bind,
+    conjunction,
+    fresh,
+    space,
+    substitute,
+)
+from proofs.notation import algebra
+from proofs.notation.errors import unknown_notation, unreadable
+from proofs.notation.meaning import binders, conventions, definitions, probability, sets
+from proofs.notation.meaning.context import Context
+from proofs.notation.meaning.relations import ORDERS, independence
+from proofs.notation.meaning.shapes import expect_array
+from proofs.notation.names import name_of
+from proofs.notation.scope import Letter, Standing
+from proofs.notation.syntax import (
+    DOTS,
+    Kind,
+    Node,
+    core,
+    is_group,
+    items,
+    letters,
+    over,
+)
+
+_CURVATURES = {
+    "convex": (Binder.CONVEX, False), "concave": (Binder.CONVEX, True), "increasing": (Binder.FORALL, False),
+    "strictly convex": (Binder.STRICTLY_CONVEX, False), "strictly concave": (Binder.STRICTLY_CONVEX, True),
+    "decreasing": (Binder.FORALL, True),
+}  # fmt: skip
+
+
+def described(ctx: Context, node: Node) -> Expr:
+    """`A is symmetric`, `f is convex on S`, `X, Y independent`."""
+    subject, earlier = node.args[0], []
+    while subject.kind in (Kind.PROPERTY, Kind.CHAIN) and node.text not in _CURVATURES:
+        earlier = earlier or [ctx.truth(subject)]
+        subject = subject.args[0]
+    if subject.kind == Kind.PROPERTY:
+        earlier, subject = [ctx.truth(subject)], subject.args[0]
+    subjects = items(subject)
+    if node.text in ("independent", "iid"):
+        found = [independence(ctx, Op.IID if node.text == "iid" else Op.INDEPENDENT, [*subjects, *node.args[1:]])]
+    elif node.text in _CURVATURES:
+        found = [_curvature(ctx, node.text, each, node.args[1:]) for each in subjects]
+    elif node.args[1:] or DOTS in subjects:
+        raise unknown_notation()
+    elif node.text == "uncorrelated":
+        found = [_has(ctx, node.text, *subjects)]
+    elif node.text in ("smooth", "real", "random", "constant", "integer") and ctx.supposing:
+        found = [_remark(ctx, node.text, each) for each in subjects]
+    else:
+        found = [_has(ctx, node.text, each) for each in subjects]
+    return conjunction([each for each in (*earlier, *found) if each != TRUE])
+
+
+def _has(ctx: Context, name: str, *subjects: Node) -> Expr:
+    values = [ctx.value(each) for each in subjects]
+    for definition in ctx.scope.library(name):
+        for formal, value in zip(definition.parameters, values, strict=False):
+            if formal.text == "A":
+                expect_array(ctx, value, matrix=True)
+            elif formal.text in "XY":
+                probability.make_random(ctx, value, surely=True)
+    return definitions.library(ctx, name, *values).children[-1]
+
+
+def _remark(ctx: Context, name: str, subject: Node) -> Expr:
+    if name == "smooth":
+        _function(ctx, subject)
+    elif name == "random":
+        probability.make_random(ctx, ctx.value(subject), surely=True)
+    elif name == "integer":
+        ctx.integer(subject)
+    else:
+        ctx.value(subject)
+    return TRUE
+
+
+def _function(ctx: Context, subject: Node) -> tuple[Node, Node, Shape | None]:
+    """A function as its variable and its formula, with the variable's shape if the function fixes it."""
+    if subject.kind == Kind.CHAIN and subject.args[1].text == "↦":
+        return subject.args[0], subject.args[2], None
+    if is_group(subject, "()"):
+        return _function(ctx, subject.args[0])
+    if (
+        subject.kind == Kind.TERM
+        and len(subject.args) == 2
+        and is_group(subject.args[1], "()")
+        and name_of(subject.args[1].args[0])
+    ):
+        return subject.args[1].args[0], subject, None
+    if found := definitions.find(ctx, subject, 1):
+        formal = found[0].parameters[0]
+        return (
+            formal,
+            over(Kind.CALL, [subject, Node(Kind.GROUP, "()", (formal,), subject.span)]),
+            SCALAR if found[0].scalars else None,
+        )
+    name = name_of(subject)
+    if core(subject).kind == Kind.WORD or (
+        name and (not ctx.knows(name) or getattr(ctx.letters.get(name), "arguments", None))
+    ):
+        if name and not ctx.knows(name) and not ctx.scope.library(name):
+            ctx.letters[name] = Letter(Var(name), Standing.BOUNDED, arguments=(SCALAR,))
+        shapes = ctx.letters[name].arguments if name in ctx.letters else (SCALAR,)
+        formal = Node(Kind.NAME, "x", (), subject.span)
+        return formal, over(Kind.CALL, [subject, over(Kind.GROUP, [formal], "()")]), (shapes or (SCALAR,))[0]
+    usual = [each for each in conventions.VARIABLES if each in letters(subject)]
+    if len(usual) != 1 or name:
+        raise unreadable("nothing says which letter varies here", "rien n'indique quelle lettre varie ici")
+    return Node(Kind.NAME, usual[0], (), subject.span), subject, None
+
+
+def _curvature(ctx: Context, name: str, subject: Node, domain: Sequence[Node]) -> Expr:
+    binder, flipped = _CURVATURES[name]
+    formal, body, shape = _function(ctx, subject)
+    if binders.is_membership(formal):
+        formal, domain = formal.args[0], formal.args[2:]
+    if domain and name_of(domain[0]) and not domain[0].text.startswith("\\mathbb") and domain[0].text in letters(body):
+        formal, domain, shape = domain[0], (), None
+    members = sets.of(ctx, domain[0]) if domain else space(shape or ctx.value(formal).shape)
+    text = ctx.spelled(name_of(formal) or "")
+    var = ctx.new_variable(text, Var(text, shape=members.shape))
+    with definitions.bound_to(ctx, [formal], [var]):
+        value = ctx.value(body)
+    if not domain and shape is None and isinstance(outer := ctx.value(formal), Var):
+        # A parameter that is only said to be positive is the function's domain too.
+        where = [
+            fact.statement
+            for fact in ctx.scope.facts
+            if fact.statement.free == {outer} and algebra.is_op(fact.statement, Op.IN, *ORDERS.values())
+        ]
+    else:
+        where = []
+    value = algebra.negated(value) if flipped else value
+    if binder != Binder.FORALL:
+        return bind(binder, var, members, value, conjunction([substitute(each, {outer: var}) for each in where]))
+    other = fresh(Var("u", shape=var.shape), value, var, members)
+    rises = apply(Op.LE, value, substitute(value, {var: other}))
+    return algebra.closed(
+        binder,
+        [var, other],
+        [apply(Op.IN, var, members), apply(Op.IN, other, members), apply(Op.LE, var, other)],
+        rises,
+    )

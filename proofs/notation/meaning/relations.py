@@ -1,0 +1,266 @@
+"""Relations and their chains."""
+
+import itertools
+from collections.abc import Sequence
+
+from proofs.formula import (
+    SCALAR,
+    TRUE,
+    Bind,
+    Binder,
+    Expr,
+    Op,
+    Sort,
+    apply,
+    conjunction,
+    meaning,
+    num,
+    size,
+    substitute,
+)
+from proofs.notation import algebra
+from proofs.notation.errors import unknown_notation, unreadable
+from proofs.notation.meaning import binders, conventions, definitions, groups, probability, sets
+from proofs.notation.meaning.context import Context
+from proofs.notation.meaning.ellipses import folded, run_of
+from proofs.notation.meaning.shapes import expect_array
+from proofs.notation.names import stem
+from proofs.notation.scope import Standing
+from proofs.notation.syntax import (
+    DOTS,
+    Kind,
+    Node,
+    is_group,
+    items,
+    letters,
+    links,
+    over,
+    rewritten,
+)
+
+ORDERS = {"<": Op.LT, "≤": Op.LE, ">": Op.GT, "≥": Op.GE}
+
+_SEMIDEFINITE = {"≻": Op.SUCC, "⪰": Op.SUCCEQ, "≺": Op.SUCC, "⪯": Op.SUCCEQ}
+
+_AS_MATRICES = {"<": "≺", "≤": "⪯", ">": "≻", "≥": "⪰"}
+
+
+def chain(ctx: Context, node: Node) -> Expr:
+    sides = node.args[::2]
+    if DOTS in sides:
+        return _dotted_chain(ctx, node)
+    if sides[0].kind == Kind.LIST:
+        return _about_several(ctx, node)
+    read: dict[int, Expr] = {}
+    found = []
+    for link in links(node):
+        left, symbol, right = link.args
+        found.append(_link(ctx, left, symbol, right, read) if len(sides) == 2 else _spanned(ctx, link, read))
+    return conjunction(found)
+
+
+def _spanned(ctx: Context, link: Node, read: dict[int, Expr]) -> Expr:
+    return ctx.placed(link, lambda ctx, node: _link(ctx, node.args[0], node.args[1], node.args[2], read))
+
+
+def _link(ctx: Context, left: Node, symbol: Node, right: Node, read: dict[int, Expr]) -> Expr:
+    def side(node: Node) -> Expr:
+        if id(node) not in read:
+            read[id(node)] = ctx.read(node)
+        return read[id(node)]
+
+    match symbol.text:
+        case "∈" | "∉":
+            member = _member(ctx, left, right)
+            return member if symbol.text == "∈" else apply(Op.NOT, member)
+        case "∋":
+            return _member(ctx, right, left)
+        case "⊂" | "⊃":
+            pair = [sets.of(ctx, left), sets.of(ctx, right)]
+            return apply(Op.SUBSET, *(pair if symbol.text == "⊂" else pair[::-1]))
+        case "∼":
+            return _follows(ctx, left, right)
+        case "∼iid" | "∼ind":
+            return _about_several(ctx, over(Kind.CHAIN, [left, symbol, right]))
+        case "→" if symbol.args:
+            limit = over(Kind.CALL, [over(Kind.SUB, [Node(Kind.BIG, "lim", (), symbol.span), symbol.args[0]]), left])
+            return _equation(ctx, Op.EQ, ctx.value(limit), side(right), right)
+        case "⊥":
+            return _perpendicular(ctx, left, right)
+        case "=" | ":=" | "=!" | "≠":
+            return _equation(ctx, Op.NE if symbol.text == "≠" else Op.EQ, side(left), side(right), right)
+        case text if text in ORDERS or text in _SEMIDEFINITE:
+            return _order(ctx, text, algebra.point(side(left)), algebra.point(side(right)))
+    raise unreadable(
+        "this relation is not one that can be checked", "cette relation ne peut pas être vérifiée", symbol.span
+    )
+
+
+def _equation(ctx: Context, op: Op, left: Expr, right: Expr, node: Node) -> Expr:
+    sorts = {left.sort, right.sort}
+    if sorts == {Sort.TRUTH} and op == Op.EQ:
+        raise unknown_notation()
+    if not sorts <= {Sort.VALUE, Sort.SET}:
+        raise unknown_notation()
+    if left.sort == Sort.SET and is_group(node, "()") and len(items(node.args[0])) == 2 and left.shape == SCALAR:
+        right = sets.of(ctx, node)
+    if left.sort == Sort.VALUE and algebra.is_vector(left) and algebra.is_op(right, Op.INTERVAL):
+        right = groups.sequence(ctx, node)
+    left, right = algebra.fitted(left, right.shape), algebra.fitted(right, left.shape)
+    if algebra.is_square(left) and right == num(1):
+        right = apply(Op.IDENTITY, size(left.shape.rows))
+    if left.sort == right.sort:
+        return apply(op, left, right)
+    members, value = (left, right) if left.sort == Sort.SET else (right, left)
+    if ctx.supposing and op == Op.EQ and algebra.is_minimiser(members):
+        return apply(Op.IN, value, members)
+    if not algebra.is_minimiser(members) and getattr(meaning(members), "binder", None) != Binder.SUBDIFFERENTIAL:
+        if algebra.is_op(members, Op.FINITE) and len(members.children) == 1:
+            return apply(op, *(members.children[0] if each is members else each for each in (left, right)))
+        if not (isinstance(members, Bind) or algebra.is_op(members, Op.CASES)):
+            raise unknown_notation()
+    return apply(op, *(apply(Op.FINITE, each) if each is value else each for each in (left, right)))
+
+
+def _order(ctx: Context, symbol: str, left: Expr, right: Expr) -> Expr:
+    if {left.sort, right.sort} != {Sort.VALUE}:
+        raise unknown_notation()
+    if symbol in ORDERS:
+        square = (
+            all(algebra.is_square(each) or each == num(0) for each in (left, right)) and left.shape != right.shape
+        ) or (algebra.is_square(left) and algebra.is_square(right))
+        if not square or algebra.is_entrywise(left) or ctx.choose("matrix order", None):
+            return apply(ORDERS[symbol], left, right)
+        symbol = _AS_MATRICES[symbol]
+    for each in (left, right):
+        expect_array(ctx, each, matrix=True, standing=Standing.MENTIONED)
+    if algebra.is_vector(left) or algebra.is_vector(right):
+        return apply(ORDERS[next(key for key, value in _AS_MATRICES.items() if value == symbol)], left, right)
+    pair = [algebra.fitted(left, right.shape), algebra.fitted(right, left.shape)]
+    return apply(_SEMIDEFINITE[symbol], *(pair[::-1] if symbol in "≺⪯" else pair))
+
+
+def _member(ctx: Context, left: Node, right: Node) -> Expr:
+    factors = (
+        [each for each in right.args if each.text != "×"]
+        if right.kind == Kind.TERM and right.args[1].text == "×"
+        else []
+    )
+    if factors and is_group(left, "()") and len(factors) == len(parts := items(left.args[0])):
+        return conjunction([_member(ctx, part, factor) for part, factor in zip(parts, factors, strict=True)])
+    members = sets.of(ctx, right)
+    value = algebra.fitted(ctx.value(left), members.shape)
+    if algebra.holds_integers(members) and not algebra.is_op(members, Op.FINITE) and value.shape == SCALAR:
+        value = ctx.integer(left)
+    if ctx.supposing and algebra.is_op(members, Op.REALS) and value.shape == members.shape:
+        return TRUE
+    found = meaning(members)
+    if (
+        found is not members
+        and isinstance(found, Bind)
+        and getattr(members, "template", "").startswith((r"\mathbb{S}", r"\Delta"))
+    ):
+        apply(Op.IN, value, members)
+        return substitute(found.where, {found.var: value})
+    return apply(Op.IN, value, members)
+
+
+def _follows(ctx: Context, left: Node, right: Node) -> Expr:
+    value = ctx.value(left)
+    probability.make_random(ctx, value, surely=True)
+    return apply(Op.FOLLOWS, value, probability.law(ctx, right, value.shape))
+
+
+def _perpendicular(ctx: Context, left: Node, right: Node) -> Expr:
+    """Independence, or orthogonality between vectors that are not random."""
+    values = [ctx.value(left), ctx.value(right)]
+    fixed = not any(
+        var.random or (stem(var.name) in conventions.RANDOM and var.shape.cols == 1)
+        for value in values
+        for var in value.free
+    )
+    if fixed and all(value.shape != SCALAR for value in values):
+        product = algebra.multiply([algebra.transposed(values[0]), values[1]])
+        return apply(Op.EQ, product, algebra.fitted(num(0), product.shape))
+    return independence(ctx, Op.INDEPENDENT, [left, right])
+
+
+def independence(ctx: Context, op: Op, subjects: Sequence[Node]) -> Expr:
+    if all(probability.is_event(ctx, each) for each in subjects):
+        return apply(op, *(apply(Op.INDICATOR, probability.event(ctx, each)) for each in subjects))
+    index = [
+        Node(Kind.NAME, name) for name in sorted(letters(subjects[0]) & conventions.INDICES) if name not in ctx.bound
+    ]
+    if DOTS in subjects or (len(subjects) == 1 and index):
+        first = subjects[0]
+        columns = (
+            [
+                [each if each == DOTS else items(each.args[0])[k] for each in subjects]
+                for k in range(len(items(first.args[0])))
+            ]
+            if is_group(first, "()")
+            and all(
+                each == DOTS or (is_group(each, "()") and len(items(each.args[0])) == len(items(first.args[0])))
+                for each in subjects
+            )
+            else [list(subjects)]
+        )
+        values = [
+            value
+            for column in columns
+            for value in (
+                folded(ctx, Binder.STACK, column, ctx.value)
+                if DOTS in column
+                else [definitions.gathered(ctx, index[:1], column[0])]
+            )
+        ]
+        if len(values) != len(columns) or (len(values) > 1 and op != Op.IID):
+            raise unknown_notation()
+    else:
+        values = [ctx.value(each) for each in subjects]
+    for value in values:
+        probability.make_random(ctx, value, surely=True)
+    if op == Op.IID and len(values) > 1 and DOTS not in subjects:
+        values = [apply(Op.ABOVE if values[0].shape == SCALAR else Op.BESIDE, *values)]
+    if len(values) == 1 and values[0].shape == SCALAR:
+        raise unknown_notation()
+    return apply(op, *values)
+
+
+def _about_several(ctx: Context, node: Node) -> Expr:
+    """`x_1, …, x_n ∈ S` and `X_1, …, X_n ∼ law`, which may also say that they are independent."""
+    subject, symbol, *rest = node.args
+    joint = {"∼iid": Op.IID, "∼ind": Op.INDEPENDENT}.get(symbol.text)
+    tail = [Node(Kind.SYMBOL, "∼", (), symbol.span) if joint else symbol, *rest]
+    parts = items(subject)
+    if DOTS in parts:
+        _, membership, term = binders.ranged(ctx, subject)
+        each = [ctx.truth(over(Kind.QUANTIFIED, [membership, over(Kind.CHAIN, [term, *tail])], "∀"))]
+    else:
+        each = [ctx.truth(over(Kind.CHAIN, [part, *tail])) for part in parts]
+    if joint == Op.IID and len(parts) > 1 and DOTS not in parts:
+        joint = Op.INDEPENDENT
+    return conjunction([*([independence(ctx, joint, parts)] if joint else []), *each])
+
+
+def _dotted_chain(ctx: Context, node: Node) -> Expr:
+    """`x_1 ≤ … ≤ x_n`: each term against the next."""
+    sides, symbols = node.args[::2], {each.text for each in node.args[1::2]}
+    if len(symbols) > 1:
+        raise unknown_notation()
+    from_dots = run_of(sides)
+    index, span = from_dots.index, node.span
+    one = Node(Kind.NUMBER, "1", (), span)
+    following = rewritten(from_dots.term, {index: over(Kind.SUM, [index, one])})
+    bounds = over(
+        Kind.CHAIN,
+        [from_dots.first, Node(Kind.SYMBOL, "≤", (), span), index, Node(Kind.SYMBOL, "<", (), span), from_dots.last],
+    )
+    steps = over(Kind.QUANTIFIED, [bounds, binders.relation(from_dots.term, *symbols, following)], "∀")
+    first, last = (rewritten(from_dots.term, {index: end}) for end in (from_dots.first, from_dots.last))
+    ends = [
+        binders.relation(a, *symbols, b)
+        for run in ([*from_dots.before, first], [last, *from_dots.after])
+        for a, b in itertools.pairwise(run)
+    ]
+    return conjunction([ctx.truth(each) for each in (steps, *ends)])

@@ -1,0 +1,115 @@
+"""Connectives, lists of statements and quantifiers."""
+
+from proofs.formula import TRUE, Bind, Binder, Expr, Op, Sort, apply, conjunction
+from proofs.notation.errors import unknown_notation
+from proofs.notation.meaning import binders, conventions, groups, probability, sets
+from proofs.notation.meaning.context import Context
+from proofs.notation.meaning.ellipses import folded
+from proofs.notation.syntax import (
+    Kind,
+    Node,
+    is_group,
+    is_statement,
+    items,
+    joined,
+    letters,
+    over,
+)
+
+_CONNECTIVES = {"and": Op.AND, "∧": Op.AND, "∩": Op.AND, "or": Op.OR, "∨": Op.OR, "∪": Op.OR}
+
+_OF_SETS = {"∪": Op.UNION, "∩": Op.INTERSECTION, "∖": Op.DIFFERENCE}
+
+
+def logic(ctx: Context, node: Node) -> Expr:
+    sides = [binders.universally(ctx, each) for each in node.args[::2]]
+    if len(sides) == 2 and node.args[1].text == "⇒":
+        # In `β_j ≠ 0 ⇒ λ < c`, the premise may be about one index.
+        sides[0] = (
+            ctx.truth(node.args[0])
+            if isinstance(sides[0], Bind) and node.args[0].kind != Kind.QUANTIFIED and ctx.choose("premise", node)
+            else sides[0]
+        )
+    found = []
+    for left, symbol, right in zip(sides, node.args[1::2], sides[1:], strict=False):
+        pair = (right, left) if symbol.text == "⇐" else (left, right)
+        found.append(apply(Op.IFF if symbol.text == "⇔" else Op.IMPLIES, *pair))
+    return conjunction(found)
+
+
+def negation(ctx: Context, node: Node) -> Expr:
+    return apply(Op.NOT, ctx.truth(node.args[0]))
+
+
+def listing(ctx: Context, node: Node) -> Expr:
+    if (table := groups.inline_cases(node)) is not None:
+        return ctx.read(table)
+    parts = binders.conditions([part for item in node.args for part in items(item)])
+    ranges = [
+        each
+        for each in parts[1:]
+        if binders.is_membership(each)
+        and each.args[0].text in conventions.INDICES
+        and each.args[0].text not in ctx.bound
+    ]
+    rest = [each for each in parts if each not in ranges]
+    if (
+        ranges
+        and parts[: len(rest)] == rest
+        and all(each.args[0].text in letters(over(Kind.LIST, rest)) for each in ranges)
+    ):
+        return ctx.truth(over(Kind.QUANTIFIED, [joined(Kind.LIST, ranges, ","), joined(Kind.LIST, rest, ",")], "∀"))
+    return conjunction(folded(ctx, Binder.FORALL, parts, ctx.truth))
+
+
+def infix(ctx: Context, node: Node) -> Expr:
+    left, right = node.args
+    if node.text == "if" and all(each.kind == Kind.CHAIN and each.args[-2].text == "→" for each in node.args):
+        return ctx.read(
+            over(Kind.CHAIN, [*left.args[:-2], Node(Kind.SYMBOL, "→", (right,), right.span), left.args[-1]])
+        )
+    if node.text == "if":
+        return apply(Op.IMPLIES, ctx.truth(right), ctx.truth(left))
+    if node.text == "|" and right.kind == Kind.CHAIN and right.args[-2].text == "∼":
+        return probability.conditional_law(ctx, left, right.args[:-2], right.args[-1])
+    if node.text == "else":
+        first = left.args[0]
+        value = (
+            first.args[-1]
+            if (first.kind == Kind.CHAIN and not is_statement(right))
+            or (right.text in ("else", "if") and first.kind == Kind.CHAIN)
+            else first
+        )
+        if value is not first:
+            return ctx.read(
+                over(
+                    Kind.CHAIN,
+                    [
+                        *first.args[:-1],
+                        over(Kind.INFIX, [over(Kind.INFIX, [value, left.args[1]], "if"), right], "else"),
+                    ],
+                )
+            )
+        return groups.cases([ctx.truth(left.args[1]), TRUE], [ctx.read(first), ctx.read(right)])
+    if node.text == "and" and not is_statement(left) and not probability.is_event(ctx, left):
+        return listing(ctx, over(Kind.LIST, [left, right], ","))
+    if node.text in _OF_SETS and not any(is_group(each, "{}") and is_statement(each.args[0]) for each in node.args):
+        return apply(_OF_SETS[node.text], sets.of(ctx, left), sets.of(ctx, right))
+    if node.text not in _CONNECTIVES:
+        raise unknown_notation()
+    pair = [ctx.read(left), ctx.read(right)]
+    if node.text in "∧∨" and all(each.sort == Sort.VALUE for each in pair):
+        return apply(Op.MIN if node.text == "∧" else Op.MAX, *pair)
+    if any(each.sort != Sort.TRUTH for each in pair):
+        raise unknown_notation()
+    op = _CONNECTIVES[node.text]
+    return apply(op, *(pair[0].children if left.kind == Kind.INFIX and left.text == node.text else pair[:1]), pair[1])
+
+
+def quantified(ctx: Context, node: Node) -> Expr:
+    found, body = binders.conditions(items(node.args[0])), node.args[1]
+    if body.kind == Kind.INFIX and body.text == ":":
+        found, body = [*found, *binders.conditions(items(body.args[0]))], body.args[1]
+    with binders.variables(ctx, binders.subjects(ctx, found, [body], pairs=True), found, [body]) as variables:
+        value = ctx.truth(body)
+    return variables.bind(Binder.FORALL if node.text == "∀" else Binder.EXISTS, value)

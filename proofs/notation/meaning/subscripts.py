@@ -1,0 +1,220 @@
+"""What a subscript means: an index, a label, a size, an order or a condition."""
+
+from proofs.formula import SCALAR, TRUE, Expr, Op, Shape, Sort, Var, apply, named, num, size
+from proofs.notation import algebra
+from proofs.notation.algebra import is_matrix, is_op, is_vector
+from proofs.notation.errors import unknown_notation
+from proofs.notation.meaning import binders, conventions, definitions, sets
+from proofs.notation.meaning.context import Context, Revision
+from proofs.notation.meaning.entries import entry_at, in_range, part_of
+from proofs.notation.meaning.letters import IDENTITY, ONE, is_transposed_somewhere, known_value, letter
+from proofs.notation.meaning.norms import norm
+from proofs.notation.meaning.shapes import expect_array
+from proofs.notation.names import FAMILY, name_of, stem, without_font
+from proofs.notation.scope import Letter, Standing
+from proofs.notation.syntax import Kind, Node, bare, is_group, is_statement, items, letters, nodes, parts_of
+
+_INDICATORS = (ONE, *IDENTITY, r"\chi")
+
+_SORTINGS = (Op.SORTED, Op.SORTED_DOWN, Op.SORTED_ABS)
+
+
+def subscript(ctx: Context, node: Node) -> Expr:
+    base, index = node.args
+    if is_group(base, "‖‖") or (is_group(base, "||") and index.text in ("1", "2", "∞", "F")):
+        return norm(ctx, base.args[0], index)
+    if is_group(base, "⟨⟩") and index.text in ("F", "2"):
+        return ctx.read(base)
+    if index.kind == Kind.SYMBOL and index.text in ("+", "-") and not base.text.startswith("\\mathbb"):
+        return signed_part(ctx, base, index.text)
+    if is_group(base, ".|"):
+        return evaluated(ctx, base.args[0], index)
+    if is_group(base, "()", "[]") and is_statement(items(index)[0]):
+        return listed(ctx, base.args[0], index, None)
+    if (found := known_value(ctx, node)) is not None:
+        return found
+    text = name_of(base)
+    if text == r"\iota" and is_statement(content := index.args[0] if is_group(index, "{}") else index):
+        return named(r"\iota_{\{#1\}}", [condition := ctx.truth(content)], barrier(condition))
+    if base.text == "0":
+        return algebra.fitted(num(0), _indicator_or_unit(ctx, base, index).shape)
+    if base.text == "1" or (text in _INDICATORS and not ctx.knows(text or "")):
+        return _indicator_or_unit(ctx, base, index)
+    if text is None:
+        return part_of(ctx, ctx.value(base), index)
+    if text.startswith("\\mathbb"):
+        return sets.numbers(ctx, text, index, None)
+    return _indexed_letter(ctx, ctx.spelled(text), node)
+
+
+def barrier(condition: Expr) -> Expr:
+    return apply(Op.CASES, condition, num(0), TRUE, algebra.INFINITY)
+
+
+def listed(ctx: Context, term: Node, bounds: Node, last: Node | None) -> Expr:
+    """`(a_i)_{1 ≤ i ≤ n}` and `(a_ij)_{1 ≤ i, j ≤ n}`."""
+    found = binders.conditions(items(bounds))
+    formals = binders.subjects(ctx, found, [term])
+    found += [binders.relation(each, "≤", last) for each in formals if last is not None]
+    with binders.variables(ctx, formals, found, [term], discrete=True) as variables:
+        value = ctx.value(term)
+    ranges = [
+        each.children[1] for each in variables.conditions if is_op(each, Op.IN) and is_op(each.children[1], Op.RANGE)
+    ]
+    if not len(variables.conditions) == len(ranges) == len(formals) or any(
+        each.children[0] != num(1) for each in ranges
+    ):
+        raise unknown_notation()
+    for var in variables.bound:
+        last_value = next(each.children[1].children[1] for each in variables.conditions if each.children[0] == var)
+        value = algebra.stack(var, algebra.dimension_of(last_value), value)
+    return value
+
+
+def signed_part(ctx: Context, base: Node, sign: str) -> Expr:
+    outer, ctx.entrywise = ctx.entrywise, True
+    value = ctx.value(base.args[0] if is_group(base, "()", "[]", "{}") else base)
+    ctx.entrywise = outer
+    return definitions.library(ctx, "pos" if sign == "+" else "neg", value)
+
+
+def evaluated(ctx: Context, body: Node, place: Node) -> Expr:
+    """`f|_{x = a}`."""
+    settings = [
+        each.args
+        for each in items(place)
+        if each.kind == Kind.CHAIN and len(each.args) == 3 and each.args[1].text == "="
+    ]
+    if len(settings) != len(items(place)):
+        raise unknown_notation()
+    values = [algebra.fitted(ctx.value(value), ctx.value(variable).shape) for variable, _, value in settings]
+    with definitions.bound_to(ctx, [each[0] for each in settings], values):
+        return ctx.value(body)
+
+
+def _indicator_or_unit(ctx: Context, base: Node, index: Node) -> Expr:
+    content = index.args[0] if is_group(index, "{}", "[]", "()") else index
+    if any(map(is_statement, items(content))):
+        return apply(Op.INDICATOR, ctx.truth(content))
+    if index.kind == Kind.NAME and index.text[0].isupper() and (event := ctx.read(index)).sort == Sort.TRUTH:
+        return apply(Op.INDICATOR, event)
+    if index.kind == Kind.NAME and index.text in "ABCE" and ctx.is_open(event := ctx.letters[index.text].var):
+        ctx.retype([event], sort=Sort.TRUTH, random=True)
+    parts = [part for part in parts_of(index, Kind.TERM) if part.text != "×"]
+    parts = list(items(index)) if len(parts) == 1 else parts
+    if base.text in IDENTITY and len(parts) == 2 and {part.text for part in parts} <= conventions.INDICES:
+        return apply(Op.INDICATOR, apply(Op.EQ, *map(ctx.integer, parts)))
+    sizes = [size(ctx.dimension(part)) for part in parts]
+    if len(sizes) > 2 or base.text == r"\chi" or (base.text in IDENTITY and sizes[0] != sizes[-1]):
+        raise unknown_notation()
+    return apply(Op.IDENTITY, sizes[0]) if base.text in IDENTITY else apply(Op.ONES, *[*sizes, num(1)][:2])
+
+
+def _indexed_letter(ctx: Context, text: str, node: Node) -> Expr:
+    base, index = node.args
+    parts = definitions.subscript_parts(index)
+    if (
+        not ctx.knows(text)
+        and text + FAMILY not in ctx.letters
+        and (found := _usual(ctx, text, index, parts)) is not None
+    ):
+        return found
+    members = ctx.letters.get(text + FAMILY)
+    whole: Expr | None = None
+    if text in ctx.bound and not (members and ctx.bound[text].shape != members.var.shape):
+        whole = ctx.bound[text]
+    elif members or (text in ctx.letters and text not in ctx.scope.definitions):
+        whole = (members or ctx.letters[text]).var
+        ctx.used.add(whole.name)
+    elif any(each.form == (0, 0) for each in ctx.definitions(text)):
+        whole = letter(ctx, text, base)
+    if _is_label(ctx, index, whole):
+        own = name_of(node)
+        if own is None:
+            raise unknown_notation()
+        return letter(ctx, text + own[len(name_of(base) or "") :], node)
+    if whole is None or whole.shape == SCALAR:
+        whole = _new_family(ctx, text, whole, len(parts))
+    if is_group(index, "()") and is_vector(whole) and len(items(index.args[0])) == 1:
+        order = ctx.scope.orders.get(text) or _SORTINGS[ctx.choose(("order", text), None, len(_SORTINGS))]
+        rank = ctx.integer(index.args[0])
+        return named(text + "_{(#1)}", [rank], entry_at(ctx, apply(order, whole), rank))
+    return part_of(ctx, whole, index)
+
+
+def _usual(ctx: Context, text: str, index: Node, parts: tuple[Node, ...]) -> Expr | None:
+    """Kronecker's δ_ij, the basis vector e_j, and a_ij for the entries of A."""
+    indexed = all(part.text in conventions.INDICES or part.text in ctx.bound for part in parts)
+    if text == r"\delta" and len(parts) == 2 and indexed:
+        return definitions.library(ctx, "kronecker", subscripts=[*map(ctx.integer, parts)])
+    if without_font(text) == "e" and len(parts) == 1 and (indexed or index.kind == Kind.NUMBER):
+        arrays = any(letter.var.shape != SCALAR and not letter.family for letter in ctx.letters.values())
+        if arrays and ctx.choose("basis", None, fair=not (sure := is_transposed_somewhere(ctx, text))) != (
+            index.text != "i" or sure
+        ):
+            return apply(
+                Op.COLUMN,
+                apply(Op.IDENTITY, size(dim := ctx.size_from_context(index))),
+                in_range(ctx, ctx.integer(index), dim),
+            )
+    capital = ctx.spelled(text.upper()) if len(text) == 1 else ""
+    if len(parts) == 2 and ctx.knows(capital) and is_matrix(matrix := letter(ctx, capital, index)):
+        return part_of(ctx, matrix, index)
+    return None
+
+
+def _is_label(ctx: Context, index: Node, whole: Expr | None) -> bool:
+    """Whether a subscript is part of a name, as in μ_1, λ_⋆ and w_{t+1}, and not an index."""
+    array = whole is not None and whole.shape != SCALAR
+    written = letters(index)
+    if index.kind == Kind.NUMBER:
+        return not array or index.text == "0" or "." in index.text
+    if is_group(index, "{}") or (index.kind == Kind.INFIX and index.text == ":"):
+        return not array
+    if not written or any(each.kind in (Kind.WORD, Kind.BIG) for each in nodes(index)):
+        return not (array and all(part.kind == Kind.NUMBER or part.text == ":" for part in items(bare(index))))
+    if any(algebra.is_integer(ctx.bound[each]) for each in written if each in ctx.bound):
+        return False
+    if _is_iteration(ctx, written, whole):
+        return True
+    for each in written:
+        value = ctx.bound.get(each) or (ctx.letters[each].var if each in ctx.letters else None)
+        if each in conventions.INDICES or (
+            array
+            and (
+                each in ctx.scope.definitions
+                or (value is not None and (algebra.is_integer(value) or value.sort == Sort.SET))
+            )
+        ):
+            return False
+    if array and len(definitions.subscript_parts(index)) == 2 and whole is not None and is_matrix(whole):
+        return False
+    return not (array and (is_group(index, "()") or all(len(each) == 1 and each in "mnpqrsJKNS" for each in written)))
+
+
+def _is_iteration(ctx: Context, written: frozenset[str], whole: Expr | None) -> bool:
+    """x_k and x_{k+1} are iterates when k is free and x is not a family."""
+    if len(written) != 1 or not written <= conventions.ITERATIONS or any(map(ctx.scope.knows, written)):
+        return False
+    if isinstance(whole, Var) and whole.name in ctx.letters and ctx.letters[whole.name].family:
+        return False
+    step = f"_{{{min(written)}+1}}"
+    return any((name_of(each) or "").endswith(step) for each in nodes(ctx.root) if each.kind == Kind.SUB) or any(
+        each.endswith(step) for each in (*ctx.letters, *ctx.scope.definitions)
+    )
+
+
+def _new_family(ctx: Context, text: str, scalar: Expr | None, axes: int) -> Expr:
+    shape = Shape(ctx.unknown(text), ctx.unknown(text, "m") if axes > 1 else 1)
+    if scalar is None and not ctx.knows(text):
+        var = ctx.introduce(text, shape, family=axes == 1)
+        if axes == 1 and ("\\mathbf" in text or "\\boldsymbol" in text) and stem(text) in ("x", "a", "z", "v", "u"):
+            expect_array(ctx, apply(Op.ENTRY, var, num(1)))
+        return var
+    if isinstance(scalar, Var) and scalar.name == text and ctx.is_open(scalar, Standing.BOUNDED) and not scalar.integer:
+        vector = Letter(Var(text, shape=shape, random=scalar.random), ctx.letters[text].standing, family=axes == 1)
+        members = Letter(Var(text + FAMILY, shape=shape), Standing.GUESSED, family=True)
+        raise Revision(ctx.guess.with_letters({text: vector}), ctx.guess.with_letters({text + FAMILY: members}))
+    if isinstance(scalar, Var) and scalar.name != text and scalar.name.endswith(FAMILY):
+        raise unknown_notation()
+    return ctx.introduce(text + FAMILY, shape, family=True)

@@ -1,0 +1,125 @@
+"""What a superscript means, where it is not a power: a label, a sample, a size or a bound."""
+
+from proofs.formula import SCALAR, Expr, Op, Shape, Sort
+from proofs.notation import algebra
+from proofs.notation.algebra import is_matrix, is_op, is_vector
+from proofs.notation.errors import unknown_notation
+from proofs.notation.meaning import conventions, definitions, sets
+from proofs.notation.meaning.context import Context
+from proofs.notation.meaning.entries import part_of
+from proofs.notation.meaning.letters import known_value, letter
+from proofs.notation.meaning.powers import entrywise, raised
+from proofs.notation.meaning.subscripts import listed, signed_part
+from proofs.notation.names import FAMILY, is_upper_label, name_of, stem, without_font
+from proofs.notation.syntax import (
+    Kind,
+    Node,
+    is_group,
+    letters,
+    nodes,
+    over,
+    scripts,
+)
+
+
+def superscript(ctx: Context, node: Node) -> Expr:
+    base, exponent = node.args
+    inner, lower, _ = scripts(node)
+    if inner.text.startswith("\\mathbb") or (
+        without_font(inner.text) == "S" and lower is not None and lower.text in ("+", "++")
+    ):
+        return sets.numbers(ctx, inner.text, lower, exponent)
+    if (
+        lower is not None
+        and is_group(inner, "()", "[]")
+        and lower.kind == Kind.CHAIN
+        and lower.args[0].text in conventions.INDICES
+        and len(lower.args) == 3
+        and lower.args[1].text == "="
+    ):
+        return listed(ctx, inner.args[0], lower, exponent)
+    if (
+        lower is not None
+        and is_group(inner, "[]", ".|")
+        and exponent.text not in ("⊤", "T")
+        and lower.text not in ("+", "-")
+        and (is_group(inner, ".|") or not letters(lower) & conventions.INDICES)
+    ):
+        return _between(ctx, inner.args[0], lower, exponent)
+    if (
+        exponent.text == "2"
+        and (root := name_of(base))
+        and ctx.knows(root + "^{2}")
+        and (root not in ctx.bound or root + "^{2}" in ctx.bound)
+    ):
+        return letter(ctx, root + "^{2}", node)
+    if is_upper_label(exponent) and (text := name_of(node)):
+        return known_value(ctx, node) or _labelled(ctx, node, text)
+    if exponent.text == "i" and name_of(inner) and _is_sample_without_brackets(ctx, inner):
+        member = ctx.read(Node(Kind.SUP, "", (inner, over(Kind.GROUP, [exponent], "()")), node.span))
+        return member if lower is None else part_of(ctx, member, lower)
+    if base.text == "e" and not ctx.scope.knows("e") and "e" not in ctx.bound and exponent.text not in ("⊤", "T"):
+        return entrywise(ctx, Op.EXP, exponent)
+    if exponent.kind == Kind.SYMBOL and exponent.text in ("+", "-"):
+        if (text := name_of(base)) and ctx.knows(f"{text}^{{{exponent.text}}}"):
+            return letter(ctx, f"{text}^{{{exponent.text}}}", node)
+        if is_matrix(ctx.value(base)):
+            raise unknown_notation()
+        return signed_part(ctx, base, exponent.text)
+    value = ctx.read(base)
+    if value.sort != Sort.VALUE and not algebra.is_minimiser(value):
+        return sets.raised(ctx, value, exponent)
+    return raised(ctx, algebra.point(value), exponent)
+
+
+def _between(ctx: Context, body: Node, low: Node, high: Node) -> Expr:
+    """`[F(x)]_a^b`."""
+    if low.kind == Kind.CHAIN:
+        variable, low = low.args[0], low.args[-1]
+    else:
+        free = letters(body) - letters(low) - letters(high)
+        variable = Node(Kind.NAME, next((each for each in conventions.VARIABLES if each in free), ""))
+    ends = [ctx.value(end.args[-1] if end.kind == Kind.CHAIN else end) for end in (high, low)]
+    if not variable.text or any(is_op(each, Op.INFINITY) for end in ends for each in (end, *end.children)):
+        raise unknown_notation()
+    values = []
+    for end in ends:
+        with definitions.bound_to(ctx, [variable], [end]):
+            values.append(ctx.value(body))
+    return algebra.add([values[0], algebra.negated(values[1])])
+
+
+def _labelled(ctx: Context, node: Node, text: str) -> Expr:
+    """x^{(i)} is a sample, and β^{(1)}_j an entry of β^{(1)}."""
+    inner, lower, upper = scripts(node)
+    if lower is not None and upper is not None:
+        stands = Node(Kind.SUB, "", (over(Kind.SUP, [inner, upper]), lower), node.span)
+        return part_of(ctx, ctx.value(stands.args[0]), lower) if _is_sample(ctx, upper) else ctx.read(stands)
+    if upper is None or not _is_sample(ctx, upper):
+        return letter(ctx, text, node)
+    base = ctx.spelled(name_of(inner) or "")
+    known = ctx.letters.get(base)
+    if known and not known.family and is_vector(known.var) and base + FAMILY not in ctx.letters and stem(base) != "y":
+        ctx.introduce(base + FAMILY, Shape(known.var.shape.rows, ctx.unknown(base, "m")), family=True)
+    return ctx.read(Node(Kind.SUB, "", (inner, upper.args[0]), node.span))
+
+
+def _is_sample_without_brackets(ctx: Context, base: Node) -> bool:
+    """`x^i` is a sample where x is a family or a vector, and `y^i` may be one."""
+    name = ctx.spelled(name_of(base) or "")
+    known = ctx.letters.get(name + FAMILY) or ctx.letters.get(name)
+    if name in ctx.bound and ctx.bound[name].shape == SCALAR:
+        return False
+    if (known and (known.family or is_vector(known.var))) or without_font(name) != name:
+        return True
+    beside = any(
+        each.kind == Kind.SUP and each.args[1].text == "i" and "bf{x" in each.args[0].text for each in nodes(ctx.root)
+    )
+    return name == "y" and not ctx.scope.knows(name) and (beside or any(each.family for each in ctx.letters.values()))
+
+
+def _is_sample(ctx: Context, label: Node) -> bool:
+    written = letters(label)
+    return is_group(label, "()") and any(
+        each in ("i", "j") or (each in ctx.bound and algebra.is_integer(ctx.bound[each])) for each in written
+    )

@@ -1,0 +1,234 @@
+"""Which of the factors in a term are the operand of a function or of an operator."""
+
+from collections.abc import Sequence
+
+from proofs.formula import Expr
+from proofs.notation import algebra
+from proofs.notation.errors import unknown_notation
+from proofs.notation.meaning import analysis, callees, conventions, derivatives
+from proofs.notation.meaning.context import Context
+from proofs.notation.meaning.groups import operand
+from proofs.notation.meaning.operators import bound_letters
+from proofs.notation.meaning.products import dotted_product, is_operator, product
+from proofs.notation.meaning.sums import needs
+from proofs.notation.names import name_of, stem
+from proofs.notation.syntax import (
+    DOTS,
+    Kind,
+    Node,
+    core,
+    is_group,
+    is_statement,
+    items,
+    joined,
+    nodes,
+    over,
+    scripts,
+    with_core,
+)
+
+
+def fraction(ctx: Context, node: Node) -> Expr:
+    if derivatives.is_derivative(ctx, node):
+        return derivatives.derivative(ctx, node, None)
+    return algebra.divide(operand(ctx, node.args[0]), operand(ctx, node.args[1]))
+
+
+def term(ctx: Context, node: Node) -> Expr:
+    factors = derivatives.with_fractions(ctx, node.args)
+    if DOTS in factors:
+        return dotted_product(ctx, factors)
+    parts: list[Node] = []
+    at = 0
+    while at < len(factors):
+        part, at = _factor(ctx, factors, at)
+        parts.append(part)
+    return ctx.read(parts[0]) if len(parts) == 1 else product(ctx, parts)
+
+
+def _factor(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int]:
+    """The factor that starts at `at`, with the operand that it takes, and where the next one starts."""
+    head = factors[at]
+    if at + 1 == len(factors) or is_operator(head):
+        return head, at + 1
+    base, following = core(head), factors[at + 1]
+    if head.kind == Kind.SUB and is_group(base, ".|") and derivatives.is_bare_derivative(ctx, base.args[0]):
+        return with_core(head, over(Kind.GROUP, [over(Kind.TERM, [base.args[0], *factors[at + 1 :]])], ".|")), len(
+            factors
+        )
+    if base.kind == Kind.BIG or derivatives.is_bare_derivative(ctx, head):
+        return _operated(ctx, factors, at)
+    if is_operator(following):
+        return head, at + 1
+    brackets = core(following)
+    if brackets.kind == Kind.GROUP and brackets.args and callees.is_call(ctx, head, brackets):
+        return _called(ctx, head, following), at + 2
+    if (
+        base.kind == Kind.WORD
+        or callees.is_prefix(head)
+        or (callees.is_expectation(ctx, head) and brackets.text in (*"XYZ", "||", "‖‖"))
+    ):
+        end = _argument_end(ctx, factors, at)
+        return over(Kind.CALL, [head, joined(Kind.TERM, factors[at + 1 : end])]), end
+    if head.kind == Kind.POSTFIX and head.text == "'" and _is_transposed(ctx, head):
+        return Node(Kind.SUP, "", (head.args[0], Node(Kind.SYMBOL, "⊤", (), head.span)), head.span), at + 1
+    return head, at + 1
+
+
+def _called(ctx: Context, head: Node, following: Node) -> Node:
+    """`f(x)^2` squares the value, but `log(x)^2` and `E(X − μ)^2` may square the argument."""
+    brackets = core(following)
+    if following.kind == Kind.SUP and following.args[0] is brackets and following.args[1].text not in ("⊤", "T"):
+        inside = callees.is_expectation(ctx, head) and brackets.text == "()" and brackets.args[0].kind == Kind.SUM
+        if (inside or (core(head).text in ("log", "det", "tr") and not ctx.typed)) and ctx.choose(
+            "power", following
+        ) != inside:
+            return over(Kind.CALL, [head, following])
+    if (
+        following is not brackets
+        and callees.is_prefix(head)
+        and brackets.text == "()"
+        and following.args[-1].text in ("⊤", "T")
+        and ctx.choose("power", following, fair=False)
+    ):
+        return over(Kind.CALL, [head, following])
+    return with_core(following, over(Kind.CALL, [head, brackets]))
+
+
+def _is_transposed(ctx: Context, primed: Node) -> bool:
+    """A prime before another factor transposes an undeclared letter: X'X."""
+    name = name_of(primed.args[0])
+    return (
+        name is not None
+        and not ctx.knows(name + "'")
+        and not ctx.scope.knows(name)
+        and stem(name) not in conventions.FUNCTIONS | {"u", "v"}
+    )
+
+
+def _argument_end(ctx: Context, factors: Sequence[Node], at: int) -> int:
+    """`log 2x` takes the plain factors that follow, or only the first, or all."""
+    if is_operator(factors[at + 1]):
+        raise unknown_notation(factors[at + 1].span)
+    ends = [_factor(ctx, factors, at + 1)[1]]
+    usual = ends[0]
+    while ends[-1] < len(factors) and not is_operator(following := factors[ends[-1]]):
+        if core(following).text == core(factors[at]).text or (
+            callees.is_prefix(following) and callees.is_prefix(factors[at])
+        ):
+            break
+        plain = (
+            usual == ends[-1] and core(following).kind in (Kind.NAME, Kind.NUMBER) and core(factors[at]).text != "sqrt"
+        )
+        ends.append(_factor(ctx, factors, ends[-1])[1])
+        usual = ends[-1] if plain and ends[-1] == ends[-2] + 1 else usual
+    options = [*dict.fromkeys([usual, ends[0], ends[-1] if core(factors[at]).text == "log" else usual])]
+    if len(ends) == 1 and factors[usual : usual + 1] and factors[usual].text == "/":
+        options.append(_factor(ctx, factors, usual + 1)[1])
+    return options[ctx.choose("argument", factors[at], len(options))]
+
+
+def _operated(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int]:
+    head, following = factors[at], factors[at + 1]
+    base, lower, _ = scripts(head)
+    if is_operator(following):
+        if following.text != "*" or not ctx.typed or at + 2 == len(factors):
+            raise unknown_notation(following.span)
+        return _operated(ctx, [*factors[: at + 1], *factors[at + 2 :]], at)[0], len(factors)
+    bracketed = core(following).kind == Kind.GROUP and core(following).text in ("()", "{}", "[]")
+    spelled = (
+        ctx.source[base.span.start : base.span.start + 1].isalpha()
+        and base.span.start < base.span.end
+        and not ctx.unfolding
+    )
+    if (
+        lower is None
+        and is_group(following, "()", "{}")
+        and is_statement(items(following.args[0])[0])
+        and at + 2 < len(factors)
+    ):
+        bounded = over(Kind.SUB, [head, following.args[0]])
+        part, end = _operated(ctx, [*factors[:at], bounded, *factors[at + 2 :]], at)
+        return part, end + 1
+    if (
+        lower is None
+        and bracketed
+        and (base.text in ("max", "min", "sup", "inf") or (base.text in ("sum", "prod") and spelled))
+    ):
+        return with_core(following, over(Kind.CALL, [head, core(following)])), at + 2
+    if base.text == "int":
+        end = analysis.integral_end(factors, at)
+        if end == at + 3 < len(factors):
+            raise unknown_notation(head.span)
+    elif base.kind != Kind.BIG or base.text in ("∇", "∂"):
+        return _differentiated(ctx, factors, at)
+    else:
+        end = _operand_end(ctx, factors, at)
+    return over(Kind.CALL, [head, joined(Kind.TERM, factors[at + 1 : end])]), end
+
+
+def _operand_end(ctx: Context, factors: Sequence[Node], at: int) -> int:
+    """An operator takes the rest of the term, up to another one that has no use for its variable."""
+    name = core(factors[at]).text
+    bound = bound_letters(ctx, factors[at], factors[at + 1 :])
+    stops = [
+        k
+        for k in range(at + 2, len(factors))
+        if is_operator(factors[k]) or (core(factors[k]).kind == Kind.BIG and not is_operator(factors[k - 1]))
+    ]
+    if name not in ("sum", "prod"):
+        stops = [k for k in stops if core(factors[k + is_operator(factors[k])]).text == name]
+    for k in stops:
+        if any(core(each).kind == Kind.BIG for each in factors[k - 1 : k]):
+            continue
+        if (
+            bound
+            and not any(needs(ctx, over(Kind.TERM, factors[k:]), each) for each in bound)
+            and any(needs(ctx, over(Kind.TERM, factors[at + 1 : k]), each) for each in bound)
+            and not any(core(each).kind == Kind.BIG for each in factors[at + 1 : k])
+        ):
+            return (
+                len(factors) if name == "prod" and is_operator(factors[k]) and ctx.choose("operand", factors[at]) else k
+            )
+    return len(factors)
+
+
+def _differentiated(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int]:
+    """`∇f(x)^T d` differentiates f alone. `∇_x x^T A x` differentiates the whole product."""
+    head, following = factors[at], factors[at + 1]
+    first, end = _factor(ctx, factors, at + 1)
+    if (
+        core(first).kind == Kind.CALL
+        and core(core(first).args[0]).kind == Kind.NAME
+        and not callees.is_prefix(core(first).args[0])
+    ):
+        whole = first.kind == Kind.CALL or (
+            first.kind == Kind.SUP and first.args[1].text not in ("⊤", "T") and first.args[1].kind != Kind.SIGNED
+        )
+        transposed = with_core(first, over(Kind.CALL, [head, core(first)]))
+        alone = over(Kind.CALL, [head, first]) if whole else transposed
+        explicit = head.kind == Kind.FRACTION or scripts(head)[1] is not None
+        chained = any(
+            each.text in ("·", "×", "'") or derivatives.is_derivative(ctx, each) or core(each).text == "∇"
+            for each in factors[end:]
+        )
+        if end == len(factors) or not explicit or chained or ctx.choose("operand", head) == whole:
+            return alone, end
+    elif callees.is_function(ctx, following) and end < len(factors):
+        return with_core(following, over(Kind.CALL, [head, core(following)])), end
+    elif end < len(factors) and any(each.text == ":" for each in nodes(following)) and is_group(factors[end], "()"):
+        return over(Kind.CALL, [head, over(Kind.CALL, [following, factors[end]])]), end + 1
+    elif end < len(factors):
+        # A second operator, or a `·`, starts a new factor: the chain rule is written so.
+        later = [
+            k
+            for k in range(end, len(factors))
+            if factors[k].text in ("·", "×")
+            or derivatives.is_derivative(ctx, factors[k])
+            or core(factors[k]).text == "∇"
+        ]
+        stop = later[0] if later else len(factors)
+        closed = following.kind == Kind.GROUP and following.text in ("()", "[]", "{}") and stop > end
+        stop = end if closed and ctx.choose("operand", head) else stop
+        return over(Kind.CALL, [head, joined(Kind.TERM, factors[at + 1 : stop])]), stop
+    return over(Kind.CALL, [head, joined(Kind.TERM, factors[at + 1 :])]), len(factors)
