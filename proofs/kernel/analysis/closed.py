@@ -116,6 +116,11 @@ class Form:
         return None if any(self.terms) else self.offset
 
     @property
+    def is_integer(self) -> bool:
+        letters = all(isinstance(atom.formula, Var) and atom.formula.integer for atom in self.atoms)
+        return letters and all(c % 1 == 0 and all(k > 0 and k % 1 == 0 for _, k in m) for m, c in self.terms.items())
+
+    @property
     def lead(self) -> Fraction:
         """The last coefficient in the fixed order. It is the constant term only if there is no other."""
         return self.ordered[-1][1] if self else Fraction(1)

@@ -1,10 +1,11 @@
 """The elementary functions on closed forms. Each first proves that its argument is in its domain."""
 
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
 from proofs.budget import spend
-from proofs.formula import Apply, Expr, Op, Var, apply, num, substitute
+from proofs.formula import Apply, Call, Expr, Op, Var, apply, num, substitute
 from proofs.kernel.analysis.closed import (
     HALF,
     INFINITIES,
@@ -49,6 +50,8 @@ def read(expr: Expr, facts: Facts) -> Form:
             return read(top, facts) * power(inner, -read(exponent, facts), facts)
         case Apply(op, args) if op in SCALAR_OPS and all(map(is_scalar, args)):
             return combine(op, [read(arg, facts) for arg in args], facts)
+        case Call(_, args) if all(map(is_scalar, args)):
+            return opaque(replace(expr, args=tuple(read(arg, facts).formula for arg in args)))
         case Apply():
             return opaque(expr)
     return polynomial(expr)
@@ -134,14 +137,6 @@ def at(form: Form, var: Var, value: Form, facts: Facts) -> Form:
     return read(substitute(form.formula, {var: value.formula}), facts)
 
 
-def is_integer(form: Form) -> bool:
-    return all(
-        coefficient.denominator == 1
-        and all(isinstance(atom.formula, Var) and atom.formula.integer and k > 0 and k % 1 == 0 for atom, k in monomial)
-        for monomial, coefficient in form.terms.items()
-    )
-
-
 def power(base: Form, exponent: Form | Fraction | int, facts: Facts) -> Form:
     exponent = constant(exponent)
     if (k := exponent.number) is None:
@@ -163,7 +158,7 @@ def _symbolic_power(base: Form, exponent: Form, facts: Facts) -> Form:
         return exp(exponent * log(base, facts), facts)
     if not base and facts.has(exponent, Op.GE):
         return ONE - _positive(exponent, facts)
-    if not is_integer(exponent):
+    if not exponent.is_integer:
         facts.need(base, Op.GE)
         facts.sign(base)
         raise NoRuleError
@@ -186,8 +181,7 @@ def _factors(form: Form, facts: Facts) -> tuple[Fraction, Monomial]:
     """A number and powers whose product is the form. Sums lose their positive common factors and denominators."""
     if len(form.terms) == 1:
         return form.lead, form.ordered[0][0]
-    lowest = [(atom, min(dict(m).get(atom, Fraction(0)) for m in form.terms)) for atom in form.atoms]
-    common = tuple((atom, k) for atom, k in lowest if k and facts.evident(atom.value) == {1})
+    common = facts.positive_content(form)
     rest = form.times(tuple((atom, -k) for atom, k in common))
     if not rest:
         raise NoRuleError

@@ -10,7 +10,7 @@ from typing import Protocol, TypeAlias, TypeVar
 
 from proofs import budget
 from proofs.formula import SCALAR, TRUE, Apply, Bind, Binder, Expr, Op, Problem, Shape, Sort, Var, apply, num, walk
-from proofs.kernel.analysis.closed import INFINITIES, INFINITY, Atom, Form, Monomial, opaque, polynomial
+from proofs.kernel.analysis.closed import INFINITIES, INFINITY, Atom, Form, Monomial, opaque, polynomial, product, total
 from proofs.kernel.theorem import Theorem
 from proofs.language import Text
 
@@ -59,6 +59,7 @@ class Record:
     hints: Hints
     axioms: dict[Text, None] = field(default_factory=dict)
     conditions: dict[Expr, None] = field(default_factory=dict)
+    answers: dict[Problem, Theorem | None] = field(default_factory=dict)
     serial: Iterator[int] = field(default_factory=count)
 
 
@@ -106,7 +107,6 @@ class Facts:
     bounds: tuple[tuple[Form, Fraction, Signs], ...] = ()  # (f, c, the signs that f + c may have)
     values: tuple[tuple[Var, Form], ...] = ()
     depth: int = 0
-    asked: dict[Expr, bool] = field(default_factory=dict, init=False)
 
     def cite(self, *names: Text) -> None:
         self.record.axioms.update(dict.fromkeys(names))
@@ -158,17 +158,16 @@ class Facts:
 
     def holds(self, goal: Expr) -> bool:
         """Whether the goal is proved, and is defined with no further condition."""
-        if goal not in self.asked:
-            try:
-                with budget.limit(SIDE_CONDITION_STEPS):
-                    found = self.theorem(goal)
-            except budget.OutOfBudgetError:
-                budget.spend()
-                found = None
-            self.asked[goal] = found is not None and not found.conditions
-            if found and self.asked[goal]:
-                self.cite(*found.axioms)
-        return self.asked[goal]
+        question, answers = Problem(goal, self.hypotheses), self.record.answers
+        if question not in answers:
+            answers[question] = None
+            with budget.at_most(SIDE_CONDITION_STEPS):
+                answers[question] = self.theorem(goal)
+        found = answers[question]
+        if found is None or found.conditions:
+            return False
+        self.cite(*found.axioms)
+        return True
 
     def evident(self, form: Form) -> Signs:
         """The signs that the rule of signs and the stated bounds leave possible."""
@@ -212,11 +211,52 @@ class Facts:
     def has(self, form: Form, op: Op) -> bool:
         """Whether `form op 0` is proved."""
         signs = self.evident(form)
+        if len(signs) > 1 and not signs <= SIGNS[op]:
+            form = self._same_sign(form)
+            signs &= self._by_one_bound(form)
         if signs <= SIGNS[op] or not signs & SIGNS[op]:
             return signs <= SIGNS[op]
         if not form.numerator:
             return 0 in SIGNS[op]
-        return self.holds(apply(op, form.formula, num(0)))
+        return not self._is_unbounded(form) and self.holds(apply(op, form.formula, num(0)))
+
+    def _same_sign(self, form: Form) -> Form:
+        """Without its positive factors and denominators; and exp and log are increasing."""
+        form = form.times(tuple((atom, -k) for atom, k in self.positive_content(form)))
+        terms = form.ordered
+        if len(terms) == 2 and terms[0][1] == -terms[1][1] and all(atom.op == Op.EXP for atom in form.atoms):
+            return self._same_sign(total(atom.inner * (k * c) for monomial, c in terms for atom, k in monomial))
+        if terms and all(
+            len(m) == 1 and m[0][0].op == Op.LOG and m[0][1] == 1 and abs(c) == abs(form.lead) for m, c in terms
+        ):
+            above, below = (product(m[0][0].inner for m, c in terms if c * side > 0) for side in (1, -1))
+            return self._same_sign(above - below)
+        return form
+
+    def positive_content(self, form: Form) -> Monomial:
+        """The lowest power of each evidently positive atom over the terms."""
+        lowest = [(atom, min(dict(m).get(atom, Fraction(0)) for m in form.terms)) for atom in form.atoms]
+        return tuple((atom, k) for atom, k in lowest if k and self._evident_atom(atom) == {1})
+
+    def _by_one_bound(self, form: Form) -> Signs:
+        """The signs that remain once the form is written as a multiple of a stated bound, plus a rest."""
+        signs = self.evident(form)
+        for known, offset, allowed in self.bounds:
+            for monomial in known.terms:
+                if len(signs) > 1 and (weight := form.terms.get(monomial, 0) / known.terms[monomial]):
+                    rest = self.evident(form - (known + offset) * weight)
+                    signs &= {s for a in _scaled(allowed, weight) for b in rest for s in _sum_signs(a, b)}
+        return signs
+
+    def _is_unbounded(self, form: Form) -> bool:
+        """Whether it plainly takes every sign, so that the prover need not be asked."""
+        held = {var for hypothesis in self.hypotheses for var in hypothesis.free}
+        lines = (
+            form.affine(atom.formula)
+            for atom in form.atoms
+            if isinstance(atom.formula, Var) and atom.formula not in held
+        )
+        return any(line and line[0].number for line in lines)
 
     def need(self, form: Form, op: Op) -> None:
         if not self.has(form, op):
@@ -243,8 +283,10 @@ class Facts:
         for op, opposite in ((Op.GT, Op.LE), (Op.LT, Op.GE), (Op.EQ, Op.NE)):
             if not self.has(form, opposite):
                 case = replace(self.given(form, op), depth=self.depth + 1)
+                if op != Op.EQ and form.is_integer and case.has(nearest := form - min(SIGNS[op]), Op.EQ):
+                    case = case.given(nearest, Op.EQ)
                 for inner, result in case.cases(work):
-                    results.append((apply(Op.AND, case.hypotheses[-1], *conjuncts(inner)), result))
+                    results.append((apply(Op.AND, apply(op, form.formula, num(0)), *conjuncts(inner)), result))
         if not results:
             raise NoRuleError
         return results

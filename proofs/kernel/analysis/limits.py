@@ -54,7 +54,7 @@ def limit(body: Expr, var: Var, point: Form, side: int, facts: Facts) -> Form:
             raise NoRuleError
         return right
     else:
-        moving = Series({(): point, ((LOG, -ONE),): constant(side)})
+        moving = Series({**_constant(point).terms, ((LOG, -ONE),): constant(side)})
     for order in ORDERS:
         try:
             expansion = Expansion(var, moving, order, facts)
@@ -223,7 +223,7 @@ class Expansion:
         if sign == 0 and self.sign(power) > 0:
             return Series()
         size = self.exp(self.mul(power, self.log(self.scaled(base, sign))))
-        if sign < 0 and not elementary.is_integer(elementary.read(exponent, self.facts)):
+        if sign < 0 and not elementary.read(exponent, self.facts).is_integer:
             raise NoRuleError
         return size if sign > 0 else Series({}, size.growths)
 

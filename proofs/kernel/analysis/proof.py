@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 from proofs.formula import (
     Apply,
@@ -23,7 +24,7 @@ from proofs.formula import (
 )
 from proofs.kernel.analysis import laws, theorems
 from proofs.kernel.analysis.closed import total
-from proofs.kernel.analysis.elementary import read, resolve_kinks
+from proofs.kernel.analysis.elementary import indicator, read, resolve_kinks
 from proofs.kernel.analysis.entries import Entries, position, within
 from proofs.kernel.analysis.facts import (
     SIGNS,
@@ -207,8 +208,24 @@ class _Proof:
         return found is not None
 
 
+def _choose_cases(expr: Expr, facts: Facts) -> None:
+    """Ask for the signs that pick one branch of each piecewise formula."""
+
+    def is_met(event: Expr) -> bool:
+        resolve_kinks(share := indicator(event, facts), facts)
+        return bool(share)
+
+    parts = expr.children
+    if isinstance(expr, Apply) and expr.op == Op.CASES:
+        met = (value for case, value in zip(parts[::2], parts[1::2], strict=True) if all(map(is_met, conjuncts(case))))
+        parts = tuple(islice(met, 1))
+    for part in parts:
+        _choose_cases(part, facts)
+
+
 def _by_closed_form(op: Op, gap: Expr, facts: Facts) -> None:
     """For a formula of scalars alone, whose closed form therefore hides no undefined part."""
+    _choose_cases(gap, facts)
     form = read(gap, facts)
     if not facts.has(form, op):
         resolve_kinks(form, facts)

@@ -11,7 +11,6 @@ from proofs.formula import (
     Apply,
     Bind,
     Binder,
-    Call,
     Expr,
     Num,
     Op,
@@ -55,8 +54,7 @@ def is_plain_sum(expr: Expr) -> bool:
     match expr:
         case Bind(Binder.SUM, var, Apply(Op.RANGE), where, body) if where == TRUE and body.shape == SCALAR:
             return not any(
-                var in node.free and (isinstance(node, Call) or any(child.shape != SCALAR for child in node.children))
-                for node in walk(body)
+                var in node.free and any(child.shape != SCALAR for child in node.children) for node in walk(body)
             )
     return False
 

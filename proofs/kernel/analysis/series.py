@@ -9,7 +9,7 @@ from proofs.budget import spend
 from proofs.formula import Expr, Op, Var, substitute
 from proofs.kernel.analysis import theorems
 from proofs.kernel.analysis.closed import INFINITY, ONE, PI, ZERO, Form, Monomial, constant, opaque, product, total
-from proofs.kernel.analysis.elementary import at, exp, extended_total, factorial, is_integer, log, power, read
+from proofs.kernel.analysis.elementary import at, exp, extended_total, factorial, log, power, read
 from proofs.kernel.analysis.facts import Facts, NoRuleError, first
 from proofs.kernel.analysis.limits import limit
 
@@ -18,16 +18,16 @@ MAX_WRITTEN_OUT = 40
 
 def summed(body: Expr, var: Var, low: Form, high: Form, facts: Facts) -> Form:
     """The sum of a scalar formula over the integers from `low` to `high`. It may be ±INFINITY."""
-    if not is_integer(low) or not (high == INFINITY or is_integer(high)):
+    if not low.is_integer or not (high == INFINITY or high.is_integer):
         raise NoRuleError
     if (last := (high - low).number) is not None and last < MAX_WRITTEN_OUT:
         return total(read(substitute(body, {var: (low + k).formula}), facts) for k in range(int(last) + 1))
-    if not _at_most(low, high, facts):
+    if not _at_most(low - 1, high, facts):
         return ZERO
     inside = facts.between(var, low, high, Op.GE)
     for proposal in facts.record.hints.cuts(body, var, inside):
         cut = read(proposal, facts)
-        if var not in cut.free and is_integer(cut) and _at_most(low, cut, facts) and _at_most(cut, high, facts):
+        if var not in cut.free and cut.is_integer and _at_most(low, cut, facts) and _at_most(cut, high, facts):
             pieces = ((low, cut - 1), (cut, cut), (cut + 1, high))
             return extended_total([summed(body, var, start, end, facts) for start, end in pieces])
     term = read(body, inside)
@@ -42,6 +42,8 @@ def summed(body: Expr, var: Var, low: Form, high: Form, facts: Facts) -> Form:
         return read(substitute(proposal, {var: (high + 1).formula}), facts) - start
 
     def by_table(since: Form) -> Form:
+        if not _at_most(since, high, facts):
+            raise NoRuleError
         groups = read(body, facts.between(var, since, high, Op.GE)).by(var)
         parts = [(_standard(part, var, low, high, facts), rest) for part, rest in groups.items()]
         return extended_total([value * (facts.sign(rest) if value == INFINITY else rest) for value, rest in parts])

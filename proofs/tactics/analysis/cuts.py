@@ -3,17 +3,23 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from proofs.formula import Apply, Expr, Op, Var, minus, walk
+from proofs.formula import Apply, Expr, Op, Sort, Var, minus, walk
 from proofs.kernel.analysis.closed import HALF, ONE, ZERO, Form
-from proofs.kernel.analysis.elementary import absolute, exp, log, power, read
+from proofs.kernel.analysis.elementary import absolute, exp, indicator, log, power, read
 from proofs.kernel.analysis.facts import SIGNS, Facts, NoRuleError, UnknownSignError, is_scalar, links
 
 
 def cuts(body: Expr, var: Var, facts: Facts) -> Iterator[Expr]:
-    for switch in dict.fromkeys(_switches(body)):
+    for node, switch in dict.fromkeys(_switches(body)):
         if var in switch.free:
             try:
-                roots = _roots(read(switch, facts).numerator, var, facts)
+                form = read(switch, facts)
+                settled = (
+                    indicator(node, facts).number is not None
+                    if node.sort == Sort.TRUTH
+                    else len(facts.evident(form)) == 1
+                )
+                roots = [] if settled else _roots(form.numerator, var, facts)
             except UnknownSignError:
                 raise
             except NoRuleError:
@@ -21,17 +27,17 @@ def cuts(body: Expr, var: Var, facts: Facts) -> Iterator[Expr]:
             yield from (root.formula for root in roots)
 
 
-def _switches(body: Expr) -> Iterator[Expr]:
-    """The values on whose sign the formula turns, the innermost first."""
+def _switches(body: Expr) -> Iterator[tuple[Expr, Expr]]:
+    """The nodes that turn on the sign of a value, with that value, the innermost first."""
     for node in reversed(list(walk(body))):
         for part in links(node) if isinstance(node, Apply) and node.op == Op.IN else [node]:
             match part:
                 case Apply(Op.ABS | Op.SIGN, (inner,)) if is_scalar(inner):
-                    yield inner
+                    yield part, inner
                 case Apply(op, args) if (op in SIGNS or op in (Op.MAX, Op.MIN)) and all(map(is_scalar, args)):
-                    yield from (minus(*pair) for pair in combinations(args, 2))
+                    yield from ((part, minus(*pair)) for pair in combinations(args, 2))
                 case Apply(Op.IN, (member, Apply(Op.FINITE, points))) if is_scalar(member):
-                    yield from (minus(member, point) for point in points)
+                    yield from ((part, minus(member, point)) for point in points)
 
 
 def _roots(form: Form, var: Var, facts: Facts) -> list[Form]:

@@ -58,6 +58,23 @@ def _of_product(monomial: Monomial, var: Var, facts: Facts, parts: int) -> Form:
         for atom, k in others:
             if atom.op in (Op.LOG, Op.ARCTAN, Op.ERF) and k > 0 and k % 1 == 0:
                 yield by_parts(Form.of([(atom, k)]), whole.times(((atom, -k),)))
+            line = atom.inner.affine(var)
+            if line and atom.op == Op.ADD and k < 0 and natural and degree:
+                # Write one x in terms of the denominator.
+                lower = whole.times(((x.atoms[0], Fraction(-1)),))
+                shifted = (lower.times(((atom, Fraction(1)),)) - lower * line[1]) * power(line[0], -1, facts)
+                yield _primitive(shifted, var, facts, parts - 1)
+            if (
+                line
+                and atom.op in (Op.SIN, Op.COS)
+                and k == 1 == len(others)
+                and not degree
+                and (rate := exponent.affine(var))
+            ):
+                # It solves f″ − 2a f′ + (a² + b²) f = 0.
+                yield (whole * rate[0] * 2 - derivative(whole, var, facts)) * power(
+                    rate[0] ** 2 + line[0] ** 2, -1, facts
+                )
         if (
             natural
             and degree
@@ -92,7 +109,7 @@ def _exponential(degree: int, a: Form, b: Form, x: Form, facts: Facts) -> Form:
 def _bases(monomial: Monomial, var: Var) -> Iterator[Atom]:
     for atom, _ in monomial:
         yield atom
-        yield from (inner for inner in atom.inner.atoms if var in inner.formula.free)
+        yield from (inner for part in atom.inner.by(var) for inner in _bases(part, var))
 
 
 def _by_substitution(body: Form, atom: Atom, var: Var, facts: Facts) -> Iterator[Form]:
@@ -100,7 +117,8 @@ def _by_substitution(body: Form, atom: Atom, var: Var, facts: Facts) -> Iterator
     if atom.op in (Op.SIN, Op.COS):
         candidates = [combine(Op.COS if atom.op == Op.SIN else Op.SIN, [atom.inner], facts)]
     elif atom.op == Op.EXP:
-        candidates = [Form.of(f for f in body.ordered[0][0] if f[0].op == Op.EXP)]
+        exponentials = [factor for factor in body.ordered[0][0] if factor[0].op == Op.EXP]
+        candidates = [Form.of(exponentials), *(Form.of([factor]) for factor in exponentials)]
     else:
         candidates = []
     own = dict(body.ordered[0][0]).get(atom, Fraction(0))
