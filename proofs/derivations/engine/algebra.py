@@ -181,6 +181,8 @@ class Algebra(Bridge):
                 return {(): self._norm(self.terms(arg), arg.shape, order)}
             case Bind(Binder.SUM):
                 return sums.summed(self, tree)
+            case Bind(Binder.PRODUCT, index, _, _, body) if index not in body.free and (count := sums.extent(tree)):
+                return {(): self.scalar(body) ** self.scalar(size(count))}
             case Bind(Binder.STACK) if (stacked := sums.stacked(self, tree)) is not None:
                 return stacked
             case Apply(op) if tree.shape != SCALAR and (op in ENTRYWISE or op == Op.HADAMARD) and op != Op.FLOOR:

@@ -83,6 +83,11 @@ class Bridge:
             return "positive" if term.is_positive and whole else "nonnegative" if term.is_nonnegative else found
         return found
 
+    def turned(self, difference: Scalar) -> Scalar:
+        """The opposite, which is from now on the way to write it."""
+        self._written[-difference] = ()
+        return -difference
+
     def leaf(self, tree: Expr) -> Scalar:
         return self.symbol(tree)
 
@@ -283,10 +288,12 @@ def _compares_scalars(statement: Expr) -> bool:
 
 
 def _is_large(part: Expr) -> bool:
-    return part.shape != SCALAR or any(
-        isinstance(node, Bind) or is_op(node, Op.NORM, Op.TRACE)
-        for node in ([] if isinstance(part, Named) else walk(part))
-    )
+    return part.shape != SCALAR or _is_tall(part)
+
+
+def _is_tall(part: Expr) -> bool:
+    shown = part.args if isinstance(part, Named) else part.children
+    return isinstance(part, Bind) or is_op(part, Op.NORM, Op.TRACE) or any(map(_is_tall, shown))
 
 
 def _times(parts: Sequence[Expr]) -> Expr:

@@ -7,6 +7,7 @@ from typing import Any
 import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
 
+from proofs.derivations.engine.facts import is_op
 from proofs.derivations.engine.functions import SMOOTH
 from proofs.formula import SCALAR, TRUE, Apply, Bind, Binder, Call, Dim, Expr, Num, Op, Sort, Var, size, unfold
 from proofs.formula.operators import ENTRYWISE
@@ -68,6 +69,15 @@ def to_sympy(formula: Expr) -> Any:
     return _Exporter().value(unfold(formula))
 
 
+def _loop(kind: Any, body: Any, ends: tuple[Any, ...]) -> Any:
+    """SymPy's own constructor pulls the conditions of a Piecewise out of inner sums, and so frees their indices."""
+    if not body.has(sympy.Piecewise):
+        return kind(body, ends)
+    loop = sympy.Expr.__new__(kind, body, sympy.Tuple(*ends))
+    loop.is_commutative = True
+    return loop
+
+
 class _Exporter:
     def __init__(self) -> None:
         self.numbers = count()
@@ -99,7 +109,7 @@ class _Exporter:
 
     def total(self, dim: Dim, term: Callable[[Any], Any]) -> Any:
         index = self.index()
-        return term(0) if dim == 1 else sympy.Sum(term(index), (index, 0, self.dim(dim) - 1))
+        return term(0) if dim == 1 else _loop(sympy.Sum, term(index), (index, sympy.S.Zero, self.dim(dim) - 1))
 
     def everywhere(self, dim: Dim, statement: Callable[[Any], Any]) -> Any:
         index = self.index()
@@ -211,7 +221,11 @@ class _Exporter:
             }
             if binder in loops:
                 loop, neutral = loops[binder]
-                return loop(value if where == TRUE else sympy.Piecewise((value, condition), (neutral, True)), ends)
+                if is_op(where, Op.NE) and binder == Binder.SUM:
+                    return _loop(loop, (1 - sympy.KroneckerDelta(*map(self.value, where.children))) * value, ends)
+                return _loop(
+                    loop, value if where == TRUE else sympy.Piecewise((value, condition), (neutral, True)), ends
+                )
         sort = (
             Sort.TRUTH
             if binder in (Binder.FORALL, Binder.EXISTS, Binder.CONVEX, Binder.STRICTLY_CONVEX)

@@ -123,7 +123,7 @@ class Floats:
                 index, low, high, body = node.args
             else:
                 *inner, (index, low, high) = node.limits
-                body = node.func(node.function, *inner) if inner else node.function
+                body = sympy.Expr.__new__(node.func, node.function, *inner) if inner else node.function
             return _LOOPS[kind](self.at(body, {index: k}) for k in range(int(self.of(low)), int(self.of(high)) + 1))
         if kind in _OVER_SETS:
             index, members, condition, body = node.args

@@ -29,8 +29,8 @@ def length(value: Scalar) -> float:
     if value.is_Atom:
         return 0.1 if value == -1 else 1
     if value.is_Add and (content := value.primitive()[0]) != 1:
-        return min(sum(map(length, value.args)), length(value / content) + 1) + 1
-    return sum(map(length, value.args)) + (0 if value.is_Mul else 1)
+        return min(sum(map(length, value.args)) + len(value.args) / 2, length(value / content) + 2)
+    return sum(map(length, value.args)) + (0 if value.is_Mul else len(value.args) / 2 if value.is_Add else 1)
 
 
 def expanded_terms(value: Scalar) -> float:
@@ -81,6 +81,8 @@ def _shortest(value: Scalar) -> Scalar:
     if value.is_Atom:
         return value
     value = _inside_functions(value)
+    if value.func == sympy.log or (value.is_Mul and value.has(sympy.log)):
+        value = min(value, sympy.expand_log(value), key=length)
     if not value.has(sympy.Add) or value.is_Function:
         return value
     if len(value.atoms(sympy.log)) > 1:

@@ -107,6 +107,11 @@ def _sum_of_term(algebra: Algebra, total: Bind, word: Word, coefficient: Scalar)
             return algebra.terms(substitute(algebra.build({word: coefficient / factor}, total.shape), {index: place}))
     number, powers = algebra.factors(coefficient)
     factors = [base**exponent for base, exponent in powers]
+    differences = [
+        place for place, factor in enumerate(factors) if _is_difference(factor) and algebra.letters(factor, index)
+    ]
+    if number == -1 and differences:  # Σ (σ − y) x, rather than −Σ (y − σ) x
+        number, factors[differences[0]] = ONE, algebra.turned(factors[differences[0]])
     inside = sympy.Mul(*(factor for factor in factors if algebra.letters(factor, index)))
     outside = number * sympy.Mul(*(factor for factor in factors if not algebra.letters(factor, index)))
     moving = [place for place, factor in enumerate(word) if index in factor.free]
@@ -131,6 +136,14 @@ def _sum_of_term(algebra: Algebra, total: Bind, word: Word, coefficient: Scalar)
     if kept.shape == SCALAR:
         return {word: outside * algebra.atom(kept)}
     return {(*word[:start], algebra.trees[algebra.symbol(kept)], *word[end:]): outside}
+
+
+def _is_difference(value: Scalar) -> bool:
+    return (
+        value.is_Add
+        and sorted(term.could_extract_minus_sign() for term in value.args) == [False, True]
+        and 1 not in value.args
+    )
 
 
 def _count(algebra: Algebra, total: Bind) -> Scalar:
