@@ -16,18 +16,7 @@ from proofs.notation.names import name_of
 from proofs.notation.parser import parse_text
 from proofs.notation.reading import parse
 from proofs.notation.scope import Letter, Scope
-from proofs.notation.syntax import (
-    DOTS,
-    Kind,
-    Node,
-    is_group,
-    items,
-    joined,
-    letters,
-    nodes,
-    over,
-    parts_of,
-)
+from proofs.notation.syntax import DOTS, Kind, Node, is_group, items, joined, letters, nodes, over, parts_of
 
 _LONG_NAME = re.compile(r"[\s$]*([A-Z]{2,}(?=\s*(?:\(.*?\))?\s*:?=)|[a-zA-Z]{3,}(?=\s*(?:\(.*?\))?\s*:?=))")
 
@@ -168,7 +157,7 @@ def _with_function(text: str, scope: Scope, node: Node) -> Scope:
     """`f : ℝⁿ → ℝ` and `f : x ↦ x²`."""
     heads, rest = items(node.args[0]), items(node.args[1])
     for part in rest:
-        said = []
+        said: list[Node] = []
         while part.kind == Kind.PROPERTY:
             said, part = [part, *said], part.args[0]
         if part.kind != Kind.CHAIN or len(part.args) < 3 or not all(map(name_of, heads)):

@@ -234,6 +234,13 @@ class ExpressionParser(Cursor, ABC):
             return replace(mark, text=mark.text + "⊤", span=Span(mark.span.start, self.advance().end))
         return None
 
+    def reread(self, note: range) -> Node:
+        mark = self.at
+        self.go_to(note.start)
+        node = self.argument()
+        self.go_to(mark)
+        return node
+
     def command(self, token: Token) -> Node:
         match token.text:
             case "frac" | "binom":

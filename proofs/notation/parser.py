@@ -200,13 +200,6 @@ class _Parser(ExpressionParser):
             relation = _ANNOTATED.get((relation, written), relation)
         return Node(Kind.SYMBOL, relation, tuple(places), span)
 
-    def reread(self, note: range) -> Node:
-        mark = self.at
-        self.go_to(note.start)
-        node = self.argument()
-        self.go_to(mark)
-        return node
-
     def table(self, opener: Token) -> Node:
         rows: list[Node] = []
         cells: list[Node] = []

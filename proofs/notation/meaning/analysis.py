@@ -10,16 +10,7 @@ from proofs.notation.meaning import binders, conventions, sets
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.groups import operand
 from proofs.notation.names import name_of
-from proofs.notation.syntax import (
-    Kind,
-    Node,
-    core,
-    items,
-    joined,
-    parts_of,
-    rewritten,
-    scripts,
-)
+from proofs.notation.syntax import Kind, Node, core, items, joined, parts_of, rewritten, scripts
 
 
 def without_differential(term: Node) -> tuple[Node, tuple[Node, ...]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from proofs.budget import spend
 from proofs.formula import SCALAR, Dim, Expr, Num, Op, Shape, ShapeError, Sort, Var, apply, fresh, indices, meaning
@@ -186,13 +187,13 @@ class Context:
             and var.name not in self.guess.scalars
         )
 
-    def retype(self, found: Sequence[Var], **changes: bool | Sort) -> None:
+    def retype(self, found: Sequence[Var], **changes: Any) -> None:
         """Start again with these letters made integer, random, or of another sort."""
         revised = {
             var.name: replace(self.letters[var.name], var=new)
             for var in found
             if (new := replace(var, **changes)) != var
-        }  # type: ignore[arg-type]
+        }
         if revised:
             raise Revision(self.guess.with_letters(revised))
 

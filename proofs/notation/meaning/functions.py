@@ -18,7 +18,8 @@ _ENTRYWISE = {
 
 OF_MATRIX = {
     "tr": Op.TRACE, "det": Op.DET, "rank": Op.RANK, "inv": Op.INVERSE, "solve": Op.INVERSE, "transpose": Op.TRANSPOSE,
-    r"\lambda_{\mathrm{min}}": Op.EIG_MIN, r"\lambda_{\mathrm{max}}": Op.EIG_MAX, r"\sigma_{\mathrm{max}}": Op.SPECTRAL_NORM,
+    r"\lambda_{\mathrm{min}}": Op.EIG_MIN, r"\lambda_{\mathrm{max}}": Op.EIG_MAX,
+    r"\sigma_{\mathrm{max}}": Op.SPECTRAL_NORM,
 }  # fmt: skip
 
 

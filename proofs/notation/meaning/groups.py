@@ -55,7 +55,9 @@ def group(ctx: Context, node: Node) -> Expr:
             return _blocks(ctx, [items(part) for part in parts])
         case "[]" if len(parts) == 2 and not ctx.choose("pair", node, fair=False):
             ends = [ctx.value(part) for part in parts]
-            return algebra.interval(*ends) if ends[0].shape == ends[1].shape == SCALAR else sequence(ctx, node)
+            return (
+                algebra.interval(ends[0], ends[1]) if ends[0].shape == ends[1].shape == SCALAR else sequence(ctx, node)
+            )
         case "()" | "[]":
             return sequence(ctx, node)
         case "[)" | "(]" | "][" | "[[" | "]]" if len(parts) == 2:

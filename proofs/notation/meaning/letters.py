@@ -10,15 +10,7 @@ from proofs.notation.meaning import definitions, sets
 from proofs.notation.meaning.context import Context, Revision
 from proofs.notation.meaning.shapes import apart, expect_array
 from proofs.notation.names import FAMILY, name_of, stem
-from proofs.notation.syntax import (
-    Kind,
-    Node,
-    core,
-    is_group,
-    letters,
-    nodes,
-    over,
-)
+from proofs.notation.syntax import Kind, Node, core, is_group, letters, nodes, over
 
 ONE = r"\mathbf{1}"
 

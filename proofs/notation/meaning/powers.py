@@ -10,11 +10,7 @@ from proofs.notation.meaning import conventions
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import without_font
-from proofs.notation.syntax import (
-    Kind,
-    Node,
-    letters,
-)
+from proofs.notation.syntax import Kind, Node, letters
 
 
 def is_transposition(ctx: Context, base: Expr, exponent: Node) -> bool:

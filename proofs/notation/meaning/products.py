@@ -10,13 +10,7 @@ from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.ellipses import folded
 from proofs.notation.meaning.groups import operand
 from proofs.notation.meaning.shapes import expect_matrices
-from proofs.notation.syntax import (
-    DOTS,
-    Kind,
-    Node,
-    core,
-    joined,
-)
+from proofs.notation.syntax import DOTS, Kind, Node, core, joined
 
 
 def is_operator(node: Node) -> bool:
@@ -97,9 +91,8 @@ def _combined(ctx: Context, symbol: Node, left: list[Expr], right: list[Expr]) -
         ]
     if symbol.text == "*" and first.shape == (second := _multiplied(ctx, right)).shape:
         # NumPy and R multiply entry by entry; Matlab and handwriting do not.
-        if not algebra.is_square(first) or (
-            ("@" in ctx.source or "%*%" in ctx.source) and not ctx.choose("star", symbol)
-        ):
+        coded = "@" in ctx.source or "%*%" in ctx.source
+        if not algebra.is_square(first) or (coded and not ctx.choose("star", symbol)):
             return [apply(Op.HADAMARD, first, second)]
     return left + right
 

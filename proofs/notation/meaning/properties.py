@@ -25,16 +25,7 @@ from proofs.notation.meaning.relations import ORDERS, independence
 from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import name_of
 from proofs.notation.scope import Letter, Standing
-from proofs.notation.syntax import (
-    DOTS,
-    Kind,
-    Node,
-    core,
-    is_group,
-    items,
-    letters,
-    over,
-)
+from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, items, letters, over
 
 _CURVATURES = {
     "convex": (Binder.CONVEX, False), "concave": (Binder.CONVEX, True), "increasing": (Binder.FORALL, False),
@@ -45,7 +36,8 @@ _CURVATURES = {
 
 def described(ctx: Context, node: Node) -> Expr:
     """`A is symmetric`, `f is convex on S`, `X, Y independent`."""
-    subject, earlier = node.args[0], []
+    subject = node.args[0]
+    earlier: list[Expr] = []
     while subject.kind in (Kind.PROPERTY, Kind.CHAIN) and node.text not in _CURVATURES:
         earlier = earlier or [ctx.truth(subject)]
         subject = subject.args[0]
@@ -137,18 +129,10 @@ def _curvature(ctx: Context, name: str, subject: Node, domain: Sequence[Node]) -
     var = ctx.new_variable(text, Var(text, shape=members.shape))
     with definitions.bound_to(ctx, [formal], [var]):
         value = ctx.value(body)
-    if not domain and shape is None and isinstance(outer := ctx.value(formal), Var):
-        # A parameter that is only said to be positive is the function's domain too.
-        where = [
-            fact.statement
-            for fact in ctx.scope.facts
-            if fact.statement.free == {outer} and algebra.is_op(fact.statement, Op.IN, *ORDERS.values())
-        ]
-    else:
-        where = []
+    where = [] if domain or shape is not None else _known_bounds(ctx, formal, var)
     value = algebra.negated(value) if flipped else value
     if binder != Binder.FORALL:
-        return bind(binder, var, members, value, conjunction([substitute(each, {outer: var}) for each in where]))
+        return bind(binder, var, members, value, conjunction(where))
     other = fresh(Var("u", shape=var.shape), value, var, members)
     rises = apply(Op.LE, value, substitute(value, {var: other}))
     return algebra.closed(
@@ -157,3 +141,12 @@ def _curvature(ctx: Context, name: str, subject: Node, domain: Sequence[Node]) -
         [apply(Op.IN, var, members), apply(Op.IN, other, members), apply(Op.LE, var, other)],
         rises,
     )
+
+
+def _known_bounds(ctx: Context, formal: Node, var: Var) -> list[Expr]:
+    """Given x > 0, a function of x is said to be convex where x > 0."""
+    outer = ctx.value(formal)
+    bounds = [
+        each for each in ctx.scope.hypotheses if each.free == {outer} and algebra.is_op(each, Op.IN, *ORDERS.values())
+    ]
+    return [substitute(each, {outer: var}) for each in bounds if isinstance(outer, Var)]

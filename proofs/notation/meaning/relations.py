@@ -26,17 +26,7 @@ from proofs.notation.meaning.ellipses import folded, run_of
 from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import stem
 from proofs.notation.scope import Standing
-from proofs.notation.syntax import (
-    DOTS,
-    Kind,
-    Node,
-    is_group,
-    items,
-    letters,
-    links,
-    over,
-    rewritten,
-)
+from proofs.notation.syntax import DOTS, Kind, Node, is_group, items, letters, links, over, rewritten
 
 ORDERS = {"<": Op.LT, "≤": Op.LE, ">": Op.GT, "≥": Op.GE}
 
@@ -248,19 +238,18 @@ def _dotted_chain(ctx: Context, node: Node) -> Expr:
     sides, symbols = node.args[::2], {each.text for each in node.args[1::2]}
     if len(symbols) > 1:
         raise unknown_notation()
-    from_dots = run_of(sides)
-    index, span = from_dots.index, node.span
+    run, symbol = run_of(sides), symbols.pop()
+    index, span = run.index, node.span
     one = Node(Kind.NUMBER, "1", (), span)
-    following = rewritten(from_dots.term, {index: over(Kind.SUM, [index, one])})
+    following = rewritten(run.term, {index: over(Kind.SUM, [index, one])})
     bounds = over(
-        Kind.CHAIN,
-        [from_dots.first, Node(Kind.SYMBOL, "≤", (), span), index, Node(Kind.SYMBOL, "<", (), span), from_dots.last],
+        Kind.CHAIN, [run.first, Node(Kind.SYMBOL, "≤", (), span), index, Node(Kind.SYMBOL, "<", (), span), run.last]
     )
-    steps = over(Kind.QUANTIFIED, [bounds, binders.relation(from_dots.term, *symbols, following)], "∀")
-    first, last = (rewritten(from_dots.term, {index: end}) for end in (from_dots.first, from_dots.last))
-    ends = [
-        binders.relation(a, *symbols, b)
-        for run in ([*from_dots.before, first], [last, *from_dots.after])
-        for a, b in itertools.pairwise(run)
+    steps = over(Kind.QUANTIFIED, [bounds, binders.relation(run.term, symbol, following)], "∀")
+    first, last = (rewritten(run.term, {index: end}) for end in (run.first, run.last))
+    others = [
+        binders.relation(a, symbol, b)
+        for ends in ([*run.before, first], [last, *run.after])
+        for a, b in itertools.pairwise(ends)
     ]
-    return conjunction([ctx.truth(each) for each in (steps, *ends)])
+    return conjunction([ctx.truth(each) for each in (steps, *others)])

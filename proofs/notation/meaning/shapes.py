@@ -109,10 +109,9 @@ def repairs(ctx: Context, error: ShapeError) -> Iterator[Guess]:
         *before, last = _factors(operand.children[0] if is_op(operand, Op.NEG) else operand)
         if before and last.shape == SCALAR and operand.shape.cols != 1:
             yield from map(guess.with_letters, _promotions(ctx, last, False, Standing.MENTIONED))
-        for var in _factors(operand):
+        for var in (each for each in _factors(operand) if isinstance(each, Var)):
             if (
-                isinstance(var, Var)
-                and var.shape.cols == 1 != var.shape.rows
+                var.shape.cols == 1 != var.shape.rows
                 and ctx.is_open(var)
                 and not ctx.letters[var.name].family
                 and operand is error.operands[0]

@@ -5,16 +5,7 @@ from proofs.notation.errors import unknown_notation
 from proofs.notation.meaning import binders, conventions, groups, probability, sets
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.ellipses import folded
-from proofs.notation.syntax import (
-    Kind,
-    Node,
-    is_group,
-    is_statement,
-    items,
-    joined,
-    letters,
-    over,
-)
+from proofs.notation.syntax import Kind, Node, is_group, is_statement, items, joined, letters, over
 
 _CONNECTIVES = {"and": Op.AND, "∧": Op.AND, "∩": Op.AND, "or": Op.OR, "∨": Op.OR, "∪": Op.OR}
 

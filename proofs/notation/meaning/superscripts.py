@@ -11,15 +11,7 @@ from proofs.notation.meaning.letters import known_value, letter
 from proofs.notation.meaning.powers import entrywise, raised
 from proofs.notation.meaning.subscripts import listed, signed_part
 from proofs.notation.names import FAMILY, is_upper_label, name_of, stem, without_font
-from proofs.notation.syntax import (
-    Kind,
-    Node,
-    is_group,
-    letters,
-    nodes,
-    over,
-    scripts,
-)
+from proofs.notation.syntax import Kind, Node, is_group, letters, nodes, over, scripts
 
 
 def superscript(ctx: Context, node: Node) -> Expr:
