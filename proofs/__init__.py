@@ -11,7 +11,7 @@ _HOMES = {
     "compare": "proofs.checking.answers",
     "check_document": "proofs.checking.document",
     "derive": "proofs.reports.notebook",
-    "grade": "proofs.grading",
+    "grade": "proofs.grading.marking",
 }
 __all__ = list(_HOMES)
 

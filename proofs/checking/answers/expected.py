@@ -1,0 +1,120 @@
+"""The key to one question: how it is read, and how it is checked before anyone is marked by it."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from proofs import refuter
+from proofs.checking.answers.sides import Sides, is_differential, sides_of
+from proofs.checking.claims import check_claim, guarded
+from proofs.checking.verdict import Status, Verdict
+from proofs.formula import Call, Expr, Sort, Var, walk
+from proofs.formula.printer import latex
+from proofs.language import InputError, Text
+from proofs.library import scope_of
+from proofs.notation import Node, NotationError, Reading, Scope, read
+from proofs.notation.syntax import Kind, bare
+
+
+@dataclass(frozen=True)
+class Expected:
+    """`of` is what the question asks for, and so what the key must equal."""
+
+    key: str
+    given: tuple[str, ...] = ()
+    of: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """A key such as `h = 2/t` has both a `value` and a `relation`; `∇L = 2β` has only a value, and `t > 0` a relation."""
+
+    expected: Expected
+    sides: Sides
+    value: Reading | None
+    relation: Reading | None
+    asked: Expr | None
+
+    @property
+    def main(self) -> Reading:
+        main = self.value or self.relation
+        assert main is not None
+        return main
+
+
+@lru_cache(maxsize=256)
+def target_of(expected: Expected, scope: Scope) -> Target:
+    sides = sides_of(expected.key, scope)
+    text, label = sides.text, sides.label
+    if label is None and len(sides.values) == 1:
+        reading = read(text, scope, sides.whole)
+        value, relation = (None, reading) if reading.formula.sort == Sort.TRUTH else (reading, None)
+    elif label is None:
+        relation = read(text, scope, sides.whole)
+        identity = bool(sides.values) and always_holds(relation)
+        value, relation = (read(text, scope, sides.values[-1]), None) if identity else (None, relation)
+    else:
+        relation = _attempt(text, scope, sides.whole)
+        value = read(text, scope, sides.values[-1])
+        if relation and (always_holds(relation) or (is_differential(label) and bare(sides.values[-1]).text != "0")):
+            relation = None
+        elif relation and is_differential(label):  # ∇L = 0 is a condition, and not the value of ∇L
+            value = None
+    known = (value or relation).scope  # type: ignore[union-attr]
+    if expected.of:
+        asked = _attempt(expected.of, known)
+    else:
+        asked = _attempt(text, known, sides.whole.args[0]) if not relation and sides.whole.kind == Kind.CHAIN else None
+    return Target(expected, sides, value, relation, asked and asked.formula)
+
+
+def always_holds(relation: Reading) -> bool:
+    search = refuter.search(relation.problem(), thorough=False)
+    return search.counterexample is None and search.passed > 0
+
+
+def _attempt(text: str, scope: Scope, node: Node | None = None) -> Reading | None:
+    try:
+        return read(text, scope, node)
+    except NotationError:
+        return None
+
+
+@lru_cache(maxsize=256)
+def typeset_form(text: str, given: tuple[str, ...]) -> str:
+    """LaTeX for a key, which may have been typed."""
+    if "\\" in text:
+        return text.strip("$ ")
+    try:
+        return latex(read(text, scope_of(given)).formula)
+    except InputError:
+        return text
+
+
+_NO_KEY = Text("The question has no key.", "La question n'a pas de corrigé.")
+_NO_OF = Text("There is no `of` to check it against.", "Il n'y a pas de champ `of` auquel le confronter.")
+_OPEN = Text(
+    "What it should equal is not defined by the givens.", "Les hypothèses ne définissent pas ce qu'il doit valoir."
+)
+_DIFFERENT = Text("It is not what the question asks for.", "Ce n'est pas ce que demande la question.")
+
+
+def verify_key(expected: Expected) -> Verdict:
+    """The verdict on "the key is what the question asks for". A key such as ∇L = 2β states its own `of`."""
+    verdict = guarded(lambda: _verified(expected)) if expected.key else Verdict(Status.UNCHECKED, _NO_KEY)
+    return replace(verdict, why=_DIFFERENT) if verdict.status == Status.REFUTED else verdict
+
+
+def _verified(expected: Expected) -> Verdict:
+    target = target_of(expected, scope_of(expected.given))
+    if expected.of:
+        read(expected.of, target.main.scope)  # for its error, if it has one
+    asked = target.asked
+    if asked is None:
+        return Verdict(Status.UNCHECKED, _NO_OF)
+    unknown = {node.name for node in walk(asked) if isinstance(node, Call)} - target.main.undeclared
+    if isinstance(asked, Var) or any(not target.main.scope.knows(name) for name in unknown):
+        return Verdict(Status.UNCHECKED, _OPEN)
+    key = (target.relation if asked.sort == Sort.TRUTH else target.value) or target.main
+    # Read together, the two settle each other's open shapes, as that of I.
+    joint = r"\left({}\right) \iff \left({}\right)" if asked.sort == Sort.TRUTH else "{} = {}"
+    return check_claim(joint.format(latex(key.formula), latex(asked)), expected.given)

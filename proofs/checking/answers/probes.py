@@ -1,0 +1,68 @@
+"""Formulas as floats at a few shared points. They name mistakes and propose groups, and decide no verdict."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import TypeAlias
+
+from proofs import refuter
+from proofs.checking.answers.pairs import Pair
+from proofs.formula import Apply, Bind, Binder, Expr, Op, Sort, minus, variables, walk
+from proofs.formula.operators import RELATIONS
+
+Value: TypeAlias = tuple[float, ...]  # the entries; a statement is 1 or 0
+
+_SMOOTH, _PIECEWISE = 3, 16  # points
+_KINKS = RELATIONS | {Op.ABS, Op.SIGN, Op.MAX, Op.MIN, Op.FLOOR, Binder.MAXIMUM, Binder.MINIMUM}
+
+
+def is_piecewise(formula: Expr) -> bool:
+    return any(
+        (node.binder if isinstance(node, Bind) else getattr(node, "op", None)) in _KINKS for node in walk(formula)
+    )
+
+
+class Probes:
+    """The points depend on the question alone, unless the answer brings letters of its own."""
+
+    def __init__(self, pair: Pair, count: int | None = None) -> None:
+        problem = replace(pair.context, formula=pair.key).problem()
+        letters = [letter.var for letter in pair.context.scope.letters.values()]
+        count = count or (_PIECEWISE if is_piecewise(pair.key) or is_piecewise(pair.answer) else _SMOOTH)
+        hypotheses = (*problem.hypotheses, *problem.presumed)
+        self._points = refuter.instances(hypotheses, [*variables(*letters, pair.key, pair.answer), pair.key], count)
+        self._values: dict[tuple[Expr, int], Value | None] = {}
+        self.places = range(len(self._points))
+
+    def value(self, formula: Expr, place: int) -> Value | None:
+        if (formula, place) not in self._values:
+            found = refuter.approximate(formula, self._points[place])
+            value = (
+                None if found is None else (float(found),) if isinstance(found, bool) else tuple(found.ravel().tolist())
+            )
+            self._values[formula, place] = value
+        return self._values[formula, place]
+
+    def agree(self, first: Expr, second: Expr, place: int) -> bool | None:
+        a, b = self.value(first, place), self.value(second, place)
+        return None if a is None or b is None else close(a, b)
+
+
+def close(a: Value, b: Value) -> bool:
+    scale = max(map(abs, a + b), default=0)
+    return len(a) == len(b) and all(abs(x - y) <= 1e-9 * scale + 1e-30 for x, y in zip(a, b, strict=True))
+
+
+def residual(formula: Expr) -> Expr | None:
+    """An equation is false at every generic point, so it is known by the difference of its sides."""
+    match formula:
+        case Apply(Op.EQ, (left, right)) if left.sort == Sort.VALUE:
+            return minus(left, right)
+    return None
+
+
+def fingerprint(pair: Pair) -> Hashable:
+    count = _PIECEWISE if is_piecewise(pair.key) else _SMOOTH
+    probes, difference = Probes(pair, count), residual(pair.answer)
+    entries = [x for place in probes.places for x in probes.value(difference or pair.answer, place) or ()]
+    unit = next((x for x in entries if abs(x) > 1e-20), 1) if difference else 1
+    return " ".join(f"{x / unit if abs(x) > 1e-20 else 0:.6g}" for x in entries[:40])

@@ -1,0 +1,69 @@
+"""An answer's sides, and the left-hand side that only names what was asked for."""
+
+import re
+from dataclasses import dataclass
+
+from proofs.notation import Kind, Node, Scope, UnreadableError, parse
+from proofs.notation.syntax import bare, core, is_group, nodes
+
+_EQUALS = ("=", ":=", "←", "↦")
+# Words before the first sign, such as "Answer:" or "the gradient =", with no arithmetic among them.
+_HEADING = re.compile(r"[\s$]*(?:[^\W\d](?:[\w\s'’^\\{}(),.]){0,80})?[:=](?!=)|\s*\\[\[(]\s*=|[\s$]*\\[^=+\-<>]{1,80}=")
+_DIFFERENTIALS = ("d", "∂", "∇", r"\mathrm{d}")
+
+
+@dataclass(frozen=True)
+class Sides:
+    """`values` is empty unless the whole is a lone value or a chain of equalities. Spans are offsets into `text`."""
+
+    text: str
+    whole: Node
+    label: Node | None
+    values: tuple[Node, ...]
+
+
+def sides_of(text: str, scope: Scope) -> Sides:
+    try:
+        whole = bare(parse(text, scope))
+    except UnreadableError as error:
+        heading = _HEADING.match(text)
+        if not heading or not error.span or error.span.start >= heading.end():
+            raise
+        text = text[heading.end() :].strip().removesuffix(r"\)").removesuffix(r"\]").replace("$", "")
+        whole = bare(parse(text, scope))
+    if whole.kind != Kind.CHAIN:
+        return Sides(text, whole, None, (whole,))
+    if any(symbol.text not in _EQUALS for symbol in whole.args[1::2]):
+        return Sides(text, whole, None, ())
+    first, *others = whole.args[::2]
+    return Sides(text, whole, first, tuple(others)) if _names(first) else Sides(text, whole, None, (first, *others))
+
+
+def _names(node: Node) -> bool:
+    """Whether a side names a quantity, as β̂, L(β), ∇L, dL/dβ and Var(X) do, and does no arithmetic on it."""
+    match node.kind, node.args:
+        case Kind.NAME, _:
+            return True
+        case ((Kind.SUB | Kind.POSTFIX | Kind.CALL), (base, *_)):
+            return _names(bare(base)) or base.kind == Kind.WORD or is_group(base, "[]")
+        case Kind.SUP, (base, power):
+            return _names(bare(base)) and power.kind != Kind.SIGNED
+        case Kind.FRACTION, (top, _):
+            return is_differential(top)
+        case Kind.TERM, (first, *others):
+            applied = _names(first) and all(is_group(other, "()", "[]") for other in others)
+            return (
+                applied or core(first).kind in (Kind.BIG, Kind.WORD) or is_differential(first) or is_differential(node)
+            )
+    return False
+
+
+def is_differential(node: Node) -> bool:
+    """Whether it starts as a derivative does."""
+    first = next(each for each in nodes(node) if not each.args)
+    if first.text in _DIFFERENTIALS[1:]:
+        return node.kind not in (Kind.SUM, Kind.SIGNED)
+    return (
+        sum(each.text == "d" for each in nodes(node)) > (node.kind == Kind.TERM and len(node.args) > 2)
+        and first.text == "d"
+    )
