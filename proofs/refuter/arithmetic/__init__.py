@@ -1,0 +1,1 @@
+"""Numbers that never lie: exact rationals, balls, and the symbolic numbers built over them."""

@@ -1,0 +1,1 @@
+"""Building small instances that meet the hypotheses."""

@@ -1,0 +1,191 @@
+"""Builds an instance letter by letter. Each constraint is met by the last of its letters to be chosen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from flint import fmpq
+
+from proofs.budget import spend
+from proofs.formula import Apply, Call, Op, Sort, Var
+from proofs.refuter.arithmetic.dice import Dice, Style
+from proofs.refuter.arithmetic.matrices import Value
+from proofs.refuter.arithmetic.truth import TRUE, NoValueError
+from proofs.refuter.building.choices import MAX_DIMENSION, Choice, Offer
+from proofs.refuter.building.constraints import Constraint, Letter, dimensions
+from proofs.refuter.meaning.evaluator import Evaluator
+from proofs.refuter.meaning.frames import BUILT, OUTCOME, Frame
+
+REORDERINGS = 3
+MIXED_STYLES = (Style.GENERIC, Style.GRID, Style.WHOLE, Style.NEAR)
+
+
+class Recipe(NamedTuple):
+    sizes: Sequence[int]  # wanted for the dimensions, in turn
+    style: Style
+    mixed: bool = False  # some letters take another style
+
+
+@dataclass(frozen=True)
+class Instance:
+    """Values that are confirmed to meet the constraints: each was checked, or else is in `built`."""
+
+    frame: Frame
+    order: tuple[str, ...]
+    built: tuple[Constraint, ...]
+
+    @property
+    def values(self) -> dict[str, Value]:
+        return {key: self.frame[key] for key in self.order}
+
+
+class Builder:
+    def __init__(
+        self,
+        evaluator: Evaluator,
+        constraints: Sequence[Constraint],
+        others: Sequence[Constraint] = (),
+        positive: frozenset[str] = frozenset(),
+        counts: frozenset[str] = frozenset(),
+    ) -> None:
+        """`others` only bring their letters. `positive` names the integers, besides dimensions, that start at 1."""
+        self.evaluator, self.constraints = evaluator, constraints
+        self.letters: dict[str, Letter] = dict(
+            sorted({k: v for c in (*others, *constraints) for k, v in c.letters.items()}.items())
+        )
+        self.counts = counts.union(*(c.counts for c in (*others, *constraints)))
+        self.positive = self.counts | positive
+        self._ranks: dict[str, float] | None = None
+        self._methods: dict[tuple[str, tuple[Constraint, ...]], int] = {}
+
+    def _rank(self, key: str, dice: Dice) -> float:
+        """Functions and integers come first, since no equation can be solved for them."""
+        letter = self.letters[key]
+        if key in self.counts:
+            return dice.random() - 9
+        if isinstance(letter, Call) or letter.integer or letter.sort is Sort.SET:
+            return dice.random() - 2
+        return dice.random() + (0.7 if letter.random else 0)
+
+    def _order(self, ranks: Mapping[str, float], freed: Sequence[str]) -> tuple[str, ...]:
+        """By rank, but a letter comes after its dimensions, and after what defines it unless it is freed."""
+        order: list[str] = []
+        entered: set[str] = set()
+
+        def place(key: str) -> None:
+            if key not in entered:
+                entered.add(key)
+                before = [var.name for var in dimensions(self.letters[key]) if var.name in self.letters]
+                for constraint in self.constraints if key not in freed else ():
+                    if self._defines(constraint, key):
+                        before += sorted(constraint.letters, key=ranks.__getitem__)
+                for other in before:
+                    place(other)
+                order.append(key)
+
+        for key in sorted(self.letters, key=ranks.__getitem__):
+            place(key)
+        return tuple(order)
+
+    def _defines(self, constraint: Constraint, key: str) -> bool:
+        if Op.FOLLOWS in constraint.operators:
+            letter = self.letters[key]
+            return key in constraint.letters and isinstance(letter, Var) and letter.random
+        return key in constraint.sources and key not in self.counts
+
+    def build(self, recipe: Recipe, dice: Dice, fixed: Mapping[str, Value] | None = None) -> Instance | None:
+        """`fixed` gives some of the dimensions."""
+        if self._ranks is None or dice.random() < 0.4:
+            ranks = {key: self._rank(key, dice) for key in self.letters}
+        else:
+            ranks = dict(self._ranks)
+        counts = [key for key in self.letters if key in self.counts]
+        dice.shuffle(counts)
+        wanted = {key: fmpq(recipe.sizes[k % len(recipe.sizes)]) for k, key in enumerate(counts)}
+        freed: list[str] = []
+        for _ in range(REORDERINGS):
+            result = self._fill(self._order(ranks, freed), recipe, dice, wanted, fixed or {})
+            if isinstance(result, Instance):
+                self._ranks = ranks
+                return result
+            if result not in self.letters or not self.constraints:
+                break
+            # Let the other letters adapt to the one that could not.
+            freed.append(result)
+            ranks[result] = min(ranks.values()) - 1 if result in self.counts else -dice.random()
+        return None
+
+    def rebuild(self, instance: Instance, changes: Mapping[str, Value], dice: Dice) -> Instance | None:
+        """The same with some values changed, and with those that depend on them chosen again."""
+        result = self._fill(instance.order, Recipe((1,), Style.WHOLE), dice, instance.values, changes)
+        return result if isinstance(result, Instance) else None
+
+    def _fill(
+        self,
+        order: tuple[str, ...],
+        recipe: Recipe,
+        dice: Dice,
+        wanted: Mapping[str, Value],
+        fixed: Mapping[str, Value],
+    ) -> Instance | str:
+        """An instance, or the letter for which nothing was found."""
+        frame: Frame = {BUILT: {}, OUTCOME: {}}
+        place = {key: k for k, key in enumerate(order)}
+        owned: dict[int, list[Constraint]] = {}
+        for constraint in self.constraints:
+            owned.setdefault(max(map(place.__getitem__, constraint.letters), default=-1), []).append(constraint)
+        built: list[Constraint] = []
+        key = ""
+        try:
+            if any(self.evaluator.holds(constraint.formula, frame) != TRUE for constraint in owned.get(-1, ())):
+                return key
+            for k, key in enumerate(order):
+                spend(15)
+                if any(var.name not in frame for var in dimensions(self.letters[key])):
+                    return key
+                dice.style = dice.pick(MIXED_STYLES) if recipe.mixed and dice.random() < 0.4 else recipe.style
+                choice = Choice(key, self.letters[key], owned.get(k, ()), self.evaluator, frame, dice)
+                offer = self._choose(choice, fixed.get(key, wanted.get(key)), key in fixed)
+                if offer is None:
+                    return key
+                built += offer.built
+                for constraint in offer.built:
+                    if isinstance(constraint.formula, Apply):
+                        frame[BUILT][constraint.formula.args] = {name: frame[name] for name in constraint.letters}
+        except NoValueError:
+            return key
+        return Instance(frame, order, tuple(built))
+
+    def _choose(self, choice: Choice, wanted: Value | None, forced: bool) -> Offer | None:
+        def fits(offer: Offer) -> bool:
+            positive = choice.key not in self.positive or (type(offer.value) is fmpq and offer.value >= 1)
+            return positive and choice.accepts(offer)
+
+        if wanted is not None and fits(Offer(wanted)):
+            return Offer(wanted)
+        if forced:
+            return None
+        if choice.key in self.counts:
+            sizes = sorted(range(1, MAX_DIMENSION + 1), key=lambda k: abs(k - (wanted or 1)))
+            if found := next((offer for k in sizes if fits(offer := Offer(fmpq(k)))), None):
+                return found
+        methods, memory = choice.methods(), (choice.key, tuple(choice.constraints))
+        turns = list(range(len(methods)))
+        if (last := self._methods.get(memory, 0)) > 1 and last < len(methods) and choice.dice.random() < 0.8:
+            turns = [0, last, *turns[1:last], *turns[last + 1 :]]
+        for turn in turns:
+            for offer in self._vouched(methods[turn]):
+                if fits(offer):
+                    self._methods[memory] = max(turn, last)
+                    return offer
+        return None
+
+    def _vouched(self, method: Callable[[], Iterator[Offer]]) -> Iterator[Offer]:
+        """Its offers, but what was built from an estimate has to be checked like any guess."""
+        before = self.evaluator.estimates
+        with suppress(NoValueError):
+            for offer in method():
+                yield offer if self.evaluator.estimates == before else Offer(offer.value)

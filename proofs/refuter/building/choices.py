@@ -1,0 +1,247 @@
+"""Choosing one letter's value so that the constraints which it completes are confirmed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from flint import fmpq
+
+from proofs.formula import Binder, Call, Op, Sort, Var, meaning
+from proofs.formula.tree import Apply
+from proofs.refuter.arithmetic import roots
+from proofs.refuter.arithmetic.dice import Dice, Style
+from proofs.refuter.arithmetic.matrices import Matrix, Value, count_of, entries, scale, shaped, size_of
+from proofs.refuter.arithmetic.scalars import ONE, centre, is_integer
+from proofs.refuter.arithmetic.truth import TRUE, NoValueError, Truth, every, known
+from proofs.refuter.building.constraints import Constraint, Letter, residuals
+from proofs.refuter.building.variates import Template
+from proofs.refuter.building import variates
+from proofs.refuter.meaning import functions, sets
+from proofs.refuter.meaning.evaluator import Evaluator
+from proofs.refuter.meaning.frames import OUTCOME, Frame
+from proofs.refuter.meaning.probability import Variate
+
+MAX_DIMENSION = 8
+_ORDERS = frozenset({Op.SUCC, Op.SUCCEQ})
+_SPECIAL_STYLES = (Style.GRID, Style.BITS, Style.WHOLE)
+
+
+class Offer(NamedTuple):
+    value: Value
+    built: Sequence[Constraint] = ()  # those that it meets by construction
+
+
+Method = Callable[[], Iterator[Offer]]
+
+
+class Choice:
+    """The frame holds every other letter of the constraints."""
+
+    def __init__(
+        self,
+        key: str,
+        letter: Letter,
+        constraints: Sequence[Constraint],
+        evaluator: Evaluator,
+        frame: Frame,
+        dice: Dice,
+    ) -> None:
+        self.key, self.letter, self.constraints = key, letter, constraints
+        self.evaluator, self.frame, self.dice = evaluator, frame, dice
+        self.size = evaluator.size(letter.shape)(frame) if isinstance(letter, Var) else None
+
+    def meets(self, value: Value, built: Sequence[Constraint] = ()) -> Truth:
+        self.frame[self.key] = value
+        return every(self.evaluator.holds(c.formula, self.frame) for c in self.constraints if c not in built)
+
+    def accepts(self, offer: Offer) -> bool:
+        letter = self.letter
+        if isinstance(letter, Var) and letter.sort is Sort.VALUE and not letter.random:
+            if type(offer.value) is float or size_of(offer.value) != self.size:
+                return False
+            if letter.integer and not all(map(is_integer, entries(offer.value))):
+                return False
+        try:
+            return self.meets(offer.value, offer.built) == TRUE
+        except NoValueError:
+            return False
+
+    def methods(self) -> list[Method]:
+        """The most general first: a special value must not stand in for a general one."""
+        letter, operators = self.letter, {op for c in self.constraints for op in c.operators}
+        if isinstance(letter, Call):
+            return [self._functions]
+        given = [self._defined] if any(self.key in c.sources for c in self.constraints) else []
+        if letter.random:
+            return [*given, self._lawful, self._unnamed]
+        if letter.sort is not Sort.VALUE:
+            return [*given, self._sets if letter.sort is Sort.SET else self._truths]
+        if given and any(
+            self.key in c.sources and c.formula.children[0].sort is c.formula.children[1].sort for c in self.constraints
+        ):
+            return given
+        if letter.integer:
+            return [*given, self._integers, self._solved]
+        square = [self._symmetric] if self.size and letter.shape.rows == letter.shape.cols else []
+        forms = [partial(self._formed, form) for form in (self.dice.forms(*self.size) if self.size else ())]
+        if operators & _ORDERS:
+            return [*given, self._plain, *forms, self._signed, self._stretched]
+        if not any(c.is_equation for c in self.constraints):
+            return [*given, self._plain, self._signed, *([] if given else [self._solved]), self._stretched, *forms]
+        return [*given, self._plain, *square, self._solved, *forms, self._newton]
+
+    def _defined(self) -> Iterator[Offer]:
+        for constraint in self.constraints:
+            if (source := constraint.sources.get(self.key)) is None:
+                continue
+            if OUTCOME in self.evaluator.traits(source).letters:
+                if isinstance(self.letter, Var) and self.letter.random and source.sort is self.letter.sort:
+                    yield Offer(variates.defined(source, self.evaluator, self.frame), [constraint])
+            elif source.sort is self.letter.sort:
+                yield Offer(self.evaluator.run(source, self.frame), [constraint])
+            elif not (isinstance(self.letter, Var) and self.letter.random):
+                whole = self.evaluator.run(source, self.frame)
+                for _ in range(4 if len(self.constraints) > 1 else 1):
+                    yield Offer(whole.draw(self.dice), [constraint])
+
+    def _plain(self) -> Iterator[Offer]:
+        dice = self.dice
+        if self.size and min(self.size) > 0 and dice.style in _SPECIAL_STYLES and dice.random() < 0.3:
+            yield Offer(dice.degenerate(self.size))
+        yield Offer(value := dice.value(self.size))
+        yield Offer(shaped(self.size, [abs(x) for x in entries(value)]))
+
+    def _signed(self) -> Iterator[Offer]:
+        styles = [Style.POSITIVE, Style.UNIT, Style.GENERIC]
+        for style in styles if self.dice.random() < 0.5 else styles[::-1]:
+            yield Offer(self.dice.value(self.size, style))
+
+    def _stretched(self) -> Iterator[Offer]:
+        for style in (Style.NEAR, Style.WIDE, Style.LANDMARKS, Style.WIDE, Style.GRID, Style.EXTREME):
+            yield Offer(value := self.dice.value(self.size, style))
+            yield Offer(shaped(self.size, [abs(x) for x in entries(value)]))
+        for factor in (fmpq(1, 10), fmpq(1, 1000), fmpq(30)):
+            yield Offer(scale(factor, self.dice.value(self.size, Style.UNIT)))
+
+    def _integers(self) -> Iterator[Offer]:
+        dice = self.dice
+        if self.size:
+            yield from (Offer(dice.value(self.size, style)) for style in _SPECIAL_STYLES)
+            return
+        yield Offer(fmpq(max(-60, min(dice.number().round(), 60))))
+        near = list(range(MAX_DIMENSION + 1))
+        dice.shuffle(near)
+        yield from (Offer(fmpq(k)) for k in (*near, -1, -2))
+
+    def _symmetric(self) -> Iterator[Offer]:
+        yield Offer(self.dice.symmetric(*self.size or (1, 1)))
+
+    def _formed(self, form: Callable[[int, int], Matrix]) -> Iterator[Offer]:
+        rows, cols = self.size or (1, 1)
+        if rows and cols:
+            yield Offer(value := form(rows, cols))
+            if any(c.is_equation for c in self.constraints):
+                yield from self._solve(Template([ONE], lambda factor: value.scaled(factor[0])))
+            else:
+                yield from (Offer(value.scaled(factor)) for factor in (-ONE, fmpq(1, 100), fmpq(20)))
+
+    def _entries(self) -> Template:
+        return Template(entries(self.dice.value(self.size)), partial(shaped, self.size))
+
+    def _solved(self) -> Iterator[Offer]:
+        return self._solve(self._entries())
+
+    def _solve(self, template: Template) -> Iterator[Offer]:
+        size = (len(template.start), 1)
+        for found in islice(sets.solutions(lambda x: self.meets(template.make(x.data)), size, self.dice), 2):
+            yield Offer(template.make(found.data))
+
+    def _newton(self) -> Iterator[Offer]:
+        for style in (Style.NEAR, Style.POSITIVE):
+            with suppress(NoValueError):
+                yield self._root(Template(entries(self.dice.value(self.size, style)), partial(shaped, self.size)))
+
+    def _root(self, template: Template) -> Offer:
+        equations = [
+            c for c in self.constraints if c.is_equation and OUTCOME not in self.evaluator.traits(c.formula).letters
+        ]
+        order = list(range(len(template.start)))
+        self.dice.shuffle(order)
+        found = roots.zero_of(
+            lambda data: residuals(equations, self.evaluator, {**self.frame, self.key: template.make(data)}),
+            [centre(x) for x in template.start],
+            order,
+        )
+        return Offer(template.make(found), equations)
+
+    def _functions(self) -> Iterator[Offer]:
+        dice = self.dice
+        if dice.style is Style.BITS:
+            yield Offer(functions.StandIn(dice.pick((functions.LINEAR, functions.SQUARE)), 0, plain=True))
+        if dice.random() < 0.5:
+            yield Offer(functions.StandIn(functions.GENERAL, dice.getrandbits(30)))
+        for family in dice.sample(functions.FAMILIES, len(functions.FAMILIES)):
+            yield Offer(functions.StandIn(family, dice.getrandbits(30)))
+
+    def _truths(self) -> Iterator[Offer]:
+        first = self.dice.random() < 0.5
+        return (Offer(known(value)) for value in (first, not first))
+
+    def _sets(self) -> Iterator[Offer]:
+        dice = self.dice
+        for constraint in self.constraints:
+            match constraint.formula:
+                case Apply(Op.SUBSET, (part, whole)) if meaning(part) == self.letter and self.letter not in whole.free:
+                    members = self.evaluator.run(whole, self.frame).members()
+                    for _ in range(6 if members is not None else 0):
+                        yield Offer(sets.Finite([x for x in members if dice.random() < 0.6]))
+        counted = any(Op.CARD in c.operators or Binder.SUM in c.operators for c in self.constraints)
+        for _ in range(6):
+            if self.size is None and (counted or self.letter.integer or dice.random() < 0.7):  # type: ignore[union-attr]
+                yield Offer(sets.Finite([fmpq(k) for k in range(1, dice.randint(2, 4)) if dice.random() < 0.7]))
+            elif dice.random() < 0.4:
+                yield Offer(sets.Finite([dice.value(self.size) for _ in range(dice.randint(1, 3))]))
+            else:
+                side = sets.Interval(low := dice.number(), low + abs(dice.number(Style.GENERIC)))
+                yield Offer(sets.Cube(side, self.size) if self.size else side)
+
+    def _lawful(self) -> Iterator[Offer]:
+        assert isinstance(self.letter, Var)
+        named = [c for c in self.constraints if _only_names_laws(c, self.letter)]
+        drawn = list(variates.lawful(self.letter, self.size, self.constraints, self.evaluator, self.frame, self.dice))
+        for variate in drawn:
+            yield Offer(variate, named if variate is drawn[-1] and len(named) == 1 else ())
+
+    def _unnamed(self) -> Iterator[Offer]:
+        assert isinstance(self.letter, Var)
+        if any(_only_names_laws(c, self.letter) for c in self.constraints):
+            return
+        supports = [
+            c.sources[self.key]
+            for c in self.constraints
+            if self.key in c.sources and c.sources[self.key].sort is Sort.SET
+        ]
+        support = self.evaluator.run(supports[0], self.frame) if supports and count_of(self.size) else None
+        for template in variates.unnamed(self.letter, self.size, support, self.constraints, self.frame, self.dice):
+            variate: Variate = template.make(template.start)
+            yield Offer(variate)
+            if template.start:
+                with suppress(NoValueError):
+                    yield from self._solve(template)
+
+
+def _only_names_laws(constraint: Constraint, letter: Var) -> bool:
+    """Whether it just gives the law of the letter, or of each of its entries, rows or columns."""
+    node = constraint.formula
+    while getattr(node, "binder", None) is Binder.FORALL:
+        node = meaning(node.children[-1])
+    match node:
+        case Apply(Op.FOLLOWS, (target, law)) if letter not in law.free:
+            part = meaning(target)
+            is_part = isinstance(part, Apply) and part.op in (Op.ENTRY, Op.ROW, Op.COLUMN)
+            return (meaning(part.children[0]) if is_part else part) == letter
+    return False

@@ -1,0 +1,123 @@
+"""Hypotheses as the builder sees them: which letters each one binds, and which it can define."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from proofs.formula import Apply, Bind, Binder, Call, Expr, Op, Sort, Var, meaning, walk
+from proofs.refuter.arithmetic.matrices import entries
+from proofs.refuter.arithmetic.scalars import Scalar
+from proofs.refuter.arithmetic.truth import UnknownError
+from proofs.refuter.meaning.evaluator import Evaluator
+from proofs.refuter.meaning.frames import Frame
+
+Letter = Var | Call
+
+
+@dataclass(frozen=True, eq=False)
+class Constraint:
+    formula: Expr
+    letters: dict[str, Letter]  # with the dimensions of their shapes
+    counts: frozenset[str]  # the letters that are dimensions
+    sources: dict[str, Expr]  # for each letter that it can define: the value that it equals, or a set that holds it
+    operators: frozenset[Op | Binder]
+
+    @property
+    def is_equation(self) -> bool:
+        return _is_equation(self.formula)
+
+
+def conjuncts(formulas: Iterable[Expr]) -> Iterator[Expr]:
+    for formula in map(meaning, formulas):
+        if isinstance(formula, Apply) and formula.op is Op.AND:
+            yield from conjuncts(formula.args)
+        else:
+            yield formula
+
+
+def dimensions(node: Expr) -> list[Var]:
+    return sorted((var for dim in node.shape if not isinstance(dim, int) for var in dim.free), key=lambda var: var.name)
+
+
+def analyse(formula: Expr) -> Constraint:
+    letters: dict[str, Letter] = {var.name: var for var in formula.free}
+    counts: set[str] = set()
+    operators: set[Op | Binder] = set()
+    bound: set[Var] = set()
+    for node in walk(formula):
+        match node:
+            case Apply(op):
+                operators.add(op)
+            case Bind(binder, var):
+                operators.add(binder)
+                bound.add(var)
+            case Call(name):
+                letters.setdefault(Evaluator.function_key(name), node)
+        if isinstance(node, Var | Call):
+            for var in dimensions(node):
+                if var not in bound or var in formula.free:
+                    letters.setdefault(var.name, var)
+                    counts.update([var.name] if var.sort is Sort.VALUE else [])
+    return Constraint(
+        formula, dict(sorted(letters.items())), frozenset(counts), _sources(formula), frozenset(operators)
+    )
+
+
+def _sources(formula: Expr) -> dict[str, Expr]:
+    match formula:
+        case Apply(Op.EQ, (left, right)):
+            pairs = [(left, right), (right, left)]
+        case Apply(Op.IN, (member, whole)):
+            pairs = [(member, whole)]
+        case _:
+            return {}
+    return {var.name: other for side, other in pairs if isinstance(var := meaning(side), Var) and var not in other.free}
+
+
+def _is_equation(formula: Expr) -> bool:
+    match meaning(formula):
+        case Apply(Op.EQ, (left, _)):
+            return left.sort is Sort.VALUE
+        case Apply(Op.AND, parts):
+            return all(map(_is_equation, parts))
+        case Bind(Binder.FORALL, var, body=body):
+            return var.integer and _is_equation(body)
+    return False
+
+
+def instantiated(formula: Expr, evaluator: Evaluator, frame: Frame) -> Iterator[tuple[Expr, Frame]]:
+    """The parts of a conjunction, with each ∀ over finitely many indices spelt out."""
+    for part in conjuncts([formula]):
+        if isinstance(part, Bind) and part.binder is Binder.FORALL and part.var.integer:
+            members = evaluator.bound(part, frame).members()
+            if members is None:
+                raise UnknownError
+            for x in members:
+                yield from instantiated(part.body, evaluator, {**frame, part.var.name: x})
+        else:
+            yield part, frame
+
+
+def residuals(equations: Sequence[Constraint], evaluator: Evaluator, frame: Frame) -> list[Scalar]:
+    found = []
+    for equation in equations:
+        for part, inner in instantiated(equation.formula, evaluator, frame):
+            left, right = (evaluator.run(side, inner) for side in part.children)
+            if float in (type(left), type(right)):
+                raise UnknownError
+            found += entries(left - right)
+    return found
+
+
+def groups(constraints: Sequence[Constraint], shared: frozenset[str]) -> list[list[Constraint]]:
+    """Constraints that have no letter in common but the shared ones can be met separately."""
+    found: list[tuple[set[str], list[Constraint]]] = []
+    for constraint in constraints:
+        names = set(constraint.letters) - shared
+        touched = [group for group in found if group[0] & names]
+        found = [group for group in found if not group[0] & names]
+        found.append(
+            (names.union(*(group[0] for group in touched)), [c for group in touched for c in group[1]] + [constraint])
+        )
+    return [members for _, members in found]

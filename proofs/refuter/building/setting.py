@@ -1,0 +1,98 @@
+"""The hypotheses of a claim, split into those that bear on it and those that only have to be satisfiable."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from contextvars import Context
+from functools import lru_cache
+
+from flint import fmpq
+
+from proofs.budget import OutOfBudgetError, limit, seconds_left
+from proofs.formula import Apply, Bind, Expr, Op, Var, walk
+from proofs.refuter.arithmetic.dice import Dice, Style
+from proofs.refuter.building.builder import Builder, Instance, Recipe
+from proofs.refuter.building.constraints import Constraint, analyse, conjuncts, groups
+from proofs.refuter.meaning.evaluator import Evaluator
+
+SIDE_STEPS = 150_000
+SIDE_RECIPES = (
+    Recipe((2, 1), Style.GENERIC),
+    Recipe((1,), Style.WHOLE),
+    Recipe((3, 2), Style.GENERIC),
+    Recipe((2,), Style.GRID, mixed=True),
+    Recipe((1, 2), Style.POSITIVE),
+    Recipe((2, 3), Style.WHOLE, mixed=True),
+) * 3
+
+# Documents bring the same hypotheses to every step.
+_analysed = lru_cache(maxsize=2048)(analyse)
+
+
+class Setting:
+    def __init__(self, hypotheses: Sequence[Expr], subjects: Sequence[Expr]) -> None:
+        """`subjects` are the formulas that will be evaluated on the instances."""
+        self.evaluator = Evaluator()
+        self.subjects = [analyse(subject) for subject in subjects]
+        constraints = [_analysed(part) for part in dict.fromkeys(conjuncts(hypotheses))]
+        counts = frozenset().union(*(c.counts for c in (*self.subjects, *constraints)))
+        near = [
+            c
+            for group in groups([*self.subjects, *constraints], counts)
+            if any(s in group for s in self.subjects)
+            for c in group
+        ]
+        self.counts = counts & {key for c in near for key in c.letters}
+        self.constraints = [c for c in constraints if c in near or self.counts.issuperset(c.letters)]
+        self.aside = [
+            tuple(group) for group in groups([c for c in constraints if c not in self.constraints], self.counts)
+        ]
+        self.positive = self.counts | _upper_ends([*subjects, *hypotheses], constraints)
+
+    def builder(self, extra: Sequence[Expr] = ()) -> Builder:
+        """Of instances that also meet the extra conditions."""
+        constraints = [*self.constraints, *map(analyse, conjuncts(extra))]
+        return Builder(self.evaluator, constraints, self.subjects, self.positive, self.counts)
+
+    def completes(self, instance: Instance) -> bool:
+        """Whether the hypotheses that were set aside can be met too, in these dimensions."""
+        for group in self.aside:
+            shared = sorted({key for constraint in group for key in constraint.letters} & self.counts)
+            positive = self.positive & {key for constraint in group for key in constraint.letters}
+            if not _is_satisfiable(group, tuple((key, int(instance.frame[key].p)) for key in shared), positive):
+                return False
+        return True
+
+
+def _upper_ends(formulas: Sequence[Expr], constraints: Sequence[Constraint]) -> frozenset[str]:
+    """An integer that ends a sum, and of which nothing is said, is a count: it starts at 1."""
+    ends = {
+        var.name
+        for formula in formulas
+        for node in walk(formula)
+        if isinstance(node, Bind) and isinstance(node.domain, Apply) and node.domain.op is Op.RANGE
+        for var in node.domain.args[1].free
+        if isinstance(var, Var) and var.integer
+    }
+    return frozenset(ends - {key for c in constraints if len(c.letters) == 1 for key in c.letters})
+
+
+@lru_cache(maxsize=4096)
+def _is_satisfiable(
+    group: tuple[Constraint, ...], sizes: tuple[tuple[str, int], ...], positive: frozenset[str]
+) -> bool:
+    """It has an allowance of its own, so that what is left to the caller does not depend on what the cache holds."""
+    seconds = seconds_left()
+
+    def attempt() -> bool:
+        builder, dice = Builder(Evaluator(), group, positive=positive), Dice(0)
+        fixed = {key: fmpq(size) for key, size in sizes}
+        with suppress(OutOfBudgetError), limit(SIDE_STEPS, seconds):
+            return any(builder.build(recipe, dice, fixed) for recipe in SIDE_RECIPES)
+        return False
+
+    found = Context().run(attempt)
+    if not found and seconds_left() <= 0:
+        raise OutOfBudgetError
+    return found

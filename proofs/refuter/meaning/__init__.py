@@ -1,0 +1,1 @@
+"""What each operator and binder comes to on one instance."""

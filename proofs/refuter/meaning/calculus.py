@@ -1,0 +1,281 @@
+"""Limits, series and integrals."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import reduce
+from itertools import islice
+from operator import add
+
+from flint import arb, fmpq
+
+from proofs.refuter.arithmetic import expansions, pieces, polyhedra, quadrature
+from proofs.refuter.arithmetic.duals import Dual
+from proofs.refuter.arithmetic.matrices import Matrix, Value, count_of, entrywise, equal, shaped, size_of
+from proofs.refuter.arithmetic.polyhedra import Span
+from proofs.refuter.arithmetic.quadrature import Integrand
+from proofs.refuter.arithmetic.scalars import (
+    ONE,
+    TOLERANCE,
+    ZERO,
+    Scalar,
+    Symbolic,
+    ball,
+    centre,
+    compare,
+    divide,
+    integer,
+    power,
+    total,
+)
+from proofs.refuter.arithmetic.tails import Horizon, Tail
+from proofs.refuter.arithmetic.truth import (
+    FALSE,
+    LIKELY,
+    TRUE,
+    DivergentError,
+    UndefinedError,
+    UnknownError,
+    confirmed,
+)
+from proofs.refuter.meaning.descent import blurred
+from proofs.refuter.meaning.frames import ENCLOSE, Bound
+from proofs.refuter.meaning.sets import Cube, Interval
+
+Function = Callable[[Scalar], Value]
+
+FAR = fmpq(2**70)
+ORDERS = (3, 8)
+MAX_PIECES = 40
+
+
+def _expanded_limit(function: Function, whole: bool) -> Value:
+    def settle(x: Scalar) -> Scalar:
+        value = x.limit() if type(x) is Tail and x.horizon is horizon else x
+        if isinstance(value, Symbolic):
+            raise UnknownError
+        if type(value) is arb and not value.rad() < TOLERANCE * (1 + abs(value).lower()):
+            raise UnknownError
+        return value
+
+    for order in ORDERS:
+        horizon = Horizon(FAR, order, whole)
+        with suppress(UnknownError):
+            value = function(horizon.variable())
+            return entrywise(settle, value)
+    raise UnknownError
+
+
+def _extrapolated(values: list[Value]) -> Value:
+    """Richardson's limit of values at n, 2n, 4n, …, for an error that is a series in 1/n."""
+    for k in range(1, len(values)):
+        values = [
+            entrywise(lambda a, b, k=k: b + (b - a) / (2**k - 1), *pair)
+            for pair in zip(values, values[1:], strict=False)
+        ]
+    return values[0]
+
+
+def _trend(function: Function) -> Value:
+    """Where the values seem to go. It proves nothing."""
+    try:
+        first, *later = [entrywise(ball, function(fmpq(t))) for t in (10**14, 10**14 + 1, 10**18)]
+    except UnknownError:  # too many terms to add up so far out
+        values = [entrywise(ball, function(fmpq(2**k))) for k in range(2, 10)]
+        first, *later = [_extrapolated(values), _extrapolated(values[:-1])]
+        if equal(entrywise(blurred, values[-1]), values[-2]) >= LIKELY:
+            first, later = values[-1], []
+    first = entrywise(blurred, first)
+    agreement = min((equal(first, other) for other in later), default=LIKELY)
+    if agreement < LIKELY:
+        raise DivergentError if agreement == FALSE else UnknownError
+    return first
+
+
+def _limit_at_infinity(function: Function, bound: Bound, whole: bool) -> Value:
+    try:
+        return _expanded_limit(function, whole)
+    except UnknownError:
+        bound.estimated()
+        return _trend(function)
+
+
+def limit(bound: Bound) -> Value:
+    point, side = bound.domain
+    if bound.symbolic or type(point) is Matrix:
+        raise UnknownError
+    size = bound.evaluator.size(bound.node.var.shape)(bound.frame)
+    if size is not None:
+        raise UnknownError
+    if type(point) is float:
+        return _limit_at_infinity(lambda t: bound.at(t if point > 0 else -t), bound, bound.node.var.integer)
+    limits = []
+    for way in [integer(side)] if integer(side) else [1, -1]:
+        try:
+            limits.append(_limit_at_infinity(lambda t, way=way: bound.at(point + divide(ONE * way, t)), bound, False))  # type: ignore[misc]
+        except DivergentError:
+            raise
+        except UndefinedError:  # as for x·log x at 0, the limit is taken within the domain
+            continue
+    if not limits:
+        raise UndefinedError
+    if equal(limits[0], limits[-1]) < LIKELY:
+        raise DivergentError
+    return limits[0]
+
+
+def by_parts(
+    function: Function, sample: Scalar, operation: Callable[[Integrand], Scalar], estimated: Callable[[], None]
+) -> Value:
+    """A linear operation on a function whose values may be matrices or dual numbers, as seen at `sample`."""
+    value = function(sample)
+    if type(value) is Matrix:
+        parts = [
+            by_parts(lambda x, k=k: function(x).data[k], sample, operation, estimated) for k in range(len(value.data))
+        ]  # type: ignore[misc]
+        if float in map(type, parts):
+            raise DivergentError
+        return shaped(size_of(value), parts)
+    if type(value) is Dual:
+        estimated()  # nothing here shows that the derivative may go inside
+        step = value.step
+        parts = [by_parts(lambda x, k=k: step.split(function(x))[k], sample, operation, estimated) for k in (0, 1)]  # type: ignore[misc]
+        if float in map(type, parts):
+            raise DivergentError
+        return Dual(parts[0], parts[1], step)
+    if type(value) not in (fmpq, arb):
+        raise UnknownError
+    return operation(function)
+
+
+def series(bound: Bound) -> Value:
+    def term(k: Scalar) -> Value:
+        return bound.at(k) if confirmed(bound.meets(k)) else bound.zero()
+
+    def add_up(function: Integrand, first: int) -> Scalar:
+        try:
+            return quadrature.add_up(function, first)
+        except UnknownError:
+            bound.estimated()
+            return _accelerated(function, first)
+
+    low, high = bound.domain.ends()
+    halves = [] if type(high) is not float else [(term, 0 if type(low) is float else low)]
+    halves += [] if type(low) is not float else [(lambda k: term(-k), 1 if type(high) is float else -high)]
+    sums = [by_parts(f, fmpq(k + 7), lambda g, k=k: add_up(g, k), bound.estimated) for f, k in halves]  # type: ignore[misc]
+    if len(sums) > 1 and float in map(type, sums):
+        raise UnknownError
+    return reduce(add, sums)
+
+
+def _accelerated(term: Integrand, first: int) -> Scalar:
+    """An estimate from partial sums, averaged in pairs again and again so that an alternating series settles."""
+    terms = [ball(term(fmpq(first + k))) for k in range(160)]
+    if not abs(terms[-1]) + abs(terms[-2]) <= (abs(terms[80]) + abs(terms[81])) * fmpq(9, 10) + TOLERANCE**2:
+        raise DivergentError
+    estimates = []
+    for count in (100, 160):
+        sums = [total(terms[: count - k]) for k in range(20)]
+        while len(sums) > 1:
+            sums = [(a + b) / 2 for a, b in zip(sums, sums[1:], strict=False)]
+        estimates.append(blurred(sums[0]))
+    if equal(*estimates) < LIKELY:
+        raise UnknownError
+    return estimates[-1]
+
+
+def _antiderivative(terms: list[tuple[tuple[int, ...], Scalar]], low: Scalar, high: Scalar) -> Scalar:
+    return total([c * (power(high, k + ONE) - power(low, k + ONE)) * fmpq(1, k + 1) for (k,), c in terms])
+
+
+def _polynomial_pieces(function: Function, whole: Interval) -> list[tuple[Scalar, Scalar, list]] | None:
+    """The ends and the terms of each piece, if the function is piecewise polynomial with rational coefficients."""
+    found = []
+    cells = pieces.cells(1, lambda data: function(data[0]) if confirmed(whole.contains(data[0])) else None)
+    for count, (cell, value) in enumerate(islice(cells, MAX_PIECES + 1)):
+        if value is None or cell.region.zero:
+            continue
+        if cell.loose or count == MAX_PIECES or type(value) not in (fmpq, pieces.Polynomial):
+            return None
+        low, high = polyhedra.span_of(cell.region)
+        found.append(
+            (whole.low if low is None else low, whole.high if high is None else high, pieces.monomials(value, 1))
+        )
+    return [piece for piece in found if any(c for _, c in piece[2])]
+
+
+def integrate(
+    function: Function, low: Scalar, high: Scalar, estimated: Callable[[], None], weight: Integrand | None = None
+) -> Value:
+    """Of function·weight, from low to high. The weight is smooth between them."""
+    infinite = float in (type(low), type(high))
+    if not infinite and weight is None:
+        with suppress(UnknownError):
+            (x,) = expansions.unknowns(1)
+            return entrywise(lambda value: _antiderivative(list(x.terms_of(value).items()), low, high), function(x))
+    for end, way in ((high, 1), (low, -1)):
+        if type(end) is Dual:  # Leibniz's rule
+            inner = integrate(function, *((low, end.value) if way > 0 else (end.value, high)), estimated, weight)
+            edge = Dual(ZERO, end.slope * way, end.step)
+            return inner + entrywise(
+                lambda y, edge=edge, end=end: y * edge * (weight(end) if weight else 1), function(end)
+            )
+    if any(type(end) not in (fmpq, arb, float) for end in (low, high)):
+        raise UnknownError
+    if compare(low, high, (0,)) == TRUE:
+        return entrywise(lambda _: ZERO, function(ONE / 7 if type(low) is float else low))
+    if not confirmed(compare(low, high, (-1,))):
+        return -integrate(function, high, low, estimated, weight)
+
+    def numerically(f: Function, a: Scalar, b: Scalar) -> Value:
+        sample = Span(*(None if type(end) is float else centre(end) for end in (a, b))).near(fmpq(355, 1009))
+        weighted = f if weight is None else lambda x: entrywise(lambda y: y * weight(x), f(x))
+        return by_parts(weighted, sample, lambda g: quadrature.integrate(g, a, b), estimated)
+
+    parts = _polynomial_pieces(function, Interval(low, high, False, False))
+    if parts is None or (weight is None and any(float in (type(a), type(b)) for a, b, _ in parts)):
+        return numerically(function, low, high)
+    if weight is None:
+        return total([_antiderivative(terms, a, b) for a, b, terms in parts])
+    values = [
+        numerically(lambda x, terms=terms: total([c * power(x, ONE * k) for (k,), c in terms]), a, b)
+        for a, b, terms in parts
+    ]  # type: ignore[misc]
+    if len(values) > 1 and float in map(type, values):
+        raise DivergentError
+    return total(values)
+
+
+def enclosing(frame: dict, function: Function) -> Function:
+    """The function, allowed to give hulls across jumps when its argument is a real ball."""
+
+    def enclosed(x: Scalar) -> Value:
+        if type(x) is arb:
+            frame[ENCLOSE] = True
+        else:
+            frame.pop(ENCLOSE, None)
+        return function(x)
+
+    return enclosed
+
+
+def integral(bound: Bound) -> Value:
+    domain, size = bound.domain, bound.domain.size
+    side = domain.side if isinstance(domain, Cube) else domain
+    if not isinstance(side, Interval):
+        raise UnknownError
+
+    def body(x: Value) -> Value:
+        inside = bound.meets(x)
+        if abs(inside) != TRUE and ENCLOSE in bound.frame:
+            return entrywise(lambda y: ball(y).union(arb(0)), bound.at(x))
+        return bound.at(x) if confirmed(inside) else bound.zero()
+
+    def iterated(done: list[Scalar]) -> Value:
+        if len(done) == count_of(size):
+            return body(shaped(size, done))
+        function = enclosing(bound.frame, lambda x: iterated([*done, x]))
+        return integrate(function, side.low, side.high, bound.estimated)
+
+    return iterated([])

@@ -1,0 +1,247 @@
+"""Minima, maxima and the sets where they are attained."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property, reduce
+
+from flint import fmpq
+
+from proofs.budget import OutOfBudgetError, limit, spend
+from proofs.formula import Binder
+from proofs.refuter.arithmetic import polyhedra, roots
+from proofs.refuter.arithmetic.dice import Dice, Style
+from proofs.refuter.arithmetic.matrices import (
+    Value,
+    count_of,
+    entries,
+    entrywise,
+    equal,
+    identity,
+    scale,
+    shaped,
+    zeros,
+)
+from proofs.refuter.arithmetic.scalars import Scalar, centre, compare, minimum
+from proofs.refuter.arithmetic.spectra import pivots_positive
+from proofs.refuter.arithmetic.truth import (
+    FALSE,
+    LIKELY,
+    TRUE,
+    UNKNOWN,
+    NoValueError,
+    Truth,
+    UndefinedError,
+    UnknownError,
+    confirmed,
+    every,
+)
+from proofs.refuter.meaning import descent, programs
+from proofs.refuter.meaning.convexity import Is, surely
+from proofs.refuter.meaning.derivatives import Function, Subdifferential, derivative
+from proofs.refuter.meaning.frames import Bound, is_symbolic
+from proofs.refuter.meaning.sets import Finite, Range, Set, admitted
+
+EXACT_STEPS = 120_000
+MAXIMISING = frozenset({Binder.MAXIMUM, Binder.SUPREMUM, Binder.ARGMAX})
+STEP_LENGTHS = (fmpq(1), fmpq(1, 16), fmpq(1, 2**20))
+
+
+class Optimisers(Set):
+    """Works on the minimum of `cost`, which is minus the body for a maximum."""
+
+    def __init__(self, bound: Bound) -> None:
+        self.bound, self.size = bound, bound.domain.size
+        self.sense = -1 if bound.node.binder in MAXIMISING else 1
+        self.feasible = admitted(bound)
+        self.options = bound.members()
+        if self.options is None and bound.symbolic:
+            raise UnknownError
+
+    def cost(self, x: Value) -> Scalar:
+        return self.bound.at(x) if self.sense > 0 else -self.bound.at(x)
+
+    @cached_property
+    def _costs(self) -> list[Scalar]:
+        return [self.cost(x) for x in self.options or ()]
+
+    @cached_property
+    def _exact(self) -> programs.Solution | None:
+        def objective(data: list[Scalar]) -> Scalar | None:
+            x = shaped(self.size, data)
+            return self.cost(x) if confirmed(self.bound.admits(x)) else None
+
+        node, traits = self.bound.node, self.bound.evaluator.traits
+        continuous = self.bound.domain.closed and not (traits(node.body).jumps or traits(node.where).open)
+        try:
+            with limit(EXACT_STEPS):
+                return programs.minimise(count_of(self.size), objective, continuous)
+        except NoValueError:
+            return None
+        except OutOfBudgetError:
+            spend(0)
+            raise UnknownError from None
+
+    @cached_property
+    def _convex(self) -> bool:
+        return surely(self.bound, Is.CONVEX if self.sense > 0 else Is.CONCAVE)
+
+    @cached_property
+    def _stationary(self) -> Value | None:
+        """A feasible zero of the gradient of a convex cost. Its Hessian there is regular, so it is the only minimiser."""
+        if not self._convex:
+            return None
+
+        def gradient(data: list[Scalar]) -> list[Scalar]:
+            return entries(derivative(Function(self.cost), shaped(self.size, data)))
+
+        for start in self.feasible.probes(2):
+            with suppress(NoValueError):
+                guess = [centre(x) for x in entries(start)]
+                found = shaped(self.size, roots.zero_of(gradient, guess, range(len(guess))))
+                if self.bound.admits(found) == TRUE and self._is_regular(found):
+                    return found
+        return None
+
+    def _is_regular(self, x: Value) -> bool:
+        flat = shaped((count_of(self.size), 1), entries(x))
+        cost = Function(lambda y: self.cost(shaped(self.size, y.data)))
+        return pivots_positive(derivative(Function(lambda y: derivative(cost, y)), flat), strictly=True)
+
+    @cached_property
+    def estimate(self) -> Value | None:
+        """A point that is nearly optimal and nearly feasible, as far as floats can tell."""
+        return descent.descend(self.bound, self.cost, self.feasible)
+
+    def value(self, attained: bool) -> Scalar:
+        """The optimum, which may be ±∞ unless it has to be attained."""
+        if self.options is not None:
+            least, reached = reduce(minimum, self._costs) if self.options else math.inf, bool(self.options)
+        elif isinstance(self.bound.domain, Range):
+            least, reached = self._over_integers(), True
+        elif self._exact:
+            least, reached = self._exact.least, bool(self._exact.regions)
+        elif self._stationary is not None:
+            least, reached = self.cost(self._stationary), True
+        elif self.estimate is not None:
+            self.bound.estimated()
+            least, reached = descent.blurred(self.cost(self.estimate)), True
+        else:
+            raise UnknownError
+        if attained and not reached:
+            raise UndefinedError
+        return least if self.sense > 0 else -least
+
+    def _over_integers(self) -> Scalar:
+        """The least integer that meets a condition is found by counting up; nothing else can be."""
+        start = self.bound.domain.ends()[0 if self.sense > 0 else 1]
+        if self.bound.node.body == self.bound.node.var and type(start) is int:
+            for k in range(200):
+                if confirmed(self.bound.admits(x := fmpq(start + self.sense * k))):
+                    return self.cost(x)
+        raise UnknownError
+
+    def members(self) -> list[Value] | None:
+        if self.options is not None:
+            return [x for x, cost in zip(self.options, self._costs, strict=True) if confirmed(self._is_least(cost))]
+        if self._exact:
+            points = [programs.single_point(region) for region in self._exact.regions]
+            return None if None in points else Finite([shaped(self.size, x) for x in points if x]).members()
+        return None if self._stationary is None else [self._stationary]
+
+    def only(self) -> Value:
+        """The one optimiser, estimated if need be."""
+        members = self.members()
+        if members is None and not self._exact and self.estimate is not None:
+            self.bound.estimated()
+            return entrywise(lambda x: descent.blurred(x, position=True), self.estimate)
+        if members is None or len(members) != 1:
+            raise UndefinedError if members is not None or self._exact else UnknownError
+        return members[0]
+
+    def _is_least(self, cost: Scalar) -> Truth:
+        return every(compare(cost, other, (-1, 0)) for other in self._costs)
+
+    def draw(self, dice: Dice) -> Value:
+        if self.options is None and self._exact and self._exact.regions:
+            found = polyhedra.point(dice.pick(self._exact.regions), lambda _, span: span.near(dice.number()))
+            return shaped(self.size, found or ())
+        if self.options is None and not self._exact and self._stationary is None:
+            guesses = [zeros(self.size)]
+            if self.estimate is not None:
+                guesses.append(entrywise(lambda x: roots.simple_fraction(x, 300), self.estimate))
+            for guess in guesses:
+                if self.bound.admits(guess) == TRUE and self._is_critical(guess):
+                    return guess
+            raise UnknownError
+        return super().draw(dice)
+
+    def _is_critical(self, x: Value) -> bool:
+        with suppress(NoValueError):
+            origin = zeros(self.size)
+            return self._convex and Subdifferential(Function(self.cost), x).contains(origin) == TRUE
+        return False
+
+    def rivals(self, x: Value) -> Iterator[Value]:
+        """Feasible points other than x, near it and far from it."""
+        base, dice = entrywise(centre, x), Dice(2)
+        axes = [shaped(self.size, row) for row in identity(count_of(self.size)).lines()]
+        directions = axes + [-axis for axis in axes] + [dice.value(self.size, Style.GRID) for _ in axes[1:] * 3]
+        directions += [other - base for other in self.feasible.probes(8)] + [-base, scale(fmpq(-2), base)]
+        for length in STEP_LENGTHS:
+            for direction in directions:
+                with suppress(NoValueError):
+                    if any(entries(direction)) and self.bound.admits(y := base + scale(length, direction)) == TRUE:
+                        yield y
+
+    def _unbeaten(self, x: Value, allowed: tuple[int, ...]) -> Truth:
+        cost, seen = self.cost(x), 0
+        for rival in self.rivals(x):
+            with suppress(NoValueError):
+                if equal(rival, x) == FALSE and compare(cost, self.cost(rival), allowed) == FALSE:
+                    return FALSE
+                seen += 1
+        if self._convex and not self.bound.is_filtered:
+            return LIKELY if seen > 5 else UNKNOWN
+        # Steps can miss a narrow way down along a constraint, or a distant valley.
+        if self.estimate is None:
+            return UNKNOWN
+        for rival in descent.feasible_near(self.estimate, self.feasible):
+            if compare(cost, self.cost(rival), (-1, 0)) == FALSE:
+                return FALSE
+        return LIKELY if compare(cost, descent.blurred(self.cost(self.estimate)), (-1, 0)) >= LIKELY else UNKNOWN
+
+    def contains(self, x: Value) -> Truth:
+        feasible = self.bound.admits(x)
+        if feasible == FALSE:
+            return FALSE
+        if self.options is not None:
+            return min(feasible, self._is_least(self.cost(x)))
+        if self._exact:
+            return min(feasible, compare(self.cost(x), self._exact.least, (-1, 0)))
+        if is_symbolic([x]):
+            raise UnknownError
+        return feasible if self._is_critical(x) else min(feasible, self._unbeaten(x, (-1, 0)))
+
+    def is_just(self, x: Value) -> Truth:
+        """Whether x is the one optimiser."""
+        if self.options is not None or self._exact:
+            members = self.members()
+            return FALSE if members is None or len(members) != 1 else equal(members[0], x)
+        if is_symbolic([x]):
+            raise UnknownError
+        feasible = self.bound.admits(x)
+        return FALSE if feasible == FALSE else min(feasible, self._unbeaten(x, (-1,)))
+
+    def beats(self, value: Scalar) -> bool:
+        """Whether some feasible point is confirmed to do strictly better than this value."""
+        start = self.estimate if self.estimate is not None else next(self.feasible.probes(3), None)
+        if start is None or type(value) is float:
+            return False
+        for rival in (*descent.feasible_near(start, self.feasible), *self.rivals(start)):
+            with suppress(NoValueError):
+                if compare(self.cost(rival), value * self.sense, (-1,)) == TRUE:
+                    return True
+        return False

@@ -1,0 +1,277 @@
+"""The search for a counterexample, and an honest count of what was tried."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+from flint import arb, fmpq
+
+from proofs.budget import OutOfBudgetError, limit, spend
+from proofs.formula import Expr, Op, Problem, Var, apply, conjunction
+from proofs.refuter import aims, climbing
+from proofs.refuter.arithmetic.dice import Dice, Style
+from proofs.refuter.arithmetic.matrices import Matrix, entries
+from proofs.refuter.arithmetic.scalars import set_precision
+from proofs.refuter.arithmetic.truth import (
+    FALSE,
+    LIKELY,
+    UNKNOWN,
+    UNLIKELY,
+    DivergentError,
+    NoValueError,
+    Truth,
+    UndefinedError,
+)
+from proofs.refuter.building.builder import Builder, Instance, Recipe
+from proofs.refuter.building.setting import Setting
+from proofs.refuter.counterexample import Counterexample, certify
+from proofs.refuter.meaning.probability import Variate
+from proofs.refuter.shrinking import Shrinker
+
+QUICK_STEPS = 6_000  # once an instance has passed
+FIRST_STEPS = 150_000  # until one has
+THOROUGH_STEPS = 600_000
+INSTANCE_STEPS = 130_000
+SHRINKING_STEPS = 30_000
+ENOUGH = 8
+
+QUICK = (
+    Recipe((2, 3), Style.GENERIC),
+    Recipe((1, 2), Style.GRID),
+    Recipe((2,), Style.WHOLE, mixed=True),
+    Recipe((1,), Style.GENERIC),
+)
+THOROUGH = (
+    Recipe((2, 3), Style.GENERIC),
+    Recipe((1,), Style.GRID),
+    Recipe((2,), Style.GRID),
+    Recipe((3, 2, 1), Style.WHOLE),
+    Recipe((2,), Style.GENERIC),
+    Recipe((1, 2), Style.NEAR),
+    Recipe((3,), Style.GRID, mixed=True),
+    Recipe((1,), Style.LANDMARKS),
+    Recipe((2, 1), Style.BITS),
+    Recipe((4, 2), Style.GENERIC),
+    Recipe((1, 2), Style.WIDE),
+    Recipe((1,), Style.EXTREME),
+    Recipe((2, 3), Style.POSITIVE, mixed=True),
+    Recipe((1, 3), Style.GENERIC),
+    Recipe((2,), Style.LANDMARKS, mixed=True),
+    Recipe((5, 2), Style.WHOLE, mixed=True),
+    Recipe((2, 1), Style.EXTREME, mixed=True),
+    Recipe((2,), Style.UNIT, mixed=True),
+    Recipe((4, 3), Style.BITS, mixed=True),
+)
+LARGE = (
+    Recipe((6, 2), Style.POSITIVE),
+    Recipe((5, 4), Style.GRID),
+    Recipe((8, 1), Style.WHOLE),
+    Recipe((12, 1), Style.UNIT),
+)
+ROUGH_STYLES = (Style.WIDE, Style.EXTREME, Style.LANDMARKS)  # where a ball may be too coarse to separate two sides
+
+
+@dataclass(frozen=True)
+class Search:
+    counterexample: Counterexample | None = None
+    met: int = 0  # distinct instances that are confirmed to meet the hypotheses and what is presumed
+    passed: int = 0  # those on which the claim was defined and seen to hold
+    undefined: int = 0  # those on which it was undefined
+    convincing: bool = False
+
+
+def _fingerprint(instance: Instance) -> str:
+    def mark(value: object) -> object:
+        if type(value) is Matrix or type(value) in (fmpq, arb):
+            return [x if type(x) is not fmpq or x.height_bits() < 4000 else arb(x) for x in entries(value)]
+        return value if type(value) is int else id(instance)
+
+    return str([mark(instance.frame[key]) for key in sorted(instance.order)])
+
+
+class _Searcher:
+    def __init__(self, problem: Problem) -> None:
+        hypotheses = (*problem.hypotheses, *problem.presumed)
+        self.goal = aims.opened(problem.claim, hypotheses)
+        self.claim = self.goal.formula
+        self.setting = Setting(hypotheses, [self.claim])
+        self.evaluator = self.setting.evaluator
+        self.antecedents = aims.antecedents(self.goal.conclusion)
+        self.main = self.setting.builder(self.goal.premises)
+        self.dice = Dice(0, constants=self.evaluator.constants)
+        self.seen: dict[str, Instance] = {}
+        self.tally: Counter[str] = Counter()
+        self.tested: list[Instance] = []  # passed with the premises met
+        self.triggered = [0] * len(self.antecedents)
+        self.failing: tuple[Builder, Instance] | None = None
+
+    def truth(self, statement: Expr, instance: Instance) -> Truth:
+        try:
+            return self.evaluator.holds(statement, instance.frame)
+        except NoValueError:
+            return UNKNOWN
+
+    def fails(self, instance: Instance) -> bool:
+        return self.truth(self.claim, instance) == FALSE and self.setting.completes(instance)
+
+    def attempt(self, builder: Builder, recipe: Recipe) -> Instance | None:
+        """One instance, with an allowance of its own so that a hard one does not end the search."""
+        try:
+            with limit(INSTANCE_STEPS):
+                instance = builder.build(recipe, self.dice)
+                if instance is not None:
+                    self.examine(builder, instance, recipe.style in ROUGH_STYLES)
+                return instance
+        except OutOfBudgetError:
+            spend(0)
+            return None
+
+    def examine(self, builder: Builder, instance: Instance, rough: bool) -> None:
+        if (key := _fingerprint(instance)) in self.seen:
+            self.tally["repeated"] += 1
+            return
+        if not self.setting.completes(instance):
+            return
+        self.seen[key] = instance
+        try:
+            truth = self.evaluator.holds(self.claim, instance.frame)
+        except UndefinedError as error:
+            self.tally["undefined"] += 1
+            self.tally["doubtful"] += isinstance(error, DivergentError) and not rough
+            return
+        except NoValueError:
+            truth = UNKNOWN
+        if truth == FALSE:
+            self.failing = (builder, instance)
+        elif truth >= LIKELY:
+            self.tally["passed"] += 1
+            if builder is self.main or self.truth(conjunction(self.goal.premises), instance) >= LIKELY:
+                self.tested.append(instance)
+                for k, antecedent in enumerate(self.antecedents):
+                    self.triggered[k] += self.truth(antecedent, instance) >= LIKELY
+        elif not rough:
+            self.tally["doubtful" if truth == UNLIKELY else "unknown"] += 1
+
+    def run(self, attempts: Iterator[tuple[Builder, Recipe]], steps: int) -> None:
+        with suppress(OutOfBudgetError), limit(steps):
+            for builder, recipe in attempts:
+                if self.failing:
+                    return
+                self.attempt(builder, recipe)
+
+    def _until_one_passes(self) -> Iterator[tuple[Builder, Recipe]]:
+        for k, recipe in enumerate((*QUICK, *THOROUGH)):
+            if self.tally["passed"] or (self.seen and k >= len(QUICK)):
+                return
+            yield self.main, recipe
+            if self.goal.premises and not self.seen:
+                yield self.setting.builder(), recipe
+
+    def quick(self) -> None:
+        self.run(self._until_one_passes(), FIRST_STEPS)
+        self.run(((self.main, recipe) for recipe in QUICK[1:]), QUICK_STEPS)
+
+    def _aimed(self) -> Iterator[tuple[Builder, Recipe]]:
+        targets = [*self.antecedents, apply(Op.NOT, self.goal.conclusion)]
+        targets += aims.borders(self.goal, [constraint.formula for constraint in self.setting.constraints])
+        misses = dict.fromkeys((self.setting.builder([*self.goal.premises, target]) for target in targets), 0)
+        for recipe in (*QUICK, *THOROUGH[2:10]):
+            for builder in [builder for builder, count in misses.items() if count < 2]:
+                before = len(self.seen) + self.tally["repeated"]
+                yield builder, recipe
+                misses[builder] = 0 if len(self.seen) + self.tally["repeated"] > before else misses[builder] + 1
+
+    def _beside_borders(self) -> Iterator[tuple[Builder, Recipe]]:
+        """A strict hypothesis, or a claim that changes just past a border, shows only very near it."""
+        targets = aims.near_borders(self.goal, [constraint.formula for constraint in self.setting.constraints])
+        for target in targets:
+            builder = self.setting.builder([*self.goal.premises, target])
+            for recipe in (Recipe((1,), Style.WHOLE), Recipe((2, 3), Style.GENERIC)):
+                yield builder, recipe
+
+    def thorough(self) -> None:
+        share = THOROUGH_STEPS // 12
+        self.run(((self.main, recipe) for recipe in THOROUGH), 5 * share)
+        if not self.seen:
+            return
+        self.run(self._aimed(), 3 * share)
+        self.run(self._beside_borders(), share)
+        self.run(((self.main, recipe) for recipe in islice(cycle((*THOROUGH, *LARGE)[::-1]), 90)), share)
+        with suppress(OutOfBudgetError), limit(2 * share):
+            for instance in climbing.climb(self.main, self.goal.conclusion, self.tested) if not self.failing else ():
+                if self.fails(instance):
+                    self.failing = (self.main, instance)
+                    break
+
+    def _is_varied(self) -> bool:
+        """Whether no letter was kept at 0 and no dimension at 1, unless the hypotheses leave no choice."""
+        fixed = {
+            key for c in self.main.constraints if len(c.letters.keys() - self.main.counts) <= 1 for key in c.letters
+        }
+        for key in self.main.counts - {
+            key for c in self.main.constraints if c.letters.keys() <= self.main.counts for key in c.letters
+        }:
+            if all(instance.frame[key] == 1 for instance in self.tested):
+                return False
+        numeric = [key for key in self.main.letters.keys() - fixed if type(self.tested[0].frame[key]) in (Matrix, fmpq)]
+        idle = [key for key in numeric if all(x == 0 for instance in self.tested for x in entries(instance.frame[key]))]
+        return len(idle) <= (len(numeric) > 1)
+
+    def _saw_dependence(self) -> bool:
+        """Whether random letters that need not be independent were ever tied."""
+        random = [key for key, letter in self.main.letters.items() if isinstance(letter, Var) and letter.random]
+        if len(random) < 2 or any(c.operators & {Op.INDEPENDENT, Op.IID} for c in self.main.constraints):
+            return True
+        lists = [[s for key in random if type(v := i.frame[key]) is Variate for s in v.sources] for i in self.tested]
+        return any(len(set(sources)) < len(sources) for sources in lists)
+
+    def is_convincing(self) -> bool:
+        count, tally = len(self.tested), self.tally
+        exhausted = tally["repeated"] > 4 * count + 8 or not self.main.letters
+        needed = 1 if exhausted else ENOUGH
+        return (
+            count >= needed
+            and not tally["doubtful"]
+            and tally["unknown"] <= count // 2
+            and all(times >= min(needed, 2) for times in self.triggered)
+            and self._is_varied()
+            and self._saw_dependence()
+        )
+
+    def counterexample(self) -> Counterexample | None:
+        if self.failing is None:
+            return None
+        builder, instance = self.failing
+        smallest = Shrinker(builder, instance, self.fails).shrink(SHRINKING_STEPS)
+        return certify(self.claim, smallest, self.setting)
+
+
+def search(problem: Problem, thorough: bool) -> Search:
+    set_precision()
+    searcher, found = None, None
+    with suppress(OutOfBudgetError, RecursionError):
+        searcher = _Searcher(problem)
+        searcher.quick()
+        if thorough:
+            searcher.thorough()
+        found = searcher.counterexample()
+        spend(0)
+        convincing = thorough and not searcher.failing and searcher.is_convincing()
+        return Search(found, len(searcher.seen), searcher.tally["passed"], searcher.tally["undefined"], convincing)
+    if searcher is None:
+        return Search()
+    return Search(found, len(searcher.seen), searcher.tally["passed"], searcher.tally["undefined"])
+
+
+def satisfiable(formulas: Sequence[Expr]) -> bool:
+    """Whether an instance is confirmed to meet them all."""
+    set_precision()
+    with suppress(OutOfBudgetError, RecursionError):
+        setting = Setting(formulas, ())
+        instance = setting.builder().build(QUICK[0], Dice(0))
+        return instance is not None and setting.completes(instance)
+    return False
