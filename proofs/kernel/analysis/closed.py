@@ -131,8 +131,11 @@ class Form:
 
     @cached_property
     def formula(self) -> Expr:
-        parts = [_written(monomial, coefficient) for monomial, coefficient in self.ordered]
-        return apply(Op.ADD, *parts) if len(parts) > 1 else parts[0] if parts else num(0)
+        parts = [_written(monomial, c) for monomial, c in self.ordered if c > 0]
+        parts += [apply(Op.NEG, _written(monomial, -c)) for monomial, c in self.ordered if c < 0]
+        if self.number is not None:
+            return num(self.number)
+        return apply(Op.ADD, *parts) if len(parts) > 1 else parts[0]
 
     def collect(self, moves: Callable[[Expr], bool]) -> dict[Monomial, Form]:
         """The coefficient of each product of the atoms that move."""
@@ -220,15 +223,19 @@ def multiplied(factors: Iterable[Expr]) -> Expr:
 
 
 def _written(monomial: Monomial, coefficient: Fraction) -> Expr:
+    def is_exponential(base: Expr) -> bool:
+        return isinstance(base, Apply) and base.op == Op.EXP
+
     def raised(base: Expr, power: Fraction) -> Expr:
-        if power != 1 and isinstance(base, Apply) and base.op == Op.EXP:
-            return apply(Op.EXP, multiplied([num(power), base.args[0]]))
+        if is_exponential(base):
+            return apply(Op.EXP, multiplied([num(power), *base.children]))
         if power.denominator == 2:
             base, power = apply(Op.SQRT, base), power * 2
         return base if power == 1 else apply(Op.POW, base, num(power))
 
-    above = multiplied([num(coefficient), *(raised(atom.formula, power) for atom, power in monomial if power > 0)])
-    below = [raised(atom.formula, -power) for atom, power in monomial if power < 0]
+    upper = [(atom, power) for atom, power in monomial if power > 0 or is_exponential(atom.formula)]
+    above = multiplied([num(coefficient), *(raised(atom.formula, power) for atom, power in upper)])
+    below = [raised(atom.formula, -power) for atom, power in monomial if (atom, power) not in upper]
     return apply(Op.DIV, above, multiplied(below)) if below else above
 
 

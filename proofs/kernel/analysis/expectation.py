@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import partial
 
 from proofs.budget import spend
@@ -128,9 +129,9 @@ class Model:
     def _tower(self, monomial: Monomial, given: Given, facts: Facts) -> Form | None:
         """E[k(X) E[Y | X]] = E[k(X) Y], also when some of X is given."""
         for atom, k in monomial:
-            if k == 1 and (kind := self.moments.kind(atom.formula)):
+            if k >= 1 and k % 1 == 0 and (kind := self.moments.kind(atom.formula)):
                 body, inner = kind.filled(atom.formula.children)
-                rest = Form.of(factor for factor in monomial if factor[0] != atom)
+                rest = Form.of([*monomial, (atom, Fraction(-1))])
                 finer = inner.values == inner.subjects and set(given.subjects) <= set(inner.subjects)
                 if finer and given.values == given.subjects and inner.subjects and not inner.moves(rest.formula):
                     facts.cite(theorems.TOWER)
@@ -206,11 +207,11 @@ class Model:
             law = self.law(subject, facts) if all(each == subject for each, _ in options) else None
             if isinstance(law, Apply) and law.op == Op.NORMAL:
                 facts.cite(theorems.STEIN)
-                rest = Form.of([*monomial, (monomial[0][0], -ONE.offset)])
+                rest = Form.of([*monomial, (monomial[0][0], Fraction(-1))])
                 value = read(entry(law.args[0], a, a), facts) * self.mean(rest, Given(), facts)
                 for n, ((atom, k), (_, b)) in enumerate(zip(monomial, options, strict=True)):
                     if count := k - (n == 0):
-                        slope = self.mean(rest.times(((atom, -ONE.offset),), count), Given(), facts)
+                        slope = self.mean(rest.times(((atom, Fraction(-1)),), count), Given(), facts)
                         value += read(entry(law.args[1], a, b), facts) * slope
                 return value
         return None

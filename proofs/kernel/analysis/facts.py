@@ -9,7 +9,23 @@ from itertools import count
 from typing import Protocol, TypeAlias, TypeVar
 
 from proofs import budget
-from proofs.formula import SCALAR, TRUE, Apply, Bind, Binder, Expr, Op, Problem, Shape, Sort, Var, apply, num, walk
+from proofs.formula import (
+    SCALAR,
+    TRUE,
+    Apply,
+    Bind,
+    Binder,
+    Expr,
+    Op,
+    Problem,
+    Shape,
+    Sort,
+    Var,
+    apply,
+    num,
+    substitute,
+    walk,
+)
 from proofs.kernel.analysis.closed import INFINITIES, INFINITY, Atom, Form, Monomial, opaque, polynomial, product, total
 from proofs.kernel.theorem import Theorem
 from proofs.language import Text
@@ -29,6 +45,7 @@ SIGNS: dict[Op, Signs] = {
 ANY_SIGN: Signs = frozenset({-1, 0, 1})
 SIDE_CONDITION_STEPS = 100_000
 MAX_NESTED_CASES = 5
+MOMENT = "@"  # begins the name of an unknown moment, which no text can write
 
 
 class NoRuleError(Exception):
@@ -153,8 +170,9 @@ class Facts:
         """The elementary prover's theorem, once it is seen to be the one asked for."""
         if is_analytic(goal):
             return None
-        found = self.record.prove(Problem(goal, self.hypotheses))
-        return found if found and found.claim == goal and set(found.hypotheses) <= set(self.hypotheses) else None
+        goal, *hypotheses = map(_without_events, (goal, *self.hypotheses))
+        found = self.record.prove(Problem(goal, tuple(hypotheses)))
+        return found if found and found.claim == goal and set(found.hypotheses) <= set(hypotheses) else None
 
     def holds(self, goal: Expr) -> bool:
         """Whether the goal is proved, and is defined with no further condition."""
@@ -317,6 +335,12 @@ def conjuncts(formula: Expr) -> list[Expr]:
     if isinstance(formula, Apply) and formula.op == Op.AND:
         return [link for part in formula.args for link in conjuncts(part)]
     return [formula]
+
+
+def _without_events(formula: Expr) -> Expr:
+    """The prover knows only numbers, so a letter for an event becomes "some random number is positive"."""
+    events = [var for var in formula.free if var.sort == Sort.TRUTH]
+    return substitute(formula, {var: apply(Op.GT, Var(f"#{var.name}", random=True), num(0)) for var in events})
 
 
 def _sign(value: Fraction) -> int:

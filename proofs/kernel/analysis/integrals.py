@@ -18,7 +18,7 @@ from proofs.kernel.analysis.elementary import (
     power,
     read,
 )
-from proofs.kernel.analysis.facts import Facts, NoRuleError, first, is_infinite
+from proofs.kernel.analysis.facts import MOMENT, Facts, NoRuleError, first, is_infinite
 from proofs.kernel.analysis.limits import limit
 
 # Each is continuous wherever it is defined, and is defined on an open set.
@@ -164,7 +164,7 @@ def _is_bounded(expr: Expr, var: Var, inside: Facts) -> bool:
 
 
 def _has_moments(expr: Expr) -> bool:
-    return (isinstance(expr, Call) and expr.name.startswith("#")) or any(map(_has_moments, expr.children))
+    return (isinstance(expr, Call) and expr.name.startswith(MOMENT)) or any(map(_has_moments, expr.children))
 
 
 def box(domain: Expr, facts: Facts) -> tuple[Expr, Form]:

@@ -85,8 +85,10 @@ def density(law: Expr, x: Expr) -> Density | None:
         case Apply(Op.LAPLACE, (centre, scale)):
             peak = _exp(_neg(_div(apply(Op.ABS, minus(x, centre)), scale)))
             return Density(_LINE, (num(HALF), _div(peak, scale)), _positive(scale))
-        case Apply(Op.UNIFORM, (Apply(Op.INTERVAL, (low, high, _, _)) as support,)):
-            return Density(support, (_div(_1, minus(high, low)),), (apply(Op.LT, low, high),))
+        case Apply(Op.UNIFORM, (Apply(Op.INTERVAL, (low, high, _, _)),)):
+            return Density(
+                apply(Op.INTERVAL, low, high, FALSE, FALSE), (_div(_1, minus(high, low)),), (apply(Op.LT, low, high),)
+            )
         case Apply(Op.UNIFORM, (Apply(Op.RANGE, (low, high)) as support,)):
             return Density(support, (_div(_1, minus(apply(Op.ADD, high, _1), low)),), (apply(Op.LE, low, high),))
         case Apply(Op.UNIFORM, (Apply(Op.FINITE, points) as support,)):

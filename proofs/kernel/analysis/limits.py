@@ -183,20 +183,22 @@ class Expansion:
         return self.add(Series(terms), _constant(elementary.log(coefficient, self.facts)), tail)
 
     def exp(self, series: Series) -> Series:
-        if any(growth and growth[0][0] > LOG for growth in series.terms) and self.escape(series) < 0:
-            top = self.leading(series)[0]
-            if top[0][0] > LOG and self.facts.has(top[0][1], Op.GT):
-                # The exponent falls faster than any power of t.
-                return Series({}, ((((self.order, 0, 0), -ONE),),))
         large, level, small = self.parts(series)
         growth: Growth = ()
         for term, coefficient in large.terms.items():
             p, q = (dict(term).get(scale, ZERO).number for scale in (LOG, LOG_LOG))
             if p is None or q is None or any(scale > LOG for scale, _ in term) or (p or q) < 0:
-                raise NoRuleError
+                return self.negligible(series)
             growth = _times(growth, (((p, q, 0), coefficient),))
         tail = self.taylor(lambda k: constant(Fraction(1, math.factorial(k))), small)
         return self.mul(Series({growth: elementary.exp(level, self.facts)}), tail)
+
+    def negligible(self, exponent: Series) -> Series:
+        """exp(u) is below every power of t, if u falls at least as fast as some power of t."""
+        top, coefficient, _ = self.leading(exponent)
+        if not top or top[0][0] < LOG or self.facts.sign(top[0][1]) <= 0 or self.facts.sign(coefficient) >= 0:
+            raise NoRuleError
+        return Series({}, (((LOG, constant(-self.order)),),))
 
     def smooth(self, op: Op, series: Series) -> Series:
         """sin, cos, arctan or erf: each is bounded, and analytic on the whole line."""

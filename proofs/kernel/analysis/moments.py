@@ -24,7 +24,7 @@ from proofs.formula import (
 from proofs.kernel.analysis.closed import Form, Monomial, multiplied, opaque
 from proofs.kernel.analysis.elementary import read
 from proofs.kernel.analysis.entries import Index
-from proofs.kernel.analysis.facts import Facts, is_random
+from proofs.kernel.analysis.facts import MOMENT, Facts, is_random
 from proofs.kernel.analysis.statements import Statement
 
 _INDEXING = (Op.ENTRY, Op.ROW, Op.COLUMN)
@@ -130,7 +130,7 @@ class Moments:
         parts = sorted((Pattern.of(factor, given) for factor in factors), key=lambda part: repr(part[0]))
         subjects = [Pattern.of(subject, Given()) for subject in given.subjects]
         kind = Kind(tuple(pattern for pattern, _ in parts), tuple(pattern for pattern, _ in subjects))
-        name = next((name for name, other in self.kinds.items() if other == kind), f"#moment{len(self.kinds)}")
+        name = next((name for name, other in self.kinds.items() if other == kind), f"{MOMENT}{len(self.kinds)}")
         self.kinds[name] = kind
         return Call(name, (*(arg for _, args in parts + subjects for arg in args), *given.values))
 

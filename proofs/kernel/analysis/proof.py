@@ -1,20 +1,25 @@
 """From a problem to a theorem: take in the hypotheses, rewrite the claim, and prove what is left."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
 from proofs.formula import (
+    TRUE,
     Apply,
     Bind,
     Binder,
     Expr,
+    Named,
     Op,
     Problem,
     ShapeError,
     Sort,
     Var,
     apply,
+    bind,
+    indices,
     minus,
     num,
     substitute,
@@ -40,7 +45,7 @@ from proofs.kernel.analysis.facts import (
     is_scalar,
 )
 from proofs.kernel.analysis.integrals import integrand_goal
-from proofs.kernel.analysis.rewriting import Rewriting
+from proofs.kernel.analysis.rewriting import Rewriting, rewritten_from_top
 from proofs.kernel.analysis.statements import Statement, statements
 from proofs.kernel.theorem import Theorem, certify
 
@@ -59,7 +64,9 @@ def by_analysis(problem: Problem, prove: Prove, hints: Hints, by_ratio: bool = F
         proof.show(claim, hypotheses, facts)
     except (NoRuleError, ShapeError):
         return None
-    conditions = map(proof.rules.model.moments.restored, record.conditions)
+    nodes = [node for formula in (problem.claim, *problem.hypotheses) for node in walk(formula)]
+    names = {unfold(node): node for node in nodes if isinstance(node, Named)} if record.conditions else {}
+    conditions = [rewritten_from_top(proof.rules.shown(condition), names) for condition in record.conditions]
     return certify(problem.claim, problem.hypotheses, conditions, record.axioms)
 
 
@@ -76,12 +83,13 @@ class _Proof:
             case Apply(Op.IMPLIES, (premise, conclusion)):
                 self.show(conclusion, [*hypotheses, premise], facts)
             case _:
-                facts = self.take_in(hypotheses, facts)
+                claim, parts = _eliminated(claim, [part for each in hypotheses for part in conjuncts(each)])
+                facts = self.take_in(parts, facts)
                 for link in conjuncts(claim):
                     self.show_link(link, facts)
 
-    def take_in(self, hypotheses: list[Expr], facts: Facts) -> Facts:
-        model, parts = self.rules.model, [part for each in hypotheses for part in conjuncts(each)]
+    def take_in(self, parts: list[Expr], facts: Facts) -> Facts:
+        model = self.rules.model
         self.rules.parameters.update(var.name for part in parts if is_random(part) for var in variables(part))
         facts, later = facts.assuming(*parts), []
         for said in (said for part in parts if is_analytic(part) for said in statements(part, facts)):
@@ -141,7 +149,7 @@ class _Proof:
         for proposals in facts.record.hints.pointwise(link, facts):
             before = facts.hypotheses
             for proposal in proposals:
-                facts = facts.assuming(*self._monotone(proposal, facts))
+                facts = facts.assuming(*map(self.rules.model.moments.symmetric, self._lemma(proposal, facts)))
             if facts.hypotheses != before and self._settled(goal, facts):
                 facts.cite(theorems.MONOTONICITY)
                 return
@@ -168,19 +176,19 @@ class _Proof:
         facts.cite(theorems.LAPLACE)
         self.show_link(apply(Op.EQ, apply(Op.EXPECT, apply(Op.EXP, apply(Op.MUL, t, subject))), transform), facts)
 
-    def _monotone(self, proposal: Expr, facts: Facts) -> list[Expr]:
-        """E[a] ≤ E[b], if a ≤ b almost surely."""
-        match proposal:
-            case Apply(op, (Apply(Op.EXPECT, (a, *known)), Apply(Op.EXPECT, (b, *same)))) if known == same:
-                self.rules.frozen = True
-                try:
-                    if op in _KEPT_BY_EXPECTATION and facts.holds(self.rules.rewritten(apply(op, a, b), facts)):
+    def _lemma(self, proposal: Expr, facts: Facts) -> list[Expr]:
+        """The proposal in elementary terms, if a theorem gives it. It may bring no condition with it."""
+        rules = replace(self.rules, frozen=True)
+        with suppress(NoRuleError):
+            match proposal:
+                case Apply(op, (Apply(Op.EXPECT, (a, *known)), Apply(Op.EXPECT, (b, *same)))) if known == same:
+                    if op in _KEPT_BY_EXPECTATION and facts.holds(rules.rewritten(apply(op, a, b), facts)):
                         sides = [apply(Op.EXPECT, side, *known) if is_random(side) else side for side in (a, b)]
-                        return [self.rules.model.moments.symmetric(self.rules.rewritten(apply(op, *sides), facts))]
-                except NoRuleError:
-                    pass
-                finally:
-                    self.rules.frozen = False
+                        return [rules.rewritten(apply(op, *sides), facts)]
+                case Apply(Op.LE, (Apply(Op.POW, (Apply(Op.EXPECT, (Apply(Op.MUL, (u, v)),)), _)), _)):
+                    if is_scalar(u) and is_scalar(v) and proposal == cauchy_schwarz(u, v):
+                        facts.cite(theorems.CAUCHY_SCHWARZ)
+                        return [rules.rewritten(proposal, facts)]
         return []
 
     def _settled(self, goal: Expr, facts: Facts) -> bool:
@@ -206,6 +214,36 @@ class _Proof:
             for condition in found.conditions:
                 self.rules.condition(condition, facts)
         return found is not None
+
+
+def cauchy_schwarz(u: Expr, v: Expr) -> Expr:
+    uv, uu, vv = (apply(Op.EXPECT, apply(Op.MUL, *pair)) for pair in ((u, v), (u, u), (v, v)))
+    return apply(Op.LE, apply(Op.POW, uv, num(2)), apply(Op.MUL, uu, vv))
+
+
+def _definition(hypothesis: Expr) -> dict[Var, Expr]:
+    """The letter that the hypothesis sets equal to a random formula, whole or entry by entry."""
+    match hypothesis:
+        case Apply(Op.EQ, (Var() as var, value)):
+            pass
+        case Bind(Binder.FORALL, i, domain, where, Apply(Op.EQ, (Apply(Op.ENTRY, (Var() as var, j)), member))) if (
+            i == j and where == TRUE and var.shape.cols == 1 and domain == indices(var.shape.rows)
+        ):
+            value = bind(Binder.STACK, i, domain, member)
+        case _:
+            return {}
+    return {var: value} if is_random(value) and var not in value.free and not is_analytic(value) else {}
+
+
+def _eliminated(claim: Expr, hypotheses: list[Expr]) -> tuple[Expr, list[Expr]]:
+    """Without the letters that a model such as Y = Xβ + ε defines, unless a law is stated of them."""
+    nodes = [node for each in hypotheses for node in walk(each) if isinstance(node, Apply)]
+    kept = {var for node in nodes if node.op in (Op.FOLLOWS, Op.INDEPENDENT, Op.IID) for var in node.free if var.random}
+    for hypothesis in hypotheses:
+        if (values := _definition(hypothesis)) and kept.isdisjoint(values):
+            others = [substitute(each, values) for each in hypotheses if each is not hypothesis]
+            return _eliminated(substitute(claim, values), others)
+    return claim, hypotheses
 
 
 def _choose_cases(expr: Expr, facts: Facts) -> None:

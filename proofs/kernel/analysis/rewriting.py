@@ -1,6 +1,6 @@
 """Replacing each limit, integral, series and expectation of a formula by an equal, elementary formula."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from proofs.budget import spend
@@ -63,6 +63,10 @@ def needs_analysis(expr: Expr) -> bool:
     return is_analytic(expr) or any(map(is_plain_sum, walk(expr)))
 
 
+def rewritten_from_top(expr: Expr, images: Mapping[Expr, Expr]) -> Expr:
+    return images.get(expr) or with_children(expr, [rewritten_from_top(child, images) for child in expr.children])
+
+
 def _is_total(expr: Expr) -> bool:
     match expr:
         case Apply(Op.POW, (base, Num(k))) if k >= 0 and k.denominator == 1:
@@ -93,8 +97,14 @@ class Rewriting:
     parameters: set[str] = field(default_factory=set)  # the letters on which the laws may depend
     frozen: bool = False  # no condition may be added any more
 
+    origins: dict[Expr, Expr] = field(default_factory=dict)  # the expectation that a value came from
+
+    def shown(self, condition: Expr) -> Expr:
+        """In the problem's own terms."""
+        return self.model.moments.restored(rewritten_from_top(condition, self.origins))
+
     def condition(self, condition: Expr, facts: Facts) -> Facts:
-        shown = self.model.moments.restored(condition)
+        shown = self.shown(condition)
         # Under a law, "almost surely X > 0" is true or false, and cannot be a condition.
         decided = (
             condition.free and all(var.shape == SCALAR for var in condition.free) and self.model.has_law(condition)
@@ -127,7 +137,10 @@ class Rewriting:
                 premise = self.rewritten(premise, facts)
                 return apply(Op.IMPLIES, premise, self.rewritten(conclusion, facts.assuming(premise)))
             case Apply(Op.EXPECT, args) if is_random(args[0]):
-                return self._expectation(*(self.rewritten(arg, facts) for arg in args), facts=facts)
+                value = self._expectation(*(self.rewritten(arg, facts) for arg in args), facts=facts)
+                if expr.free <= self.letters and self.model.moments.occur_in(value):
+                    self.origins.setdefault(value, expr)
+                return value
             case Apply(Op.EXPECT):
                 # Nothing in it is known to be random, so it has probably been misread.
                 raise NoRuleError
@@ -157,6 +170,7 @@ class Rewriting:
         if not facts.has(read(bottom, facts), Op.NE):
             if not self.model.moments.occur_in(bottom):
                 raise NoRuleError
+            self.origins.setdefault(bottom, apply(Op.EXPECT, share))
             self.condition(apply(Op.GT, bottom, num(0)), facts)
         return apply(Op.DIV, top, bottom)
 

@@ -53,7 +53,16 @@ def summed(body: Expr, var: Var, low: Form, high: Form, facts: Facts) -> Form:
             yield from (partial(by_table, since) for since in dict.fromkeys([ZERO, low]))
         yield from (partial(telescoped, each) for each in facts.record.hints.antidifferences(term, var, inside))
 
-    return first(attempts())
+    try:
+        return first(attempts())
+    except NoRuleError:
+        # A power whose base may vanish is easier case by case. The first term of Σ 0^k stands apart.
+        for atom in term.atoms:
+            if atom.op == Op.POW:
+                facts.vanishes(atom.inner)
+            elif atom.op == Op.INDICATOR and atom.inner == opaque(var) - low and _at_most(low, high, facts):
+                return extended_total([summed(body, var, low, low, facts), summed(body, var, low + 1, high, facts)])
+        raise
 
 
 def _at_most(low: Form, high: Form, facts: Facts) -> bool:

@@ -20,6 +20,7 @@ LINEARITY = Text(
     "linéarité de l'espérance (les moments en jeu sont supposés finis)",
 )
 MONOTONICITY = Text("monotonicity of expectation", "croissance de l'espérance")
+CAUCHY_SCHWARZ = Text("Cauchy–Schwarz inequality for expectations", "inégalité de Cauchy–Schwarz pour l'espérance")
 INDEPENDENCE = Text(
     "expectation of a product of independent variables", "espérance d'un produit de variables indépendantes"
 )

@@ -9,7 +9,7 @@ from proofs.tactics.analysis.pointwise import pointwise
 from proofs.tactics.analysis.primitives import antiderivatives, antidifferences
 
 
-class _Hints:
+class Proposals:
     cuts = staticmethod(cuts)
     antiderivatives = staticmethod(antiderivatives)
     antidifferences = staticmethod(antidifferences)
@@ -22,9 +22,9 @@ def concerns(problem: Problem) -> bool:
 
 def prove_analytic(problem: Problem, prove: Prove) -> Theorem | None:
     """`prove` decides elementary goals, and must not call this function."""
-    found = by_analysis(problem, prove, _Hints())
+    found = by_analysis(problem, prove, Proposals())
     if found is None and _conditions_on_a_value(problem):
-        return by_analysis(problem, prove, _Hints(), by_ratio=True)
+        return by_analysis(problem, prove, Proposals(), by_ratio=True)
     return found
 
 

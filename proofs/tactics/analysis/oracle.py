@@ -31,7 +31,12 @@ _FUNCTIONS = {
     Op.POW: sympy.Pow,
     Op.ADD: sympy.Add,
 }
-_OPERATORS: dict[Op, Callable[..., Any]] = {Op.MUL: operator.mul, Op.DIV: operator.truediv, Op.SQRT: sympy.sqrt}
+_OPERATORS: dict[Op, Callable[..., Any]] = {
+    Op.NEG: operator.neg,
+    Op.MUL: operator.mul,
+    Op.DIV: operator.truediv,
+    Op.SQRT: sympy.sqrt,
+}
 
 
 class _Translation:

@@ -23,6 +23,7 @@ from proofs.formula import (
 from proofs.kernel.analysis.closed import multiplied
 from proofs.kernel.analysis.facts import SIGNS, Facts, is_random, is_scalar
 from proofs.kernel.analysis.moments import replaced
+from proofs.kernel.analysis.proof import cauchy_schwarz
 
 MAX_EVENTS = 4
 MAX_BODIES = 5
@@ -32,23 +33,32 @@ ZERO = num(0)
 def pointwise(claim: Expr, facts: Facts) -> Iterator[list[Expr]]:
     """Batches of proposals `E[a] relation E[b]`, the likeliest first."""
     nodes = [node for node in walk(claim) if isinstance(node, Apply) and node.op == Op.EXPECT]
-    known = next((node.args[1:] for node in nodes if node.args[1:] and node.args[1].sort == Sort.VALUE), ())
+    if not nodes:
+        return
+    known = tuple(each for each in nodes[0].args[1:] if each.sort == Sort.VALUE)
     bodies = list(dict.fromkeys(node.args[0] for node in nodes))[:MAX_BODIES]
-    scalars = [body for body in bodies if is_scalar(body)]
+    scalars = [body for body in bodies if is_scalar(body) and not _is_indicator(body)]
     events = list(dict.fromkeys(event for node in nodes for arg in node.args for event in _events(arg)))
-    batches = (
-        _whole(claim),
-        _cells(events),
-        _signs(bodies),
-        _tails(events, scalars),
-        _tangents(scalars),
-        _squares(scalars),
-    )
-    for batch in batches if nodes else ():
-        yield [apply(op, apply(Op.EXPECT, a, *known), apply(Op.EXPECT, b, *known)) for op, a, b in batch]
+
+    def averaged(batch: Batch) -> list[Expr]:
+        return [apply(op, apply(Op.EXPECT, a, *known), apply(Op.EXPECT, b, *known)) for op, a, b in batch]
+
+    yield averaged(_whole(claim))
+    yield averaged(_cells(events))
+    if isinstance(claim, Apply) and claim.op == Op.EQ:
+        return
+    yield averaged(_tails(events, scalars))
+    roots = _roots(scalars)
+    yield averaged(_squares(roots)) + [cauchy_schwarz(u, v) for u, v in combinations(roots, 2)]
+    yield averaged(_signs(bodies)) + averaged(_tangents(scalars))
+    yield averaged(_comparisons(scalars))
 
 
-Proposals = Iterator[tuple[Op, Expr, Expr]]
+def _is_indicator(expr: Expr) -> bool:
+    return isinstance(expr, Apply) and expr.op == Op.INDICATOR
+
+
+Batch = Iterator[tuple[Op, Expr, Expr]]
 
 
 def _is_fixed(expr: Expr) -> bool:
@@ -74,7 +84,7 @@ def _stripped(expr: Expr) -> Expr:
     return expr
 
 
-def _whole(claim: Expr) -> Proposals:
+def _whole(claim: Expr) -> Batch:
     match claim:
         case Apply(op, (left, right)) if op in SIGNS or op == Op.SUCCEQ:
             yield op, _stripped(left), _stripped(right)
@@ -89,7 +99,7 @@ def _events(expr: Expr) -> Iterator[Expr]:
             yield expr
 
 
-def _cells(events: list[Expr]) -> Proposals:
+def _cells(events: list[Expr]) -> Batch:
     """Each combination of the events has a probability, which is zero if they exclude each other."""
     if 0 < len(events) <= MAX_EVENTS:
         for choice in product(*((event, apply(Op.NOT, event)) for event in events)):
@@ -97,13 +107,18 @@ def _cells(events: list[Expr]) -> Proposals:
             yield from ((op, cell, ZERO) for op in (Op.GE, Op.LE)[: 1 + (not all(isinstance(e, Var) for e in events))])
 
 
-def _signs(bodies: list[Expr]) -> Proposals:
+def _signs(bodies: list[Expr]) -> Batch:
     for body in bodies:
         if is_scalar(body):
-            yield from ((op, body, ZERO) for op in (Op.GE, Op.GT, Op.LE))
+            yield from ((op, body, ZERO) for op in (Op.GE, Op.GT))
         elif body.shape.rows == body.shape.cols:
             yield Op.SUCCEQ, body, apply(Op.ZEROS, *map(size, body.shape))
-    for a, b in permutations(filter(is_scalar, bodies), 2):
+
+
+def _comparisons(bodies: list[Expr]) -> Batch:
+    for body in bodies:
+        yield Op.GE, _square(minus(body, apply(Op.EXPECT, body))), ZERO
+    for a, b in permutations(bodies, 2):
         yield from ((Op.LE, side, b) for side in (a, apply(Op.NEG, a)))
 
 
@@ -111,7 +126,7 @@ def _square(value: Expr) -> Expr:
     return apply(Op.POW, value, num(2))
 
 
-def _tails(events: list[Expr], bodies: list[Expr]) -> Proposals:
+def _tails(events: list[Expr], bodies: list[Expr]) -> Batch:
     """Markov's inequality for u ≥ a, applied to u, to its square, and to each body as a function of u."""
     for event in events:
         if isinstance(event, Apply) and event.op in (Op.GE, Op.GT, Op.LE, Op.LT) and all(map(is_scalar, event.args)):
@@ -123,7 +138,7 @@ def _tails(events: list[Expr], bodies: list[Expr]) -> Proposals:
                 yield Op.LE, multiplied([level, apply(Op.INDICATOR, tail)]), value
 
 
-def _tangents(bodies: list[Expr]) -> Proposals:
+def _tangents(bodies: list[Expr]) -> Batch:
     """Jensen's inequality: a convex or concave function of u against its tangent at E[u]."""
     for body, u in permutations(bodies, 2):
         t = Var("#tangent")
@@ -135,18 +150,19 @@ def _tangents(bodies: list[Expr]) -> Proposals:
             yield from ((op, body, line) for op in (Op.GE, Op.LE))
 
 
-def _squares(bodies: list[Expr]) -> Proposals:
-    """Variances are not negative, and the Cauchy–Schwarz inequality."""
-    for body in bodies:
-        yield Op.GE, _square(minus(body, apply(Op.EXPECT, body))), ZERO
+def _roots(bodies: list[Expr]) -> list[Expr]:
+    """The scalars whose squares are among the bodies."""
     roots = []
     for body in bodies:
         match body:
             case Apply(Op.POW, (base, Num(2))):
                 roots.append(base)
-            case Apply(Op.MUL, (left, right)) if left == right or right == apply(Op.TRANSPOSE, left):
+            case Apply(Op.MUL, (left, right)) if is_scalar(left) and right in (left, apply(Op.TRANSPOSE, left)):
                 roots.append(left)
-    for u, v in combinations(dict.fromkeys(filter(is_scalar, roots)), 2):
-        uu, uv, vv = (apply(Op.EXPECT, multiplied(pair)) for pair in ((u, u), (u, v), (v, v)))
-        for a, b in ((vv, uv), (uv, uu), (num(1), num(1)), (num(1), num(-1))):
-            yield Op.GE, _square(minus(multiplied([a, u]), multiplied([b, v]))), ZERO
+    return list(dict.fromkeys(roots))
+
+
+def _squares(roots: list[Expr]) -> Batch:
+    pairs = [apply(Op.ADD, u, side) for u, v in combinations(roots, 2) for side in (v, apply(Op.NEG, v))]
+    for value in (*roots, *pairs):
+        yield Op.GE, _square(value), ZERO

@@ -58,6 +58,12 @@ def _of_product(monomial: Monomial, var: Var, facts: Facts, parts: int) -> Form:
         for atom, k in others:
             if atom.op in (Op.LOG, Op.ARCTAN, Op.ERF) and k > 0 and k % 1 == 0:
                 yield by_parts(Form.of([(atom, k)]), whole.times(((atom, -k),)))
+            level = atom.inner.by(var).get((), ZERO)
+            exponential = all(each.op == Op.EXP or var not in each.formula.free for each in atom.inner.atoms)
+            if len(monomial) == 1 and atom.op == Op.ADD and k < 0 and exponential and level:
+                # 1/(c + u) = (1 − u/(c + u))/c, and the second term has u′ above the line.
+                reduced = whole.times(((atom, Fraction(1)),)) - whole * (atom.inner - level)
+                yield _primitive(reduced * power(level, -1, facts), var, facts, parts - 1)
             line = atom.inner.affine(var)
             if line and atom.op == Op.ADD and k < 0 and natural and degree:
                 # Write one x in terms of the denominator.
