@@ -5,6 +5,7 @@ A binder is always opened with fresh names before it is worked on, so no index i
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, count, groupby, islice, permutations
 from itertools import product as combinations
 
@@ -12,6 +13,7 @@ from flint import fmpq
 
 from proofs.kernel import functions
 from proofs.kernel.functions import absolute, is_positive, is_zero, root
+from proofs.kernel.memory import lazy, remembered
 from proofs.kernel.terms import (
     ONE,
     SIGNED,
@@ -50,7 +52,11 @@ class Array:
         moved = {i.name: Array((), t) for i, t in zip(self.indices, at, strict=True) if i() != t}
         return substitute(self.body, moved)
 
-    @property
+    @lazy
+    def key(self) -> str:
+        return f"{[i.key for i in self.indices]}{self.body.key}"
+
+    @lazy
     def free(self) -> frozenset[str]:
         return self.body.free.difference(i.name for i in self.indices)
 
@@ -61,7 +67,7 @@ Values = Mapping[str, "Array | Symbol"]
 def fresh(symbols: Sequence[Symbol], taken: Iterable[str]) -> tuple[Symbol, ...]:
     taken = set(taken)
     names = (name for k in count() if (name := f"@{k}") not in taken)
-    return tuple(replace(symbol, name=name) for symbol, name in zip(symbols, names, strict=False))
+    return tuple(symbol.named(name) for symbol, name in zip(symbols, names, strict=False))
 
 
 def fresh_index(limit: Term, *near: Term) -> Symbol:
@@ -96,7 +102,7 @@ def opened(
 def _canonical(bound: Sequence[Symbol], scoped: Sequence[Term]) -> tuple[tuple[Symbol, ...], tuple[Term, ...]]:
     # Named by height, a binder's symbols differ from those of every binder inside it.
     height = max(body.height for body in scoped)
-    renaming = {symbol.name: replace(symbol, name=f"#{height}.{k}") for k, symbol in enumerate(bound)}
+    renaming = {symbol.name: symbol.named(f"#{height}.{k}") for k, symbol in enumerate(bound)}
     return tuple(renaming.values()), tuple(substitute(body, renaming) for body in scoped)
 
 
@@ -126,6 +132,8 @@ def map_atoms(term: Term, image: Callable[[Atom], Term | None]) -> Term:
 
 
 def _raised_image(atom: Atom, image: Term, exponent: Exponent) -> Term:
+    if exponent == 1:
+        return image
     if atom.kind is Kind.NORM and (2 * exponent) % 1 == 0:
         return functions.norm(image) ** int(2 * exponent)
     return power(image.atom, exponent) if image.atom and (image.sign or exponent % 1 == 0) else raised(image, exponent)
@@ -139,11 +147,23 @@ def substitute(term: Term, values: Values) -> Term:
     def image(atom: Atom) -> Term | None:
         if atom.free.isdisjoint(values):
             return None
+        if atom.kind is Kind.ENTRY and not atom.args:
+            return compute(atom)
+        return remembered(
+            (atom, *[(name, v.key) for name, v in values.items() if name in atom.free]), lambda: compute(atom)
+        )
+
+    def compute(atom: Atom) -> Term:
         args = [substitute(arg, values) for arg in atom.args]
         if atom.kind is Kind.ENTRY:
             name = atom.symbol.name
             return values[name](*args) if name in values else moved_symbol(atom.symbol, values)(*args)
-        return rebuild(atom, args, *opened(atom, (), values)) if atom.scoped else rebuild(atom, args)
+        if not atom.scoped:
+            return rebuild(atom, args)
+        inner = {name: value for name, value in values.items() if name in atom.free}
+        if atom.args and all(t.free.isdisjoint(inner) for t in (*atom.scoped, *(i.limit or ONE for i in atom.bound))):
+            return at_entry(atom, args)
+        return rebuild(atom, args, *opened(atom, (), inner))
 
     return map_atoms(term, image)
 
@@ -186,6 +206,12 @@ def rebuild(atom: Atom, args: Sequence[Term], bound: Sequence[Symbol] = (), scop
     return close(atom.kind, bound, scoped, args, tag) if scoped else of(Atom(atom.kind, args, tag))
 
 
+def at_entry(atom: Atom, args: Sequence[Term]) -> Term:
+    """Another entry of the same array."""
+    args = call_arguments(args) if atom.kind is Kind.CALL else sorted(args, key=str) if atom.symbol.symmetric else args
+    return of(Atom(atom.kind, args, atom.symbol, atom.bound, atom.scoped))
+
+
 def call_arguments(args: Sequence[Term]) -> list[Term]:
     """Triples (argument, row, column): the entry of the result, then the derivatives taken, which commute."""
     triples = [args[k : k + 3] for k in range(0, len(args), 3)]
@@ -220,7 +246,7 @@ def total(indices: Sequence[Symbol], term: Term) -> Term:
             inner = Term({tuple(factor for factor in monomial if i.name in factor[0].free): fmpq(1)})
             rest = tuple(factor for factor in monomial if i.name not in factor[0].free)
             outer.setdefault(inner, []).append(Term({rest: coefficient}))
-        term = add(_sum(i, inner) * add(rest) for inner, rest in outer.items())
+        term = add(remembered((i, inner), partial(_sum, i, inner)) * add(rest) for inner, rest in outer.items())
     return term
 
 
@@ -413,8 +439,11 @@ def inverse(matrix: Array, row: Term, col: Term) -> Term:
             if (at := is_zero(row - (i + 1)) * is_zero(col - (j + 1)))
         )
         return adjugate / _cofactors(rows)
+    scale, atom, flipped = remembered(("inverse", matrix.key), partial(_inverse_atom, matrix))
+    return at_entry(atom, [col, row] if flipped else [row, col]) / scale
+
+
+def _inverse_atom(matrix: Array) -> tuple[Term, Atom, bool]:
     scale, unit, flipped = _scaled(matrix)
-    at = [col, row] if flipped else [row, col]
-    if unit(*(i() for i in reversed(unit.indices))) == unit.body:
-        at.sort(key=str)
-    return close(Kind.INVERSE, unit.indices, [unit.body], at) / scale
+    symmetric = unit(*(i() for i in reversed(unit.indices))) == unit.body
+    return scale, close(Kind.INVERSE, unit.indices, [unit.body], (), Symbol("", symmetric=symmetric)).atoms[0], flipped

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from proofs.kernel.binders import Array, Values, limit_of, opened, substitute
+from proofs.kernel.binders import Array, Values, at_entry, limit_of, opened, substitute
 from proofs.kernel.convexity import for_indices
 from proofs.kernel.functions import is_positive
 from proofs.kernel.logic import (
@@ -117,7 +117,7 @@ def meaning_of(atom: Atom, rename: Callable[[Symbol], Symbol]) -> Statement:
     scoped = [substitute(term, {inner.name: x}) for term in scoped]
 
     def like(*at: Term) -> Term:
-        return of(Atom(atom.kind, at, atom.symbol, atom.bound, atom.scoped))
+        return at_entry(atom, at)
 
     if atom.kind is Kind.RANKED:
         i, j, key = rename(x), rename(x), Array((x,), scoped[0])

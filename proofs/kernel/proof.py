@@ -8,6 +8,7 @@ from proofs.formula import TRUE, Apply, Call, Expr, Op, Problem, Sort, Var, mean
 from proofs.kernel.conditions import Condition, Conditions
 from proofs.kernel.context import Context, Tactic
 from proofs.kernel.logic import NO
+from proofs.kernel.memory import remembering
 from proofs.kernel.statements import Side
 from proofs.kernel.terms import UnsupportedError
 from proofs.kernel.theorem import Theorem, certify
@@ -78,11 +79,12 @@ def _prepared(problem: Problem, tactic: Tactic) -> tuple[Context, list[Expr]]:
 
 def open_conditions(problem: Problem, tactic: Tactic) -> list[Expr]:
     """What keeps the claim defined and does not follow from the hypotheses."""
-    return _prepared(problem, tactic)[1]
+    with remembering():
+        return _prepared(problem, tactic)[1]
 
 
 def prove(problem: Problem, tactic: Tactic) -> Theorem | None:
-    with suppress(UnsupportedError):
+    with suppress(UnsupportedError), remembering():
         context, conditions = _prepared(problem, tactic)
         goal = context.reader.statement(problem.claim, {}, Side.GOAL)
         if goal != NO and context.establish(goal, tactic):

@@ -60,7 +60,8 @@ def is_decided(statement: Forall | Exists) -> bool:
 
 
 class _Script:
-    def __init__(self) -> None:
+    def __init__(self, quantifiers: bool) -> None:
+        self.quantifiers = quantifiers
         self.names: dict[Any, str] = {}
         self.declared: list[str] = []
         self.asserted: list[str] = []
@@ -156,15 +157,17 @@ class _Script:
         if not is_decided(statement):
             return "true"
         self.quantified, before = True, len(self.asserted)
+        if not self.quantifiers:
+            return "true"
         bound = self.names[statement.symbol().atom] = f"q{len(self.names)}"
         body = self.statement(statement.body)
         self.asserted[before:] = [fact for fact in self.asserted[before:] if "q" not in fact]
         return f"({'forall' if isinstance(statement, Forall) else 'exists'} (({bound} Real)) {body})"
 
 
-def contradictory(statements: Iterable[Statement], effort: int) -> bool:
+def contradictory(statements: Sequence[Statement], effort: int, quantifiers: bool = False) -> bool:
     """`effort` counts z3's own steps, which unlike its time are the same on every run."""
-    script = _Script()
+    script = _Script(quantifiers)
     for statement in statements:
         try:
             script.asserted.append(script.statement(statement))
@@ -174,16 +177,16 @@ def contradictory(statements: Iterable[Statement], effort: int) -> bool:
     text = "".join([*script.declared, *(f"(assert {fact})" for fact in script.asserted)])
     if len(text) > MAX_LENGTH:
         return False
-    methods = ["(then simplify nlqsat)"] if script.quantified else ["smt", "qfnra-nlsat"]
-    for method in methods:
+    for method in ["nra"] if quantifiers else ["smt", "qfnra-nlsat"]:
         spend(500 + len(text) // 4)
         milliseconds = int(min(1.0, seconds_left()) * 1000) + 1
-        options = f"(reset)(set-option :rlimit {effort})"
-        answer = _run(f"{options}{text}(check-sat-using (try-for {method} {milliseconds}))")
-        if answer in ("sat", "unsat"):
-            return answer == "unsat"
+        answer = _run(f"(reset)(set-option :rlimit {effort}){text}(check-sat-using (try-for {method} {milliseconds}))")
+        if answer == "unsat":
+            return True
+        if answer == "sat":
+            break
         spend(effort // 2)
-    return False
+    return script.quantified and not quantifiers and contradictory(statements, effort, quantifiers=True)
 
 
 @cache

@@ -8,15 +8,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
 
 from proofs.budget import spend
+from proofs.kernel.memory import lazy, remembered
 
 MAX_EXPONENT = 2000
 MAX_FACTORED_TERMS = 200
@@ -75,13 +76,30 @@ class Symbol:
     symmetric: bool = False
     limit: Term | None = None
 
-    @cached_property
+    @lazy
     def key(self) -> str:
         flags = "?+!"[self.sign] + "z" * self.integer + "s" * self.symmetric
         return f"{self.name}<{self.limit.key}>" if self.limit is not None else f"{self.name}{flags}"
 
+    @lazy
+    def _scalar(self) -> Term:
+        return of(Atom(Kind.ENTRY, symbol=self))
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def named(self, name: str) -> Symbol:
+        return _named(self, name, self.dims)
+
     def __call__(self, *at: Term) -> Term:
+        if not at:
+            return self._scalar
         return of(Atom(Kind.ENTRY, sorted(at, key=str) if self.symmetric else at, symbol=self))
+
+
+@lru_cache(maxsize=4096)
+def _named(symbol: Symbol, name: str, dims: tuple[Term, ...]) -> Symbol:
+    return replace(symbol, name=name, dims=dims)
 
 
 def index(name: str, limit: Term) -> Symbol:
@@ -114,7 +132,8 @@ class Atom(str):
         key = kind + symbol.key + "(" + ",".join([arg.key for arg in args]) + ")"
         if scoped:
             key += "{" + ",".join([each.key for each in bound]) + "|" + ",".join([body.key for body in scoped]) + "}"
-        spend(6 + len(key) // 40)
+        if kind is not Kind.ENTRY or args:
+            spend(8 + len(key) // 40)
         self = super().__new__(cls, key)
         self.kind, self.args, self.symbol, self.bound, self.scoped = kind, args, symbol, bound, scoped
         free, height = {symbol.name} if kind is Kind.ENTRY else set(), 0
@@ -138,6 +157,7 @@ Exponent: TypeAlias = int | Fraction
 Monomial: TypeAlias = tuple[tuple[Atom, Exponent], ...]
 Number: TypeAlias = "int | Fraction | fmpq"
 INDICATORS = (Kind.POS, Kind.ZERO)
+_UNIT = fmpq(1)
 SIGNED = {sign: Symbol("", sign=sign) for sign in Sign}
 _PERIODS = {Kind.ABS: 2, Kind.ROOT: 1, Kind.NORM: 1}
 _REDUCIBLE = frozenset({*_PERIODS, *INDICATORS, Kind.BASE, Kind.COS})
@@ -147,7 +167,7 @@ class Term:
     def __init__(self, parts: dict[Monomial, fmpq]) -> None:
         self.parts = parts
 
-    @cached_property
+    @lazy
     def key(self) -> str:
         return "+".join(
             [
@@ -156,19 +176,19 @@ class Term:
             ]
         )
 
-    @cached_property
+    @lazy
     def atoms(self) -> tuple[Atom, ...]:
         return tuple({atom: None for monomial in self.parts for atom, _ in monomial})
 
-    @cached_property
+    @lazy
     def free(self) -> frozenset[str]:
         return frozenset().union(*[atom.free for atom in self.atoms])
 
-    @cached_property
+    @lazy
     def height(self) -> int:
         return max([atom.height for atom in self.atoms], default=0)
 
-    @cached_property
+    @lazy
     def sign(self) -> Sign:
         """What the atoms' own signs show, with no search."""
         best = Sign.NONNEGATIVE
@@ -191,10 +211,14 @@ class Term:
         """The number that it is, if it is one."""
         return None if self.atoms else as_fraction(self.parts.get((), fmpq()))
 
-    @property
+    @lazy
     def atom(self) -> Atom | None:
         """The atom that it is, if it is one."""
-        return self.atoms[0] if len(self.atoms) == 1 and self.parts == {((self.atoms[0], 1),): 1} else None
+        return (
+            self.atoms[0]
+            if len(self.atoms) == 1 and len(self.parts) == 1 and self.parts.get(((self.atoms[0], 1),)) == 1
+            else None
+        )
 
     @property
     def lead(self) -> fmpq:
@@ -292,7 +316,7 @@ def _term(value: Term | Number) -> Term:
 
 
 def of(atom: Atom, exponent: Exponent = 1) -> Term:
-    return Term({((atom, exponent),): fmpq(1)})
+    return Term({((atom, exponent),): _UNIT})
 
 
 ZERO, ONE = constant(0), constant(1)
@@ -300,6 +324,9 @@ UNDEFINED = of(Atom(Kind.OPAQUE, symbol=Symbol("undefined")))
 
 
 def add(terms: Iterable[Term]) -> Term:
+    terms = list(terms)
+    if len(terms) == 1:
+        return terms[0]
     parts: dict[Monomial, fmpq] = {}
     for term in terms:
         spend(1 + len(term.parts))
@@ -408,14 +435,13 @@ def factors(term: Term) -> tuple[fmpq, dict[Atom, Exponent]]:
     for atom, e in denominator.items():
         found[atom] = found.get(atom, 0) - e
     spend(20 * len(rest.parts))
-    coefficient, polynomials = _irreducibles(rest)
+    coefficient, polynomials = remembered(("factors", rest), lambda: _irreducibles(rest))
     for polynomial, e in polynomials:
         atom = Atom(Kind.BASE, [polynomial], SIGNED[polynomial.sign])
         found[atom] = found.get(atom, 0) + e
     return coefficient, {atom: e for atom, e in found.items() if e}
 
 
-@lru_cache(maxsize=2048)
 def _irreducibles(term: Term) -> tuple[fmpq, list[tuple[Term, int]]]:
     if not term.atoms:
         return term.lead, []

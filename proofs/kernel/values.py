@@ -127,7 +127,8 @@ class Values(ABC):
         self.symbols: dict[Var, Symbol] = {}
         self.known: dict[str, Array | Symbol] = {}  # what the hypotheses say that symbols are
         self.measured: dict[Term, Array] = {}  # a hint for tactics: each squared length, and its vector
-        self._counter = count()
+        self._counter, self._depth = count(), 0
+        self._squares: dict[Expr, Array] = {}
         self._closed: dict[Expr, Term] = {}
 
     @abstractmethod
@@ -182,13 +183,20 @@ class Values(ABC):
     def over(self, dims: Sequence[Dim], env: Env, summand: Callable[..., Term]) -> Term:
         if not dims:
             return summand()
-        i, dim = self.index(self.extent(dims[0], env)), dims[0]
+        limit, dim = self.extent(dims[0], env), dims[0]
 
         def at(place: Term) -> Term:
             return self.present(dim, env, place) * self.over(dims[1:], env, lambda *rest: summand(place, *rest))
 
-        listed = unrolled(limit_of(i))
-        return total([i], at(i())) if listed is None else add(map(at, listed))
+        if (listed := unrolled(limit)) is not None:
+            return add(map(at, listed))
+        # Named by depth, equal sums meet under equal names, and are worked out once.
+        i = index(f"~{self._depth}", limit)
+        self._depth += 1
+        try:
+            return total([i], at(i()))
+        finally:
+            self._depth -= 1
 
     def symbol(self, var: Var) -> Symbol:
         if var not in self.symbols:
@@ -215,6 +223,7 @@ class Values(ABC):
                 self.known[name] = values[old.name]
         self.known = {**values, **self.known}
         self._closed.clear()
+        self._squares.clear()
 
     def entry(self, expr: Expr, env: Env, i: Term, j: Term) -> Term:
         return self.scalar(expr, env) if expr.shape == SCALAR else self._entry(expr, env, i, j)
@@ -403,11 +412,16 @@ class Values(ABC):
 
     def _square(self, a: Expr, env: Env, padded: bool = False) -> Array:
         """A matrix over part of a range is padded with the identity, which keeps its determinant and inverse."""
+        if padded and a in self._squares and a.free.isdisjoint(env):
+            return self._squares[a]
         i, j = (self.index(self.extent(dim, env)) for dim in a.shape)
         row, col = self.present(a.shape.rows, env, i()), self.present(a.shape.cols, env, j())
         if not padded and row * col != ONE:
             raise UnsupportedError
-        return Array((i, j), row * col * self.entry(a, env, i(), j()) + (1 - row) * is_zero(i() - j()))
+        matrix = Array((i, j), row * col * self.entry(a, env, i(), j()) + (1 - row) * is_zero(i() - j()))
+        if a.free.isdisjoint(env):
+            self._squares[a] = matrix
+        return matrix
 
     def _matrix_function(self, op: Op, a: Expr, rest: Sequence[Expr], env: Env, i: Term, j: Term) -> Term:
         match op, a:
@@ -449,7 +463,9 @@ class Values(ABC):
             return is_zero(i - j)
         if k == HALF:
             matrix = self._square(a, env)
-            return close(Kind.MATRIX_ROOT, matrix.indices, [matrix.body], sorted([i, j], key=str))
+            return close(
+                Kind.MATRIX_ROOT, matrix.indices, [matrix.body], sorted([i, j], key=str), Symbol("", symmetric=True)
+            )
         if (2 * k) % 1:
             raise UnsupportedError
         step, rest = (a, k - 1) if k > 0 else (apply(Op.INVERSE, a), k + 1)

@@ -7,6 +7,7 @@ from proofs.kernel.binders import Array, limit_of, opened, substitute, total
 from proofs.kernel.context import Context, Tactic
 from proofs.kernel.convexity import for_indices
 from proofs.kernel.derivative import degree
+from proofs.kernel.facts import under_indices
 from proofs.kernel.functions import HALF, is_zero
 from proofs.kernel.grounding import conjuncts, places_in
 from proofs.kernel.logic import Every, Forall, Is, Literal, Some, Statement, instance, parts_of, zero
@@ -112,6 +113,26 @@ def instantiate(context: Context, near: Sequence[Statement], reduce: bool) -> No
                 waiting += [
                     (part, depth + 1) for part in conjuncts(taken) if depth < 2 and any(True for _ in universals(part))
                 ]
+
+
+def contract(context: Context, near: Sequence[Statement], inner: Tactic) -> None:
+    """Multiply each vector equation by the vectors in play, as XᵀXv = 0 is by v."""
+    for fact in near[1:]:
+        bound, body = under_indices(fact)
+        if len(bound) == 1 and isinstance(body, Literal) and body.relation is Is.ZERO:
+            vectors = {a.symbol: None for a in all_atoms(near, Kind.ENTRY) if a.symbol.dims == (limit_of(bound[0]),)}
+            for v in list(vectors)[:4]:
+                context.sum_up(bound, body.term * v(bound[0]()), Is.ZERO, inner)
+
+
+def square_gradient(context: Context, inner: Tactic) -> None:
+    """For a projector P, vᵀPv is ‖Pv‖²."""
+    if isinstance(context.goal, Literal):
+        term = context.goal.term
+        vectors = {a.symbol: None for a in all_atoms([context.goal], Kind.ENTRY) if len(a.symbol.dims) == 1}
+        for v in [v for v in vectors if degree(term, v) == 2][:2]:
+            i = context.reader.index(v.dims[0])
+            context.sum_up([i], context.reader.unit(v, [i()]).slope(term) ** 2, Is.NONNEGATIVE, inner)
 
 
 def _use_on_matrix(context: Context, axiom: Axiom, atom: Atom, **others: Array) -> None:

@@ -110,6 +110,14 @@ def _instances(context: Context, depth: int) -> Iterator[None]:
         yield from _signs(context, depth)
 
 
+def _equations(context: Context, depth: int) -> Iterator[None]:
+    if has_equations(near := related(context)):
+        instances.contract(context, near, _below(0))
+        instances.square_gradient(context, _below(0))
+        yield from _products(context, depth, everywhere=True)
+        yield from _signs(context, depth)
+
+
 def _injective(context: Context, depth: int) -> Iterator[None]:
     yield from instances.by_injectivity(context, related(context), _below(0))
 
@@ -168,6 +176,7 @@ _MOVES: tuple[tuple[int, Move], ...] = (
     (1, _term_by_term),
     (1, _signs),
     (2, _instances),
+    (2, _equations),
     (2, _injective),
     (1, _cases),
     (2, _squared),
