@@ -2,13 +2,16 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
-from proofs.checking.verdict import Status, Verdict
+from proofs.checking.verdict import Status
+from proofs.derivations.engine import Solution
+from proofs.derivations.engine.facts import is_op
 from proofs.derivations.engine.objective import read_objective
-from proofs.derivations.engine.study import Part, Study, study
+from proofs.derivations.engine.study import Part, Study, families, study
 from proofs.derivations.engine.subgradients import new_letter
-from proofs.formula import SCALAR, Expr, Op, apply
+from proofs.formula import SCALAR, TRUE, Apply, Bind, Binder, Expr, Op, apply, conjunction, space, variables
 from proofs.formula.printer import latex
 from proofs.language import InputError, Lang, Text
 from proofs.notation.errors import NotationError
@@ -32,6 +35,7 @@ _MARKS = {
     Status.TESTED: Text("tested, not proved", "testé, non démontré"),
     Status.REFUTED: Text("by a counterexample", "par un contre-exemple"),
 }
+_CONCAVE = Text("The objective is concave.", "L’objectif est concave.")
 _CONVEXITY = {
     True: Text("The objective is convex.", "L’objectif est convexe."),
     False: Text(
@@ -71,102 +75,158 @@ def as_json(found: Study, lang: Lang) -> dict[str, Any]:
     fields: dict[str, Any] = {part.value: results[part].latex if part in results else None for part in Part}
     if found.objective.index is not None:
         fields[Part.MINIMISER.value] = fields[Part.COORDINATE_UPDATE.value]
-    verdicts = {part.value: result.verdict for part, result in results.items()}
+    status = {part.value: found.status(part).value for part in results}
     if found.convexity is not None and found.convex is not None:
-        verdicts["convex"] = found.convexity
+        status["convex"] = found.convexity.status.value
     return fields | {
         "convex": found.convex,
         "constraints": [latex(part) for part in found.objective.facts.about(found.objective.var)],
         "conditions": {part.value: needed for part in results if (needed := _conditions(found, part))},
-        "status": {name: verdict.status.value for name, verdict in verdicts.items()},
-        "theorems": list(dict.fromkeys(name.say(lang) for verdict in verdicts.values() for name in verdict.theorems)),
+        "status": status,
+        "cited": {part.value: name.say(lang) for part in results if (name := found.cited(part))},
+        "theorems": [name.say(lang) for name in found.theorems],
         "notes": {part.value: why.say(lang) for part, why in found.missing.items()},
     }
 
 
 def _display(formula: str) -> str:
-    return f"\n\\[\n{formula}\n\\]"
+    return f"\n\\[\n{formula}\n\\]\n"
 
 
 class _Handout:
     def __init__(self, found: Study, lang: Lang) -> None:
         self.found, self.lang, self.objective = found, lang, found.objective
-        written = (self.objective.function, *self.objective.facts.hypotheses)
-        self.name = new_letter(SCALAR, *written, letters=("f", "F", "g", r"\Phi")).name
-        self.point = self.objective.var.name
+        self.written = (self.objective.function, *self.objective.facts.hypotheses)
+        self.name = new_letter(SCALAR, *self.written, letters=("f", "F", "g", r"\Phi")).name
+        var, index = self.objective.var, self.objective.index
+        self.point, self.moving = var.name, var if index is None else apply(Op.ENTRY, var, index)
 
     def say(self, en: str, fr: str) -> str:
         return Text(en, fr).say(self.lang)
 
     def listed(self, formulas: Sequence[str]) -> str:
-        return self.say(" and ", " et ").join(f"${formula}$" for formula in formulas)
+        *first, last = (f"${formula}$" for formula in formulas)
+        return f"{', '.join(first)} {self.say('and', 'et')} {last}" if first else last
 
-    def heading(self, title: Text, verdict: Verdict | None = None) -> str:
-        mark = _MARKS.get(verdict.status) if verdict else None
-        return rf"\paragraph{{{title.say(self.lang)}.}}" + (rf" \emph{{({mark.say(self.lang)})}}" if mark else "")
+    def heading(self, title: Text, mark: str = "") -> str:
+        return rf"\paragraph{{{title.say(self.lang)}.}}" + (rf" \emph{{({mark})}}" if mark else "")
+
+    def mark(self, part: Part) -> str:
+        mark, cited = _MARKS[self.found.status(part)].say(self.lang), self.found.cited(part)
+        if cited is None:
+            return mark
+        return self.say(
+            f"one direction {mark}; the other by {cited.en}", f"un sens {mark} ; l’autre par théorème : {cited.fr}"
+        )
 
     def paragraphs(self) -> Iterator[str]:
+        found = self.found
         yield self.statement()
         for part in Part:
-            if part == Part.OPTIMALITY:
-                verdict = (
-                    Text("The objective is concave.", "L’objectif est concave.")
-                    if self.found.concave
-                    else _CONVEXITY[self.found.convex]
+            if part == Part.OPTIMALITY and found.curvature is not None:
+                mark, sentence = (
+                    _MARKS.get(found.curvature.status),
+                    _CONCAVE if found.concave else _CONVEXITY[found.convex],
                 )
-                yield f"{self.heading(Text('Convexity', 'Convexité'), self.found.convexity)} {verdict.say(self.lang)}"
+                heading = self.heading(Text("Convexity", "Convexité"), mark.say(self.lang) if mark else "")
+                yield f"{heading} {sentence.say(self.lang)}"
             title = _SCALAR_TITLES.get(part, _TITLES[part]) if self.moving.shape == SCALAR else _TITLES[part]
-            if part in self.found.results:
-                yield self.heading(title, self.found.results[part].verdict) + self.result(part)
-            elif part in self.found.missing and (
-                part not in (Part.MAXIMISER, Part.COORDINATE_UPDATE) or self.found.concave or self.objective.index
-            ):
-                yield f"{self.heading(title)} {self.say('None:', 'Aucune formule :')} {self.found.missing[part].say(self.lang)}."
-        if theorems := as_json(self.found, self.lang)["theorems"]:
-            yield f"{self.heading(Text('Theorems used', 'Théorèmes utilisés'))} {self.say('; ', ' ; ').join(theorems)}."
-
-    @property
-    def moving(self) -> Expr:
-        var, index = self.objective.var, self.objective.index
-        return var if index is None else apply(Op.ENTRY, var, index)
+            expected = {Part.MAXIMISER: found.concave, Part.COORDINATE_UPDATE: self.objective.index is not None}
+            if part in found.results:
+                yield self.heading(title, self.mark(part)) + self.result(part).rstrip()
+            elif part in found.missing and expected.get(part, True):
+                why = found.missing[part].say(self.lang)
+                yield f"{self.heading(title)} {why[0].upper()}{why[1:]}."
+        if found.theorems:
+            names = self.say("; ", " ; ").join(name.say(self.lang) for name in found.theorems)
+            yield f"{self.heading(Text('Theorems used', 'Théorèmes utilisés'))} {names[0].upper()}{names[1:]}."
 
     def statement(self) -> str:
         facts, var = self.objective.facts, self.objective.var
+        shapes = [v for v in variables(*self.written) if v.shape != SCALAR and v not in families(self.written)]
+        hypotheses = [apply(Op.IN, v, space(v.shape)) for v in shapes if v != var] + list(facts.without(var).hypotheses)
         text = self.heading(Text("Objective", "Objectif"))
-        if hypotheses := facts.without(var).hypotheses:
-            text += f" {self.say('Suppose that', 'On suppose que')} {self.listed([latex(h) for h in hypotheses])}."
-        constraints = [latex(part) for part in facts.about(var)]
-        text += (
-            f" {self.say('For', 'Pour')} {self.listed(constraints)}, {self.say('let', 'on pose')}"
-            if constraints
-            else f" {self.say('Let', 'On pose')}"
+        if hypotheses:
+            text += f" {self.say('Suppose that', 'On suppose que')} {self.listed(list(map(latex, hypotheses)))}."
+        domain = [] if var.shape == SCALAR and facts.about(var) else [apply(Op.IN, var, space(var.shape))]
+        allowed = self.listed([latex(part) for part in (*domain, *facts.about(var))])
+        definition = f"{self.name}({self.point}) = {latex(self.objective.function)}."
+        return (
+            f"{text} {self.say('For', 'Pour')} {allowed}, {self.say('let', 'on pose')}{_display(definition)}".rstrip()
         )
-        return text + _display(f"{self.name}({self.point}) = {latex(self.objective.function)}.")
 
-    def result(self, part: Part) -> str:
-        result, name, point, moving = self.found.results[part], self.name, self.point, latex(self.moving)
-        needed = _conditions(self.found, part)
-        lead = f" {self.say('If', 'Si')} {self.listed(needed)}," if needed else ""
-        if part == Part.OPTIMALITY:
-            goal = self.say("maximises", "maximise") if self.found.concave else self.say("minimises", "minimise")
-            if self.found.convex or self.found.concave:
-                lead += f" ${point}$ {goal} ${name}$ {self.say('if and only if', 'si et seulement si')}"
-            else:
-                lead += f" {self.say('If', 'Si')} ${point}$ {goal} ${name}$, {self.say('then', 'alors')}"
-            return lead + _display(result.latex + ".")
+    def left_side(self, part: Part) -> str:
+        name, point, moving = self.name, self.point, latex(self.moving)
         if self.objective.index is not None:
-            first, second = (
-                rf"\frac{{\partial {name}}}{{\partial {moving}}}",
-                rf"\frac{{\partial^2 {name}}}{{\partial {moving}^2}}",
-            )
+            first = rf"\frac{{\partial {name}}}{{\partial {moving}}}"
+            second = rf"\frac{{\partial^2 {name}}}{{\partial {moving}^2}}"
+        elif self.moving.shape == SCALAR:
+            first, second = f"{name}'", f"{name}''"
         else:
-            first, second = (
-                (f"{name}'", f"{name}''") if self.moving.shape == SCALAR else (rf"\nabla {name}", rf"\nabla^2 {name}")
-            )
-        left = {
+            first, second = rf"\nabla {name}", rf"\nabla^2 {name}"
+        return {
             Part.GRADIENT: f"{first}({point}) =",
             Part.HESSIAN: f"{second}({point}) =",
             Part.SUBDIFFERENTIAL: rf"\partial {name}({point}) =",
             Part.COORDINATE_UPDATE: rf"{latex(self.found.coordinate or self.moving)} \leftarrow",
         }.get(part, rf"\hat{{{point}}} =")
-        return lead + _display(f"{left} {result.latex}.")
+
+    def result(self, part: Part) -> str:
+        found, formula = self.found, self.found.results[part].formula
+        needed = _conditions(found, part)
+        text = f" {self.say('If', 'Si')} {self.listed(needed)}," if needed else ""
+        if part == Part.OPTIMALITY:
+            goal = self.say("maximises", "maximise") if found.concave else self.say("minimises", "minimise")
+            optimal = f"${self.point}$ {goal} ${self.name}$"
+            if found.convex or found.concave:
+                text += f" {optimal} {self.say('if and only if', 'si et seulement si')}"
+            else:
+                text += self.say(f" If {optimal}, then", f" Si {optimal}, alors")
+            return text + self.spelt_out(formula, ".")
+        match formula:
+            case Bind(Binder.SET, var, domain, where, body) if where != TRUE:
+                members = new_letter(SCALAR, formula, *self.written, letters=("S", "M")).name
+                text += _display(
+                    rf"{self.left_side(part)} \left\{{ {latex(body)} : {var.name} \in {members} \right\}},"
+                )
+                among = latex(apply(Op.IN, var, domain))
+                text += self.say(
+                    f"where ${members}$ is the set of the ${among}$ such that",
+                    f"où ${members}$ est l’ensemble des ${among}$ tels que",
+                )
+                return text + self.spelt_out(where, ".")
+        text += _display(f"{self.left_side(part)} {latex(formula)}.")
+        return text + (self.cases(found.solutions[part]) if part in found.solutions else "")
+
+    def cases(self, solution: Solution) -> str:
+        if len(solution.cases) < 2 or solution.index is None:
+            return ""
+        entry = latex(apply(Op.ENTRY, replace(self.objective.var, name=rf"\hat{{{self.point}}}"), solution.index))
+        table = latex(apply(Op.CASES, *(part for case in solution.cases for part in case)))
+        return self.say("Entry by entry,", "Coordonnée par coordonnée,") + _display(f"{entry} = {table}")
+
+    def spelt_out(self, statement: Expr, end: str) -> str:
+        """Quantifiers in words and implications as cases, since the statement is too long for one line."""
+        match statement:
+            case Bind(Binder.FORALL | Binder.EXISTS as binder, var, domain, where, body):
+                among = self.listed([latex(part) for part in (apply(Op.IN, var, domain), where) if part != TRUE])
+                if binder == Binder.FORALL:
+                    return self.say(f" for all {among},", f" pour tout {among},") + self.spelt_out(body, end)
+                return self.say(f" there is {among} such that", f" il existe {among} tel que") + self.spelt_out(
+                    body, end
+                )
+            case Apply(Op.AND, (first, *others)) if others and any(
+                isinstance(part, Bind) or is_op(part, Op.AND) for part in statement.children
+            ):
+                return self.spelt_out(first, "") + self.say("and", "et") + self.spelt_out(conjunction(others), end)
+            case Apply(Op.AND, parts) if parts:
+                return _display("\\begin{cases}\n" + " \\\\\n".join(map(self.row, parts)) + f"{end}\n\\end{{cases}}")
+            case Apply(Op.IMPLIES):
+                return _display(self.row(statement).replace(" & ", r" \quad ", 1) + end)
+        return _display(latex(statement) + end)
+
+    def row(self, statement: Expr) -> str:
+        match statement:
+            case Apply(Op.IMPLIES, (premise, conclusion)):
+                return rf"{latex(conclusion)} & \text{{{self.say('if', 'si')} }} {latex(premise)}"
+        return latex(statement)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from proofs import tactics
+from proofs.budget import at_most
 from proofs.formula import (
     TRUE,
     Apply,
@@ -22,7 +24,12 @@ from proofs.formula import (
     variables,
     walk,
 )  # fmt: skip
+from proofs.kernel import Theorem
 from proofs.language import Text
+
+# In steps. A move asks many questions to which the answer is no, and must not wait long for it.
+SIDE_PROOF = 60_000
+SHORT_PROOF = 250_000
 
 
 class NoClosedFormError(Exception):
@@ -63,10 +70,13 @@ class Facts:
     def without(self, var: Var) -> "Facts":
         return replace(self, hypotheses=tuple(part for part in self.parts if var not in part.free))
 
-    def imply(self, claim: Expr) -> bool:
-        from proofs.tactics import prove
+    def prove(self, claim: Expr, steps: int = SHORT_PROOF) -> Theorem | None:
+        with at_most(steps):
+            return tactics.prove(Problem(claim, self.hypotheses))
+        return None
 
-        theorem = prove(Problem(claim, self.hypotheses))
+    def imply(self, claim: Expr) -> bool:
+        theorem = self.prove(claim, SIDE_PROOF)
         return theorem is not None and not theorem.conditions
 
     @cached_property

@@ -61,6 +61,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "And": lambda *parts: all(parts),
     "Or": lambda *parts: any(parts),
     "Not": operator.not_,
+    "ITE": lambda condition, first, second: first if condition else second,
     "Implies": lambda premise, conclusion: conclusion or not premise,
     "Equivalent": lambda *parts: len(set(map(bool, parts))) == 1,
     "sorted": _sorted(lambda entry: entry),

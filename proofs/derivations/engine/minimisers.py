@@ -178,6 +178,8 @@ class _Problem:
         for letter in algebra.letters(slope, var):
             if letter != t:
                 part = algebra.trees[letter]
+                if not is_continuous(raw_gradient(part, var, self.facts), var, self.facts):
+                    raise NoClosedFormError(NO_FORMULA)
                 rate = self.tidy(apply(Op.ENTRY, raw_gradient(part, var, self.facts), index))
                 if var in rate.free or not is_continuous(part, var, self.facts):
                     raise NoClosedFormError(NO_FORMULA)

@@ -1,11 +1,11 @@
 """A computed formula with the verdict on the claim that states it. Nothing else is ever printed as a result."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from proofs.checking.verdict import Status, Verdict
+from proofs.checking.verdict import Verdict
 from proofs.derivations.engine.export import to_sympy
 from proofs.derivations.engine.facts import NO_FACTS, Facts
 from proofs.formula import Binder, Expr, Op, Problem, Var, apply, bind, conjunction, space
@@ -51,15 +51,6 @@ def verdict_on(claim: Expr, hypotheses: Sequence[Expr]) -> Verdict:
 
 def certify(formula: Expr, claim: Expr, hypotheses: Sequence[Expr] = ()) -> Result:
     return Result(formula, claim, tuple(hypotheses), verdict_on(claim, hypotheses))
-
-
-def certify_any(formula: Expr, claims: Iterable[Expr], hypotheses: Sequence[Expr]) -> Result:
-    """By the first of several wordings of one claim that the checker can decide."""
-    for claim in claims:
-        verdict = verdict_on(claim, hypotheses)
-        if verdict.status != Status.UNCHECKED:
-            break
-    return Result(formula, claim, tuple(hypotheses), verdict)
 
 
 def derivative_of(function: Expr, var: Var, index: Expr | None = None) -> Expr:

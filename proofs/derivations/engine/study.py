@@ -1,32 +1,37 @@
 """All that the moves can say about one objective, each part with its verdict."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 
 from proofs.budget import OutOfBudgetError, limit
 from proofs.checking.verdict import Status, Verdict
+from proofs.derivations.engine import claims
+from proofs.derivations.engine.claims import Wording
 from proofs.derivations.engine.derivatives import gradient, hessian, partial
 from proofs.derivations.engine.facts import Facts, NoClosedFormError, is_op, zero
 from proofs.derivations.engine.kinks import is_continuous
 from proofs.derivations.engine.line import Solution
-from proofs.derivations.engine.minimisers import coordinate_update, minimise, new_index
+from proofs.derivations.engine.minimisers import NO_FORMULA, coordinate_update, minimise, new_index
 from proofs.derivations.engine.objective import Objective
 from proofs.derivations.engine.results import (
     Result,
     UncertifiedError,
-    argmin_of,
     certify,
-    certify_any,
     derivative_of,
     over_feasible,
-    subdifferential_of,
     verdict_on,
 )  # fmt: skip
 from proofs.derivations.engine.stationarity import optimality
-from proofs.derivations.engine.subgradients import is_closed, is_differentiable, new_letter, subdifferential
+from proofs.derivations.engine.subgradients import (
+    Multiplier,
+    for_some,
+    is_closed,
+    is_differentiable,
+    set_of,
+    subgradient,
+)
 from proofs.derivations.engine.tidying import matrix_form
-from proofs.derivations.engine.words import times, unit
 from proofs.formula import (
     SCALAR,
     Binder,
@@ -35,18 +40,17 @@ from proofs.formula import (
     ShapeError,
     Var,
     apply,
-    conjunction,
     indices,
-    minus,
-    substitute,
     walk,
 )  # fmt: skip
 from proofs.formula.printer import latex
 from proofs.language import InputError, Text
+from proofs.library.axioms import FERMAT
 from proofs.notation import read
 
-SECONDS = 30  # for the whole study
-STEPS_PER_PART = 8_000_000
+# For each part, so that a slow one does not take the others with it.
+SECONDS = 15
+STEPS = 20_000_000
 
 
 class Part(StrEnum):
@@ -67,9 +71,44 @@ class Study:
     results: dict[Part, Result] = field(default_factory=dict)
     missing: dict[Part, Text] = field(default_factory=dict)
     solutions: dict[Part, Solution] = field(default_factory=dict)
+    wordings: dict[Part, Wording] = field(default_factory=dict)
     convexity: Verdict | None = None
-    concave: bool = False
+    concavity: Verdict | None = None
     coordinate: Expr | None = None  # the entry that the coordinate update sets
+
+    @property
+    def concave(self) -> bool:
+        return self.concavity is not None and self.concavity.status.passed
+
+    @property
+    def curvature(self) -> Verdict | None:
+        """The verdict that the objective is convex, or else concave; the one that it is not convex if neither."""
+        return self.concavity if self.concave else self.convexity
+
+    def status(self, part: Part) -> Status:
+        """A result that rests on convexity is no surer than convexity is."""
+        wording, curvature = self.wordings.get(part), self.curvature
+        leans = wording is not None and wording.by_fermat and curvature is not None
+        return (
+            Status.TESTED
+            if leans and curvature and curvature.status == Status.TESTED
+            else self.results[part].verdict.status
+        )
+
+    def cited(self, part: Part) -> Text | None:
+        """The theorem that gives the direction which was not checked."""
+        return self.wordings[part].cited if part in self.wordings else None
+
+    @property
+    def theorems(self) -> list[Text]:
+        verdicts = [self.curvature, *(result.verdict for result in self.results.values())]
+        names: list[Text | None] = [name for verdict in verdicts if verdict for name in verdict.theorems]
+        names += [
+            FERMAT if wording.by_fermat else wording.cited
+            for wording in self.wordings.values()
+            if wording.by_fermat or wording.cited
+        ]
+        return [name for name in dict.fromkeys(names) if name]
 
     @property
     def convex(self) -> bool | None:
@@ -83,12 +122,11 @@ _ONCE = Text(
 )
 _SLOW = Text("the computation reached its limit", "le calcul a atteint sa limite")
 _UNCONFIRMED = Text("the formula that was found could not be confirmed", "la formule trouvée n’a pas pu être confirmée")
-_CONCAVE = Text("the objective is concave", "l’objectif est concave")
+_CONCAVE = Text("there is none to give: the objective is concave", "sans objet : l’objectif est concave")
 
 
 def study(objective: Objective) -> Study:
-    with limit(seconds=SECONDS):
-        return _Student(objective).work()
+    return _Student(objective).work()
 
 
 class _Student:
@@ -98,17 +136,19 @@ class _Student:
         self.known = self.facts.without(self.var)
         # Derivatives are stated at every point of the domain, whether or not it is feasible.
         self.inside = self.known.assuming(*(c for c in self.facts.about(self.var) if not is_closed(c, self.var)))
+        self.interior = self.inside.about(self.var) == self.facts.about(self.var)
         self.smooth = False
+        self.slope, self.multipliers = zero(self.var), list[Multiplier]()  # of the subdifferential
         written = [self.function, *self.facts.hypotheses]
-        self.families = _families(written)
+        self.families = families(written)
 
     def attempt(self, part: Part, work: Callable[[], Result]) -> None:
         try:
-            with limit(steps=STEPS_PER_PART):
+            with limit(STEPS, SECONDS):
                 self.study.results[part] = work()
         except NoClosedFormError as error:
             self.study.missing[part] = error.text
-        except OutOfBudgetError:
+        except (OutOfBudgetError, RecursionError):
             self.study.missing[part] = _SLOW
         except (UncertifiedError, ShapeError):
             self.study.missing[part] = _UNCONFIRMED
@@ -124,14 +164,14 @@ class _Student:
         if not self.smooth and found.convex is not False:
             self.attempt(Part.SUBDIFFERENTIAL, self.subdifferential)
         opposite = apply(Op.NEG, self.function)
-        found.concave = found.convex is False and self.convexity(opposite).status.passed
+        found.concavity = self.convexity(opposite) if found.convex is False else None
         if self.smooth or Part.SUBDIFFERENTIAL in found.results:
             self.attempt(Part.OPTIMALITY, self.optimality)
         if found.concave:
             found.missing[Part.MINIMISER] = _CONCAVE
         else:
             self.attempt(Part.MINIMISER, lambda: self.extremum(Part.MINIMISER, self.function))
-        if Part.MINIMISER not in found.results and found.convex is False:
+        if found.convex is False and found.missing.get(Part.MINIMISER) not in (None, _SLOW):
             self.attempt(Part.MAXIMISER, lambda: self.extremum(Part.MAXIMISER, opposite))
         if (
             Part.MINIMISER not in found.results
@@ -146,7 +186,7 @@ class _Student:
 
     def is_fit(self, formula: Expr) -> bool:
         """Whether the formula is in the user's symbols, and reads back."""
-        if _families([formula]) & self.families != self.families & formula.free:
+        if families([formula]) & self.families != self.families & formula.free:
             return False
         try:
             return read(latex(formula), self.objective.scope).formula.shape == formula.shape
@@ -200,76 +240,89 @@ class _Student:
     def convexity(self, function: Expr) -> Verdict:
         """On the whole domain, or failing that where the constraints hold."""
         verdict = verdict_on(over_feasible(Binder.CONVEX, function, self.var, self.inside), self.known.hypotheses)
-        if verdict.status.passed or self.inside.about(self.var) == self.facts.about(self.var):
+        if verdict.status.passed or self.interior:
             return verdict
         return verdict_on(over_feasible(Binder.CONVEX, function, self.var, self.facts), self.known.hypotheses)
 
+    def certified(self, part: Part, formula: Expr, wordings: Iterable[Wording], facts: Facts) -> Result:
+        result, self.study.wordings[part] = claims.certify_any(formula, list(wordings), facts)
+        return result
+
     def subdifferential(self) -> Result:
-        function, var = self.function, self.var
-        return self.first_certified(
-            lambda matrices: subdifferential(function, var, self.facts, matrices),
-            lambda form: certify(form, apply(Op.EQ, subdifferential_of(function, var), form), self.inside.hypotheses),
-        )
-
-    def optimality(self) -> Result:
-        var = self.var
-        function = apply(Op.NEG, self.function) if self.study.concave else self.function
-        optimal = apply(Op.IN, var, argmin_of(function, var, self.facts))
-        link = Op.IFF if self.study.convex or self.study.concave else Op.IMPLIES
-        free = self.inside.about(var) == self.facts.about(var)
-
-        def claims(condition: Expr) -> Iterator[Expr]:
-            yield apply(link, optimal, condition)
-            if free and self.smooth:
-                yield apply(Op.IFF, apply(Op.EQ, derivative_of(function, var), zero(var)), condition)
-            elif free:
-                yield apply(Op.IFF, apply(Op.IN, zero(var), subdifferential_of(function, var)), condition)
-
-        return self.first_certified(
-            lambda matrices: optimality(self.function if free else function, var, self.facts, matrices),
-            lambda condition: certify_any(condition, claims(condition), self.facts.hypotheses),
-        )
-
-    def extremum(self, part: Part, function: Expr) -> Result:
-        var, solutions = self.var, {}
+        function, var, parts = self.function, self.var, {}
 
         def compute(matrices: bool) -> Expr:
-            solution = minimise(function, var, self.facts, matrices)
+            found = subgradient(function, var, self.facts, matrices)
+            parts[members := set_of(*found, function, *self.facts.hypotheses)] = found
+            return members
+
+        def check(members: Expr) -> Result:
+            self.slope, self.multipliers = parts[members]
+            wordings = claims.of_subgradient(function, var, self.slope, self.multipliers, self.inside)
+            return self.certified(Part.SUBDIFFERENTIAL, members, wordings, self.inside)
+
+        return self.first_certified(compute, check)
+
+    def optimality(self) -> Result:
+        found, var = self.study, self.var
+        own = [m for m in self.multipliers if m.is_box and m.norm is not None and m.norm.children[0] == var]
+        if self.interior and not (own and own == self.multipliers):
+            return self.fermat()
+        function = apply(Op.NEG, self.function) if found.concave else self.function
+        return self.first_certified(
+            lambda matrices: optimality(function, var, self.facts, matrices),
+            lambda condition: self.certified(
+                Part.OPTIMALITY,
+                condition,
+                claims.of_optimality(function, var, condition, self.facts, bool(found.convex or found.concave)),
+                self.facts,
+            ),
+        )
+
+    def fermat(self) -> Result:
+        """That 0 is the gradient, or a subgradient, needs no check beyond theirs."""
+        found = self.study
+        source = Part.GRADIENT if self.smooth else Part.SUBDIFFERENTIAL
+        if source not in found.results:
+            raise NoClosedFormError(found.missing[source])
+        found.wordings[Part.OPTIMALITY] = Wording(
+            (found.results[source].claim,), by_fermat=True, cited=found.cited(source)
+        )
+        slope = found.results[source].formula if self.smooth else self.slope
+        return replace(found.results[source], formula=for_some(self.multipliers, apply(Op.EQ, slope, zero(slope))))
+
+    def extremum(self, part: Part, function: Expr) -> Result:
+        solutions, critical = {}, self.study.results.get(Part.GRADIENT) if self.interior else None
+        convex = bool(self.study.convex if part == Part.MINIMISER else self.study.concave)
+
+        def compute(matrices: bool) -> Expr:
+            solution = minimise(function, self.var, self.facts, matrices)
             solutions[solution.formula] = solution
             return solution.formula
 
         def check(point: Expr) -> Result:
-            solution, feasible = solutions[point], conjunction(self.facts.about(var))
-            lowest = apply(Op.LE, substitute(function, {var: point}), function)
-            claims = [
-                apply(Op.IN, point, argmin_of(function, var, self.facts)),
-                conjunction(
-                    [substitute(feasible, {var: point}), over_feasible(Binder.FORALL, lowest, var, self.facts)]
-                ),
-            ]
-            result = certify_any(point, claims, (*self.known.hypotheses, *solution.conditions))
-            self.study.solutions[part] = solution
+            wordings = claims.of_minimiser(
+                function, self.var, point, self.facts, convex, critical.formula if critical else None
+            )
+            result = self.certified(part, point, wordings, self.known.assuming(*solutions[point].conditions))
+            self.study.solutions[part] = solutions[point]
             return result
 
         return self.first_certified(compute, check)
 
     def coordinate_update(self, index: Expr) -> Result:
-        var, length = self.var, self.var.shape.rows
+        var = self.var
         solution = coordinate_update(self.function, var, index, self.facts)
-        own, t = (
-            apply(Op.ENTRY, var, index),
-            new_letter(SCALAR, self.function, *self.facts.hypotheses, letters=("t", "u", "b")),
-        )
-        moved = {var: apply(Op.ADD, var, times(minus(t, own), unit(index, length)))}
-        along = Facts(tuple(substitute(constraint, moved) for constraint in self.facts.about(var)))
-        claim = apply(Op.IN, solution.formula, argmin_of(substitute(self.function, moved), t, along))
-        hypotheses = self.facts.assuming(apply(Op.IN, index, indices(length)), *solution.conditions).hypotheses
-        result = certify(solution.formula, claim, hypotheses)
-        self.study.solutions[Part.COORDINATE_UPDATE], self.study.coordinate = solution, own
+        if not self.is_fit(solution.formula):
+            raise NoClosedFormError(NO_FORMULA)
+        claim = claims.of_coordinate(self.function, var, index, solution.formula, self.facts)
+        facts = self.facts.assuming(apply(Op.IN, index, indices(var.shape.rows)), *solution.conditions)
+        result = certify(solution.formula, claim, facts.hypotheses)
+        self.study.solutions[Part.COORDINATE_UPDATE], self.study.coordinate = solution, apply(Op.ENTRY, var, index)
         return result
 
 
-def _families(formulas: list[Expr]) -> set[Var]:
+def families(formulas: Iterable[Expr]) -> set[Var]:
     """The lower-case letters that are written only as vectors x_i: the matrix x is not one of the user's symbols."""
     nodes = [node for formula in formulas for node in walk(formula)]
     picked = {node.children[0] for node in nodes if is_op(node, Op.COLUMN)}

@@ -50,6 +50,10 @@ class Multiplier:
     where: Expr = TRUE
     norm: Expr | None = None
 
+    @property
+    def is_box(self) -> bool:
+        return is_op(self.domain, Op.CUBE, Op.INTERVAL)
+
 
 def is_differentiable(function: Expr, var: Var, facts: Facts = NO_FACTS) -> bool:
     try:
@@ -190,7 +194,10 @@ def is_closed(constraint: Expr, var: Var) -> bool:
 
 
 def subdifferential(function: Expr, var: Var, facts: Facts = NO_FACTS, matrices: bool = False) -> Expr:
-    slope, multipliers = subgradient(function, var, facts, matrices)
+    return set_of(*subgradient(function, var, facts, matrices), function, *facts.hypotheses)
+
+
+def set_of(slope: Expr, multipliers: list[Multiplier], *avoid: Expr) -> Expr:
     match multipliers:
         case [only] if slope == only.var and isinstance(only.domain, Bind):
             raise NoClosedFormError(
@@ -200,8 +207,8 @@ def subdifferential(function: Expr, var: Var, facts: Facts = NO_FACTS, matrices:
             return apply(Op.FINITE, slope)
         case [only]:
             return bind(Binder.SET, only.var, only.domain, slope, only.where)
-    member = new_letter(var.shape, slope, function, *facts.hypotheses)
-    return bind(Binder.SET, member, space(var.shape), member, for_some(multipliers, apply(Op.EQ, member, slope)))
+    member = new_letter(slope.shape, slope, *avoid)
+    return bind(Binder.SET, member, space(slope.shape), member, for_some(multipliers, apply(Op.EQ, member, slope)))
 
 
 def for_some(multipliers: list[Multiplier], statement: Expr) -> Expr:
