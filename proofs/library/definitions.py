@@ -79,6 +79,8 @@ DEFINITIONS: dict[str, list[tuple[str, str]]] = {
             r"\frac{\operatorname{Cov}(X, Y)}{\sqrt{\operatorname{Var}(X) \operatorname{Var}(Y)}}",
         )
     ],
+    "F of a law": [("F_{#_X}(#x)", r"\mathbb{P}(X \leq x)")],
+    "M of a law": [("M_{#_X}(#x)", r"\mathbb{E}[e^{x X}]")],
     "sd": [(r"\operatorname{sd}(#X)", r"\sqrt{\operatorname{Var}(X)}")],
     # Properties, said in words.
     "symmetric": [("#A", r"A = A^\top")],

@@ -1,6 +1,7 @@
 """Pairing brackets and bars before parsing, and removing what is only layout."""
 
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from proofs.notation import spellings as sp
 from proofs.notation.errors import MAX_BARS, MAX_NESTING, past_limit, too_deep, unreadable
@@ -61,7 +62,7 @@ def _closes(level: _Level, token: Token) -> bool:
     opening = level.opener.text if level.opener else ""
     if _PARTNER.get(opening, opening) == token.text or (level.commas and opening in "([]" and token.text in ")]["):
         return True
-    return (opening, token.text) in (("{", "."), (".", "|"))
+    return (opening, token.text) in (("{", "."), (".", "|"), (".", "."))
 
 
 def _turn_french_bracket(tokens: list[Token], at: int, level: _Level) -> None:
@@ -96,6 +97,32 @@ def _respelled(tokens: list[Token]) -> list[Token]:
             last.end = token.end
         else:
             out.append(token)
+    return _with_left_transposes(out)
+
+
+def _with_left_transposes(tokens: list[Token]) -> list[Token]:
+    r"""The French `{}^tX`, as a command on X."""
+    out: list[Token] = []
+    at = 0
+    while at < len(tokens):
+        texts = [token.text for token in tokens[at : at + 4]] if tokens[at].text == "^" else []
+        width = (
+            2
+            if texts[1:2] in (["t"], ["T"], ["⊤"])
+            else 4
+            if texts[1::2] == ["tex", "tex"] and texts[2] in "tT⊤"
+            else 0
+        )
+        after = tokens[at + width] if width and at + width < len(tokens) else None
+        if after and starts_operand(after):
+            empty = [token.kind for token in out[-2:] if token.text == "tex"] == [T.OPEN, T.CLOSE]
+            detached = bool(out) and out[-1].end < tokens[at].start and tokens[at + width - 1].end == after.start
+            if empty or not out or (detached and out[-1].kind == T.NUMBER) or out[-1].text in set("+-=("):
+                out[len(out) - 2 * empty :] = [Token(T.COMMAND, "transposed", tokens[at].start, after.start)]
+                at += width
+                continue
+        out.append(tokens[at])
+        at += 1
     return out
 
 
@@ -106,11 +133,12 @@ def _without_layout(tokens: list[Token]) -> list[Token]:
     pending: Token | None = None
     for token in tokens:
         if token.kind in (T.OPEN, T.CLOSE) and token.text in sp.ENVIRONMENTS.values():
+            # Aligned lines after a brace are cases.
+            braced = out[-1:] and out[-1].text == "{" if token.kind == T.OPEN else tables[-1:] == ["cases"]
+            token.text = "cases" if token.text == "lines" and braced else token.text
             tables = [*tables, token.text] if token.kind == T.OPEN else tables[:-1]
-            if token.text == "lines" and not (out and out[-1].text == "{"):
-                continue
             if token.text == "lines":
-                raise unreadable("write this system with cases", "écrivez ce système avec cases", token.span)
+                continue
         laid_out = token.text in ("&", "\\\\") and tables[-1:] in ([], ["lines"])
         if token.kind == T.SYMBOL and (laid_out or token.text == "$"):
             pending = token if token.text != "&" or pending is None else pending
@@ -216,7 +244,7 @@ def _with_decimal_commas(tokens: list[Token]) -> list[Token]:
     for at, token in enumerate(tokens):
         if token.kind == T.OPEN:
             table = token.text in sp.ENVIRONMENTS.values()
-            listing.append(not table and (token.text != "tex" or (bool(out) and out[-1].text == "_")))
+            listing.append(not table and _is_list(tokens, at))
         elif token.kind == T.CLOSE:
             listing.pop()
         elif (
@@ -232,6 +260,18 @@ def _with_decimal_commas(tokens: list[Token]) -> list[Token]:
             continue
         out.append(token)
     return out
+
+
+def _is_list(tokens: list[Token], at: int) -> bool:
+    """Whether commas separate items in the brackets that open at `at`: they do in `max(0,1-x)`, not in `exp(-0,5x)`."""
+    before = tokens[at - 1] if at else Token(T.END, "", 0, 0)
+    if tokens[at].text not in "(]":
+        return tokens[at].text != "tex" or before.text == "_"
+    inside = [*takewhile(lambda token: token.kind != T.CLOSE, tokens[at + 1 : at + 40])]
+    if any(token.text == ";" for token in inside) or before.text in sp.UNARY:
+        return False
+    pair = all(token.kind == T.NUMBER or token.text in (",", "-", "…") for token in inside)
+    return pair or ends_operand(before) or before.text in sp.RELATIONS or sum(token.text == "," for token in inside) > 1
 
 
 def _is_decimal(before: list[Token], digits: Token, after: list[Token]) -> bool:

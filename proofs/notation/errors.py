@@ -9,7 +9,7 @@ MAX_BARS = 100  # vertical bars between two relations
 MAX_DIGITS = 400  # in one number
 MAX_EXPONENT = 10_000  # a power written as a number
 MAX_DIMENSION = 1_000  # a size written as a number
-MAX_NODES = 50_000  # in a formula with its definitions unfolded
+MAX_NODES = 20_000  # in a formula with its definitions unfolded
 
 
 class NotationError(InputError):

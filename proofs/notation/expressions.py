@@ -15,6 +15,7 @@ from proofs.notation.tokens import T, Token, unexpected
 _LEAVES = {T.NUMBER: Kind.NUMBER, T.NAME: Kind.NAME, T.WORD: Kind.WORD, T.BIG: Kind.BIG}
 _MARKS = frozenset("*⊤+-†'·:⊥∘")  # symbols that can be a whole script
 _INDEX_LETTERS = frozenset("ijkl")
+_METHODS = ("T", "'", "I", "dot", "sum", "mean", "transpose", "tr", "inv", "det")
 EMPTY = Node(Kind.SYMBOL, "")
 
 
@@ -56,10 +57,19 @@ class ExpressionParser(Cursor, ABC):
                 factors = [self.scripted(over(Kind.GROUP, [joined(Kind.TERM, factors)], ".|"))]
             elif not starts_operand(token) or self.ends_term(factors[-1]):
                 return joined(Kind.TERM, factors)
-            elif token.kind == T.NUMBER and factors[-1].kind == Kind.NUMBER:
+            elif (token.kind == T.NUMBER or token.text == "∞") and self.is_lost_script(factors[-1]):
                 raise unexpected(token, self.source)
             else:
                 factors.append(self.factor())
+
+    def is_lost_script(self, last: Node) -> bool:
+        """A number after a number, or typed against a bracket as in `‖x‖2`, is no factor."""
+        return last.kind == Kind.NUMBER or (
+            self.typed
+            and last.kind == Kind.GROUP
+            and last.span.end == self.next.start
+            and "/" not in self.source[last.span.start : last.span.end]
+        )
 
     def ends_term(self, last: Node) -> bool:
         if self.next.kind == T.COMMAND and (
@@ -85,7 +95,9 @@ class ExpressionParser(Cursor, ABC):
             elif token.text in ("^", "**"):
                 self.advance()
                 node = self.raised(node, self.exponent(token.text == "**"), start)
-            elif token.text in ("'", "!", "%"):
+            elif token.text == "+" and self.is_positive_part():
+                node = over(Kind.SUB, [node, self.symbol()])
+            elif token.text in ("'", "!", "%") and not (token.text == node.text == "!"):
                 node = Node(Kind.POSTFIX, self.advance().text, (node,), self.since(start))
             elif token.text == "⊤":
                 node = Node(Kind.SUP, "", (node, self.symbol()), self.since(start))
@@ -93,6 +105,12 @@ class ExpressionParser(Cursor, ABC):
                 node = method
             else:
                 return node
+
+    def is_positive_part(self) -> bool:
+        """`(x)+`, typed, where the plus sign adds nothing."""
+        before, after = self.tokens[self.at - 1], self.tokens[self.at + 1]
+        ends = after.kind in (T.END, T.CLOSE) or after.text in ("+", "*", "/", "=", "·")
+        return self.typed and before.text == ")" and before.end == self.next.start and ends
 
     def raised(self, base: Node, exponent: Node, start: int) -> Node:
         if exponent.kind == Kind.SYMBOL and set(exponent.text) == {"'"}:
@@ -106,12 +124,17 @@ class ExpressionParser(Cursor, ABC):
     def method(self, node: Node) -> Node | None:
         """NumPy's `X.T`, `x.dot(y)` and `x.sum()`, and Matlab's `X.'`."""
         dot, name = self.next, self.tokens[self.at + 1]
-        if dot.end != name.start or not (name.text in ("T", "'") or name.kind in (T.WORD, T.BIG)):
-            return None
-        if name.text not in ("T", "'", "dot", "sum", "mean", "transpose", "tr"):
+        if (
+            dot.end != name.start
+            or not self.typed
+            or name.text not in _METHODS
+            or (name.text == "I" and node.text not in ("()", "X", "A"))
+        ):
             return None
         self.advance()
         self.advance()
+        if name.text == "I":
+            return over(Kind.CALL, [Node(Kind.WORD, "inv", (), name.span), over(Kind.GROUP, [node], "()")])
         if name.text in ("T", "'"):
             return over(Kind.SUP, [node, Node(Kind.SYMBOL, "⊤", (), name.span)])
         return Node(Kind.POSTFIX, "." + name.text, (node, *self.atom().args), self.since(node.span.start))
@@ -189,6 +212,7 @@ class ExpressionParser(Cursor, ABC):
         return Node(Kind.GROUP, "⟨⟩", (over(Kind.LIST, [left, right], ","),), self.since(opener.start))
 
     def group(self, opener: Token) -> Node:
+        before = self.tokens[self.at - 2].text
         content = self.content() if opener.text == "tex" else None
         if content is None and self.next.kind != T.CLOSE:
             content = self.statement()
@@ -198,7 +222,9 @@ class ExpressionParser(Cursor, ABC):
         if closer.kind != T.CLOSE:
             raise unexpected(closer, self.source)
         span = self.since(opener.start)
-        if opener.text == "tex":
+        if opener.text == "tex" and content and is_statement(content) and before in ("1", "I"):
+            return Node(Kind.GROUP, "{}", (content,), span)
+        if opener.text == "tex" or opener.text + closer.text == "..":
             return (
                 self.atom() if content is None and starts_operand(self.next) else content or replace(EMPTY, span=span)
             )
@@ -255,6 +281,8 @@ class ExpressionParser(Cursor, ABC):
                 return over(Kind.CALL, [Node(Kind.WORD, "sqrt", (), token.span), self.argument()])
             case "norm" | "abs":
                 return Node(Kind.GROUP, "‖‖" if token.text == "norm" else "||", (self.argument(),))
+            case "transposed":
+                return over(Kind.SUP, [self.factor(), Node(Kind.SYMBOL, "⊤", (), token.span)])
             case "same":
                 return self.argument()
             case "brace":

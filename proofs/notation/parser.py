@@ -9,7 +9,20 @@ from proofs.notation import spellings as sp
 from proofs.notation.brackets import paired, starts_operand
 from proofs.notation.errors import unknown_notation
 from proofs.notation.expressions import ExpressionParser
-from proofs.notation.syntax import DOTS, Kind, Node, core, items, joined, nodes, over, rewritten
+from proofs.notation.syntax import (
+    DOTS,
+    Kind,
+    Node,
+    core,
+    items,
+    joined,
+    letters,
+    nodes,
+    over,
+    rewritten,
+    scripts,
+    with_core,
+)
 from proofs.notation.tokens import T, Token, tokenize, unexpected
 
 # What a relation becomes under each note. Equality in law is not one that can be checked.
@@ -27,7 +40,23 @@ def parse_text(text: str, names: Collection[str] = ()) -> Node:
     node = parser.statement()
     if parser.next.kind != T.END:
         raise unexpected(parser.next, text)
-    return node
+    return (
+        _with_sums(node, sigma_is_free=parser.typed and "\\Sigma" not in names)
+        if "Σ" in text or "Sigma" in text
+        else node
+    )
+
+
+def _with_sums(node: Node, sigma_is_free: bool) -> Node:
+    """The letter Σ is a sum if it has bounds, or is typed before an indexed term and has no other meaning."""
+    args = [_with_sums(arg, sigma_is_free) for arg in node.args]
+    for at, factor in enumerate(args[:-1] if node.kind == Kind.TERM else ()):
+        base, lower, upper = scripts(factor)
+        indexed = not letters(over(Kind.TERM, args[at + 1 :])).isdisjoint("ijk")
+        plain = sigma_is_free and indexed and upper is None and (lower is None or lower.text in ("i", "j", "k"))
+        if base.text == r"\Sigma" and (plain or (lower is not None and lower.kind == Kind.CHAIN)):
+            args[at] = with_core(factor, replace(base, kind=Kind.BIG, text="sum"))
+    return replace(node, args=tuple(args))
 
 
 class _Parser(ExpressionParser):

@@ -110,12 +110,13 @@ class Scope:
 
     @cached_property
     def long_names(self) -> frozenset[str]:
+        """The known names that the parser would otherwise take for a product, or for a sum sign."""
         names = (
             name.removeprefix("\\mathrm{")
             for name in {**self.letters, **self.definitions}
             if name.startswith("\\mathrm{")
         )
-        return frozenset(name.partition("}")[0] for name in names)
+        return frozenset(name.partition("}")[0] for name in names) | ({r"\Sigma"} & self.spellings.keys())
 
     def knows(self, name: str) -> bool:
         """Whether the name is declared or defined, and not merely used."""

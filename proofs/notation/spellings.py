@@ -108,6 +108,7 @@ WORDS = _table({
     "Uniform": "Uniform Unif Uniforme", "GammaLaw": "Gam Ga", "Beta": "Beta", "Laplace": "Laplace Lap",
     "Rademacher": "Rademacher Rad",
 })  # fmt: skip
+UNARY = _set("log exp sqrt abs sign sin cos tanh")
 MODULES = re.compile(r"(?:(?:np|numpy|math|scipy|sp|torch|jnp|la|LA|linalg|special)\.)+(?=[a-zA-Z])")
 
 ACCENTS = _table({

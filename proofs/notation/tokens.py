@@ -79,6 +79,8 @@ _ENVIRONMENT = re.compile(r"\s*\{([a-zA-Z]+)\*?\}")
 _BRACED_BRACKET = re.compile(r"\{([()\[\]|]|\\[{}|])\}")
 _SCRIPT = re.compile(r".?[_^]\{?$")
 _BLACKBOARD_WORD = re.compile(r"\s*\{?([VC])\}?(?:\\[a-z]+\{(ar|ov)\}|(ar|ov))")
+_TYPED_BOUNDS = re.compile(r"_([a-z]=[0-9]+)(?=\^)")
+_PYTHON_LAMBDA = re.compile(r"_(?![\w{(*])|_\* ?[\w(]")
 _ROW_SPACE = re.compile(r"\[-?[0-9.]+ ?[a-z]{2}\]")
 _UNICODE_FONTS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "BOLD": "mathbf"}
 
@@ -225,10 +227,10 @@ class _Lexer:
             first, last, end = self.argument(at)
         content = re.sub(r"\\[,;! ]|~", " ", self.text[first:last]).strip()
         word = content.replace(" ", "") if content.startswith("arg") else content
-        count = len(self.tokens)
+        count, spaced = len(self.tokens), command.startswith(("text", "mbox")) and self.text[first:last] != content
         if word in _TYPED and not self.is_property(word):
             self.emit(*_TYPED[word], start, end)
-        elif re.fullmatch(r"[^\W\d_][\w-]*\w\.?", word) and "_" not in word and not self.is_phrase(word):
+        elif re.fullmatch(r"[^\W\d_][\w-]*\w\.?", word) and "_" not in word and not spaced and not self.is_phrase(word):
             self.emit(T.NAME, rf"\mathrm{{{word}}}", start, end)
         else:
             self.scan(first, last, prose=command.startswith(("text", "mbox", "hbox")) and len(word) > 1)
@@ -240,7 +242,7 @@ class _Lexer:
         return len(word) > 2 and _property_pattern().fullmatch(word) is not None
 
     def is_phrase(self, word: str) -> bool:
-        return word in sp.KEYWORDS or self.is_property(word)
+        return word in sp.KEYWORDS or word.removesuffix(".") in sp.KEYWORDS or self.is_property(word)
 
     def word(self, run: str, start: int, stop: int, prose: bool) -> int:
         text, end = self.text, start + len(run)
@@ -249,7 +251,18 @@ class _Lexer:
         if module := sp.MODULES.match(text, start, stop):
             if text.startswith("where", module.end()):
                 return self.emit(T.WORD, "where", start, module.end() + len("where"))
-            return module.end()
+            name = _WHOLE_WORD.match(text, module.end())
+            return (
+                module.end()
+                if name and (name[0] in _TYPED or name[0] == "e")
+                else self.emit(T.PROSE, run, start, name.end() if name else end)
+            )
+        if self.typed and (bounds := _TYPED_BOUNDS.match(text, end)) and run in sp.BIG:
+            self.emit(T.BIG, sp.BIG[run], start, end)
+            self.respelled(f"_{{{bounds[1]}}}", end, bounds.end())
+            return bounds.end()
+        if run == "lambda" and self.typed and _PYTHON_LAMBDA.match(text, end):
+            return self.emit(T.NAME, r"\lambda", start, end + 1)
         if run in self.names or run in sp.ACRONYMS or self.is_label(run, start):
             return self.emit(T.NAME, rf"\mathrm{{{run}}}", start, end)
         if text[start - 1 : start] not in ("_", "^") and (after := self.phrase(run, start, stop)):
@@ -311,6 +324,7 @@ class _Lexer:
         while at < len(run):
             ends = range(min(len(run), at + 10), at + 2, -1)
             name = next((run[at:k] for k in ends if run[at:k] in _TYPED or run[at:k] in ("hat", "bar")), run[at])
+            name = "ln" if not at and run.startswith("ln") and self.typed else name
             if name in ("hat", "bar"):
                 found.append((T.MARK if at else T.ACCENT, name, 3))
             else:
@@ -318,7 +332,7 @@ class _Lexer:
             at += len(name)
         singles = "".join(text if size == 1 else " " for _, text, size in found)
         called = self.text[start + len(run) : start + len(run) + 1] == "("
-        if _is_prose(singles, called, worded=any(kind in (T.WORD, T.BIG) for kind, _, _ in found)):
+        if run == "pinv" or _is_prose(singles, called, worded=any(kind in (T.WORD, T.BIG) for kind, _, _ in found)):
             return self.emit(T.PROSE, run, start, start + len(run))
         for kind, text, size in found:
             start = self.emit(kind, text, start, start + size)
@@ -343,6 +357,8 @@ class _Lexer:
     def character(self, char: str, start: int, end: int) -> int:
         if char == "$":
             return self.emit(T.SYMBOL, "$", start, end)
+        if char == "&&" and not self.typed:
+            return self.emit(T.SYMBOL, "&", start, end)
         if char == "~" and not self.typed:
             self.gap = max(self.gap, 1)
             return end
@@ -350,13 +366,6 @@ class _Lexer:
             return (self.text + "\n").index("\n", start)
         if char == "!=" and start and not self.text[start - 1].isspace() and self.text[end : end + 1] == " ":
             return self.emit(T.SYMBOL, "!", start, start + 1)
-        if (
-            char == "Σ"
-            and self.text[end : end + 2] in ("_i", "_j", "_k", "_{")
-            and self.typed
-            and "=" in self.text[end : end + 5]
-        ):
-            return self.emit(T.BIG, "sum", start, end)
         if fixed := _FIXED.get(char):
             return self.emit(*fixed, start, end)
         if char in sp.ACCENTS:

@@ -26,7 +26,10 @@ def _conditions(expr: Bind, separator: str = ", ") -> str:
 
 def _operand(head: str, body: Expr, reach: str, brackets: tuple[str, str] = ("(", ")")) -> Piece:
     piece = piece_of(body)
-    text = piece.text if piece.level >= Level.PRODUCT else enclosed(piece.text, *brackets)
+    # All but a sum stop at a later operator, and a product also at a dot.
+    later = not head.startswith(r"\sum") and piece.open and not isinstance(body, Bind)
+    cut = later or (head.startswith(r"\prod") and r" \cdot" in piece.text)
+    text = piece.text if piece.level >= Level.PRODUCT and not cut else enclosed(piece.text, *brackets)
     return Piece(f"{head} {text}", Level.PRODUCT, "*" if piece.open == "*" else reach)
 
 

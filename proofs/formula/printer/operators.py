@@ -58,6 +58,8 @@ def applied(expr: Apply) -> Piece:
         symbol, level = _INFIX[op]
         tighter = Level.FRACTION if op == Op.HADAMARD else Level(level + 1)
         return Piece(f" {symbol} ".join(bracketed(arg, tighter) for arg in args), level)
+    if op == Op.ABS and isinstance(args[0], Apply) and args[0].op == Op.ABS:
+        return Piece(r"\operatorname{abs}" + enclosed(latex(args[0])))
     if op in _BRACKETS:
         content = listed(args)
         nested = op != Op.FINITE and "|" in content

@@ -51,11 +51,11 @@ def integral(ctx: Context, operator: Node, operand_: Node) -> Expr:
             "an integral needs its bounds and its variable", "il faut à une intégrale ses bornes et sa variable"
         )
     variable = differential[1]
-    domain = (
-        sets.of(ctx, lower.args[2] if binders.is_membership(lower) else lower)
-        if upper is None
-        else algebra.interval(*(ctx.value(end.args[-1] if end.kind == Kind.CHAIN else end) for end in (lower, upper)))
-    )
+    if upper is None:
+        domain = sets.of(ctx, lower.args[2] if binders.is_membership(lower) else lower)
+    else:
+        low, high = (ctx.value(end.args[-1] if end.kind == Kind.CHAIN else end) for end in (lower, upper))
+        domain = algebra.interval(low, high)
     if domain == space(SCALAR):
         domain = algebra.interval(apply(Op.NEG, algebra.INFINITY), algebra.INFINITY)
     name = ctx.spelled(name_of(variable) or "")

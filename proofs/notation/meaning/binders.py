@@ -11,7 +11,7 @@ from proofs.notation.meaning import conventions, definitions
 from proofs.notation.meaning.context import Context, Revision
 from proofs.notation.meaning.ellipses import at_least, run_of
 from proofs.notation.names import name_of
-from proofs.notation.syntax import DOTS, Kind, Node, is_statement, letters, links, nodes, over, statements
+from proofs.notation.syntax import DOTS, Kind, Node, core, is_statement, letters, links, nodes, over, statements
 
 _ORDER = {"<": 1, "≤": 0, ">": 1, "≥": 0}
 
@@ -87,9 +87,11 @@ def _about(statement: Node, subject: Node) -> Node:
 
 def _is_shared(waiting: Sequence[Node], chain: Node) -> bool:
     """`a, b > 0` shares its relation; `j, |β_j| > λ` and `j, j ≠ k` only name a variable first."""
-    return letters(chain).isdisjoint(each.text for each in waiting) and (name_of(chain.args[0]) is None) == (
-        name_of(waiting[0]) is None
-    )
+    subject = chain.args[0]
+    primed = subject.kind in (Kind.POSTFIX, Kind.SUB, Kind.SUP) and core(subject) in waiting
+    return (primed or letters(chain).isdisjoint(each.text for each in waiting)) and (
+        name_of(chain.args[0]) is None
+    ) == (name_of(waiting[0]) is None)
 
 
 def _enumerated(equation: Node, parts: Sequence[Node], at: int) -> tuple[Node, int]:

@@ -142,11 +142,7 @@ def _is_indexing(ctx: Context, head: Node, content: Node) -> bool:
 def _is_named_call(ctx: Context, function: Node, head: Node, content: Node, primed: bool) -> bool:
     """An undeclared letter before brackets: f(x + 1) is a call, a(x + 1) a product, and b(y) either."""
     name, letter = ctx.spelled(name_of(function) or ""), ctx.spelled(core(function).text)
-    declared = (
-        name in ctx.bound
-        or ctx.scope.knows(name)
-        or (function.kind == Kind.SUB and ctx.scope.knows(letter) and letter not in conventions.FUNCTIONS)
-    )
+    declared = name in ctx.bound or ctx.scope.knows(name) or (function.kind == Kind.SUB and _is_array(ctx, letter))
     if (
         content.kind == Kind.LIST
         and len(content.args) > 1
@@ -156,13 +152,7 @@ def _is_named_call(ctx: Context, function: Node, head: Node, content: Node, prim
         return True
     if content.kind == Kind.INFIX and content.text == "|":
         return True
-    if (
-        ctx.typed
-        and name in ("t", "c")
-        and head is function
-        and ((name == "t" and content.kind != Kind.NUMBER) or content.kind == Kind.LIST)
-        and (name == "c" or (not declared and ctx.value(content).shape != SCALAR))
-    ):
+    if head is function and is_from_r(ctx, name, content):
         return True
     if (
         not declared
@@ -180,6 +170,10 @@ def _is_named_call(ctx: Context, function: Node, head: Node, content: Node, prim
             or name in ctx.scope.letters
         )
         return ctx.choose("call", head) == alone if alone else True
+    if name in ("O", "o") or (
+        function.kind == Kind.SUB and function.args[1].text in tuple("XYZ") and letter in tuple("FMfp")
+    ):
+        return True
     if (
         name.startswith("\\mathrm")
         or stem(name) in conventions.FUNCTIONS
@@ -195,6 +189,24 @@ def _is_named_call(ctx: Context, function: Node, head: Node, content: Node, prim
         and stem(name) not in conventions.COUNTS
         and ctx.choose(("call", name), None, fair=simple) != (simple or _is_called_simply(ctx.root, function))
     )
+
+
+def _is_array(ctx: Context, name: str) -> bool:
+    """Whether a subscript on this letter gives a number, which is then a factor."""
+    letter = ctx.letters.get(name)
+    return any(not each.parameters for each in ctx.definitions(name)) or (
+        letter is not None and letter.var.shape != SCALAR
+    )
+
+
+def is_from_r(ctx: Context, name: str, content: Node) -> bool:
+    """R's `c(1, 2)` and `t(X)`. Nobody brackets a lone letter to multiply it by a number t."""
+    if not ctx.typed or name in ctx.scope.definitions:
+        return False
+    if name == "c":
+        return content.kind == Kind.LIST
+    meant = not ctx.scope.knows(name) or content.kind == Kind.NAME or "%*%" in ctx.source
+    return name == "t" and meant and content.kind != Kind.LIST and ctx.value(content).shape != SCALAR
 
 
 def _followers(root: Node, function: Node) -> list[Node]:

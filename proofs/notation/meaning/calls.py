@@ -26,6 +26,7 @@ from proofs.notation.meaning.callees import (
     is_bare_function,
     is_constraint,
     is_expectation,
+    is_from_r,
     is_probabilistic,
     undecorated,
 )
@@ -125,11 +126,8 @@ def _applied(ctx: Context, head: Node, argument: Node, content: Node, arguments:
             if without_font(base.text) == "M"
             else sets.numbers(ctx, base.text, scripts(head)[2], lower)
         )
-    if ctx.typed and name in ("t", "c") and not ctx.scope.knows(name):
-        if name == "t" and len(arguments) == 1 and ctx.value(content).shape != SCALAR:
-            return algebra.transposed(ctx.value(content))
-        if name == "c" and len(arguments) > 1:
-            return groups.sequence(ctx, argument)
+    if is_from_r(ctx, name, content):
+        return algebra.transposed(ctx.value(content)) if name == "t" else groups.sequence(ctx, argument)
     known = ctx.bound.get(name) or (
         ctx.letters[name].var if name in ctx.letters and ctx.letters[name].arguments is None else None
     )
@@ -148,6 +146,8 @@ def _applied(ctx: Context, head: Node, argument: Node, content: Node, arguments:
         and ctx.choose("deviation", None) != any(var.random for var in ctx.value(content).free)
     ):
         return probability.moment(ctx, head, "sd", content)
+    if lower is not None and lower.text in tuple("XYZ") and name not in ctx.letters:
+        return probability.of_law(ctx, base.text, lower, arguments)
     if (
         lower is not None
         and (found_function := definitions.find(ctx, base, len(arguments)))
@@ -275,8 +275,8 @@ def postfix(ctx: Context, node: Node) -> Expr:
     function, primes, _ = undecorated(ctx, node)
     if found := definitions.find(ctx, function, 1):
         return derivatives.primed(ctx, function, found[0].parameters, primes)
-    if core(base).text in conventions.FUNCTIONS and not ctx.scope.knows(core(base).text):
-        raise unreadable("this function needs an argument", "cette fonction attend un argument")
+    if is_bare_function(ctx, function):
+        return ctx.read(letters.at_x(node))
     value = ctx.value(base)
     if name is not None and (value.shape == SCALAR or ctx.choose(("point", name), None, fair=False)):
         if stem(name) in conventions.MATRICES:

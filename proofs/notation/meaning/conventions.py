@@ -16,5 +16,6 @@ RANDOM = _letters("X Y Z T U V W S N R epsilon varepsilon xi")
 OBSERVED = ("y", "x", "z", "u", "e", "w", "v")  # random, in this order, when nothing else under E is
 PARAMETERS = _letters("theta beta lambda mu sigma p")
 SPECTRA = _letters("lambda sigma kappa rho")  # of a matrix, these name eigenvalues and the like
+REGRESSION = _letters("y beta epsilon varepsilon")
 NOISE = _letters("epsilon varepsilon e xi")
 VARIABLES = ("x", r"\beta", "w", r"\theta", "t", "z", "u", r"\alpha", "y")  # what ∇ and ∂ are taken in, in this order

@@ -9,7 +9,7 @@ from proofs.notation.errors import unknown_notation
 from proofs.notation.meaning import conventions, definitions, groups, norms, powers, sets
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.shapes import expect_array
-from proofs.notation.syntax import Kind, Node, is_group, items, nodes, over, scripts
+from proofs.notation.syntax import Kind, Node, is_group, items, nodes, over, rewritten, scripts
 
 _ENTRYWISE = {
     "log": Op.LOG, "exp": Op.EXP, "sqrt": Op.SQRT, "abs": Op.ABS, "sign": Op.SIGN, "sin": Op.SIN, "cos": Op.COS,
@@ -83,6 +83,25 @@ def _mean(ctx: Context, arguments: Sequence[Node]) -> Expr:
     return definitions.library(ctx, "mean", value)
 
 
+def _overline(ctx: Context, arguments: Sequence[Node]) -> Expr:
+    """A bar over `xy` or `x²` is the mean of x_i y_i or of x_i²."""
+    index = Node(Kind.NAME, "i", (), arguments[0].span)
+    vectors = {
+        each
+        for each in nodes(arguments[0])
+        if each.kind == Kind.NAME and each != index and (each.text in "xyXY" or algebra.is_vector(ctx.value(each)))
+    }
+    indexed = index in nodes(arguments[0])
+    return _mean(
+        ctx,
+        [
+            arguments[0]
+            if indexed
+            else rewritten(arguments[0], {each: over(Kind.SUB, [each, index]) for each in vectors})
+        ],
+    )
+
+
 def _length(ctx: Context, arguments: Sequence[Node]) -> Expr:
     """The number of entries of a vector, or inside the library, of vectors in a family."""
     expect_array(ctx, value := ctx.value(arguments[0]))
@@ -104,6 +123,7 @@ SPECIAL: dict[str, tuple[Sequence[int], Callable[[Context, Sequence[Node]], Expr
     "dot": ((2,), _dot),
     "array": ((1,), _array),
     "norm": ((1, 2), _norm),
+    "overline": ((1,), _overline),
     "mean": ((1,), _mean),
     "binom": ((2,), _binomial),
     "maximum": ((2,), lambda ctx, args: powers.entrywise(ctx, Op.MAX, *args)),

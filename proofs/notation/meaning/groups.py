@@ -37,6 +37,8 @@ def group(ctx: Context, node: Node) -> Expr:
             return algebra.inner(*values)
         case "⟦⟧" if len(parts) == 2:
             return apply(Op.RANGE, *map(ctx.integer, parts))
+        case "{}" if table := content.kind == Kind.LIST and inline_cases(content):
+            return ctx.read(table)
         case "{}":
             return sets.braces(ctx, content)
         case "[]" | "⟦⟧" if is_statement(content) and not ctx.choose("brackets", node, fair=False):
@@ -83,19 +85,6 @@ def operand(ctx: Context, node: Node) -> Expr:
 def sequence(ctx: Context, node: Node, row: bool = False) -> Expr:
     """`(a, b, c)` is a column, or a row where only that fits. Columns in a list stand side by side."""
     parts = items(node.args[0])
-    if (
-        len(parts) == 2
-        and parts[1].text.isdigit()
-        and parts[0].span.end + 1 == parts[1].span.start
-        and parts[0].kind != Kind.NUMBER
-        and not row
-    ):
-        ends_in_digit = ctx.source[parts[0].span.end - 1 : parts[0].span.end].isdigit() and parts[0].kind in (
-            Kind.SUM,
-            Kind.TERM,
-        )
-        if ends_in_digit:
-            raise unknown_notation()
     values = folded(ctx, Binder.STACK, parts, ctx.value)
     first = ctx.value(parts[0]) if DOTS in parts and len(values) == 1 and values[0].shape.cols == 1 else None
     scalars = first is not None or any(value.shape == SCALAR for value in values)

@@ -10,6 +10,7 @@ from proofs.notation.meaning import definitions, sets
 from proofs.notation.meaning.context import Context, Revision
 from proofs.notation.meaning.shapes import apart, expect_array
 from proofs.notation.names import FAMILY, name_of, stem
+from proofs.notation.scope import Letter
 from proofs.notation.syntax import Kind, Node, core, is_group, letters, nodes, over
 
 ONE = r"\mathbf{1}"
@@ -22,9 +23,9 @@ def number(ctx: Context, node: Node) -> Expr:
 
 
 def symbol(ctx: Context, node: Node) -> Expr:
-    if node.text not in ("∞", "∅"):
+    if node.text not in ("∞", "inf", "∅"):
         raise unknown_notation()
-    return algebra.INFINITY if node.text == "∞" else apply(Op.FINITE)
+    return apply(Op.FINITE) if node.text == "∅" else algebra.INFINITY
 
 
 def name(ctx: Context, node: Node) -> Expr:
@@ -41,6 +42,8 @@ def letter(ctx: Context, text: str, node: Node) -> Expr:
         # p stays a dimension beside p_i = …, and σ a number beside σ(t) = …
         if definition.form == (0, 0) or known is None or (known.var.shape != SCALAR and not definition.parameters):
             return definitions.whole(ctx, definition)
+    if _is_function_of_x(ctx, text, known):
+        return ctx.read(at_x(node))
     if known is None and text + "^{2}" in ctx.scope.definitions:
         return named(text, (), apply(Op.SQRT, letter(ctx, text + "^{2}", node)))
     if known is None:
@@ -58,6 +61,19 @@ def letter(ctx: Context, text: str, node: Node) -> Expr:
             ctx.guess.with_choice((("whole", text), None, None), 1),
         )
     return known.var
+
+
+def at_x(function: Node) -> Node:
+    return over(
+        Kind.CALL, [function, Node(Kind.GROUP, "()", (Node(Kind.NAME, "x", (), function.span),), function.span)]
+    )
+
+
+def _is_function_of_x(ctx: Context, text: str, known: Letter | None) -> bool:
+    """In `(fg)' = f'g + fg'` the argument goes unwritten."""
+    if (known.arguments != (SCALAR,)) if known else text not in ("f", "g", "h"):
+        return False
+    return any(each.text == "'" and text in letters(each) for each in nodes(ctx.root))
 
 
 def _constant(ctx: Context, text: str, node: Node) -> Expr | None:

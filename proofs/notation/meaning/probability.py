@@ -12,7 +12,7 @@ from proofs.notation.meaning.definitions import bound_to, library
 from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import name_of, stem, without_font
 from proofs.notation.scope import Standing
-from proofs.notation.syntax import Kind, Node, is_group, is_statement, items, over, parts_of, scripts
+from proofs.notation.syntax import Kind, Node, is_group, is_statement, items, letters, nodes, over, parts_of, scripts
 
 MOMENTS = {r"\mathbb{V}": "Var", "V": "Var", "Var": "Var", "Cov": "Cov", "Corr": "Corr", "sd": "sd"}
 _LAWS = {
@@ -53,6 +53,20 @@ def _is_variate(ctx: Context, var: Var) -> bool:
 
 def _split(ctx: Context, content: Node) -> tuple[Node, list[Expr]]:
     """What stands before the bar, and what it is conditioned on."""
+    # Outside a regression, where it is the design matrix, X is a random number or vector.
+    if {stem(name) for name in letters(ctx.root)}.isdisjoint(conventions.REGRESSION):
+        found = [
+            ctx.letters[name].var if name in ctx.letters else ctx.introduce(name)
+            for name in "XYZ"
+            if name in letters(content)
+            and name not in ctx.bound
+            and name not in ctx.scope.definitions
+            and ctx.spelled(name) == name
+            and not _is_indexed(content, name)
+        ]
+        ctx.retype(
+            [var for var in found if var.shape == SCALAR and ctx.is_open(var) and _may_be_random(ctx, var)], random=True
+        )
     if content.kind != Kind.INFIX or content.text != "|":
         return content, list(ctx.given)
     condition = content.args[1]
@@ -64,12 +78,16 @@ def _split(ctx: Context, content: Node) -> tuple[Node, list[Expr]]:
     return content.args[0], values
 
 
+def _is_indexed(content: Node, name: str) -> bool:
+    return any(each.kind == Kind.SUB and each.args[0].text == name for each in nodes(content))
+
+
 def is_event(ctx: Context, node: Node) -> bool:
     if node.kind == Kind.INFIX or node.kind == Kind.SUP:
         return is_event(ctx, node.args[0])
-    if node.kind == Kind.NAME and node.text in ctx.letters and ctx.letters[node.text].var.sort == Sort.TRUTH:
-        return True
     plain = node.text.removeprefix("\\bar{").removesuffix("}")
+    if node.kind == Kind.NAME and plain in ctx.letters and ctx.letters[plain].var.sort == Sort.TRUTH:
+        return True
     return node.kind == Kind.NAME and plain in tuple("ABCDEFH") and not ctx.scope.knows(plain)
 
 
@@ -218,3 +236,9 @@ def conditional_law(ctx: Context, subject: Node, condition: Sequence[Node], node
         apply(Op.NORMAL, algebra.fitted(num(0), mean.shape), variance),
     )
     return conjunction([apply(Op.FOLLOWS, noise, centred), apply(Op.INDEPENDENT, noise, given)])
+
+
+def of_law(ctx: Context, name: str, subject: Node, arguments: Sequence[Node]) -> Expr:
+    """F_X and M_X. Other functions of a law, such as a density, are not arbitrary, and cannot be written here."""
+    make_random(ctx, value := ctx.value(subject), surely=True)
+    return library(ctx, f"{name} of a law", *map(ctx.value, arguments), subscripts=[value])

@@ -38,22 +38,23 @@ def product(ctx: Context, parts: Sequence[Node]) -> Expr:
     for symbol, before, run in zip(symbols, runs, runs[1:], strict=False):
         values = [operand(ctx, part) for part in run]
         if symbol.text == "/":
-            spaced = len(run) > 1 and run[0].kind == Kind.NUMBER and run[0].span.end < run[1].span.start
-            cut = (
-                1
-                if len(run) > 1
-                and ctx.choose("divisor", symbol, fair=not (spaced and ctx.typed)) == _is_tight(before, run)
-                else len(run)
-            )
+            cut = _divisor_length(ctx, symbol, before, run)
             factors = [algebra.divide(_multiplied(ctx, factors), _multiplied(ctx, values[:cut])), *values[cut:]]
         else:
             factors = _combined(ctx, symbol, factors, values)
     return _multiplied(ctx, factors)
 
 
-def _is_tight(before: Sequence[Node], divisor: Sequence[Node]) -> bool:
-    numbers = before[-1].kind == divisor[0].kind == Kind.NUMBER
-    return not numbers and divisor[0].span.end == divisor[1].span.start and core(divisor[1]).kind == Kind.NAME
+def _divisor_length(ctx: Context, slash: Node, before: Sequence[Node], run: Sequence[Node]) -> int:
+    """`a/bc` divides by bc, and `1/2x` by 2, but either may be meant. `1/n Σ…` and a typed `1/2 x` are clear."""
+    if len(run) == 1:
+        return 1
+    glued = run[0].span.end == run[1].span.start
+    numbers = before[-1].kind == run[0].kind == Kind.NUMBER
+    tight = glued and not numbers and core(run[1]).kind == Kind.NAME
+    operated = run[1].kind == Kind.CALL and core(run[1].args[0]).kind == Kind.BIG
+    clear = operated or (ctx.typed and not glued and run[0].kind == Kind.NUMBER)
+    return 1 if ctx.choose("divisor", slash, fair=not clear) == tight else len(run)
 
 
 def _multiplied(ctx: Context, factors: Sequence[Expr]) -> Expr:

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 
 from proofs.formula import (
     SCALAR,
@@ -26,7 +27,7 @@ from proofs.notation.meaning.ellipses import folded, run_of
 from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import stem
 from proofs.notation.scope import Standing
-from proofs.notation.syntax import DOTS, Kind, Node, is_group, items, letters, links, over, rewritten
+from proofs.notation.syntax import DOTS, Kind, Node, is_group, items, letters, links, nodes, over, rewritten
 
 ORDERS = {"<": Op.LT, "≤": Op.LE, ">": Op.GT, "≥": Op.GE}
 
@@ -59,6 +60,14 @@ def _link(ctx: Context, left: Node, symbol: Node, right: Node, read: dict[int, E
             read[id(node)] = ctx.read(node)
         return read[id(node)]
 
+    signs = (
+        [each for each in nodes(right) if each.kind == Kind.SIGNED and each.text == "±"]
+        if "±" in ctx.source or "\\pm" in ctx.source
+        else []
+    )
+    if symbol.text == "=" and len(signs) == 1 and not any(is_group(each, "{}") for each in nodes(right)):
+        both = (rewritten(right, {signs[0]: each}) for each in (signs[0].args[0], replace(signs[0], text="-")))
+        return apply(Op.OR, *(ctx.truth(binders.relation(left, "=", each)) for each in both))
     match symbol.text:
         case "∈" | "∉":
             member = _member(ctx, left, right)
@@ -163,6 +172,8 @@ def _follows(ctx: Context, left: Node, right: Node) -> Expr:
 
 def _perpendicular(ctx: Context, left: Node, right: Node) -> Expr:
     """Independence, or orthogonality between vectors that are not random."""
+    if any(ctx.read(each).sort == Sort.TRUTH for each in (left, right)):
+        return independence(ctx, Op.INDEPENDENT, [left, right])
     values = [ctx.value(left), ctx.value(right)]
     fixed = not any(
         var.random or (stem(var.name) in conventions.RANDOM and var.shape.cols == 1)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import TypeVar
 
-from proofs.formula import Expr, ShapeError, Sort, Var
+from proofs.formula import ShapeError, Sort, Var
 from proofs.notation.errors import IllFormedError, NotationError, UnreadableError, too_deep, unknown_notation
 from proofs.notation.meaning import (
     calls,
@@ -28,15 +28,11 @@ MAX_READINGS = 8
 _Found = TypeVar("_Found")
 
 
-def _unknown(ctx: Context, node: Node) -> Expr:
-    raise unknown_notation()
-
-
 RULES: Mapping[Kind, Rule] = {
     Kind.NUMBER: letters.number,
     Kind.NAME: letters.name,
-    Kind.WORD: _unknown,
-    Kind.BIG: _unknown,
+    Kind.WORD: letters.symbol,
+    Kind.BIG: letters.symbol,
     Kind.SYMBOL: letters.symbol,
     Kind.SUB: subscripts.subscript,
     Kind.SUP: superscripts.superscript,

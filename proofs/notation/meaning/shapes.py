@@ -64,7 +64,9 @@ def _promotions(ctx: Context, expr: Expr, matrix: bool, standing: Standing) -> l
         case Apply(Op.ADD, terms):
             return next(filter(None, (_promotions(ctx, term, matrix, standing) for term in terms)), [])
         case Apply(Op.MUL) if all(factor.shape == SCALAR for factor in _factors(expr)):
-            factors = sorted(_factors(expr), key=lambda f: isinstance(f, Var) and stem(f.name) in conventions.SCALARS)
+            factors = sorted(
+                _factors(expr)[::-1], key=lambda f: isinstance(f, Var) and stem(f.name) in conventions.SCALARS
+            )
             return [change for factor in factors for change in _promotions(ctx, factor, matrix, standing)]
     return []
 
@@ -109,6 +111,8 @@ def repairs(ctx: Context, error: ShapeError) -> Iterator[Guess]:
         *before, last = _factors(operand.children[0] if is_op(operand, Op.NEG) else operand)
         if before and last.shape == SCALAR and operand.shape.cols != 1:
             yield from map(guess.with_letters, _promotions(ctx, last, False, Standing.MENTIONED))
+        if before and before[0].shape == SCALAR and operand.shape.rows == 1 != operand.shape.cols:
+            yield from map(guess.with_letters, _promotions(ctx, before[0], False, Standing.MENTIONED))
         for var in (each for each in _factors(operand) if isinstance(each, Var)):
             if (
                 var.shape.cols == 1 != var.shape.rows

@@ -107,7 +107,11 @@ def _indicator_or_unit(ctx: Context, base: Node, index: Node) -> Expr:
     sizes = [size(ctx.dimension(part)) for part in parts]
     if len(sizes) > 2 or base.text == r"\chi" or (base.text in IDENTITY and sizes[0] != sizes[-1]):
         raise unknown_notation()
-    return apply(Op.IDENTITY, sizes[0]) if base.text in IDENTITY else apply(Op.ONES, *[*sizes, num(1)][:2])
+    return (
+        apply(Op.IDENTITY, sizes[0])
+        if base.text in IDENTITY
+        else apply(Op.ONES, sizes[0], sizes[1] if sizes[1:] else num(1))
+    )
 
 
 def _indexed_letter(ctx: Context, text: str, node: Node) -> Expr:
@@ -144,7 +148,8 @@ def _indexed_letter(ctx: Context, text: str, node: Node) -> Expr:
 
 def _usual(ctx: Context, text: str, index: Node, parts: tuple[Node, ...]) -> Expr | None:
     """Kronecker's δ_ij, the basis vector e_j, and a_ij for the entries of A."""
-    indexed = all(part.text in conventions.INDICES or part.text in ctx.bound for part in parts)
+    counters = {name for name, known in ctx.letters.items() if known.var.integer}.union(conventions.INDICES, ctx.bound)
+    indexed = all(part.text in counters for part in parts)
     if text == r"\delta" and len(parts) == 2 and indexed:
         return definitions.library(ctx, "kronecker", subscripts=[*map(ctx.integer, parts)])
     if without_font(text) == "e" and len(parts) == 1 and (indexed or index.kind == Kind.NUMBER):

@@ -23,6 +23,16 @@ def superscript(ctx: Context, node: Node) -> Expr:
         return sets.numbers(ctx, inner.text, lower, exponent)
     if (
         lower is not None
+        and inner.text == "C"
+        and lower.text in ("n", "N", "m")
+        and exponent.text in ("k", "i", "j", "p")
+        and not ctx.knows("C")
+    ):
+        return ctx.read(
+            over(Kind.CALL, [Node(Kind.WORD, "binom", (), inner.span), over(Kind.LIST, [lower, exponent], ",")])
+        )
+    if (
+        lower is not None
         and is_group(inner, "()", "[]")
         and lower.kind == Kind.CHAIN
         and lower.args[0].text in conventions.INDICES

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from proofs.formula import Expr
+from proofs.formula import SCALAR, Expr
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation
 from proofs.notation.meaning import analysis, callees, conventions, derivatives
@@ -58,6 +58,8 @@ def _factor(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int]:
         )
     if base.kind == Kind.BIG or derivatives.is_bare_derivative(ctx, head):
         return _operated(ctx, factors, at)
+    if longer := _longer_exponent(ctx, head, factors[at + 1 :]):
+        return longer[0], at + 1 + longer[1]
     if is_operator(following):
         return head, at + 1
     brackets = core(following)
@@ -73,6 +75,28 @@ def _factor(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int]:
     if head.kind == Kind.POSTFIX and head.text == "'" and _is_transposed(ctx, head):
         return Node(Kind.SUP, "", (head.args[0], Node(Kind.SYMBOL, "⊤", (), head.span)), head.span), at + 1
     return head, at + 1
+
+
+def _longer_exponent(ctx: Context, head: Node, rest: Sequence[Node]) -> tuple[Node, int] | None:
+    """Typed without brackets, `XT`, `e^2t` and `x^1/2` may hold more in the exponent than they seem to."""
+    if not ctx.typed or ctx.unfolding or head.span.end != rest[0].span.start:
+        return None
+    if rest[0].text == "T" and not ctx.knows("T") and head.kind == Kind.NAME and ctx.value(head).shape != SCALAR:
+        return over(Kind.SUP, [head, rest[0]]), 1
+    if head.kind != Kind.SUP or ctx.source[head.span.end - 1] in ")}" or not ctx.source[head.span.end - 1].isascii():
+        return None
+    base, exponent = head.args
+    half = rest[0].text == "/" and core(exponent.args[0] if exponent.kind == Kind.SIGNED else exponent).text == "1"
+    if half and rest[1].kind == Kind.NUMBER and ctx.choose("exponent", head) == (exponent.kind == Kind.SIGNED):
+        return over(Kind.SUP, [base, over(Kind.TERM, [exponent, *rest[:2]])]), 2
+    if (
+        base.text == "e"
+        and core(rest[0]).kind == Kind.NAME
+        and core(rest[0]).text != "e"
+        and not ctx.choose("exponent", head)
+    ):
+        return over(Kind.SUP, [base, over(Kind.TERM, [exponent, rest[0]])]), 1
+    return None
 
 
 def _called(ctx: Context, head: Node, following: Node) -> Node:
@@ -171,26 +195,27 @@ def _operand_end(ctx: Context, factors: Sequence[Node], at: int) -> int:
     """An operator takes the rest of the term, up to another one that has no use for its variable."""
     name = core(factors[at]).text
     bound = bound_letters(ctx, factors[at], factors[at + 1 :])
-    stops = [
-        k
-        for k in range(at + 2, len(factors))
-        if is_operator(factors[k]) or (core(factors[k]).kind == Kind.BIG and not is_operator(factors[k - 1]))
-    ]
-    if name not in ("sum", "prod"):
-        stops = [k for k in stops if core(factors[k + is_operator(factors[k])]).text == name]
-    for k in stops:
-        if any(core(each).kind == Kind.BIG for each in factors[k - 1 : k]):
-            continue
-        if (
-            bound
-            and not any(needs(ctx, over(Kind.TERM, factors[k:]), each) for each in bound)
-            and any(needs(ctx, over(Kind.TERM, factors[at + 1 : k]), each) for each in bound)
-            and not any(core(each).kind == Kind.BIG for each in factors[at + 1 : k])
-        ):
-            return (
-                len(factors) if name == "prod" and is_operator(factors[k]) and ctx.choose("operand", factors[at]) else k
-            )
+
+    def uses(part: Sequence[Node]) -> bool:
+        return any(needs(ctx, over(Kind.TERM, part), each) for each in bound)
+
+    for k in range(at + 2, len(factors)):
+        if core(factors[k - 1]).kind == Kind.BIG:
+            break
+        if _may_end_before(ctx, name, bound, factors[k:]) and uses(factors[at + 1 : k]) and not uses(factors[k:]):
+            whole = name == "prod" and is_operator(factors[k]) and ctx.choose("operand", factors[at])
+            return len(factors) if whole else k
     return len(factors)
+
+
+def _may_end_before(ctx: Context, name: str, bound: Sequence[str], rest: Sequence[Node]) -> bool:
+    """A constant factor may as well stay under a sum, but under a product or a maximum it changes the value."""
+    written = is_operator(rest[0])
+    following, *operand = rest[written:]
+    if name == "sum":
+        again = core(following).text == "sum" and not set(bound).isdisjoint(bound_letters(ctx, following, operand))
+        return again or rest[0].text == "/"
+    return (written and name == "prod") or (core(following).kind == Kind.BIG and following.kind != Kind.BIG)
 
 
 def _differentiated(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int]:
