@@ -74,10 +74,11 @@ def decide(problem: Problem) -> Verdict:
 def _weigh(problem: Problem) -> Verdict:
     search = refuter.search(problem, thorough=False)
     theorem = None if search.counterexample else tactics.prove(problem)
-    if theorem and not theorem.conditions and (search.met or not problem.hypotheses):
-        return _proved(theorem)
     # A proof's conditions may leave out a point, such as a kink, where the claim is defined and false.
-    if not search.counterexample and not (theorem and not theorem.conditions):
+    whole = theorem is not None and (theorem.tight or not theorem.conditions)
+    if theorem and whole and (search.passed or not (theorem.conditions or (problem.hypotheses and not search.met))):
+        return _proved(theorem)
+    if not search.counterexample and not whole:
         search = refuter.search(problem, thorough=True)
     if search.counterexample:
         return _refuted(search.counterexample)

@@ -275,6 +275,11 @@ def _sum(i: Symbol, body: Term) -> Term:
     for atom in body.atoms:
         if atom.kind is Kind.POS and (solved := _solved(i, atom.arg)) and (step := _comparison(i, *solved)):
             return total([i], step * without(body, {atom: 1}))
+    if shift := _offset(i, body):
+        # Σ f(i + 1) = Σ f(i) + f(n + 1) − f(1), so that sums telescope.
+        step, f = 1 if shift > 0 else -1, Array((i,), body)
+        ends = f(limit) - f(ZERO) if step > 0 else f(ONE) - f(limit + 1)
+        return total([i], f(i() - step)) + ends
     if (unsorted := _unsorted(i, body)) is not None:
         return total([i], unsorted)
     bound, parts = [i], []
@@ -287,6 +292,18 @@ def _sum(i: Symbol, body: Term) -> Term:
         else:
             parts.append(of(atom, e))
     return _ordered(bound, product(parts))
+
+
+def _offset(i: Symbol, body: Term) -> int:
+    """The least c among the entries taken at i + c, in a summand that is defined at every integer."""
+    inner = [atom for atom in body.inside() if i.name in atom.free]
+    if any(a.kind not in (Kind.ENTRY, Kind.SUM, Kind.CALL, Kind.ABS, Kind.EXP, Kind.ZERO) for a in inner):
+        return 0
+    if any(e < 0 for t in (body, *(s for a in inner for s in (*a.args, *a.scoped))) for m in t.parts for _, e in m):
+        return 0
+    offsets = [(at - i()).value for atom in inner if atom.kind is Kind.ENTRY for at in atom.args if i.name in at.free]
+    least = min((c for c in offsets if c is not None), default=0)
+    return int(least) if abs(least) <= MAX_UNROLLED else 0
 
 
 def _comparison(i: Symbol, place: Term, direction: int) -> Term | None:

@@ -22,6 +22,7 @@ from proofs.formula import (
     bind,
     conjunction,
     indices,
+    meaning,
     minus,
     num,
     size,
@@ -32,6 +33,7 @@ from proofs.formula.tree import Named
 
 DIFFERENTIABLE = "differentiable"
 _ZERO = num(0)
+_FOLDS = (Binder.SUM, Binder.PRODUCT)
 _OPTIMA = (Binder.MAXIMUM, Binder.MINIMUM, Binder.SUPREMUM, Binder.INFIMUM, Binder.ARGMAX, Binder.ARGMIN)
 # These run over the points where their body is defined.
 ON_THEIR_DOMAIN = (*_OPTIMA, Binder.CONVEX, Binder.STRICTLY_CONVEX)
@@ -142,6 +144,10 @@ class Conditions:
                 for k, arg in enumerate(args):
                     guards = [g for g in args[:k] if set(g.children).isdisjoint(arg.children[:1]) or expr.op != Op.AND]
                     yield from _under(conjunction(guards), self.of(arg))
+            case Apply(Op.EQ, sides) if optimum := next(filter(_is_optimum, sides), None):
+                # To prove that an optimum has a value is to prove that it exists.
+                own = _attained(node) if isinstance(node := meaning(optimum), Bind) else _unique(node.children[0])
+                yield from (c for side in sides for c in self.of(side) if c.holds != own)
             case _:
                 for child in expr.children:
                     yield from self.of(child, moving)
@@ -180,7 +186,7 @@ class Conditions:
             case Op.EIG_MIN | Op.EIG_MAX, (matrix,):
                 yield Condition(apply(Op.EQ, matrix, apply(Op.TRANSPOSE, matrix)), firm=True)
             case Op.THE, (members,):
-                yield Condition(apply(Op.EQ, apply(Op.CARD, members), num(1)), firm=True)
+                yield Condition(_unique(members), firm=True)
             case Op.ENTRY | Op.ROW | Op.COLUMN | Op.AT, (value, *places):
                 rows, cols = value.shape
                 across = node.op == Op.COLUMN or (node.op != Op.ROW and len(places) == 1 and rows == 1)
@@ -202,11 +208,14 @@ class Conditions:
                 for kink in _kinks(node.body, var):
                     yield Condition(substitute(kink, point), unless=smooth, necessary=False)
             return
-        if node.binder in (Binder.LIMIT, Binder.INTEGRAL):
+        if node.binder in (Binder.LIMIT, Binder.INTEGRAL) or (
+            node.binder in _FOLDS and apply(Op.INFINITY) in node.domain.children
+        ):
+            yield Condition(_finite(node))
             yield from (c for c in inner.of(node.body) if var not in c.holds.free)
             return
         # A sum over k ≠ j is the whole sum less its j-th term, which must therefore exist.
-        excludes = node.binder in (Binder.SUM, Binder.PRODUCT) and all(v.integer for v in node.where.free)
+        excludes = node.binder in _FOLDS and all(v.integer for v in node.where.free)
         found_inside = [c for c in inner.of(node.body, moving) if not _narrows(node, c)]
         for found in [*inner.of(node.where), *found_inside]:
             if var not in found.holds.free and (found.unless is None or var not in found.unless.free):
@@ -240,11 +249,28 @@ def _for_all(node: Bind, statement: Expr, where: Expr) -> Expr:
     return bind(Binder.FORALL, node.var, node.domain, statement, where) if node.var in statement.free else statement
 
 
+def _is_optimum(expr: Expr) -> bool:
+    match meaning(expr):
+        case Bind(binder, var):
+            return binder in _OPTIMA[:4] and not var.integer
+        case Apply(op):
+            return op == Op.THE
+    return False
+
+
+def _unique(members: Expr) -> Expr:
+    return apply(Op.EQ, apply(Op.CARD, members), num(1))
+
+
 def _attained(node: Bind) -> Expr:
     domain = node.domain.body if isinstance(node.domain, Named) else node.domain
     listed = domain.domain if isinstance(domain, Bind) and domain.binder == Binder.SET else domain
     if isinstance(listed, Apply) and listed.op in (Op.RANGE, Op.FINITE) and apply(Op.INFINITY) not in listed.args:
         return bind(Binder.EXISTS, node.var, node.domain, node.where)
+    return _finite(node)
+
+
+def _finite(node: Expr) -> Expr:
     return apply(Op.LT, apply(Op.ABS, node), apply(Op.INFINITY))
 
 

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from math import factorial
 from typing import TypeAlias
 
 from proofs.formula import Var
 from proofs.kernel import binders, words
-from proofs.kernel.binders import Array, map_atoms, opened, rebuild, total
+from proofs.kernel.binders import Array, map_atoms, opened, rebuild, substitute, total
 from proofs.kernel.conditions import Conditions
 from proofs.kernel.convexity import for_indices
+from proofs.kernel.derivative import KINKS, Move, moving
 from proofs.kernel.facts import definedness, meaning_of, solved_symbol
 from proofs.kernel.grounding import Grounder, conjuncts, skolemised
 from proofs.kernel.logic import (
     NO,
     YES,
     Every,
+    Exists,
     Forall,
     Is,
     Literal,
@@ -23,6 +26,9 @@ from proofs.kernel.logic import (
     Statement,
     assign,
     every,
+    exists,
+    forall,
+    free,
     implies,
     in_range,
     instance,
@@ -37,10 +43,10 @@ from proofs.kernel.logic import (
 )
 from proofs.kernel.solver import contradictory
 from proofs.kernel.statements import Side, Statements
-from proofs.kernel.terms import ONE, ZERO, Atom, Kind, Sign, Symbol, Term, of
+from proofs.kernel.terms import ONE, ZERO, Atom, Kind, Sign, Symbol, Term, add, of
 from proofs.kernel.values import entries
 from proofs.language import Text
-from proofs.library.axioms import Axiom
+from proofs.library.axioms import MEAN_VALUE, Axiom
 
 QUICK, THOROUGH = 20_000, 300_000
 
@@ -58,6 +64,7 @@ class Context:
         self.assumed: list[Statement] = list(parent.assumed) if parent else []
         self.theorems: dict[Text, None] = {}
         self._grounder: Grounder = parent._grounder if parent else Grounder(reader.renamed)
+        self._done: set[Hashable] = set(parent._done) if parent else set()
         self._root = parent is None
         self._asked: tuple[Statement, int] | None = None
 
@@ -155,6 +162,20 @@ class Context:
         self._add(result := skolemised(at(fact), self.reader.renamed))
         return result
 
+    def instantiate_each(self, fact: Forall, i: Symbol, value: Array) -> None:
+        """Take a known ∀ at a value for each index i."""
+        if fact in self.known and i.name not in free(fact):
+            if in_range(fact.symbol, value.body) == YES and definedness(value.body) == YES:
+                self._add(forall(i, instance(fact, value)))
+
+    def exhibit(self, goal: Exists, value: Array, tactic: Tactic) -> bool:
+        """Prove an ∃ by a witness."""
+        allowed = for_indices(value.indices, every([definedness(value.body), in_range(goal.symbol, value.body)]))
+        if not (self._holds(allowed, tactic) and self._holds(instance(goal, value), tactic)):
+            return False
+        self.goal = YES if goal == self.goal else self.goal
+        return True
+
     def _is_defined(self, value: Array) -> bool:
         """The algebra cancels x/x, so a tactic's own terms must have no denominator that may be 0."""
         return self.entails(for_indices(value.indices, definedness(value.body)), QUICK)
@@ -173,12 +194,39 @@ class Context:
             self._add(for_indices(bound, nonnegative(whole - summand)))
         return True
 
+    def expand(self, term: Term, x: Symbol, centre: Term, order: int, tactic: Tactic) -> None:
+        """Taylor's formula in a real x, with Lagrange's remainder, for a term that is smooth from the centre to x."""
+        if x.dims or x.integer or x.name in centre.free or not self._is_defined(Array((), centre)):
+            return
+        if any(atom.kind in KINKS for atom in moving(term, x)):
+            return
+        # The term was simplified with the sign of x, which must hold all the way.
+        if x.sign > centre.sign:
+            return
+        u = self.reader.renamed(x)
+        move, slopes = Move(u, Array((), ONE)), [substitute(term, {x.name: u})]
+        for _ in range(order):
+            slopes.append(move.slope(slopes[-1]))
+        between = nonnegative((u() - centre) * (x() - u()))
+        smooth = every([definedness(slopes[0]), definedness(slopes[-1]), move.regular(slopes[0])])
+        if not self._holds(forall(u, implies(between, smooth)), tactic):
+            return
+        steps = [substitute(slope, {u.name: Array((), centre)}) for slope in slopes[:-1]] + slopes[-1:]
+        polynomial = add(step * (x() - centre) ** k / factorial(k) for k, step in enumerate(steps))
+        self._add(exists(u, every([between, zero(term - polynomial)])))
+        self.theorems[MEAN_VALUE] = None
+
     def define(self, atom: Atom) -> None:
         """Add what an extremum, a sorting or a named function means."""
-        self._add(meaning_of(atom, self.reader.renamed))
+        if atom not in self._done:
+            self._done.add(atom)
+            self._add(meaning_of(atom, self.reader.renamed))
 
-    def use(self, axiom: Axiom, values: dict[str, Array]) -> None:
+    def use(self, axiom: Axiom, values: dict[str, Array], tactic: Tactic | None = None) -> None:
         """Add an axiom of the library, with a value for each of its letters."""
+        if (key := (axiom, *(value.key for value in values.values()))) in self._done:
+            return
+        self._done.add(key)
         problem = axiom.problem
         env = {var: entries(values[var.name], var.shape) for var in axiom.letters}
         sizes = [
@@ -190,6 +238,10 @@ class Context:
             return
         needs = [*problem.hypotheses, *(c.holds for c in Conditions({}).of(problem.claim))]
         premise = every(self.reader.statement(need, env, Side.GOAL) for need in needs)
+        if tactic is not None:
+            if not self._holds(premise, tactic):
+                return
+            premise = YES
         self._add(implies(premise, self.reader.statement(problem.claim, env, Side.GIVEN)))
         self.theorems[axiom.name] = None
 

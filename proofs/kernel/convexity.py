@@ -210,10 +210,17 @@ class Objective:
         above = implies(positive(self._inner(d, d)), positive(gap)) if strict else nonnegative(gap)
         return every([self._at(point, self.domain), forall(d, implies(self._at(other, self.domain), above))])
 
+    def below_all(self, point: Array, strict: bool = False) -> Statement:
+        """`lowest` as a hypothesis, to be taken at the other points themselves."""
+        y = self._other()
+        gap = self._value(y) - self._value(point)
+        above = every([nonnegative(gap), implies(zero(gap), self.same(y, point))]) if strict else nonnegative(gap)
+        return every([self._at(point, self.domain), forall(y, implies(self._at(y, self.domain), above))])
+
     def stationary(self, point: Array) -> Statement:
         """Fermat's rule: what a minimiser meets."""
         axes = attempt(lambda: self._at(point, self._on_axes(needed=False)), YES)
-        if self.domain == YES and self._separable():
+        if self._separable() and (self.domain == YES or not self.x.dims):
             return axes
         return every([axes, attempt(lambda: implies(self.convex_domain(), self._towards_others(point, False)), YES)])
 

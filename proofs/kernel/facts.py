@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from proofs.kernel.binders import Array, Values, at_entry, limit_of, opened, substitute
 from proofs.kernel.convexity import for_indices
-from proofs.kernel.functions import is_positive
+from proofs.kernel.functions import exp, integer_power, is_positive, log
 from proofs.kernel.logic import (
     YES,
     Forall,
@@ -110,6 +110,16 @@ def definedness(term: Term) -> Statement:
 
 
 def meaning_of(atom: Atom, rename: Callable[[Symbol], Symbol]) -> Statement:
+    if atom.kind is Kind.POWER:
+        base, k = atom.args
+        return every(
+            [
+                implies(zero(k), zero(of(atom) - 1)),
+                implies(positive(k), zero(of(atom) - base * integer_power(base, k - 1))),
+                implies(positive(base), zero(of(atom) - exp(k * log(base)))),
+                implies(nonnegative(base), nonnegative(of(atom))),
+            ]
+        )
     if atom.kind not in (Kind.MAXIMUM, Kind.SUPREMUM, Kind.ARGMAX, Kind.RANKED):
         return YES
     (inner,), scoped = opened(atom)
@@ -122,9 +132,8 @@ def meaning_of(atom: Atom, rename: Callable[[Symbol], Symbol]) -> Statement:
     if atom.kind is Kind.RANKED:
         i, j, key = rename(x), rename(x), Array((x,), scoped[0])
         ordered = implies(nonnegative(j() - i()), nonnegative(key(like(i())) - key(like(j()))))
-        first, last = like(ONE), like(limit_of(x))
-        ends = every([nonnegative(key(first) - key(x())), nonnegative(key(x()) - key(last))])
-        return every([for_indices((i, j), ordered), forall(x, ends)])
+        side = {ONE: 1, limit_of(x): -1}.get(atom.arg, 0)
+        return forall(x, nonnegative((key(of(atom)) - key(x())) * side)) if side else for_indices((i, j), ordered)
     allowed, body = nonzero(scoped[0]), scoped[1]
     if atom.kind is Kind.ARGMAX:
         at = tuple(rename(index("i", dim)) for dim in x.dims)
@@ -136,6 +145,8 @@ def meaning_of(atom: Atom, rename: Callable[[Symbol], Symbol]) -> Statement:
             ]
         )
     bound = forall(x, implies(allowed, nonnegative(of(atom) - body)))
+    if atom.kind is Kind.MAXIMUM and not x.dims and body in (x(), -x()):
+        return every([bound, nonzero(substitute(scoped[0], {x.name: Array((), of(atom) * body.lead)}))])
     if atom.kind is Kind.MAXIMUM:
         return every([bound, exists(x, every([allowed, zero(of(atom) - body)]))])
     below = rename(Symbol("m"))

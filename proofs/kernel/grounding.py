@@ -12,6 +12,7 @@ from proofs.kernel.logic import (
     Literal,
     Statement,
     every,
+    free,
     implies,
     in_range,
     instance,
@@ -77,6 +78,12 @@ class Grounder:
             return statement if is_decided(statement) else YES
         limit = statement.symbol.limit
         fitting = [t for t in places if limit is None or t.atom is None or t.atom.symbol.limit in (None, limit)]
+        if any(
+            atom.kind is Kind.RANKED and statement.symbol.name in atom.free
+            for t in terms_of(statement)
+            for atom in t.inside()
+        ):
+            fitting = [t for t in fitting if not (t.atom and t.atom.kind is Kind.RANKED)]
         return every(self.at(self._instance(statement, place), places) for place in fitting[:MAX_PLACES])
 
     def _instance(self, fact: Forall, place: Term) -> Statement:
@@ -88,18 +95,19 @@ class Grounder:
 
     def question(self, focus: Sequence[Statement], facts: Sequence[Statement]) -> list[Statement]:
         """Consequences of the focus and of the facts that are linked to it."""
-        chosen = list(focus)
-        places: list[Term] = []
+        letters = frozenset().union(*map(free, focus))
+        chosen = [
+            *focus,
+            *(fact for fact in facts if not isinstance(fact, Forall) and not letters.isdisjoint(free(fact))),
+        ]
+        places = None
         for _ in range(3):
-            found = list(dict.fromkeys(places + places_in(chosen)))
-            if found == places and places:
+            found = list(dict.fromkeys([*(places or ()), *places_in(chosen)]))
+            if found == places:
                 break
             places = found
-            chosen = _linked(
-                *([part for s in group for part in conjuncts(self.at(s, places))] for group in (focus, facts))
-            )
-            if not places and not places_in(chosen):
-                break
+            grounded = ([part for s in group for part in conjuncts(self.at(s, found))] for group in (focus, facts))
+            chosen = _linked(*grounded)
         return chosen
 
 

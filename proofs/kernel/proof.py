@@ -13,7 +13,8 @@ from proofs.kernel.statements import Side
 from proofs.kernel.terms import UnsupportedError
 from proofs.kernel.theorem import Theorem, certify
 
-CONDITION_STEPS = 60_000
+# A condition that is not proved this quickly is listed, which is true all the same.
+CONDITION_STEPS, SMOOTHNESS_STEPS = 20_000, 300_000
 
 
 def _conjuncts(formula: Expr) -> Iterator[Expr]:
@@ -40,7 +41,7 @@ def _start(problem: Problem, hypotheses: list[Expr]) -> Context:
 def _is_met(context: Context, condition: Condition, tactic: Tactic) -> bool:
     for way in filter(None, (condition.unless, condition.holds)):
         goal = context.reader.statement(way, {}, Side.GOAL)
-        with suppress(UnsupportedError), at_most(CONDITION_STEPS):
+        with suppress(UnsupportedError), at_most(CONDITION_STEPS if condition.necessary else SMOOTHNESS_STEPS):
             if goal != NO and context.establish(goal, tactic):
                 return True
     return False
@@ -60,8 +61,8 @@ def _suppose(context: Context, hypothesis: Expr, tactic: Tactic) -> None:
     context.suppose(reader.statement(hypothesis, {}, Side.GIVEN))
 
 
-def _prepared(problem: Problem, tactic: Tactic) -> tuple[Context, list[Expr]]:
-    """A context that holds the hypotheses and the claim's conditions, and the conditions that had to be supposed."""
+def _prepared(problem: Problem, tactic: Tactic) -> tuple[Context, dict[Expr, bool]]:
+    """A context that holds the hypotheses and the claim's conditions, and those that had to be supposed."""
     hypotheses = [part for hypothesis in problem.hypotheses for part in _conjuncts(hypothesis)]
     context = _start(problem, hypotheses)
     reader = context.reader
@@ -69,10 +70,10 @@ def _prepared(problem: Problem, tactic: Tactic) -> tuple[Context, list[Expr]]:
     for hypothesis in sorted(hypotheses, key=lambda h: sum(1 for _ in walk(h))):
         with suppress(UnsupportedError):
             _suppose(context, hypothesis, tactic)
-    listed: list[Expr] = []
+    listed: dict[Expr, bool] = {}
     for condition in reader.conditions.of(problem.claim):
         if condition.holds not in (*listed, TRUE) and not _is_met(context, condition, tactic):
-            listed.append(condition.holds)
+            listed[condition.holds] = condition.necessary
             context.suppose(reader.statement(condition.holds, {}, Side.GIVEN))
     return context, listed
 
@@ -80,7 +81,7 @@ def _prepared(problem: Problem, tactic: Tactic) -> tuple[Context, list[Expr]]:
 def open_conditions(problem: Problem, tactic: Tactic) -> list[Expr]:
     """What keeps the claim defined and does not follow from the hypotheses."""
     with remembering():
-        return _prepared(problem, tactic)[1]
+        return list(_prepared(problem, tactic)[1])
 
 
 def prove(problem: Problem, tactic: Tactic) -> Theorem | None:
@@ -88,5 +89,6 @@ def prove(problem: Problem, tactic: Tactic) -> Theorem | None:
         context, conditions = _prepared(problem, tactic)
         goal = context.reader.statement(problem.claim, {}, Side.GOAL)
         if goal != NO and context.establish(goal, tactic):
-            return certify(problem.claim, problem.hypotheses, conditions, [*context.reader.theorems, *context.theorems])
+            used = [*context.reader.theorems, *context.theorems]
+            return certify(problem.claim, problem.hypotheses, conditions, used, tight=all(conditions.values()))
     return None

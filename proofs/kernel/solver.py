@@ -17,6 +17,7 @@ from proofs.kernel.logic import Every, Exists, Forall, Is, Literal, Some, Statem
 from proofs.kernel.terms import Atom, Exponent, Kind, Term
 
 MAX_DEGREE = 16
+SECONDS = 1.0  # only a net: `effort` nearly always ends a search first
 MAX_LENGTH = 60_000
 _WRITTEN_OUT = (Kind.BASE, Kind.ROOT, Kind.NORM, Kind.ABS, Kind.POS, Kind.ZERO)
 _local = threading.local()
@@ -179,7 +180,7 @@ def contradictory(statements: Sequence[Statement], effort: int, quantifiers: boo
         return False
     for method in ["nra"] if quantifiers else ["smt", "qfnra-nlsat"]:
         spend(500 + len(text) // 4)
-        milliseconds = int(min(1.0, seconds_left()) * 1000) + 1
+        milliseconds = int(max(min(SECONDS, seconds_left()), 0) * 1000) + 1
         answer = _run(f"(reset)(set-option :rlimit {effort}){text}(check-sat-using (try-for {method} {milliseconds}))")
         if answer == "unsat":
             return True

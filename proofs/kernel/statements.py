@@ -31,6 +31,7 @@ from proofs.kernel.logic import (
     YES,
     Statement,
     assign,
+    either,
     every,
     exists,
     forall,
@@ -67,7 +68,12 @@ _ORDERS: dict[Op, tuple[Callable[[Term], Statement], int]] = {
     Op.LT: (positive, -1),
     Op.LE: (nonnegative, -1),
 }
-_DIRECTIONS = {Binder.MINIMUM: 1, Binder.ARGMIN: 1, Binder.MAXIMUM: -1, Binder.ARGMAX: -1}
+_DIRECTIONS = {Binder.INFIMUM: 1, Binder.SUPREMUM: -1} | {
+    Binder.MINIMUM: 1,
+    Binder.ARGMIN: 1,
+    Binder.MAXIMUM: -1,
+    Binder.ARGMAX: -1,
+}
 
 
 def _infinite(expr: Expr) -> bool:
@@ -153,11 +159,20 @@ class Statements(Values):
                 match node:
                     case Apply(Op.THE, (members,)) if node != meaning(other):
                         return self.statement(apply(Op.EQ, members, apply(Op.FINITE, other)), env, side)
-                    case Bind(Binder.MINIMUM | Binder.MAXIMUM) if not node.var.integer:
+                    case Bind(Binder.MINIMUM | Binder.MAXIMUM | Binder.INFIMUM | Binder.SUPREMUM) if (
+                        not node.var.integer
+                    ):
                         objective = self._objective(node, env)
                         gap = objective.term - self.scalar(other, env) * _DIRECTIONS[node.binder]
                         bound = forall(objective.x, implies(objective.domain, nonnegative(gap)))
-                        return every([bound, exists(objective.x, every([objective.domain, zero(gap)]))])
+                        near, reached = (
+                            self.renamed(Symbol("ε")),
+                            exists(objective.x, every([objective.domain, zero(gap)])),
+                        )
+                        if node.binder in (Binder.INFIMUM, Binder.SUPREMUM):
+                            close = exists(objective.x, every([objective.domain, positive(near() - gap)]))
+                            reached = either([reached, forall(near, implies(positive(near()), close))])
+                        return every([bound, reached])
         return self.same(a.shape, env, self.value(a, env), self.value(b, env))
 
     def _definite(self, matrix: Expr, strict: bool, env: Env, side: Side) -> Statement:
@@ -223,7 +238,7 @@ class Statements(Values):
         self.theorems[FERMAT] = None
         if side is Side.GOAL:
             return objective.minimal(point, strict)
-        return every([objective.lowest(point, strict), objective.stationary(point)])
+        return every([objective.below_all(point, strict), objective.stationary(point)])
 
     def _subgradient(self, node: Bind, env: Env, slope: Entry, side: Side) -> Statement:
         x, inner, point = self.around(node, env)

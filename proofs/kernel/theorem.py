@@ -17,6 +17,7 @@ class Theorem:
     hypotheses: tuple[Expr, ...]
     conditions: tuple[Expr, ...]
     axioms: tuple[Text, ...]
+    tight: bool = False  # the conditions hold wherever the claim is defined
     seal: InitVar[object] = None
 
     def __post_init__(self, seal: object) -> None:
@@ -25,7 +26,13 @@ class Theorem:
 
 
 def certify(
-    claim: Expr, hypotheses: Iterable[Expr], conditions: Iterable[Expr] = (), axioms: Iterable[Text] = ()
+    claim: Expr,
+    hypotheses: Iterable[Expr],
+    conditions: Iterable[Expr] = (),
+    axioms: Iterable[Text] = (),
+    tight: bool = False,
 ) -> Theorem:
     """For the kernel's rules alone: import-linter keeps this module from every other layer."""
-    return Theorem(claim, tuple(hypotheses), tuple(dict.fromkeys(conditions)), tuple(dict.fromkeys(axioms)), _SEAL)
+    return Theorem(
+        claim, tuple(hypotheses), tuple(dict.fromkeys(conditions)), tuple(dict.fromkeys(axioms)), tight, _SEAL
+    )

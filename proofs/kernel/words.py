@@ -272,6 +272,9 @@ class Rules:
             for old in [old for old in self.rules if any(old[k : k + len(lead)] == lead for k in range(len(old)))]:
                 waiting.append({old: -ONE, **self.rules.pop(old)})
             self.rules[lead], added = {word: c * scale for word, c in words.items()}, added + 1
+            if len(lead) == 2 and list(words) == [()] and lead[0].rows == lead[0].cols == lead[1].cols != ONE:
+                # A square matrix's left inverse is its right inverse.
+                waiting += [{lead[::-1]: -ONE, **self.rules[lead]}] if self.is_nonzero(words[()]) else []
             for other in self.rules:
                 waiting += chain(self._overlaps(lead, other), self._overlaps(other, lead) if other != lead else ())
 

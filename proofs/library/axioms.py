@@ -60,6 +60,14 @@ CAUCHY_SCHWARZ = Axiom(
     (*_PAIR, r"w \in \mathbb{R}^n", r"\forall i, w_i \geq 0"),
 )
 CAUCHY_SCHWARZ_NORMS = Axiom(CAUCHY_SCHWARZ.name, r"|a^T b| \leq \|a\| \|b\|", _PAIR)
+CAUCHY_SCHWARZ_TRACE = Axiom(
+    CAUCHY_SCHWARZ.name,
+    r"|\operatorname{tr}(a^T b)| \leq \|a\|_F \|b\|_F",
+    (r"a \in \mathbb{R}^{n \times p}", r"b \in \mathbb{R}^{n \times p}"),
+)
+CAUCHY_SCHWARZ_FORM = Axiom(
+    CAUCHY_SCHWARZ.name, r"(a^T A b)^2 \leq (a^T A a) (b^T A b)", (*_PAIR, *_SQUARE, r"A \succeq 0")
+)
 RAYLEIGH = Axiom(
     Text("Rayleigh's quotient", "quotient de Rayleigh"),
     rf"({_EVERY_V} v^T A v \leq \lambda_{{\max}}(A) \|v\|^2) \land "
@@ -89,6 +97,8 @@ AXIOMS = (
     CIRCLE,
     CAUCHY_SCHWARZ,
     CAUCHY_SCHWARZ_NORMS,
+    CAUCHY_SCHWARZ_TRACE,
+    CAUCHY_SCHWARZ_FORM,
     RAYLEIGH,
     SINGULAR,
     INJECTIVE,

@@ -20,14 +20,10 @@ def _prove_algebraic(problem: Problem) -> Theorem | None:
 
 
 def prove(problem: Problem) -> Theorem | None:
-    if not concerns(problem):
-        return _prove_algebraic(problem)
-    with at_most(ALGEBRA_STEPS // 4):
-        if theorem := _prove_algebraic(problem):
-            return theorem
-    with at_most(ANALYSIS_STEPS):
-        if theorem := prove_analytic(problem, _prove_algebraic):
-            return theorem
+    if concerns(problem):
+        with at_most(ANALYSIS_STEPS):
+            if theorem := prove_analytic(problem, _prove_algebraic):
+                return theorem
     return _prove_algebraic(problem)
 
 

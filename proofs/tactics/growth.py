@@ -1,17 +1,19 @@
 """Where to use the axioms on exp, and so on log, and those on sin and cos."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from flint import fmpq
 
-from proofs.kernel.binders import Array
-from proofs.kernel.context import Context
-from proofs.kernel.functions import log
-from proofs.kernel.terms import ONE, Kind, Sign, Term, add, cleared, of, without
+from proofs.kernel.binders import Array, substitute
+from proofs.kernel.context import Context, Tactic
+from proofs.kernel.functions import HALF, PI, exp, log
+from proofs.kernel.logic import Literal
+from proofs.kernel.terms import ONE, ZERO, Kind, Sign, Symbol, Term, add, cleared, of, vanishes, without
 from proofs.library.axioms import CIRCLE, EXP_GROWS, EXP_TANGENT, EXP_TAYLOR
 
 MAX_POINTS = 10
+TRANSCENDENTAL = (Kind.EXP, Kind.LOG, Kind.SIN, Kind.COS, Kind.ARCTAN, Kind.ERF)
 
 
 def exponents(term: Term) -> list[tuple[Term, Term]]:
@@ -78,6 +80,31 @@ def use_taylor(context: Context, at: list[Term]) -> None:
     for u in at[:2]:
         for side in (u, -u):
             context.use(EXP_TAYLOR, {"u": Array((), side)})
+
+
+def centres(context: Context, term: Term) -> list[tuple[Symbol, Term]]:
+    """Variables, each with a value at which the term is 0: where an inequality is tight, Taylor's formula may prove it."""
+    letters = {a.symbol: None for a in term.inside() if a.kind is Kind.ENTRY and not a.args and not a.symbol.integer}
+    reals = [x for x in letters if x() != PI][:3]
+    found = []
+    for x in reals:
+        for centre in [
+            ZERO,
+            ONE,
+            ONE * HALF,
+            exp(-ONE),
+            *(y() for y in reals if y != x),
+            *(log(y()) for y in reals if y != x),
+        ]:
+            if x.sign <= centre.sign and vanishes(substitute(term, {x.name: Array((), centre)})):
+                found.append((x, centre))
+    return found[:3]
+
+
+def by_taylor(context: Context, x: Symbol, centre: Term, order: int, inner: Tactic) -> Iterator[None]:
+    assert isinstance(context.goal, Literal)
+    context.expand(context.goal.term, x, centre, order, inner)
+    yield from inner(context)
 
 
 def use_circle(context: Context, angles: Iterable[Term]) -> None:

@@ -3,17 +3,32 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 from proofs.budget import at_most
-from proofs.kernel.context import Context
-from proofs.kernel.logic import YES, Exists, Is, Literal, implies, literal, nonnegative, nonzero, positive, zero
-from proofs.kernel.terms import Kind, UnsupportedError, add, cleared
-from proofs.tactics import growth, instances, sums
+from proofs.kernel.binders import at_entry
+from proofs.kernel.context import Context, Tactic
+from proofs.kernel.convexity import for_indices
+from proofs.kernel.logic import (
+    YES,
+    Exists,
+    Is,
+    Literal,
+    implies,
+    literal,
+    nonnegative,
+    nonzero,
+    positive,
+    zero,
+)
+from proofs.kernel.terms import ONE, ZERO, Kind, UnsupportedError, add, cleared
+from proofs.tactics import growth, instances, matrices, sums
 from proofs.tactics.focus import all_atoms, closed_atoms, closed_terms, has_equations, related
 
 DEPTH = 3
 MOVE_STEPS = 300_000
 _PIECES = (Kind.ABS, Kind.POS, Kind.ZERO)
+_DONE = object()
 
 # A move gets the context and the depth that is left for its subgoals.
 Move = Callable[[Context, int], Iterator[None]]
@@ -34,10 +49,7 @@ def search(context: Context, depth: int = DEPTH) -> Iterator[None]:
             return
 
 
-_DONE = object()
-
-
-def _below(depth: int) -> Callable[[Context], Iterator[None]]:
+def _below(depth: int) -> Tactic:
     return partial(search, depth=depth)
 
 
@@ -47,25 +59,30 @@ def _goal(context: Context) -> Literal | None:
 
 def _products(context: Context, depth: int, everywhere: bool = False) -> Iterator[None]:
     near = related(context) if everywhere else [context.goal]
-    if all_atoms(near, Kind.SUM, Kind.INVERSE) and (
-        has_equations(context.known) or all_atoms(near, Kind.INVERSE, Kind.MATRIX_ROOT)
-    ):
+    inverses = all_atoms(near, Kind.INVERSE, Kind.MATRIX_ROOT)
+    if inverses or (all_atoms(near, Kind.SUM) and has_equations(context.known)):
         context.rewrite_products(everywhere)
     yield
 
 
-def _definitions(context: Context, depth: int) -> Iterator[None]:
-    if isinstance(context.goal, Exists):
+def _witness(context: Context, depth: int) -> Iterator[None]:
+    if isinstance(goal := context.goal, Exists):
+        for value in instances.witnesses(context, goal):
+            if context.exhibit(goal, value, _below(depth + 1)):
+                yield
         context.deny()
+
+
+def _definitions(context: Context, depth: int) -> Iterator[None]:
     near = related(context)
-    rankings = {
-        a.scoped: a
-        for a in all_atoms(near, Kind.RANKED)
-        if not any(n.startswith("#") for n in a.scoped[0].free - {a.bound[0].name})
-    }
-    for atom in [*closed_atoms(near, Kind.MAXIMUM, Kind.SUPREMUM, Kind.ARGMAX), *rankings.values()]:
+    for atom in closed_atoms(near, Kind.MAXIMUM, Kind.SUPREMUM, Kind.ARGMAX, Kind.POWER):
         context.define(atom)
-    instances.spectra(context, near)
+    for atom in all_atoms(near, Kind.RANKED):
+        if not any(name.startswith("#") for name in atom.scoped[0].free - {atom.bound[0].name}):
+            context.define(at_entry(atom, [ZERO]).atoms[0])  # the order of all its entries
+            if atom.arg in (ONE, atom.symbol.limit):
+                context.define(atom)
+    matrices.spectra(context, near)
     growth.use_circle(context, (atom.arg for atom in closed_atoms(near, Kind.SIN, Kind.COS)))
     yield
 
@@ -81,11 +98,6 @@ def _growth(context: Context, depth: int) -> Iterator[None]:
     for use in (growth.use_monotony, growth.use_tangents) if at else ():
         use(context, at)
         yield
-
-
-def _taylor(context: Context, depth: int) -> Iterator[None]:
-    growth.use_taylor(context, growth.points(closed_terms([context.goal])))
-    yield
 
 
 def _term_by_term(context: Context, depth: int) -> Iterator[None]:
@@ -104,50 +116,68 @@ def _signs(context: Context, depth: int) -> Iterator[None]:
 
 def _instances(context: Context, depth: int) -> Iterator[None]:
     near = related(context)
-    if any(True for fact in near for _ in instances.universals(fact)):
-        instances.instantiate(context, near, reduce=bool(all_atoms(near, Kind.INVERSE)))
+    if any(any(instances.universals(fact)) for fact in near):
+        yield from instances.instantiate(context, near)
         yield from _products(context, depth, everywhere=True)
         yield from _signs(context, depth)
+        yield from matrices.forms(context, near, _below(2))
 
 
 def _equations(context: Context, depth: int) -> Iterator[None]:
     if has_equations(near := related(context)):
-        instances.contract(context, near, _below(0))
-        instances.square_gradient(context, _below(0))
+        matrices.contract(context, near, _below(0))
+        matrices.square_gradient(context, _below(0))
         yield from _products(context, depth, everywhere=True)
         yield from _signs(context, depth)
 
 
-def _injective(context: Context, depth: int) -> Iterator[None]:
-    yield from instances.by_injectivity(context, related(context), _below(0))
+def _inverses(context: Context, depth: int) -> Iterator[None]:
+    yield from matrices.by_injectivity(context, related(context), _below(0))
+    if (goal := _goal(context)) and goal.relation is not Is.ZERO and depth >= 2:
+        yield from matrices.by_change_of_variable(context, _below(2))
+
+
+def _lengths(context: Context, depth: int) -> Iterator[None]:
+    """A vector is 0 if it has no length; and a goal may be plain where a vector is 0, and follow from its length elsewhere."""
+    goal = _goal(context)
+    if goal and goal.relation is Is.ZERO and all_atoms([goal], Kind.SUM):
+        sums.by_length(context, goal.term, _below(1))
+        yield
+    if goal and goal.relation in (Is.POSITIVE, Is.NONZERO):
+        for vector in islice(sums.squared_vectors(context, related(context)), 2):
+            if context.establish(implies(for_indices(vector.indices, zero(vector.body)), goal), _when_zero):
+                yield
+
+
+def _when_zero(context: Context) -> Iterator[None]:
+    yield from _products(context, 0, everywhere=True)
+    for fact in related(context)[1:]:
+        for universal in instances.universals(fact):
+            for v in matrices.vectors([context.goal])[:2]:
+                if v.dims == universal.symbol.dims:
+                    context.instantiate(fact, universal.symbol, matrices.as_array(context, v))
+    yield from _products(context, 0, everywhere=True)
 
 
 def _cases(context: Context, depth: int) -> Iterator[None]:
-    """Split on a kink that z3 cannot see through, or that hides a sum from the other moves."""
+    """Split on a kink that z3 cannot see through, or that hides a sum or an exponential from the other moves."""
     goal = context.goal
+    plain = not all_atoms([goal], Kind.SUM, Kind.EXP, Kind.LOG)
     top = {atom for term in closed_terms([goal]) for atom in term.atoms}
-    hidden = [
-        a
-        for a in closed_atoms([goal], *_PIECES)
-        if a not in top or sums.limits(a.arg.atoms) or all_atoms([goal], Kind.SUM, Kind.EXP, Kind.LOG)
-    ]
-    for atom in sorted(hidden, key=len)[:1]:
+    for atom in sorted((a for a in closed_atoms([goal], *_PIECES) if a not in top or not plain), key=len)[:1]:
         u = atom.arg
-        cases = {Kind.ZERO: (zero(u), nonzero(u)), Kind.POS: (positive(u), nonnegative(-u))}.get(
-            atom.kind, (nonnegative(u), positive(-u))
-        )
+        splits = {Kind.ZERO: (zero(u), nonzero(u)), Kind.POS: (positive(u), nonnegative(-u))}
+        cases = splits.get(atom.kind, (nonnegative(u), positive(-u)))
         if all(context.establish(implies(case, goal), _below(depth + 1)) for case in cases):
             yield
 
 
 def _squared(context: Context, depth: int) -> Iterator[None]:
-    """Compare the squares of the parts with and without a square root."""
+    """Compare the squares of the positive and negative parts, to be rid of a square root."""
     goal = _goal(context)
-    roots = [a for a in goal.term.atoms if a.kind in (Kind.NORM, Kind.ROOT)] if goal else []
-    if goal and roots and all_atoms([goal], Kind.SUM):
+    if goal and any(a.kind in (Kind.NORM, Kind.ROOT) for a in goal.term.atoms) and all_atoms([goal], Kind.SUM):
         above = add(part for part in goal.term.monomials() if part.lead > 0)
-        below = above - goal.term
-        if context.establish(literal(above**2 - below**2, goal.relation), _below(depth)):
+        if context.establish(literal(above**2 - (above - goal.term) ** 2, goal.relation), _below(depth)):
             yield
 
 
@@ -158,18 +188,31 @@ def _harder_sums(context: Context, depth: int) -> Iterator[None]:
     if goal.relation in (Is.POSITIVE, Is.NONZERO):
         sums.strictly(context, goal.term, _below(0))
         yield
+    for term in list(sums.with_constraints(goal.term, related(context)[1:]))[:4]:
+        yield from sums.term_by_term(context, term, goal.relation, _below(min(depth, 1)))
     if all_atoms([goal], Kind.EXP, Kind.LOG):
         sums.sum_tangents(context, goal.term, _below(0))
         yield
-    for term in list(sums.with_constraints(goal.term, related(context)[1:]))[:4]:
-        yield from sums.term_by_term(context, term, goal.relation, _below(min(depth, 1)))
     sums.all_at_once(context, goal.term, goal.relation, _below(0))
     yield
+
+
+def _calculus(context: Context, depth: int) -> Iterator[None]:
+    goal = _goal(context)
+    if goal is None or goal.relation is Is.ZERO or not all_atoms([goal], *growth.TRANSCENDENTAL):
+        return
+    growth.use_taylor(context, growth.points([goal.term]))
+    yield
+    for x, centre in growth.centres(context, goal.term) if depth >= 2 else ():
+        for order in (1, 2):
+            if context.establish(goal, partial(growth.by_taylor, x=x, centre=centre, order=order, inner=_below(0))):
+                yield
 
 
 # Each move, with the least depth at which it is worth its cost.
 _MOVES: tuple[tuple[int, Move], ...] = (
     (0, _products),
+    (0, _witness),
     (0, _definitions),
     (0, _growth),
     (1, _settle),
@@ -177,9 +220,10 @@ _MOVES: tuple[tuple[int, Move], ...] = (
     (1, _signs),
     (2, _instances),
     (2, _equations),
-    (2, _injective),
+    (2, _inverses),
+    (2, _lengths),
     (1, _cases),
     (2, _squared),
     (2, _harder_sums),
-    (2, _taylor),
+    (2, _calculus),
 )

@@ -6,10 +6,10 @@ from itertools import combinations, islice, permutations, product
 from proofs.kernel.binders import Array, limit_of, opened, substitute, total
 from proofs.kernel.context import Context, Tactic
 from proofs.kernel.functions import absolute, exp, is_positive, is_zero
-from proofs.kernel.logic import Is, Literal, Statement
+from proofs.kernel.logic import Is, Literal, Statement, nonnegative
 from proofs.kernel.terms import ONE, Atom, Kind, Sign, Symbol, Term, add, of, without
 from proofs.kernel.terms import product as multiply
-from proofs.library.axioms import CAUCHY_SCHWARZ, CAUCHY_SCHWARZ_NORMS
+from proofs.library.axioms import CAUCHY_SCHWARZ, CAUCHY_SCHWARZ_NORMS, CAUCHY_SCHWARZ_TRACE
 from proofs.tactics.focus import all_atoms, closed_atoms
 from proofs.tactics.growth import exponents
 
@@ -173,6 +173,10 @@ def cauchy_schwarz(context: Context, statements: Sequence[Statement]) -> None:
     for a, b in islice(combinations(vectors, 2), 6) if roots else ():
         if a.indices[0].limit == b.indices[0].limit:
             context.use(CAUCHY_SCHWARZ_NORMS, {"a": a, "b": b, "n": Array((), limit_of(a.indices[0]))})
+    matrices = [matrix for matrix in lengths(context, atoms) if len(matrix.indices) == 2]
+    for a, b in islice(combinations(matrices, 2), 3) if roots else ():
+        if (sizes := [limit_of(i) for i in a.indices]) == [limit_of(i) for i in b.indices]:
+            context.use(CAUCHY_SCHWARZ_TRACE, {"a": a, "b": b, "n": Array((), sizes[0]), "p": Array((), sizes[1])})
     for limit in limits(atoms):
         i = context.reader.index(limit)
         summands = {cut * (1 / cut.lead): None for atom in atoms[:10] for cut in cuts(atom, i) if len(cut.parts) == 1}
@@ -184,6 +188,28 @@ def cauchy_schwarz(context: Context, statements: Sequence[Statement]) -> None:
                     parts = {"w": w, "a": left, "b": right}
                     context.use(CAUCHY_SCHWARZ, {k: Array((i,), t) for k, t in parts.items()} | {"n": Array((), limit)})
                     used += 1
+
+
+def by_length(context: Context, term: Term, inner: Tactic) -> None:
+    """An entry is 0 if its whole vector has no length."""
+    free = [
+        atom.symbol
+        for atom in term.inside()
+        if atom.kind is Kind.ENTRY and atom.symbol.limit and atom.free <= term.free
+    ]
+    bound = list(dict.fromkeys(free))
+    if len(bound) == 1 and context.establish(nonnegative(-total(bound, term**2)), inner):
+        context.sum_up(bound, term**2, Is.NONNEGATIVE, inner)
+
+
+def squared_vectors(context: Context, statements: Sequence[Statement]) -> Iterator[Array]:
+    """The vectors u such that a sum of wᵢuᵢ² is in play."""
+    for atom in closed_atoms(statements, Kind.SUM)[:6]:
+        for limit in limits([atom]):
+            i = context.reader.index(limit)
+            for summand in (cut for cut in cuts(atom, i)[:1] if len(cut.parts) == 1):
+                legs = [a for a, e in next(iter(summand.parts)) if e == 2 and a.kind in (Kind.ENTRY, Kind.SUM)]
+                yield from (Array((i,), of(leg)) for leg in legs[:1])
 
 
 def sum_tangents(context: Context, term: Term, inner: Tactic) -> None:
