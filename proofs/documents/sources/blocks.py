@@ -1,7 +1,7 @@
 """What a document is made of, whatever its format."""
 
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from proofs.documents.sources.places import Region, Source, Traced
 from proofs.language import Text
@@ -33,7 +33,7 @@ class End:
 
 @dataclass(frozen=True)
 class Item:
-    """An item of the innermost open list. `number` is None for a bullet; `label` is what the author put in its place."""
+    """An item of the innermost open list. `number` is None for a bullet; `label` is the author's own mark."""
 
     number: int | None
     label: str
@@ -99,14 +99,17 @@ class Notice:
 Block: TypeAlias = Heading | Begin | End | Item | Break | Prose | Math | Directive | Notice
 
 
+class Parameter(NamedTuple):
+    """`text` is an optional argument's default, or the token that ends a delimited one or that must come next."""
+
+    kind: Literal["mandatory", "optional", "star", "delimited", "literal"]
+    text: str = ""
+
+
 @dataclass(frozen=True)
 class Macro:
-    """`default` is that of an optional first argument; `delimiters` holds the text that ends each argument, if any."""
-
     body: str
-    arity: int = 0
-    default: str | None = None
-    delimiters: tuple[str, ...] = ()
+    parameters: tuple[Parameter, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,342 @@
+"""LaTeX as a stream of blocks."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from proofs.documents.sources import commands, mathmode
+from proofs.documents.sources.blocks import (
+    Begin,
+    Block,
+    Break,
+    Directive,
+    End,
+    Heading,
+    Item,
+    Macro,
+    Math,
+    Notice,
+    Prose,
+)
+from proofs.documents.sources.expansion import ENDLESS, Expander
+from proofs.documents.sources.includes import TEX_SUFFIXES, Includes, not_found
+from proofs.documents.sources.mathmode import STOP, Formula
+from proofs.documents.sources.places import Traced
+from proofs.documents.sources.tokens import DIRECTIVE, Token, split, tokenize, traced
+from proofs.language import InputError, Text
+
+MAX_NESTING = 20  # of titles, notes and directives inside one another
+
+_END_OF_FILE = r"\eof "
+_MAIN_FILE = re.compile(r"%\s*!\s*TeX root\s*=\s*(\S+)|\\documentclass\[([^\[\]]+)\]\{subfiles\}", re.IGNORECASE)
+_KINDS: dict[str, Literal["assume", "false", "skip"]] = {
+    **dict.fromkeys(["assume", "suppose", "supposons"], "assume"),
+    **dict.fromkeys(["false", "faux"], "false"),
+    **dict.fromkeys(["skip", "ignore", "ignorer"], "skip"),
+}
+
+
+@dataclass
+class _Open:
+    name: str
+    shown_as: str
+    items: int = 0
+
+
+class TexReader:
+    """Gathers `blocks`. The readers of other formats hand it their formulas, so that macros are shared."""
+
+    def __init__(self, includes: Includes, macros: Mapping[str, Macro]) -> None:
+        self.includes = includes
+        self.tex = Expander(macros)
+        self.blocks: list[Block] = []
+        self._words: list[Token] = []
+        self._open: list[_Open] = []
+        self._packages: set[str] = set()
+        self._nesting = 0
+        self._begun = False
+
+    def read_file(self, text: Traced) -> None:
+        if (main := _MAIN_FILE.search(text.text[:2000])) and (
+            path := self.includes.find(main[1] or main[2], text.source, TEX_SUFFIXES)
+        ):
+            self.define_from(path)
+        self.tex.in_preamble = r"\begin{document}" in text.text
+        self.read(tokenize(text))
+
+    def read(self, tokens: Sequence[Token]) -> None:
+        """Read these tokens by themselves, and leave the pending ones for later."""
+        if self._nesting >= MAX_NESTING:
+            return
+        self._nesting += 1
+        pending, self.tex.pending = self.tex.pending, []
+        self.tex.push(tokens)
+        self.tex.in_formula = False
+        while token := self.tex.next():
+            self._dispatch(token)
+        self._flush()
+        self.tex.pending = pending
+        self._nesting -= 1
+
+    def aside(self, tokens: Sequence[Token]) -> list[Block]:
+        """The blocks of these tokens, which are not added to the document's."""
+        self._flush()
+        kept = self.blocks, self._open
+        self.blocks, self._open = [], []
+        self.read(tokens)
+        found, (self.blocks, self._open) = self.blocks, kept
+        return found
+
+    def formula(self, text: Traced, display: bool) -> None:
+        """Read a formula whose delimiters another format has found."""
+        self.read(
+            [
+                Token(r"\formula display" if display else r"\formula inline", text.region()),
+                *tokenize(text),
+                Token(STOP, text.region()),
+            ]
+        )
+
+    def define_from(self, path: str) -> None:
+        """Take the macros of a package, or of a main file's preamble."""
+        if path in self._packages:
+            return
+        self._packages.add(path)
+        try:
+            text = self.includes.open(path).traced()
+        except InputError:
+            return  # its macros stay unknown, and the formulas that use them say so
+        was, self.tex.in_preamble = self.tex.in_preamble, True
+        self.aside(tokenize(text[: len(text.text.partition(r"\begin{document}")[0])]))
+        self.tex.in_preamble = was
+        self.includes.close()
+
+    def directive(self, comment: Traced) -> None:
+        """Read a comment, if it is addressed to us. One that follows a formula on its line is about that formula."""
+        found = DIRECTIVE.match(comment.text)
+        if not found:
+            return
+        region, kind = comment.region(), _KINDS.get(found["kind"].lower())
+        if kind is None:
+            en = f"unknown directive “{found['kind']}”: write assume, false or skip"
+            self.add(
+                Notice(Text(en, f"directive « {found['kind']} » inconnue : écrivez assume, false ou skip"), region)
+            )
+            return
+        text = comment[found.start("text") : found.end("text")]
+        said = [text] if kind != "assume" else self._hypotheses(text)
+        self._flush()
+        at = len(self.blocks)
+        for index in range(at - 1, max(at - 3, -1), -1):
+            block = self.blocks[index]
+            if isinstance(block, Math) and (block.region.source, block.region.end_line) == (region.source, region.line):
+                at = index
+                break
+        self.blocks[at:at] = [Directive(kind, each, region) for each in said]
+
+    def _hypotheses(self, text: Traced) -> list[Traced]:
+        """Its formulas if it has dollars, else all of it."""
+        tokens, dollar = tokenize(text), Token("$", text.region())
+        blocks = self.aside(tokens if "$" in text.text else [dollar, *tokens, dollar])
+        self.blocks += [block for block in blocks if isinstance(block, Notice)]
+        return [block.text for block in blocks if isinstance(block, Math)]
+
+    def add(self, block: Block) -> None:
+        self._flush()
+        if not isinstance(block, Break) or (self.blocks and not isinstance(self.blocks[-1], Break)):
+            self.blocks.append(block)
+
+    def _flush(self) -> None:
+        words, self._words = self._words, []
+        if any(not word.text.isspace() for word in words):
+            self.blocks.append(Prose(traced(words, words[0].region)))
+
+    def _dispatch(self, token: Token) -> None:
+        text, tex = token.text, self.tex
+        if text.isalnum():
+            self._words.append(token)
+        elif token.ends_paragraph or text in commands.BREAKS:
+            self.add(Break(token.region))
+        elif text == "$":
+            double = bool(tex.pending) and tex.pending[-1].text == "$" and tex.take("$")
+            self._formula(token, "$$" if double else "$", double)
+        elif text[0] == "%":
+            self.directive(traced([token], token.region).strip("%"))
+        elif text in commands.WORDS:
+            self._words.append(token.becomes(commands.WORDS[text]))
+        elif token.is_command:
+            self._command(token)
+        elif text not in "{}":
+            self._words.append(token)
+
+    def _command(self, token: Token) -> None:
+        text, tex = token.text, self.tex
+        match text:
+            case r"\[" | r"\(":
+                self._formula(token, r"\]" if text == r"\[" else r"\)", text == r"\[")
+            case r"\formula display" | r"\formula inline":
+                self._formula(token, STOP, text.endswith("display"))
+            case r"\ensuremath":
+                tex.push([*tex.argument(), token.becomes(STOP)])
+                self._formula(token, STOP, False)
+            case r"\begin":
+                self._begin(token, tex.name())
+            case r"\end":
+                self._end(token, tex.name())
+            case "\\\\":
+                tex.skip("so")
+                self._words.append(token.becomes("\n"))
+            case r"\endinput":
+                self._skip_file()
+            case _ if text == _END_OF_FILE:
+                self._flush()
+                self.includes.close()
+            case _ if text == r"\item" or any(commands.LISTS.get(each.name) == text for each in self._open[-9:]):
+                self._item(token)
+            case _ if text in commands.HEADINGS:
+                tex.skip("s<o")
+                self._heading(commands.HEADINGS[text], token)
+            case _ if text in commands.ACCENTS:
+                letter = tex.name().removeprefix("\\")[:1]
+                self._words.append(token.becomes(unicodedata.normalize("NFC", letter + commands.ACCENTS[text])))
+            case _ if text in commands.REFERENCES:
+                self._words.append(token.becomes(f"({tex.name()})"))
+            case _ if text in commands.INPUTS:
+                self._input(token)
+            case _ if text in commands.PACKAGES:
+                tex.optional()
+                for name in tex.name().split(","):
+                    if path := self.includes.find(name.strip(), token.region.source, [commands.PACKAGES[text]]):
+                        self.define_from(path)
+            case _ if text.startswith(ENDLESS):
+                self.add(mathmode.endless(token))
+            case _:
+                tex.skip(commands.SETTINGS.get(text, ""))
+
+    def _formula(self, opening: Token, closing: str, display: bool, environment: str = "") -> None:
+        for part in Formula(self.tex, opening, closing, display, environment).read():
+            if isinstance(part, list):
+                self.read(part)
+            else:
+                self.add(part)
+
+    def _title(self, tokens: Sequence[Token] | None) -> str:
+        blocks = self.aside(tokens) if tokens else []
+        parts = [
+            f"${block.text.text}$" if isinstance(block, Math) else block.text.text
+            for block in blocks
+            if isinstance(block, Math | Prose)
+        ]
+        return " ".join("".join(parts).split())
+
+    def _heading(self, level: int, token: Token) -> None:
+        self.add(Heading(level, self._title(self.tex.argument()), token.region))
+
+    def _item(self, token: Token) -> None:
+        self.tex.overlay()
+        label = self.tex.optional()
+        self.tex.overlay()
+        lists = [each for each in self._open if each.name in commands.LISTS] or [_Open("itemize", "")]
+        lists[-1].items += 1
+        number = None if lists[-1].name in commands.BULLETED else lists[-1].items
+        if label and any(part.text == "$" for part in label):  # a case, such as “If $x > 0$”, is part of the text
+            self.tex.push([*label, token.becomes(" ")])
+            label = None
+        self.add(Item(number, self._title(label) if token.text == r"\item" else "", len(lists), token.region))
+
+    def _begin(self, token: Token, written: str) -> None:
+        tex, name = self.tex, written.rstrip("*")
+        if name == "document":
+            self._begin_document()
+        elif name in mathmode.ENVIRONMENTS:
+            tex.skip({"alignat": "m", "IEEEeqnarray": "om"}.get(name, ""))
+            self._formula(token, rf"\end{{{written}}}", name != "math", name)
+        elif name in commands.PICTURES:
+            while tex.pending and not (tex.pop().text == r"\end" and tex.name() == written):
+                pass
+        elif name in commands.LAYOUTS:
+            tex.skip("<" + commands.LAYOUTS[name])
+        elif (code := tex.macros.get(rf"\begin{{{written}}}")) and _opens_formula(code):
+            tex.call(rf"\begin{{{written}}}", token)
+        else:
+            self._open_environment(token, written)
+
+    def _open_environment(self, token: Token, written: str) -> None:
+        tex, name, title = self.tex, written.rstrip("*"), ""
+        printed = tex.macros.get(rf"\newtheorem{{{written}}}")
+        shown_as = self._title([token.becomes(part) for part in split(printed.body)]).lower() if printed else name
+        is_slide = name.endswith("frame")
+        is_own = rf"\begin{{{written}}}" in tex.macros and not is_slide and name not in commands.LISTS
+        if not is_own:
+            tex.overlay()
+            option = tex.optional()
+            if name.endswith("block"):
+                option = tex.argument()
+            title = "" if is_slide or name in commands.LISTS else self._title(option)
+        self._open.append(_Open(name, "frame" if is_slide else shown_as))
+        self.add(Begin(self._open[-1].shown_as, title, token.region))
+        tex.enter()
+        if is_own:
+            tex.call(rf"\begin{{{written}}}", token)
+        elif is_slide and tex.peek() == "{":
+            self._heading(commands.HEADINGS[r"\frametitle"], token)
+
+    def _begin_document(self) -> None:
+        """The preamble prints nothing. An included document's own preamble is short, and is left as text."""
+        self.tex.in_preamble = False
+        if not self._begun:
+            self._begun, self._words, self._open = True, [], []
+            self.blocks[:] = [block for block in self.blocks if isinstance(block, Notice | Directive)]
+
+    def _end(self, token: Token, written: str) -> None:
+        name = written.rstrip("*")
+        if name == "document":
+            self._skip_file()
+        elif name in commands.LAYOUTS:
+            self._words.append(token.becomes(" "))
+        elif any(each.name == name for each in self._open[-MAX_NESTING:]):
+            # Its closing code is not run: all that matters in it is to close what the opening code left open.
+            while True:
+                closed = self._open.pop()
+                self.add(End(closed.shown_as, token.region))
+                self.tex.leave()
+                if closed.name == name:
+                    break
+
+    def _skip_file(self) -> None:
+        while self.tex.pending and self.tex.pending[-1].text != _END_OF_FILE:
+            self.tex.pop()
+
+    def _input(self, token: Token) -> None:
+        name = self._file_name()
+        if token.text.endswith("import"):
+            name = f"{name.rstrip('/')}/{self._file_name()}"
+        path = self.includes.find(name, token.region.source, TEX_SUFFIXES)
+        region = token.region | (self.tex.last or token).region
+        if path is None:
+            if not name.endswith(commands.FIGURE_SUFFIXES) and token.text != r"\InputIfFileExists":
+                self.add(Notice(not_found(name), region))
+            return
+        try:
+            source = self.includes.open(path)
+        except InputError as error:
+            self.add(Notice(error.text, region))
+        else:
+            self._flush()
+            self.tex.push([*tokenize(source.traced()), Token(_END_OF_FILE, region)])
+
+    def _file_name(self) -> str:
+        """A name in braces, or up to the next space; it may hold macros."""
+        braced, name = self.tex.take("{"), ""
+        while (token := self.tex.next()) and not token.ends_paragraph:
+            if token.text == "}" or (name.strip() and token.text.isspace() and not braced):
+                break
+            name += token.text
+        return name.strip().strip('"')
+
+
+def _opens_formula(code: Macro) -> bool:
+    opened = re.findall(r"\\begin\s*\{(\w+)", code.body)
+    return not mathmode.ENVIRONMENTS.isdisjoint(opened) or bool(re.search(r"(?<!\\)\\\[|\$\$", code.body))
