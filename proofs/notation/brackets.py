@@ -48,7 +48,8 @@ def paired(tokens: list[Token]) -> list[Token]:
     if opener := levels[-1].opener:
         raise unreadable("this bracket is never closed", "ce délimiteur n'est jamais fermé", opener.span)
     _pair_bars(tokens, levels[0].bars)
-    return _with_decimal_commas([token for token in tokens if token.text])
+    tokens = [token for token in tokens if token.text]
+    return _with_decimal_commas(tokens) if any(token.text == "," for token in tokens) else tokens
 
 
 @dataclass
@@ -97,7 +98,7 @@ def _respelled(tokens: list[Token]) -> list[Token]:
             last.end = token.end
         else:
             out.append(token)
-    return _with_left_transposes(out)
+    return _with_left_transposes(out) if any(token.text in ("t", "T", "⊤") for token in out) else out
 
 
 def _with_left_transposes(tokens: list[Token]) -> list[Token]:

@@ -150,7 +150,7 @@ def with_definition(text: str, scope: Scope, whole: Node, node: Node, role: Role
 
 
 def _is_definable(scope: Scope, definition: Definition, whole: Node) -> bool:
-    """Whether an equation with a lone letter on its left gives that letter's meaning, and does not just constrain it."""
+    """Whether an equation with a lone letter on its left gives its meaning, and does not just constrain it."""
     name, body = definition.name, definition.body
     letter = scope.letters.get(name)
     if definition.parameters:

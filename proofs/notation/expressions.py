@@ -200,16 +200,7 @@ class ExpressionParser(Cursor, ABC):
                 return Node(Kind.WORD, "sqrt" if token.text == "√" else "card", (), token.span)
             case T.SYMBOL if token.text in (":", "·", "*") and (self.sees(",") or self.next.kind == T.CLOSE):
                 return Node(Kind.SYMBOL, ":", (), token.span)
-            case T.SYMBOL if token.text == "<":
-                return self.angle_brackets(token)
         raise unexpected(token, self.source)
-
-    def angle_brackets(self, opener: Token) -> Node:
-        left = self.side()
-        right = self.accept(",", "|") and self.side()
-        if not (right and self.accept(">")):
-            raise unexpected(opener, self.source)
-        return Node(Kind.GROUP, "⟨⟩", (over(Kind.LIST, [left, right], ","),), self.since(opener.start))
 
     def group(self, opener: Token) -> Node:
         before = self.tokens[self.at - 2].text

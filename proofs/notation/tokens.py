@@ -81,6 +81,7 @@ _SCRIPT = re.compile(r".?[_^]\{?$")
 _BLACKBOARD_WORD = re.compile(r"\s*\{?([VC])\}?(?:\\[a-z]+\{(ar|ov)\}|(ar|ov))")
 _TYPED_BOUNDS = re.compile(r"_([a-z]=[0-9]+)(?=\^)")
 _PYTHON_LAMBDA = re.compile(r"_(?![\w{(*])|_\* ?[\w(]")
+_ANGLES = re.compile(r"<[^\s<>=,;][^<>=,;]{0,60},[^<>=,;]{0,60}[^\s<>=,;]>(?!=|\s*[0-9])")
 _ROW_SPACE = re.compile(r"\[-?[0-9.]+ ?[a-z]{2}\]")
 _UNICODE_FONTS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "BOLD": "mathbf"}
 
@@ -357,6 +358,10 @@ class _Lexer:
     def character(self, char: str, start: int, end: int) -> int:
         if char == "$":
             return self.emit(T.SYMBOL, "$", start, end)
+        if char == "<" and (pair := _ANGLES.match(self.text, start)) and not self.text[start - 1 : start].isalnum():
+            self.emit(T.OPEN, "⟨", start, end)
+            self.scan(end, pair.end() - 1)
+            return self.emit(T.CLOSE, "⟩", pair.end() - 1, pair.end())
         if char == "&&" and not self.typed:
             return self.emit(T.SYMBOL, "&", start, end)
         if char == "~" and not self.typed:

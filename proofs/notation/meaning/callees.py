@@ -72,6 +72,18 @@ def is_call(ctx: Context, head: Node, brackets: Node) -> bool:
     if is_probabilistic(ctx, head, brackets):
         return True
     function, primes, power = undecorated(ctx, head)
+    if (
+        brackets.text in ("[]", "()")
+        and head is function
+        and all(part.text.isdigit() for part in items(content))
+        and _is_array(ctx, ctx.spelled(name_of(head) or ""))
+    ):
+        if not is_function(ctx, head):
+            raise unreadable(
+                "write an entry with a subscript, from 1",
+                "écrivez une coordonnée en indice, à partir de 1",
+                brackets.span,
+            )
     if brackets.text == "[]":
         return ctx.typed and head.span.end == brackets.span.start and _is_indexing(ctx, head, content)
     if brackets.text != "()" or (power is not None and power.text in ("⊤", "T")):
@@ -194,7 +206,7 @@ def _is_named_call(ctx: Context, function: Node, head: Node, content: Node, prim
 def _is_array(ctx: Context, name: str) -> bool:
     """Whether a subscript on this letter gives a number, which is then a factor."""
     letter = ctx.letters.get(name)
-    return any(not each.parameters for each in ctx.definitions(name)) or (
+    return any(each.subscripts and not each.parameters for each in ctx.definitions(name)) or (
         letter is not None and letter.var.shape != SCALAR
     )
 

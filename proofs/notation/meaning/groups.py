@@ -11,7 +11,7 @@ from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.definitions import library
 from proofs.notation.meaning.ellipses import folded
 from proofs.notation.meaning.shapes import expect_array
-from proofs.notation.syntax import DOTS, Kind, Node, is_group, is_statement, items, over, parts_of
+from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, is_statement, items, nodes, over, parts_of
 
 
 def group(ctx: Context, node: Node) -> Expr:
@@ -55,11 +55,8 @@ def group(ctx: Context, node: Node) -> Expr:
             if ctx.typed and any(part.kind == Kind.TERM and part.args[1].kind != Kind.SYMBOL for part in parts):
                 raise unknown_notation()
             return _blocks(ctx, [items(part) for part in parts])
-        case "[]" if len(parts) == 2 and not ctx.choose("pair", node, fair=False):
-            ends = [ctx.value(part) for part in parts]
-            return (
-                algebra.interval(ends[0], ends[1]) if ends[0].shape == ends[1].shape == SCALAR else sequence(ctx, node)
-            )
+        case "()" | "[]" if len(parts) == 2 and DOTS not in parts and _is_interval(ctx, node):
+            return sets.of(ctx, node)
         case "()" | "[]":
             return sequence(ctx, node)
         case "[)" | "(]" | "][" | "[[" | "]]" if len(parts) == 2:
@@ -67,14 +64,22 @@ def group(ctx: Context, node: Node) -> Expr:
     raise unknown_notation()
 
 
+def _is_interval(ctx: Context, pair: Node) -> bool:
+    """`[a, b]` is an interval and `(a, b)` a vector, unless only the other fits, or it is the whole formula."""
+    if any(ctx.value(end).shape != SCALAR for end in pair.args[0].args):
+        return False
+    infinite = any(each.text in ("∞", "inf") for each in nodes(pair))
+    return infinite or ctx.choose("pair", pair, fair=pair is ctx.root) != (pair.text == "[]")
+
+
 def operand(ctx: Context, node: Node) -> Expr:
     """A term or a factor, where braces only group and `[x > 0]` is an indicator."""
     if is_group(node, "{}") and node.args[0].kind not in (Kind.LIST, Kind.INFIX):
         found = ctx.read(node.args[0])
-    elif is_group(node, "[]") and len(items(node.args[0])) == 2 and ctx.typed and not ctx.choose("interval", node):
-        found = sequence(ctx, node)
     else:
         found = ctx.read(node)
+    if algebra.is_op(found, Op.INTERVAL) and node.text == "[]" and ctx.typed and not ctx.choose("interval", node):
+        return sequence(ctx, node)
     if found.sort == Sort.TRUTH and node.kind == Kind.GROUP:
         return apply(Op.INDICATOR, found)
     if found.sort not in (Sort.VALUE, Sort.SET):
@@ -82,7 +87,7 @@ def operand(ctx: Context, node: Node) -> Expr:
     return found
 
 
-def sequence(ctx: Context, node: Node, row: bool = False) -> Expr:
+def sequence(ctx: Context, node: Node) -> Expr:
     """`(a, b, c)` is a column, or a row where only that fits. Columns in a list stand side by side."""
     parts = items(node.args[0])
     values = folded(ctx, Binder.STACK, parts, ctx.value)
@@ -92,7 +97,7 @@ def sequence(ctx: Context, node: Node, row: bool = False) -> Expr:
         if not scalars:
             return _joined(Op.ABOVE, values)
         column = _joined(Op.ABOVE, [algebra.as_column(value) for value in values])
-        return algebra.transposed(column) if row != bool(ctx.choose("row", node, fair=False)) else column
+        return algebra.transposed(column) if ctx.choose("row", node, fair=core(ctx.root) is node) else column
     return _joined(
         Op.ABOVE if node.args[0].text == ";" or ctx.choose("stacked", node, fair=False) else Op.BESIDE, values
     )

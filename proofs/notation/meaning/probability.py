@@ -163,6 +163,13 @@ def probability(ctx: Context, head: Node, content: Node) -> Expr:
 def moment(ctx: Context, head: Node, name: str, content: Node) -> Expr:
     inside, given = _split(ctx, content)
     values = [ctx.value(each) for each in items(inside)]
+    if (
+        ctx.typed
+        and ctx.source[head.span.start : head.span.end].islower()
+        and not ctx.unfolding
+        and any(each.shape != SCALAR and not any(var.random for var in each.free) for each in values)
+    ):
+        raise unreadable("this may divide by n or by n − 1", "ceci peut diviser par n ou par n − 1")
     for value in values:
         _averaged(ctx, head, value)
     outer, ctx.given = ctx.given, tuple(given)

@@ -64,9 +64,8 @@ def _promotions(ctx: Context, expr: Expr, matrix: bool, standing: Standing) -> l
         case Apply(Op.ADD, terms):
             return next(filter(None, (_promotions(ctx, term, matrix, standing) for term in terms)), [])
         case Apply(Op.MUL) if all(factor.shape == SCALAR for factor in _factors(expr)):
-            factors = sorted(
-                _factors(expr)[::-1], key=lambda f: isinstance(f, Var) and stem(f.name) in conventions.SCALARS
-            )
+            factors = _factors(expr)[::-1]
+            factors.sort(key=lambda each: isinstance(each, Var) and stem(each.name) in conventions.SCALARS)
             return [change for factor in factors for change in _promotions(ctx, factor, matrix, standing)]
     return []
 

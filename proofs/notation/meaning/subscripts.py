@@ -98,8 +98,8 @@ def _indicator_or_unit(ctx: Context, base: Node, index: Node) -> Expr:
         return apply(Op.INDICATOR, ctx.truth(content))
     if index.kind == Kind.NAME and index.text[0].isupper() and (event := ctx.read(index)).sort == Sort.TRUTH:
         return apply(Op.INDICATOR, event)
-    if index.kind == Kind.NAME and index.text in "ABCE" and ctx.is_open(event := ctx.letters[index.text].var):
-        ctx.retype([event], sort=Sort.TRUTH, random=True)
+    if index.text in tuple("ABCE") and (known := ctx.letters.get(index.text)) and ctx.is_open(known.var):
+        ctx.retype([known.var], sort=Sort.TRUTH, random=True)
     parts = [part for part in parts_of(index, Kind.TERM) if part.text != "×"]
     parts = list(items(index)) if len(parts) == 1 else parts
     if base.text in IDENTITY and len(parts) == 2 and {part.text for part in parts} <= conventions.INDICES:
