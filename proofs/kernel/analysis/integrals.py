@@ -3,7 +3,23 @@
 from fractions import Fraction
 from functools import partial
 
-from proofs.formula import SCALAR, TRUE, Apply, Bind, Binder, Call, Expr, Num, Op, Var, apply, num, size, substitute
+from proofs.formula import (
+    SCALAR,
+    TRUE,
+    Apply,
+    Bind,
+    Binder,
+    Call,
+    Expr,
+    Num,
+    Op,
+    Var,
+    apply,
+    num,
+    size,
+    substitute,
+    walk,
+)
 from proofs.kernel.analysis import theorems
 from proofs.kernel.analysis.closed import INFINITIES, INFINITY, ONE, ZERO, Form, Monomial, multiplied, total
 from proofs.kernel.analysis.elementary import (
@@ -18,7 +34,7 @@ from proofs.kernel.analysis.elementary import (
     power,
     read,
 )
-from proofs.kernel.analysis.facts import MOMENT, Facts, NoRuleError, first, is_infinite
+from proofs.kernel.analysis.facts import MOMENT, Facts, NoRuleError, first, is_analytic, is_infinite
 from proofs.kernel.analysis.limits import limit
 
 # Each is continuous wherever it is defined, and is defined on an open set.
@@ -180,13 +196,15 @@ def box(domain: Expr, facts: Facts) -> tuple[Expr, Form]:
     raise NoRuleError
 
 
-def integrand_goal(gap: Form, op: Op, facts: Facts) -> tuple[Expr, Facts]:
+def integrand_goal(gap: Expr, op: Op, facts: Facts) -> tuple[Expr, Facts]:
     """A statement about every point, which implies `gap op 0` for a combination of integrals over one box."""
-    groups = gap.collect(lambda formula: isinstance(formula, Bind) and formula.binder == Binder.INTEGRAL)
+    groups = read(gap, facts).collect(lambda formula: isinstance(formula, Bind) and formula.binder == Binder.INTEGRAL)
     rest = groups.pop((), ZERO)
     nodes = [part[0][0].formula for part in groups if len(part) == 1 and part[0][1] == Fraction(1)]
     integrals = [node for node in nodes if isinstance(node, Bind) and node.where == TRUE]
-    if op == Op.NE or not groups or len(integrals) < len(groups):
+    # One that cancels out would go unexamined, though it may not exist.
+    unexamined = [node for node in walk(gap) if isinstance(node, Bind) and is_analytic(node) and node not in integrals]
+    if op == Op.NE or not groups or len(integrals) < len(groups) or unexamined:
         raise NoRuleError
     closure, volume = box(integrals[0].domain, facts)
     point = facts.fresh(shape=closure.shape)

@@ -23,9 +23,9 @@ from proofs.formula import (
 from proofs.kernel.analysis import theorems
 from proofs.kernel.analysis.closed import HALF, INFINITIES, INFINITY, PI, Form, multiplied, opaque, total
 from proofs.kernel.analysis.elementary import extended, power, read
-from proofs.kernel.analysis.facts import Facts, NoRuleError
+from proofs.kernel.analysis.facts import Facts, NoRuleError, is_infinite
 from proofs.kernel.analysis.integrals import box, ends, integral
-from proofs.kernel.analysis.series import summed
+from proofs.kernel.analysis.series import is_plain_sum, summed
 
 _div, _pow, _exp, _neg, _factorial = (partial(apply, op) for op in (Op.DIV, Op.POW, Op.EXP, Op.NEG, Op.FACTORIAL))
 _0, _1, _2 = num(0), num(1), num(2)
@@ -114,6 +114,36 @@ def is_discrete(law: Expr) -> bool:
     return found is not None and isinstance(found.support, Apply) and found.support.op in (Op.RANGE, Op.FINITE)
 
 
+def of_entries(law: Expr) -> Expr | None:
+    """The law of each entry, for a vector whose entries this law makes iid."""
+    match law:
+        case Apply(Op.UNIFORM, (Apply(Op.CUBE, (side, _, Num(1))),)):
+            return apply(Op.UNIFORM, side)
+    return None
+
+
+def of_sum(law: Expr, n: Expr) -> Expr:
+    """The law of a sum of n independent draws."""
+    match law:
+        case Apply(Op.BERNOULLI, (q,)):
+            return apply(Op.BINOMIAL, n, q)
+        case Apply(Op.EXPONENTIAL, (rate,)):
+            return apply(Op.GAMMA, n, rate)
+        case Apply(Op.BINOMIAL | Op.POISSON | Op.GAMMA as op, (count, *rest)):
+            return apply(op, multiplied([n, count]), *rest)
+    raise NoRuleError
+
+
+def of_extreme(law: Expr, n: Expr, x: Var, which: Binder, facts: Facts) -> Expr:
+    """The density at x of the maximum or minimum of n draws of a continuous law, with respect to that law."""
+    found, y = density(law, x), facts.fresh()
+    if found is None or (isinstance(law, Apply) and law.op == Op.NORMAL):
+        raise NoRuleError
+    beaten = apply(Op.INDICATOR, apply(Op.LT if which == Binder.MAXIMUM else Op.GT, y, x))
+    share = average(beaten, y, law, facts.assuming(apply(Op.IN, x, found.support)))
+    return multiplied([n, _pow(share.formula, minus(n, _1))])
+
+
 def average(body: Expr, x: Var, law: Expr, facts: Facts) -> Form:
     """The finite mean of `body` when x follows the law. The caller sees to it that the body does not oscillate."""
     facts.cite(theorems.TRANSFER)
@@ -130,6 +160,9 @@ def average(body: Expr, x: Var, law: Expr, facts: Facts) -> Form:
         case Apply(Op.FINITE, points):
             value = total(read(substitute(weighted, {x: point}), facts) for point in points)
         case Apply(Op.RANGE, (low, high)):
+            written = bind(Binder.SUM, x, found.support, weighted)
+            if not is_plain_sum(written) and not is_infinite(high):
+                return opaque(written)
             value = summed(weighted, x, read(low, facts), extended(high, facts), facts)
         case support:
             value = integral(weighted, x, *ends(support, facts), facts)

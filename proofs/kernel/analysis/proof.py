@@ -28,6 +28,7 @@ from proofs.formula import (
     walk,
 )
 from proofs.kernel.analysis import laws, theorems
+from proofs.kernel.analysis.by_laws import is_gaussian
 from proofs.kernel.analysis.closed import total
 from proofs.kernel.analysis.elementary import indicator, read, resolve_kinks
 from proofs.kernel.analysis.entries import Entries, position, within
@@ -45,6 +46,7 @@ from proofs.kernel.analysis.facts import (
     is_scalar,
 )
 from proofs.kernel.analysis.integrals import integrand_goal
+from proofs.kernel.analysis.moments import replaced
 from proofs.kernel.analysis.rewriting import Rewriting, rewritten_from_top
 from proofs.kernel.analysis.statements import Statement, statements
 from proofs.kernel.theorem import Theorem, certify
@@ -97,6 +99,10 @@ class _Proof:
                 case Apply(Op.FOLLOWS, (subject, law)):
                     model.laws.append(said)
                     facts = facts.assuming(*map(said.saying, laws.consequences(subject, law)))
+                    if not said.over and (marginal := laws.of_entries(law)) and isinstance(subject, Var):
+                        over, i = position(subject.shape.rows, facts)
+                        model.laws.append(Statement(over, apply(Op.FOLLOWS, apply(Op.ENTRY, subject, i), marginal)))
+                        model.independence.learn(Op.IID, (subject,))
                 case Apply(Op.INDEPENDENT | Op.IID as op, args) if not said.over:
                     model.independence.learn(op, args)
                 case Apply(Op.LT, (_, Apply(Op.INFINITY))):
@@ -160,7 +166,7 @@ class _Proof:
         facts = self.rules.defining(subject, facts)
         if is_random(law) or is_analytic(law):
             raise NoRuleError
-        if isinstance(law, Apply) and law.op == Op.NORMAL and self.rules.model.is_gaussian(subject, facts):
+        if isinstance(law, Apply) and law.op == Op.NORMAL and is_gaussian(self.rules.model, subject, facts):
             facts.cite(theorems.GAUSSIAN_IMAGE)
             centred = minus(subject, law.args[0])
             for body, value in zip(
@@ -196,7 +202,7 @@ class _Proof:
             match goal:
                 case Apply(op, (left, right)) if op in SIGNS and is_scalar(left) and is_scalar(right):
                     if is_analytic(goal):
-                        return self._proved(*integrand_goal(read(minus(left, right), facts), op, facts))
+                        return self._proved(*integrand_goal(minus(left, right), op, facts))
                     if not any(
                         isinstance(node, Bind) or not is_scalar(node)
                         for node in walk(minus(left, right))
@@ -240,6 +246,16 @@ def _eliminated(claim: Expr, hypotheses: list[Expr]) -> tuple[Expr, list[Expr]]:
     nodes = [node for each in hypotheses for node in walk(each) if isinstance(node, Apply)]
     kept = {var for node in nodes if node.op in (Op.FOLLOWS, Op.INDEPENDENT, Op.IID) for var in node.free if var.random}
     for hypothesis in hypotheses:
+        match hypothesis:
+            case Apply(Op.FOLLOWS, (Apply(Op.ADD, (Var(random=True) as var, rest)) as noise, _)) if (
+                var not in rest.free
+            ):
+                # The noise Y − m has a law, so it gets a letter, and Y is m more than that.
+                letter = replace(var, name=f"#noise {var.name}")
+                renamed = [
+                    substitute(replaced(e, noise, letter), {var: minus(letter, rest)}) for e in (claim, *hypotheses)
+                ]
+                return _eliminated(renamed[0], renamed[1:])
         if (values := _definition(hypothesis)) and kept.isdisjoint(values):
             others = [substitute(each, values) for each in hypotheses if each is not hypothesis]
             return _eliminated(substitute(claim, values), others)

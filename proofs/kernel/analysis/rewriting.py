@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from proofs.budget import spend
 from proofs.formula import (
     FALSE,
-    SCALAR,
     TRUE,
     Apply,
     Bind,
@@ -26,9 +25,9 @@ from proofs.formula import (
     walk,
     with_children,
 )
-from proofs.kernel.analysis import theorems
-from proofs.kernel.analysis.closed import INFINITIES, INFINITY, Form, polynomial
-from proofs.kernel.analysis.elementary import extended, read
+from proofs.kernel.analysis.arrays import evaluated
+from proofs.kernel.analysis.closed import INFINITIES, INFINITY, polynomial
+from proofs.kernel.analysis.elementary import read
 from proofs.kernel.analysis.expectation import Model
 from proofs.kernel.analysis.facts import (
     SIGNS,
@@ -40,23 +39,12 @@ from proofs.kernel.analysis.facts import (
     is_random,
     links,
 )
-from proofs.kernel.analysis.integrals import CONTINUOUS, ends, integral, is_continuous
-from proofs.kernel.analysis.limits import limit
+from proofs.kernel.analysis.integrals import CONTINUOUS, is_continuous
 from proofs.kernel.analysis.moments import Given
-from proofs.kernel.analysis.series import summed
+from proofs.kernel.analysis.series import is_plain_sum
 
 _TOTAL = (CONTINUOUS - {Op.DIV, Op.LOG, Op.INVERSE}) | {*SIGNS, Op.PI, Op.INDICATOR, Op.AND, Op.OR, Op.NOT, Op.SIGN}
 _INDEX_BINDERS = (Binder.SUM, Binder.PRODUCT, Binder.STACK, Binder.FORALL)
-
-
-def is_plain_sum(expr: Expr) -> bool:
-    """A sum over a range whose index is used as a number, and never to pick an entry."""
-    match expr:
-        case Bind(Binder.SUM, var, Apply(Op.RANGE), where, body) if where == TRUE and body.shape == SCALAR:
-            return not any(
-                var in node.free and any(child.shape != SCALAR for child in node.children) for node in walk(body)
-            )
-    return False
 
 
 def needs_analysis(expr: Expr) -> bool:
@@ -106,9 +94,7 @@ class Rewriting:
     def condition(self, condition: Expr, facts: Facts) -> Facts:
         shown = self.shown(condition)
         # Under a law, "almost surely X > 0" is true or false, and cannot be a condition.
-        decided = (
-            condition.free and all(var.shape == SCALAR for var in condition.free) and self.model.has_law(condition)
-        )
+        decided = self.model.has_law(condition)
         if condition not in facts.record.conditions and (self.frozen or decided or not shown.free <= self.letters):
             raise NoRuleError
         facts.record.conditions[condition] = None
@@ -132,7 +118,11 @@ class Rewriting:
             return expr
         match expr:
             case Apply(op, (left, right)) if op in SIGNS:
-                return _compared(op, *(self.rewritten(side, facts, True) for side in (left, right)))
+                sides = [self.rewritten(side, facts, True) for side in (left, right)]
+                if any(map(is_infinite, sides)) and any(map(self.model.moments.occur_in, sides)):
+                    # That unknown moments are finite is taken for granted, so it must not be concluded.
+                    raise NoRuleError
+                return _compared(op, *sides)
             case Apply(Op.IMPLIES, (premise, conclusion)) if not is_random(premise):
                 premise = self.rewritten(premise, facts)
                 return apply(Op.IMPLIES, premise, self.rewritten(conclusion, facts.assuming(premise)))
@@ -197,23 +187,7 @@ class Rewriting:
         for part in _fixed_parts(node.body, node.var):
             facts = self.defining(part, facts)
         var = facts.fresh(node.var.integer or node.binder == Binder.SUM, node.var.shape)
-        body, bounds = substitute(node.body, {node.var: var}), node.domain.children
-        if node.binder == Binder.LIMIT and not is_infinite(bounds[0]) and not var.integer and is_continuous(body, var):
-            value = substitute(body, {var: bounds[0]}) if bounds[0].shape == var.shape else None
-            if value is not None and facts.holds(apply(Op.EQ, value, value)):
-                facts.cite(theorems.CONTINUITY)
-                return value
-        if var.shape != SCALAR or body.shape != SCALAR:
-            raise NoRuleError
-
-        def work(case: Facts) -> Form:
-            if node.binder == Binder.INTEGRAL:
-                return integral(body, var, *ends(node.domain, case), case)
-            if node.binder == Binder.SUM:
-                return summed(body, var, read(bounds[0], case), extended(bounds[1], case), case)
-            return limit(body, var, extended(bounds[0], case), int(polynomial(bounds[1]).offset), case)
-
-        return facts.piecewise(work)
+        return evaluated(node.binder, substitute(node.body, {node.var: var}), var, node.domain, facts)
 
 
 def _dimensions(expr: Expr) -> list[Expr]:

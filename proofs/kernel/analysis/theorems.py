@@ -30,6 +30,9 @@ STEIN = Text("Stein's identity for Gaussian moments", "identité de Stein pour l
 GAUSSIAN_IMAGE = Text(
     "an affine image of a Gaussian vector is Gaussian", "l'image affine d'un vecteur gaussien est gaussienne"
 )
+STATISTICS = Text(
+    "laws of the sum and of the extremes of a sample", "lois de la somme et des extrêmes d'un échantillon"
+)
 LAPLACE = Text("a law is determined by its Laplace transform", "la transformée de Laplace caractérise la loi")
 CONDITIONING = Text("properties of conditional expectation", "propriétés de l'espérance conditionnelle")
 TOWER = Text("law of total expectation", "formule de l'espérance totale")

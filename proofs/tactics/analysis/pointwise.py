@@ -21,7 +21,7 @@ from proofs.formula import (
     walk,
 )
 from proofs.kernel.analysis.closed import multiplied
-from proofs.kernel.analysis.facts import SIGNS, Facts, is_random, is_scalar
+from proofs.kernel.analysis.facts import SIGNS, Facts, is_random, is_scalar, links
 from proofs.kernel.analysis.moments import replaced
 from proofs.kernel.analysis.proof import cauchy_schwarz
 
@@ -49,7 +49,9 @@ def pointwise(claim: Expr, facts: Facts) -> Iterator[list[Expr]]:
         return
     yield averaged(_tails(events, scalars))
     roots = _roots(scalars)
-    yield averaged(_squares(roots)) + [cauchy_schwarz(u, v) for u, v in combinations(roots, 2)]
+    yield (
+        averaged(_squares(roots)) + averaged(_ranges(facts)) + [cauchy_schwarz(u, v) for u, v in combinations(roots, 2)]
+    )
     yield averaged(_signs(bodies)) + averaged(_tangents(scalars))
     yield averaged(_comparisons(scalars))
 
@@ -160,6 +162,21 @@ def _roots(bodies: list[Expr]) -> list[Expr]:
             case Apply(Op.MUL, (left, right)) if is_scalar(left) and right in (left, apply(Op.TRANSPOSE, left)):
                 roots.append(left)
     return list(dict.fromkeys(roots))
+
+
+def _ranges(facts: Facts) -> Batch:
+    """(X − a)(b − X) ≥ 0 for a letter that lies between a and b."""
+    gaps = [
+        minus(*link.args[:: 1 if link.op in (Op.GE, Op.GT) else -1])
+        for hypothesis in facts.hypotheses
+        for link in links(hypothesis)
+        if isinstance(link, Apply)
+        and link.op in (Op.GE, Op.GT, Op.LE, Op.LT)
+        and is_random(link)
+        and all(map(is_scalar, link.args))
+    ]
+    for pair in combinations(gaps[:MAX_BODIES], 2):
+        yield Op.GE, multiplied(pair), ZERO
 
 
 def _squares(roots: list[Expr]) -> Batch:
