@@ -1,0 +1,330 @@
+"""The small edits of a formula's own text, each named after the slip that it would mend.
+
+They work on syntax, so they apply to a formula that has no meaning, and leave the rest as the author spelled it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from proofs.checking.verdict import Mistake
+from proofs.formula import SCALAR, Shape, Span
+from proofs.notation import NotationError, Scope, parse
+from proofs.notation.names import name_of, stem
+from proofs.notation.syntax import Kind, Node, core, is_group, letters, nodes, parts_of
+
+_OTHER_RELATIONS = {
+    "<": (r"\leq", ">"),
+    ">": (r"\geq", "<"),
+    "≤": (r"\geq",),
+    "≥": (r"\leq",),
+    "≻": (r"\succeq", r"\prec"),
+    "≺": (r"\preceq", r"\succ"),
+    "⪰": (r"\preceq",),
+    "⪯": (r"\succeq",),
+    "⇒": (r"\Leftarrow",),
+    "⇔": (r"\Rightarrow", r"\Leftarrow"),
+}
+_OTHER_WORDS = {
+    "min": r"\max",
+    "max": r"\min",
+    "argmin": r"\operatorname{argmax}",
+    "argmax": r"\operatorname{argmin}",
+    "sin": r"\cos",
+    "cos": r"\sin",
+    "sum": r"\prod",
+    "prod": r"\sum",
+}
+_INDICES = frozenset("ijkl")
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Each change replaces a span of the text; they are in order and do not overlap. `part` is what they alter."""
+
+    kind: Mistake
+    changes: tuple[tuple[Span, str], ...]
+    part: Span
+
+    def apply(self, text: str) -> str:
+        for (start, end), new in reversed(self.changes):
+            text = glued(glued(text[:start], new), text[end:])
+        return text
+
+    def before_and_after(self, text: str) -> tuple[str, str]:
+        edited = self.apply(text)
+        return text[slice(*self.part)].strip(), edited[
+            self.part.start : len(edited) - len(text) + self.part.end
+        ].strip()
+
+
+def glued(left: str, right: str) -> str:
+    r"""The two side by side, with a space where `\lambda` and `x` would become one word."""
+    ends_in_command = left[-1:].isalpha() and left.rpartition("\\")[2].isalpha() and "\\" in left
+    return left + " " * (ends_in_command and right[:1].isalpha()) + right
+
+
+def edits(text: str, scope: Scope | None = None) -> Iterator[Edit]:
+    """The likeliest first. `scope` offers other letters, and spares the edits that scalars make idle."""
+    try:
+        editor = _Editor(text, parse(text, scope), scope or Scope())
+    except NotationError:
+        return
+    seen = {text}
+    for edit in editor.all():
+        if (edited := edit.apply(text)) not in seen:
+            seen.add(edited)
+            yield edit
+
+
+class _Editor:
+    def __init__(self, text: str, root: Node, scope: Scope) -> None:
+        self.text, self.scope = text, scope
+        # From the right: what is asked for stands on the left, and the slip in what follows.
+        sides = reversed(root.args) if root.kind in (Kind.CHAIN, Kind.LOGIC) else [root]
+        self.nodes = [root, *(node for side in sides for node in nodes(side) if node is not root)]
+        self.parents = {id(child): node for node in self.nodes for child in node.args}
+        self.terms = [node for node in self.nodes if self._is_term(node)]
+        self.symbols = [node for node in self.nodes if name_of(node) and not self._is_in_symbol(node)]
+
+    def all(self) -> Iterator[Edit]:
+        yield from self._swaps(close=True)
+        yield from self._signs()
+        yield from self._relations()
+        yield from self._calls()
+        yield from self._transposes()
+        yield from self._orders()
+        yield from self._numbers()
+        yield from self._powers()
+        yield from self._factors()
+        yield from self._swaps(close=False)
+        yield from self._terms()
+
+    def _of(self, node: Node) -> str:
+        return self.text[slice(*node.span)]
+
+    def _each(self, kind: Kind) -> list[Node]:
+        return [node for node in self.nodes if node.kind == kind]
+
+    def _parent(self, node: Node) -> Node:
+        return self.parents.get(id(node), Node(Kind.LIST))
+
+    def _ancestry(self, node: Node) -> Iterator[tuple[Node, Node]]:
+        while id(node) in self.parents:
+            yield node, (node := self.parents[id(node)])
+
+    def _in_script(self, node: Node, *kinds: Kind) -> bool:
+        return any(parent.kind in kinds and child is parent.args[1] for child, parent in self._ancestry(node))
+
+    def _is_in_symbol(self, node: Node) -> bool:
+        return any(name_of(parent) for _, parent in self._ancestry(node))
+
+    def _is_term(self, node: Node) -> bool:
+        """A whole product, without its sign, that is a side, a summand, a numerator or the inside of brackets."""
+        holders = (Kind.CHAIN, Kind.SUM, Kind.SIGNED, Kind.FRACTION, Kind.GROUP, Kind.LIST, Kind.INFIX)
+        others = (Kind.SYMBOL, Kind.SUM, Kind.SIGNED, Kind.CHAIN, Kind.LIST, Kind.INFIX, Kind.LOGIC, Kind.PROPERTY)
+        parent = self._parent(node)
+        is_exponent = parent.kind == Kind.SUP and node.kind == Kind.TERM and node is parent.args[1]
+        return (is_exponent or (parent.kind in holders and node.kind not in others)) and not self._in_script(
+            node, Kind.SUB
+        )
+
+    def _shape(self, name: str) -> Shape | None:
+        letter = self.scope.letters.get(name)
+        return letter.var.shape if letter else None
+
+    def _may_be_array(self, node: Node) -> bool:
+        if core(node).kind in (Kind.BIG, Kind.WORD, Kind.SYMBOL) or is_group(core(node), "||", "‖‖"):
+            return False
+        return any(self._shape(name) != SCALAR for name in letters(node) - _INDICES)
+
+    def _factors_of_terms(self) -> list[Node]:
+        factors = (factor for term in self.terms for factor in parts_of(term, Kind.TERM))
+        return [factor for factor in factors if core(factor).kind not in (Kind.BIG, Kind.WORD, Kind.SYMBOL)]
+
+    def _put(self, kind: Mistake, node: Node, new: str, part: Node | None = None) -> Edit:
+        return Edit(kind, ((node.span, new),), (part or node).span)
+
+    def _around(self, kind: Mistake, node: Node, before: str, after: str = "") -> Edit:
+        start, end = node.span
+        changes = ((Span(start, start), before), (Span(end, end), after))
+        return Edit(kind, tuple(change for change in changes if change[1]), node.span)
+
+    def _cut(self, kind: Mistake, start: int, end: int, part: Node) -> Edit:
+        return Edit(kind, ((Span(start, end), ""),), part.span)
+
+    def _signs(self) -> Iterator[Edit]:
+        for node in self.nodes:
+            start, parent = node.span.start, self._parent(node)
+            follows = parent.kind == Kind.SUM and node is not parent.args[0]
+            if node.kind == Kind.SIGNED and self.text[start] in "-−–":
+                yield Edit(Mistake.SIGN, ((Span(start, start + 1), "+" if follows else ""),), node.span)
+            elif follows and (before := self.text[:start].rstrip()).endswith("+"):
+                plus = len(before) - 1
+                yield Edit(Mistake.SIGN, ((Span(plus, plus + 1), "-"),), Span(plus, node.span.end))
+            elif not follows and parent.kind != Kind.SIGNED and self._is_term(node) and self._of(node) != "0":
+                if parent.kind != Kind.FRACTION and not is_group(parent, "||", "‖‖"):
+                    yield self._around(Mistake.SIGN, node, "-")
+        for node in self._each(Kind.SUM):
+            if self._parent(node).kind == Kind.CHAIN:
+                yield self._around(Mistake.SIGN, node, "-(", ")")
+
+    def _relations(self) -> Iterator[Edit]:
+        for node in self.nodes:
+            if node.kind == Kind.SYMBOL and not self._in_script(node, Kind.SUB):
+                yield from (self._put(Mistake.OTHER, node, other) for other in _OTHER_RELATIONS.get(node.text, ()))
+            elif node.kind in (Kind.BIG, Kind.WORD) and node.text in _OTHER_WORDS:
+                yield self._put(Mistake.OTHER, node, _OTHER_WORDS[node.text])
+
+    def _calls(self) -> Iterator[Edit]:
+        """An array that is called like a function was meant to be indexed."""
+        for term in self._each(Kind.TERM):
+            for left, right in pairwise(term.args):
+                if left.kind == Kind.NAME and is_group(right, "()") and right.args[0].kind in (Kind.NAME, Kind.NUMBER):
+                    for index in (self._of(right), self._of(right.args[0])) if self._may_be_array(left) else ():
+                        yield Edit(
+                            Mistake.SHAPE, ((right.span, f"_{{{index}}}"),), Span(left.span.start, right.span.end)
+                        )
+
+    def _transposes(self) -> Iterator[Edit]:
+        marked = [node for node in self._each(Kind.SUP) if node.args[1].text in ("T", "⊤")]
+        mark = next((self.text[node.args[0].span.end : node.span.end] for node in marked), "") or r"^\top"
+        plain = [node for node in self._factors_of_terms() if node.kind != Kind.SUP and self._may_be_array(node)]
+        removed = [self._cut(Mistake.TRANSPOSE, node.args[0].span.end, node.span.end, node) for node in marked]
+        added = [self._around(Mistake.TRANSPOSE, node, "", mark) for node in plain]
+        yield from removed
+        yield from added
+        for node, removal in zip(marked, removed, strict=True):
+            for other, addition in zip(plain, added, strict=True):
+                if self._parent(node) is self._parent(other):
+                    changes = tuple(sorted(removal.changes + addition.changes))
+                    yield Edit(Mistake.TRANSPOSE, changes, self._parent(node).span)
+
+    def _orders(self) -> Iterator[Edit]:
+        pairs = [pair for term in self._each(Kind.TERM) for pair in pairwise(filter(self._may_be_array, term.args))]
+        pairs += [(node.args[0], node.args[1]) for node in self._each(Kind.FRACTION) if self._is_braced(*node.args)]
+        # The two indices of an entry, and the ends of a longer product.
+        pairs += [
+            (a, b)
+            for sub in self._each(Kind.SUB)
+            for a, b in pairwise(sub.args[1].args)
+            if a.kind == b.kind == Kind.NAME
+        ]
+        arrays = (list(filter(self._may_be_array, term.args)) for term in self._each(Kind.TERM))
+        pairs += [(factors[0], factors[-1]) for factors in arrays if len(factors) > 2]
+        for left, right in pairs:
+            changes = ((left.span, self._of(right)), (right.span, self._of(left)))
+            if left.span.end <= right.span.start:
+                yield Edit(Mistake.ORDER, changes, self._parent(left).span)
+
+    def _is_braced(self, *parts: Node) -> bool:
+        return all(self.text[: part.span.start].rstrip().endswith("{") for part in parts)
+
+    def _numbers(self) -> Iterator[Edit]:
+        for node in self._each(Kind.NUMBER):
+            parent = self._parent(node)
+            if not node.text.isdecimal() or len(node.text) > 6 or self._is_in_symbol(node):
+                continue
+            if parent.kind == Kind.TERM and node is parent.args[0] and parent.args[1].kind != Kind.SYMBOL:
+                yield self._cut(Mistake.FACTOR, node.span.start, parent.args[1].span.start, parent)
+            value = int(node.text)
+            is_script = parent.kind in (Kind.SUB, Kind.SUP)
+            for other in dict.fromkeys([2 * value, value // 2, value + 1, value - 1]):
+                if other > 0 and (other < 10 or not is_script) and (value or is_script):
+                    yield self._put(
+                        Mistake.OTHER if is_script else Mistake.FACTOR, node, str(other), parent if is_script else node
+                    )
+
+    def _powers(self) -> Iterator[Edit]:
+        for node in self._factors_of_terms():
+            if node.kind == Kind.SUP and not letters(node.args[1]) and node.args[1].text != "⊤":
+                yield self._cut(Mistake.OTHER, node.args[0].span.end, node.span.end, node)
+            elif node.kind in (Kind.NAME, Kind.SUB, Kind.GROUP) and self._is_operand(node):
+                yield self._around(Mistake.OTHER, node, "", "^2")
+                if not is_group(core(node), "||", "‖‖"):
+                    yield self._around(Mistake.OTHER, node, "", "^{-1}")
+
+    def _is_operand(self, node: Node) -> bool:
+        """Not the argument of a function, and not the bare argument of a fraction."""
+        parent = self._parent(node)
+        before = [left for left, right in pairwise(parent.args) if right is node and parent.kind == Kind.TERM]
+        is_argument = node.kind == Kind.GROUP and any(core(left).kind == Kind.WORD for left in before)
+        return not is_argument and (parent.kind != Kind.FRACTION or self._is_braced(node))
+
+    def _scalar_letters(self) -> list[str]:
+        """Their spellings: those in the formula first."""
+        names = {name_of(node) or "": self._of(node) for node in reversed(self.symbols)}
+        names |= {name: name for name, letter in self.scope.letters.items() if letter.declared and name not in names}
+        return [spelling for name, spelling in names.items() if self._shape(name) == SCALAR and name not in _INDICES]
+
+    def _factors(self) -> Iterator[Edit]:
+        terms = [term for term in self.terms if self._is_operand(term) and self._of(term) != "0"]
+        outer = [term for term in terms if self._parent(term).kind != Kind.GROUP]
+        for term in outer:
+            if parts_of(term, Kind.TERM)[0].kind != Kind.NUMBER:
+                yield self._around(Mistake.FACTOR, term, "2")
+                if self._parent(term).kind != Kind.FRACTION:
+                    yield self._around(Mistake.FACTOR, term, r"\frac{1}{2}")
+        for term in self._each(Kind.TERM):
+            for factor in term.args:
+                is_plain = all(other.kind != Kind.SYMBOL for other in term.args) and self._is_operand(factor)
+                if is_plain and core(factor).kind in (Kind.NAME, Kind.FRACTION, Kind.GROUP) and self._is_term(term):
+                    yield self._cut(Mistake.FACTOR, *factor.span, term)
+        for letter in self._scalar_letters()[:4]:
+            for term in outer:
+                first = parts_of(term, Kind.TERM)[0]
+                if first.kind == Kind.NUMBER:
+                    yield Edit(Mistake.FACTOR, ((Span(first.span.end, first.span.end), letter),), term.span)
+                else:
+                    yield self._around(Mistake.FACTOR, term, letter + " ")
+                if self._parent(term).kind == Kind.CHAIN:
+                    yield self._around(Mistake.FACTOR, term, rf"\frac{{1}}{{{letter}}}")
+
+    def _swaps(self, close: bool) -> Iterator[Edit]:
+        """One symbol for another. The close ones differ by a mark, as β and β̂ do, or replace a stranger."""
+        spellings = {name: name for name, letter in self.scope.letters.items() if letter.declared and not letter.family}
+        spellings |= {name: name for name, forms in self.scope.definitions.items() if forms[0].form == (0, 0)}
+        spellings |= {name_of(node) or "": self._of(node) for node in reversed(self.symbols)}
+        for node in self.symbols:
+            name = name_of(node) or ""
+            same = [other for other in self.symbols if name_of(other) == name]
+            is_stranger = len(same) == 1 and not self.scope.knows(name) and name not in _INDICES
+            for other, spelling in spellings.items():
+                shapes = {self._shape(name), self._shape(other)} - {None}
+                is_close = stem(other) == stem(name) or (is_stranger and self.scope.knows(other))
+                if other == name or is_close != close or (name in _INDICES) != (other in _INDICES):
+                    continue
+                if len(shapes) > 1 and self.scope.knows(name):
+                    continue
+                yield self._put(Mistake.WRONG_SYMBOL, node, spelling)
+                if close and len(same) > 1:
+                    spans = sorted(each.span for each in same)
+                    yield Edit(
+                        Mistake.WRONG_SYMBOL,
+                        tuple((span, spelling) for span in spans),
+                        Span(spans[0].start, spans[-1].end),
+                    )
+
+    def _terms(self) -> Iterator[Edit]:
+        for node in self._each(Kind.SUM):
+            for before, term in pairwise(node.args):
+                yield self._cut(Mistake.EXTRA_TERM, before.span.end, term.span.end, node)
+            if node.args[1].kind != Kind.SIGNED:
+                yield self._cut(Mistake.EXTRA_TERM, node.span.start, node.args[1].span.start, node)
+        for chain in self._each(Kind.CHAIN)[:1]:
+            side = chain.args[-1]
+            yield from (self._around(Mistake.MISSING_TERM, side, "", f" {sign} 1") for sign in "+-")
+            # The cross term of a square.
+            for node in self._each(Kind.SUP):
+                inside = node.args[0].args[0] if is_group(node.args[0], "()") else node
+                if inside.kind == Kind.SUM and len(inside.args) == 2 and node.args[1].text == "2":
+                    first, second = inside.args
+                    sign, second = ("-", second.args[0]) if second.kind == Kind.SIGNED else ("+", second)
+                    if (
+                        first.kind != Kind.SIGNED
+                        and not self._of(first)[0].isdigit()
+                        and not self._of(second)[0].isdigit()
+                    ):
+                        yield self._around(
+                            Mistake.MISSING_TERM, side, "", f" {sign} 2{glued(self._of(first), self._of(second))}"
+                        )
