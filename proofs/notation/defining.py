@@ -1,17 +1,18 @@
 """Givens that define a letter or a function."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from proofs.formula import SCALAR, Expr, Op, Sort, Var, apply
+from proofs.formula import SCALAR, Expr, Sort
 from proofs.notation.errors import NotationError
 from proofs.notation.hypotheses import known_spelling, with_fact
 from proofs.notation.meaning import conventions, definitions
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.search import solutions
-from proofs.notation.names import is_upper_label, name_of, stem
+from proofs.notation.names import SQUARED, is_upper_label, name_of, squared_name, stem
 from proofs.notation.reading import learnt, refreshed
-from proofs.notation.scope import Definition, Scope, Standing
+from proofs.notation.scope import PLAIN, Definition, Scope, Standing
 from proofs.notation.syntax import (
     DOTS,
     Kind,
@@ -33,214 +34,184 @@ Role = Literal["auto", "definition", "hypothesis"]
 
 def definition_of(head: Node, body: Node, source: str) -> Definition | None:
     """`head = body` as a definition, if the head is a letter with parameters that are distinct letters."""
-    parts = parts_of(head, Kind.TERM)
-    parameters: tuple[Node, ...] = ()
-    entry: tuple[Node, ...] = ()
-    if len(parts) == 2 and is_group(brackets := core(parts[1]), "()") and parts[1].kind in (Kind.GROUP, Kind.SUB):
-        listed = brackets.args[0]
-        parameters = tuple(
-            part for item in (listed.args if listed.text == ";" else [listed]) for part in _formals(item)
-        )
-        entry = definitions.subscript_parts(scripts(parts[1])[1])
-    elif len(parts) != 1:
+    title, *rest = parts_of(head, Kind.TERM)
+    if not rest and (square := squared_name(title)):
+        return Definition(square, (), (), (), body, square, source)
+    if rest and (rest[1:] or rest[0].kind not in (Kind.GROUP, Kind.SUB) or not is_group(core(rest[0]), "()")):
         return None
-    base, lower, upper = scripts(parts[0])
-    if upper is not None and is_group(upper, "()") and upper.args[0].text in ("i", "j") and lower is None:
-        lower, upper = upper.args[0], None
-    subscripts = definitions.subscript_parts(lower)
-    if not all(name_of(each) and each in nodes(body) and each not in parameters for each in subscripts):
-        indexed = all(each.text in conventions.INDICES for each in subscripts) and any(
-            each.text in letters(over(Kind.LIST, [head, *parameters][1:] or [body])) for each in subscripts
-        )
-        subscripts = subscripts if indexed else ()
-    if upper is not None and upper.text == "2" and not parameters and (root := name_of(parts[0].args[0])):
-        return Definition(root + "^{2}", (), (), (), body, root + "^{2}", source)
-    if upper is not None and not is_upper_label(upper):
-        return None
-    titled = (base if upper is None else over(Kind.SUP, [base, upper])) if subscripts else parts[0]
-    name = titled.text if titled.kind == Kind.WORD else name_of(titled)
-    formals = [
-        name_of(each.args[0] if each.kind == Kind.SUP and each.args[1].text == "2" else each)
-        for each in (*subscripts, *parameters, *entry)
-    ]
+    parameters = _parameters(core(rest[0]).args[0]) if rest else ()
+    entry = definitions.subscript_parts(scripts(rest[0])[1]) if rest else ()
+    title, subscripts = _titled(title, parameters, body)
+    name = title.text if title.kind == Kind.WORD else name_of(title)
+    formals = [name_of(each) or squared_name(each) for each in (*subscripts, *parameters, *entry)]
     if name is None or None in formals or len(set(formals)) < len(formals):
         return None
-    slots = [f"#{k + 1}" for k in range(len(subscripts) + len(parameters))]
-    template = rf"\operatorname{{{name}}}" if titled.kind == Kind.WORD else name
-    if subscripts:
-        template += (
-            "_{"
-            + ("" if all(each.text in conventions.INDICES for each in subscripts) else ",").join(
-                slots[: len(subscripts)]
-            )
-            + "}"
-        )
-    if parameters:
-        template += "(" + ", ".join(slots[len(subscripts) :]) + ")"
+    template = _template(rf"\operatorname{{{name}}}" if title.kind == Kind.WORD else name, subscripts, len(parameters))
     return Definition(name, subscripts, parameters, entry, body, template, source)
 
 
-def _formals(listed: Node) -> tuple[Node, ...]:
+def _parameters(listed: Node) -> tuple[Node, ...]:
     """`x_1, …, x_n` is the one parameter x."""
-    return (core(listed.args[0]),) if DOTS in listed.args and listed.args[0].kind == Kind.SUB else items(listed)
+    found: list[Node] = []
+    for part in listed.args if listed.text == ";" else [listed]:
+        found += [core(part.args[0])] if DOTS in part.args and part.args[0].kind == Kind.SUB else items(part)
+    return tuple(found)
+
+
+def _titled(title: Node, parameters: Sequence[Node], body: Node) -> tuple[Node, tuple[Node, ...]]:
+    """The name and its subscripts. A subscript that nothing depends on is part of the name."""
+    base, lower, upper = scripts(title)
+    if lower is None and upper is not None and is_group(upper, "()") and upper.args[0].text in ("i", "j"):
+        lower, upper = upper.args[0], None
+    subscripts = definitions.subscript_parts(lower)
+    used = all(name_of(each) and each in nodes(body) and each not in parameters for each in subscripts)
+    written = letters(over(Kind.LIST, parameters or [body]))
+    indexes = all(each.text in conventions.INDICES for each in subscripts) and any(
+        each.text in written for each in subscripts
+    )
+    if not subscripts or not (used or indexes) or (upper is not None and not is_upper_label(upper)):
+        return title, ()
+    return base if upper is None else over(Kind.SUP, [base, upper]), subscripts
+
+
+def _template(name: str, subscripts: Sequence[Node], parameters: int) -> str:
+    slots = [f"#{k + 1}" for k in range(len(subscripts) + parameters)]
+    separator = "" if all(each.text in conventions.INDICES for each in subscripts) else ","
+    below, inside = separator.join(slots[: len(subscripts)]), ", ".join(slots[len(subscripts) :])
+    return name + (f"_{{{below}}}" if below else "") + (f"({inside})" if inside else "")
 
 
 def definition_in(node: Node, scope: Scope, text: str) -> Definition | None:
+    """The definition that an equation could be. `E(X) = m`, `det(A) = 1` and `f'(x) = 0` are none."""
     if node.kind != Kind.CHAIN or node.args[1].text not in ("=", ":=", "←"):
         return None
     found = definition_of(node.args[0], node.args[2], text)
     if found is None or found.name.startswith("\\mathbb") or (found.name.endswith("'") and found.parameters):
         return None
-    if core(parts_of(node.args[0], Kind.TERM)[0]).kind == Kind.WORD or found.name in ("E", "P", "V"):
-        needed = all(each.text in letters(found.body) for each in found.parameters)
-        if not needed or (found.name.isalpha() and len(found.name) > 1 and not scope.library(found.name)):
-            return None
-    return (
-        replace(found, name=known_spelling(scope, found.name))
-        if found.form == (0, 0) or not found.parameters
-        else found
-    )
+    word = found.template.startswith("\\operatorname")
+    complete = all(each.text in letters(found.body) for each in found.parameters)
+    if (word and not scope.library(found.name)) or ((word or found.name in ("E", "P", "V")) and not complete):
+        return None
+    return found if found.parameters else replace(found, name=known_spelling(scope, found.name))
 
 
-def with_definition(text: str, scope: Scope, whole: Node, node: Node, role: Role) -> Scope | None:
+def with_definition(text: str, scope: Scope, whole: Node, equation: Node, role: Role) -> Scope | None:
     """The scope with this definition, or None if the equation is better kept as a hypothesis."""
-    definition = definition_in(node, scope, text)
+    definition = definition_in(equation, scope, text)
     if definition is None:
         return None
-    forced = role == "definition" or node.args[1].text == ":="
-    earlier = scope.definitions.get(definition.name, ())
-    same = [each for each in earlier if each.form == definition.form]
-    if node.args[0] == node.args[2]:
-        return scope
-    if not forced and (same or not _is_definable(scope, definition, whole)):
+    name, forced = definition.name, role == "definition" or equation.args[1].text == ":="
+    again = any(each.form == definition.form for each in scope.definitions.get(name, ()))
+    if not forced and (again or not _is_definable(scope, definition, whole)):
         return None
-    if definition.form == (0, 0) and any(
-        core(each).text in ("argmin", "argmax") for each in parts_of(bare(definition.body), Kind.TERM)[:1]
-    ):
-        return with_fact(text, scope.forget(definition.name) if same else scope, whole)
-    before = scope
-    if same:
-        scope = replace(
-            scope,
-            facts=tuple(replace(fact, node=None) if definition.name in fact.uses else fact for fact in scope.facts),
-        )
-    tried = _tried(text, scope, definition, node)
+    if definition.form == PLAIN and core(parts_of(bare(definition.body), Kind.TERM)[0]).text in ("argmin", "argmax"):
+        return with_fact(text, scope.forget(name) if again else scope, whole)
+    tried = _tried(text, scope, definition, equation)
     if tried is None:
-        return None if not forced or not same else with_fact(text, before, whole)
+        return None
     scope, definition, value = tried
-    letter = scope.letters.get(definition.name)
+    letter = scope.letters.get(name)
     if (
         letter
-        and definition.form == (0, 0)
         and letter.declared
-        and (value.sort != Sort.VALUE or letter.var.shape != value.shape)
+        and definition.form == PLAIN
+        and (value.sort, value.shape) != (Sort.VALUE, letter.var.shape)
     ):
         if not forced and value.sort == Sort.VALUE and letter.standing == Standing.DECLARED:
             return None
-        scope = scope.forget(definition.name)
-    elif letter and (not letter.declared or letter.arguments is not None):
-        scope = replace(scope, letters={name: each for name, each in scope.letters.items() if name != definition.name})
-    others = tuple(each for each in earlier if each.form != definition.form)
-    scope = refreshed(
-        replace(scope, definitions={**scope.definitions, definition.name: (definition, *others)}), {definition.name}
-    )
-    for link in links(node)[1:] if role == "auto" and definition.form == (0, 0) else ():
+        scope = scope.forget(name)
+    scope = _added(scope, definition, again)
+    for link in links(equation)[1:] if role == "auto" and definition.form == PLAIN else ():
         scope = with_fact(text, scope, link)
     return scope
+
+
+def _added(scope: Scope, definition: Definition, again: bool) -> Scope:
+    """Hypotheses about a letter become hypotheses about its first definition, and stay so when it is defined again."""
+    name = definition.name
+    others = tuple(each for each in scope.definitions.get(name, ()) if each.form != definition.form)
+    scope = replace(
+        scope,
+        letters={
+            key: each
+            for key, each in scope.letters.items()
+            if key != name or (each.declared and each.arguments is None)
+        },
+        definitions={**scope.definitions, name: (definition, *others)},
+        facts=tuple(replace(fact, node=None) if again and name in fact.uses else fact for fact in scope.facts),
+    )
+    return refreshed(scope, {name})
 
 
 def _is_definable(scope: Scope, definition: Definition, whole: Node) -> bool:
     """Whether an equation with a lone letter on its left gives its meaning, and does not just constrain it."""
     name, body = definition.name, definition.body
-    letter = scope.letters.get(name)
+    letter, written = scope.letters.get(name), letters(body) - {"e", r"\pi"}
     if definition.parameters:
-        return True
-    if name.endswith("^{2}") and (
-        name[:-4] in scope.letters
-        or name[:-4] in scope.definitions
-        or name[:-4] in letters(body)
-        or (name[0].islower() and name[0] != "s")
-    ):
+        # `f(x*) = c` and `g(x) = 0` give one value.
+        pointwise = not written or letter is not None or any(each.kind != Kind.NAME for each in definition.parameters)
+        reached = written.union(*(each.uses for other in written for each in scope.definitions.get(other, ())))
+        return not pointwise or any(core(each).text in reached for each in definition.parameters)
+    if not written and not (body.kind in (Kind.GROUP, Kind.TABLE) and letter is None):
         return False
-    if not letters(body) - {"e", r"\pi"} and not (body.kind in (Kind.GROUP, Kind.TABLE) and letter is None):
-        return False
+    if name.endswith(SQUARED):
+        root = name.removesuffix(SQUARED)
+        return root not in {*scope.letters, *scope.definitions, *written} and not (
+            root.islower() and root[0] not in "s\\"
+        )
     if definition.subscripts:
-        fixed = any(scope.knows(each.text) and each.text in conventions.INDICES for each in definition.subscripts)
-        return not fixed or letter is None
-    if whole.kind == Kind.QUANTIFIED or (
-        letter and any(letter.var in each.var.shape for each in scope.letters.values())
-    ):
+        return letter is None or not any(
+            scope.knows(each.text) and each.text in conventions.INDICES for each in definition.subscripts
+        )
+    if whole.kind == Kind.QUANTIFIED or _is_entry(scope, whole.args[0]) or _is_model(body):
         return False
-    head = whole.args[0]
-    if head.kind == Kind.SUB and (
-        (letters(head.args[1]) & conventions.INDICES and head.args[1].kind != Kind.SUM) or _is_entry(scope, head)
-    ):
-        return False
-    # In a model y = Xβ + ε, y is the data: it stays fixed while β varies.
-    noise = parts_of(body, Kind.SUM)[-1]
-    return not (
-        body.kind == Kind.SUM and stem(core(noise).text) in conventions.NOISE and noise.kind != Kind.SUP
-    ) and not (letter and letter.var.random)
+    return letter is None or not (
+        letter.var.random or any(letter.var in each.var.shape for each in scope.letters.values())
+    )
 
 
 def _is_entry(scope: Scope, head: Node) -> bool:
-    whole = scope.letters.get(known_spelling(scope, name_of(head.args[0]) or ""))
-    return whole is not None and whole.var.shape != SCALAR and head.args[1].text.isdigit() and head.args[1].text != "0"
+    if head.kind != Kind.SUB:
+        return False
+    base, index = head.args
+    whole = scope.letters.get(known_spelling(scope, name_of(base) or ""))
+    numbered = whole is not None and whole.var.shape != SCALAR and index.text.lstrip("0").isdigit()
+    return numbered or (index.kind != Kind.SUM and not letters(index).isdisjoint(conventions.INDICES))
 
 
-def _tried(text: str, scope: Scope, definition: Definition, node: Node) -> tuple[Scope, Definition, Expr] | None:
+def _is_model(body: Node) -> bool:
+    """In y = Xβ + ε, y is the data: it stays fixed while β varies."""
+    return (
+        body.kind == Kind.SUM and body.args[-1].kind != Kind.SUP and stem(core(body.args[-1]).text) in conventions.NOISE
+    )
+
+
+def _tried(text: str, scope: Scope, definition: Definition, equation: Node) -> tuple[Scope, Definition, Expr] | None:
     """Read the body once, to learn its letters and which parameters are numbers. None if it refers to itself."""
-    formals = [*definition.subscripts, *definition.entry, *definition.parameters]
+    indices = (*definition.subscripts, *definition.entry)
+    own = {name_of(each) or "" for each in (*indices, *definition.parameters) if each.kind != Kind.SUB}
 
-    def work(ctx: Context) -> tuple[Expr, list[Expr]]:
-        for formal in (*definition.subscripts, *definition.entry):
+    def work(ctx: Context) -> tuple[Expr, list[bool]]:
+        for formal in indices:
             if definitions.is_index(formal, definition.body):
                 ctx.integer(formal)
         value = ctx.read(definition.body)
-        values = [
-            ctx.value(each) if ctx.knows(ctx.spelled(core(each).text)) or each.kind != Kind.NAME else Var("")
-            for each in definition.parameters
+        unused = [each.kind == Kind.NAME and not ctx.knows(ctx.spelled(each.text)) for each in definition.parameters]
+        return value, [
+            idle or ctx.value(each).shape == SCALAR for idle, each in zip(unused, definition.parameters, strict=True)
         ]
-        if (
-            definition.form == (0, 0)
-            and (known := scope.letters.get(definition.name))
-            and known.standing == Standing.DECLARED
-            and value.sort == Sort.VALUE
-            and ctx.elastic
-        ):
-            apply(Op.EQ, known.var, value)
-        return value, values
 
-    own = {name_of(each) or "" for each in formals if each.kind != Kind.SUB}
-    hidden = [
-        name
-        for name in own
-        if name in scope.definitions and any(each.form == (0, 0) for each in scope.definitions[name])
-    ]
+    hidden = {name for name in own if any(each.form == PLAIN for each in scope.definitions.get(name, ()))}
     local = replace(scope, definitions={name: each for name, each in scope.definitions.items() if name not in hidden})
     try:
-        ctx, (value, values) = next(solutions(local, node, text, work))
+        ctx, (value, numbers) = next(solutions(local, equation, text, work))
     except NotationError:
+        # A parameter need not be shaped as the letter of the same name is outside.
         if not any(map(scope.knows, own)):
             raise
-        local = replace(local.forget(*own), facts=())
-        ctx, (value, values) = next(solutions(local, node, text, work))
-        ctx.letters = {
-            **{name: each for name, each in ctx.letters.items() if name not in own},
-            **{name: scope.letters[name] for name in own if name in scope.letters},
-        }
-    if (
-        definition.name in ctx.used
-        and not (
-            definition.form != (0, 0)
-            and definition.name in scope.letters
-            and scope.letters[definition.name].var.shape == SCALAR
-        )
-        and (
-            definition.form == (0, 0)
-            or not any(each.form != definition.form for each in scope.definitions.get(definition.name, ()))
-        )
-    ):
+        ctx, (value, numbers) = next(solutions(replace(local.forget(*own), facts=()), equation, text, work))
+        ctx.letters |= {name: scope.letters[name] for name in own & scope.letters.keys()}
+    if definition.name in ctx.used and not _is_namesake(scope, definition):
         return None
     ctx.scope = scope
     ctx.letters = {
@@ -248,8 +219,14 @@ def _tried(text: str, scope: Scope, definition: Definition, node: Node) -> tuple
         for name, each in ctx.letters.items()
         if name in scope.letters or name not in own or each.var.shape != SCALAR
     }
-    scalars = frozenset(
-        k for k, each in enumerate(values) if each.shape == SCALAR and value.shape == SCALAR and not definition.entry
-    )
-    uses = frozenset(ctx.used - own)
-    return learnt(ctx, value), replace(definition, scalars=scalars, uses=uses), value
+    entrywise = value.shape == SCALAR and not definition.entry
+    scalars = frozenset(k for k, number in enumerate(numbers) if number and entrywise)
+    return learnt(ctx, value), replace(definition, scalars=scalars, uses=frozenset(ctx.used - own)), value
+
+
+def _is_namesake(scope: Scope, definition: Definition) -> bool:
+    """Whether the name also stands for another object: a dimension p beside p_i, or L(β) beside L_j(β_j)."""
+    letter = scope.letters.get(definition.name)
+    number = letter is not None and letter.var.shape == SCALAR and letter.arguments is None
+    other = any(each.form != definition.form for each in scope.definitions.get(definition.name, ()))
+    return definition.form != PLAIN and (number or other)

@@ -11,6 +11,7 @@ _ACCENTED = re.compile(r"((?:\\(?:hat|bar|tilde|check|d?dot|breve)\{)*)(.*)")
 _FONT = re.compile(r"\\(?:mathbf|boldsymbol|mathcal|mathfrak)\{(\\?[a-zA-Z]+)\}")
 _DECORATION = re.compile(r"\\(?:hat|bar|tilde|check|d?dot|breve|mathbf|boldsymbol)\{|[_^'}].*")
 _LABELS = {"*": r"\star", "**": r"\star\star", "+": "+", "-": "-", "∞": r"\infty", "⊥": r"\perp", "∘": r"\circ"}
+SQUARED = "^{2}"
 FAMILY = r"_{\bullet}"
 
 
@@ -105,3 +106,9 @@ def name_of(node: Node) -> str | None:
     if script is None or (node.kind == Kind.SUP and not is_upper_label(node.args[1])):
         return None
     return f"{base}{'_' if node.kind == Kind.SUB else '^'}{{{script}}}"
+
+
+def squared_name(node: Node) -> str | None:
+    """The name of σ² where it is one variable."""
+    root = name_of(node.args[0]) if node.kind == Kind.SUP and node.args[1].text == "2" else None
+    return root and root + SQUARED

@@ -93,7 +93,7 @@ def learnt(ctx: Context, *formulas: Expr) -> Scope:
         for name, letter in changed.items()
         if name in free or name in scope.letters or letter.arguments or letter.var.shape != SCALAR
     }
-    return refreshed(replace(scope, letters={**scope.letters, **kept}), set(kept))
+    return refreshed(scope.with_letters(kept), set(kept))
 
 
 def refreshed(scope: Scope, names: set[str]) -> Scope:
@@ -102,7 +102,7 @@ def refreshed(scope: Scope, names: set[str]) -> Scope:
     for at, fact in enumerate(facts):
         if fact.node is not None and not names.isdisjoint(fact.uses):
             ctx, facts[at] = supposed(fact.source, scope, fact.node)
-            scope = replace(scope, letters={**scope.letters, **{name: ctx.letters[name] for name in scope.letters}})
+            scope = scope.with_letters({name: ctx.letters[name] for name in scope.letters})
     return replace(scope, facts=tuple(facts))
 
 

@@ -12,6 +12,8 @@ from proofs.notation.algebra import closed, is_op
 from proofs.notation.names import FAMILY, without_font
 from proofs.notation.syntax import Node
 
+PLAIN = (0, 0)  # the form of a definition with no subscript and no parameter
+
 
 class Standing(IntEnum):
     GUESSED = auto()  # its shape is what its uses force
@@ -122,9 +124,12 @@ class Scope:
         """Whether the name is declared or defined, and not merely used."""
         return name in self.definitions or (name in self.letters and self.letters[name].declared)
 
+    def with_letters(self, letters: Mapping[str, Letter]) -> Scope:
+        return replace(self, letters={**self.letters, **letters})
+
     def declare(self, var: Var) -> Scope:
         """With this letter, and the dimensions of its shape."""
-        return replace(self, letters={**self.letters, **{each.name: Letter(each) for each in variables(var)}})
+        return self.with_letters({each.name: Letter(each) for each in variables(var)})
 
     def suppose(self, statement: Expr) -> Scope:
         fact = Fact(statement, uses=frozenset(var.name for var in statement.free))

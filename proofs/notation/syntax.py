@@ -151,3 +151,24 @@ def is_statement(node: Node) -> bool:
     if is_group(node, "()"):
         return is_statement(node.args[0])
     return node.kind in (Kind.CHAIN, Kind.LOGIC, Kind.NOT, Kind.QUANTIFIED, Kind.PROPERTY)
+
+
+def all_items(node: Node) -> list[Node]:
+    """The items between commas and semicolons alike."""
+    return [part for item in items(node) for part in items(item)]
+
+
+def cartesian_factors(node: Node) -> list[Node]:
+    crossed = node.kind == Kind.TERM and all(each.text == "×" for each in node.args[1::2])
+    return list(node.args[::2]) if crossed else [node]
+
+
+def without_properties(node: Node) -> Node:
+    """What "symmetric" or "convex" is said of."""
+    while node.kind == Kind.PROPERTY:
+        node = node.args[0]
+    return node
+
+
+def call_of(function: Node, *arguments: Node) -> Node:
+    return over(Kind.CALL, [function, over(Kind.GROUP, [joined(Kind.LIST, arguments, ",")], "()")])

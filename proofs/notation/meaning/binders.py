@@ -10,8 +10,21 @@ from proofs.notation.errors import unknown_notation, unreadable
 from proofs.notation.meaning import conventions, definitions
 from proofs.notation.meaning.context import Context, Revision
 from proofs.notation.meaning.ellipses import at_least, run_of
-from proofs.notation.names import name_of
-from proofs.notation.syntax import DOTS, Kind, Node, core, is_statement, letters, links, nodes, over, statements
+from proofs.notation.names import name_of, squared_name
+from proofs.notation.scope import PLAIN
+from proofs.notation.syntax import (
+    DOTS,
+    Kind,
+    Node,
+    core,
+    is_statement,
+    joined,
+    letters,
+    links,
+    nodes,
+    over,
+    statements,
+)
 
 _ORDER = {"<": 1, "≤": 0, ">": 1, "≥": 0}
 
@@ -61,6 +74,18 @@ def conditions(parts: Sequence[Node]) -> list[Node]:
             found += [*waiting, part]
         waiting = []
     return found + waiting
+
+
+def with_trailing_ranges(parts: Sequence[Node]) -> Node | None:
+    """`x_i > 0, i = 1, …, n` as a statement about every i."""
+    ranges = [each for each in parts if is_membership(each) and each.args[0].text in conventions.INDICES]
+    rest = [each for each in parts if each not in ranges]
+    if not ranges or not rest or list(parts[: len(rest)]) != rest:
+        return None
+    body = joined(Kind.LIST, rest, ",")
+    if not all(each.args[0].text in letters(body) for each in ranges):
+        return None
+    return over(Kind.QUANTIFIED, [joined(Kind.LIST, ranges, ","), body], "∀")
 
 
 def _is_split_range(first: Node, second: Node) -> bool:
@@ -287,8 +312,8 @@ def _variable(
     ctx: Context, formal: Node, domain: Expr | None, integer: bool, body: Sequence[Node]
 ) -> tuple[Var, frozenset[str]]:
     name = name_of(formal)
-    if name is None and formal.kind == Kind.SUP and formal.args[1].text == "2":
-        return Var(f"{name_of(formal.args[0])}^{{2}}"), frozenset()
+    if square := squared_name(formal):
+        return Var(square), frozenset()
     if name is None:
         raise unknown_notation(formal.span)
     if formal.kind == Kind.SUB and definitions.entry_of(ctx, formal):
@@ -313,7 +338,7 @@ def _is_held(ctx: Context, name: str, like: Var, body: Sequence[Node]) -> bool:
     outer = ctx.letters.get(name)
     if outer is not None and outer.declared and replace(outer.var, random=False) != like:
         return True
-    both = name in written and all(each.form == (0, 0) for each in through) and not like.integer
+    both = name in written and all(each.form == PLAIN for each in through) and not like.integer
     return both and bool(ctx.choose(("held", name), None))
 
 

@@ -35,7 +35,20 @@ from proofs.notation.meaning.functions import OF_MATRIX, SPECIAL, built_in, fill
 from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import name_of, stem, without_font
 from proofs.notation.scope import Letter, Standing
-from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, is_statement, items, joined, over, scripts
+from proofs.notation.syntax import (
+    DOTS,
+    Kind,
+    Node,
+    all_items,
+    call_of,
+    core,
+    is_group,
+    is_statement,
+    items,
+    joined,
+    over,
+    scripts,
+)
 
 
 def call(ctx: Context, node: Node) -> Expr:
@@ -58,7 +71,7 @@ def call(ctx: Context, node: Node) -> Expr:
         if is_group(argument, "()", "[]", "{}") and not (base.text == "card" and argument.text == "{}")
         else argument
     )
-    arguments = [part for item in items(content) for part in items(item)]
+    arguments = all_items(content)
     if base.kind == Kind.GROUP:
         return _combination(ctx, head, argument)
     function, primes, power = undecorated(ctx, head)
@@ -82,7 +95,7 @@ def _combination(ctx: Context, head: Node, argument: Node) -> Expr:
     def at(node: Node) -> Node:
         if node.kind == Kind.TERM and node.args[1].text == "∘":
             inner = at(joined(Kind.TERM, node.args[2:]))
-            return over(Kind.CALL, [node.args[0], over(Kind.GROUP, [inner], "()")])
+            return call_of(node.args[0], inner)
         if node.kind == Kind.NAME and is_bare_function(ctx, node):
             return over(Kind.CALL, [node, argument])
         return replace(node, args=tuple(map(at, node.args)))
@@ -263,12 +276,7 @@ def postfix(ctx: Context, node: Node) -> Expr:
         return algebra.divide(ctx.value(base), num(100))
     if node.text != "'":
         function = Node(Kind.BIG if node.text == ".sum" else Kind.WORD, node.text[1:], (), node.span)
-        return ctx.read(
-            over(
-                Kind.CALL,
-                [function, over(Kind.GROUP, [over(Kind.LIST, node.args, ",") if node.args[1:] else base], "()")],
-            )
-        )
+        return ctx.read(call_of(function, *node.args))
     name = name_of(node)
     if name is not None and ctx.knows(ctx.spelled(name)):
         return letters.letter(ctx, name, node)

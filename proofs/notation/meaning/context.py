@@ -200,9 +200,8 @@ class Context:
     # Sizes
 
     def unknown(self, name: str, axis: str = "n") -> Dim:
-        """A size that later uses may fix. Until then it is a dimension of its own."""
-        label = f"{axis}_{{{name.removesuffix(FAMILY)}}}"
-        return self.guess.sizes.get(label, Var(label, integer=True))
+        dim = unknown_size(name, axis)
+        return self.guess.sizes.get(dim.name, dim)
 
     def size_from_context(self, node: Node) -> Dim:
         dim = self.unknown(f"{node.text},{node.span.start}{self.unfolding[-1].name if self.unfolding else ''}", "d")
@@ -285,6 +284,11 @@ class Context:
             raise
         finally:
             self.bound, self.unfolding, self.typed, self.entrywise = outer
+
+
+def unknown_size(name: str, axis: str = "n") -> Var:
+    """A size that later uses may fix. Until then it is a dimension of its own."""
+    return Var(f"{axis}_{{{name.removesuffix(FAMILY)}}}", integer=True)
 
 
 def _placed(expr: Expr, node: Node) -> Expr:

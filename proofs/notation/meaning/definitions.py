@@ -7,7 +7,7 @@ from proofs.formula import SCALAR, Dim, Expr, Op, Sort, Var, apply, named
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation, unreadable
 from proofs.notation.meaning.context import Context
-from proofs.notation.names import name_of
+from proofs.notation.names import SQUARED, name_of, squared_name
 from proofs.notation.scope import Definition
 from proofs.notation.syntax import Kind, Node, items, parts_of, scripts
 
@@ -178,8 +178,8 @@ def _bindings(ctx: Context, formal: Node, value: Expr) -> dict[str, Expr]:
     if vector and value.shape == SCALAR and (found := entry_of(ctx, formal)):
         changed = algebra.with_entry(found[1], found[2], value)
         return {found[0]: named(found[0], (), changed) if value == Var(name_of(formal) or "") else changed}
-    if formal.kind == Kind.SUP and formal.args[1] == Node(Kind.NUMBER, "2") and (root := name_of(formal.args[0])):
-        square, side = root + "^{2}", apply(Op.SQRT, value)
+    if square := squared_name(formal):
+        root, side = square.removesuffix(SQUARED), apply(Op.SQRT, value)
         return {square: value, ctx.spelled(root): named(root, (), side) if value == Var(square) else side}
     if (name := name_of(formal)) is None:
         raise unknown_notation(formal.span)

@@ -25,14 +25,15 @@ from proofs.notation.meaning import conventions, definitions
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.groups import operand
 from proofs.notation.meaning.shapes import expect_array
-from proofs.notation.names import name_of
+from proofs.notation.names import name_of, squared_name
 from proofs.notation.syntax import (
     Kind,
     Node,
+    all_items,
     bare,
+    call_of,
     core,
     is_group,
-    items,
     joined,
     letters,
     nodes,
@@ -143,7 +144,7 @@ def differentiated(ctx: Context, variables: Sequence[Node], body: Node, binder: 
     variable = variables[0]
     place, formal = _place(ctx, variable)
     point = place.children[0]
-    name = ctx.spelled(name_of(formal) or f"{name_of(formal.args[0])}^{{2}}")
+    name = ctx.spelled(name_of(formal) or squared_name(formal) or "")
     var = ctx.new_variable(name, Var(name, shape=point.shape))
     with definitions.bound_to(ctx, [formal], [var]):
         value = differentiated(ctx, variables[1:], body) if variables[1:] else operand(ctx, body)
@@ -166,8 +167,7 @@ def _place(ctx: Context, variable: Node) -> tuple[Expr, Node]:
     value = ctx.value(variable)
     if variable.kind == Kind.SUB and algebra.is_op(value, Op.ENTRY):
         return apply(Op.AT, *value.children), variable.args[0]
-    squared = variable.kind == Kind.SUP and variable.args[1].text == "2"
-    if not squared and (
+    if not squared_name(variable) and (
         name_of(variable) is None
         or (algebra.is_op(value, Op.COLUMN, Op.ROW, Op.TRANSPOSE) and variable.kind != Kind.NAME)
     ):
@@ -199,13 +199,16 @@ def _taken_elsewhere(
         or (not moving.isdisjoint(through) and ctx.choose("point", body))
     ):
         return None
-    own = over(Kind.GROUP, [joined(Kind.LIST, [replace(each, span=body.span) for each in formals], ",")], "()")
-    return formals, [ctx.value(each) for each in arguments], over(Kind.CALL, [head, own])
+    return (
+        formals,
+        [ctx.value(each) for each in arguments],
+        call_of(head, *(replace(each, span=body.span) for each in formals)),
+    )
 
 
 def _call_parts(node: Node) -> tuple[Node | None, tuple[Node, ...]]:
     if node.kind in (Kind.CALL, Kind.TERM) and len(node.args) == 2 and is_group(node.args[1], "()"):
-        return node.args[0], tuple(part for item in items(node.args[1].args[0]) for part in items(item))
+        return node.args[0], tuple(all_items(node.args[1].args[0]))
     return None, ()
 
 
@@ -274,7 +277,7 @@ def of_function(
     """The derivative of a function, at its arguments."""
 
     def call(each: Sequence[Node]) -> Expr:
-        return ctx.value(over(Kind.CALL, [head, over(Kind.GROUP, [joined(Kind.LIST, each, ",")], "()")]))
+        return ctx.value(call_of(head, *each))
 
     found = definitions.find(ctx, head, len(arguments))
     usual = name_of(found[0].parameters[0]) if found and found[0].parameters[0].kind == Kind.NAME else None
@@ -323,7 +326,7 @@ def primed(ctx: Context, head: Node, arguments: Sequence[Node], order: int) -> E
     if len(arguments) != 1:
         raise unknown_notation()
     point = ctx.value(arguments[0])
-    if point.shape == SCALAR or ctx.value(over(Kind.CALL, [head, over(Kind.GROUP, arguments, "()")])).shape == SCALAR:
+    if point.shape == SCALAR or ctx.value(call_of(head, *arguments)).shape == SCALAR:
         return of_function(ctx, head, arguments, order)
     hole = Node(Kind.NAME, "#entry", (), arguments[0].span)
 

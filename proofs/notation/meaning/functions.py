@@ -9,7 +9,7 @@ from proofs.notation.errors import unknown_notation
 from proofs.notation.meaning import conventions, definitions, groups, norms, powers, sets
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.shapes import expect_array
-from proofs.notation.syntax import Kind, Node, is_group, items, nodes, over, rewritten, scripts
+from proofs.notation.syntax import Kind, Node, call_of, is_group, items, nodes, over, rewritten, scripts
 
 _ENTRYWISE = {
     "log": Op.LOG, "exp": Op.EXP, "sqrt": Op.SQRT, "abs": Op.ABS, "sign": Op.SIGN, "sin": Op.SIN, "cos": Op.COS,
@@ -185,11 +185,7 @@ def _proximal(ctx: Context, name: str, lower: Node, point: Expr) -> Expr:
     else:
         dotted = any(each == Node(Kind.SYMBOL, ":") for each in nodes(lower))
         *scale, function = lower.args if lower.kind == Kind.TERM else items(lower)[::-1]
-        body = (
-            filled_in(lower, hole)
-            if dotted
-            else over(Kind.TERM, [*scale, over(Kind.CALL, [function, over(Kind.GROUP, [hole], "()")])])
-        )
+        body = filled_in(lower, hole) if dotted else over(Kind.TERM, [*scale, call_of(function, hole)])
         with ctx.binding({hole.text: var}):
             domain, objective = algebra.everything(var), apply(Op.ADD, ctx.value(body), distance)
     return apply(Op.THE, bind(Binder.ARGMIN, var, domain, objective))

@@ -9,9 +9,9 @@ from proofs.notation.errors import unknown_notation, unreadable
 from proofs.notation.meaning import definitions, sets
 from proofs.notation.meaning.context import Context, Revision
 from proofs.notation.meaning.shapes import apart, expect_array
-from proofs.notation.names import FAMILY, name_of, stem
-from proofs.notation.scope import Letter
-from proofs.notation.syntax import Kind, Node, core, is_group, letters, nodes, over
+from proofs.notation.names import FAMILY, SQUARED, name_of, stem
+from proofs.notation.scope import PLAIN, Letter
+from proofs.notation.syntax import Kind, Node, call_of, core, is_group, letters, nodes, over
 
 ONE = r"\mathbf{1}"
 
@@ -40,12 +40,12 @@ def letter(ctx: Context, text: str, node: Node) -> Expr:
     known = ctx.letters.get(text)
     for definition in sorted(ctx.definitions(text), key=lambda each: each.form):
         # p stays a dimension beside p_i = …, and σ a number beside σ(t) = …
-        if definition.form == (0, 0) or known is None or (known.var.shape != SCALAR and not definition.parameters):
+        if definition.form == PLAIN or known is None or (known.var.shape != SCALAR and not definition.parameters):
             return definitions.whole(ctx, definition)
     if _is_function_of_x(ctx, text, known):
         return ctx.read(at_x(node))
-    if known is None and text + "^{2}" in ctx.scope.definitions:
-        return named(text, (), apply(Op.SQRT, letter(ctx, text + "^{2}", node)))
+    if known is None and text + SQUARED in ctx.scope.definitions:
+        return named(text, (), apply(Op.SQRT, letter(ctx, text + SQUARED, node)))
     if known is None:
         return _constant(ctx, text, node) or _new_letter(ctx, text, node)
     if known.arguments is not None:
@@ -64,9 +64,7 @@ def letter(ctx: Context, text: str, node: Node) -> Expr:
 
 
 def at_x(function: Node) -> Node:
-    return over(
-        Kind.CALL, [function, Node(Kind.GROUP, "()", (Node(Kind.NAME, "x", (), function.span),), function.span)]
-    )
+    return call_of(function, Node(Kind.NAME, "x", (), function.span))
 
 
 def _is_function_of_x(ctx: Context, text: str, known: Letter | None) -> bool:

@@ -32,6 +32,7 @@ from proofs.notation.syntax import (
     DOTS,
     Kind,
     Node,
+    all_items,
     core,
     is_group,
     is_statement,
@@ -71,7 +72,7 @@ def _conditions(lower: Node | None) -> list[Node]:
         return _conditions(lower.args[0]) + _conditions(lower.args[1])
     if lower.kind == Kind.TERM and all(part.text in conventions.INDICES for part in lower.args):
         return list(lower.args)
-    return binders.conditions([part for item in items(lower) for part in items(item)])
+    return binders.conditions(all_items(lower))
 
 
 def _variables(ctx: Context, operator: Node, body: Sequence[Node]) -> tuple[list[Node], list[Node]]:

@@ -5,14 +5,25 @@ from fractions import Fraction
 
 from proofs.formula import SCALAR, Expr, Op, Shape, Sort, Var, apply, conjunction, named, num, size
 from proofs.notation import algebra
-from proofs.notation.errors import unknown_notation
+from proofs.notation.errors import unknown_notation, unreadable
 from proofs.notation.meaning import conventions, sets
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.definitions import bound_to, library
 from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import name_of, stem, without_font
 from proofs.notation.scope import Standing
-from proofs.notation.syntax import Kind, Node, is_group, is_statement, items, letters, nodes, over, parts_of, scripts
+from proofs.notation.syntax import (
+    Kind,
+    Node,
+    is_group,
+    is_statement,
+    items,
+    letters,
+    nodes,
+    over,
+    parts_of,
+    scripts,
+)
 
 MOMENTS = {r"\mathbb{V}": "Var", "V": "Var", "Var": "Var", "Cov": "Cov", "Corr": "Corr", "sd": "sd"}
 _LAWS = {

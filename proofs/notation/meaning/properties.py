@@ -25,7 +25,7 @@ from proofs.notation.meaning.relations import ORDERS, independence
 from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import name_of
 from proofs.notation.scope import Letter, Standing
-from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, items, letters, over
+from proofs.notation.syntax import DOTS, Kind, Node, call_of, core, is_group, items, letters, over
 
 _CURVATURES = {
     "convex": (Binder.CONVEX, False), "concave": (Binder.CONVEX, True), "increasing": (Binder.FORALL, False),
@@ -110,7 +110,7 @@ def _function(ctx: Context, subject: Node) -> tuple[Node, Node, Shape | None]:
             ctx.letters[name] = Letter(Var(name), Standing.BOUNDED, arguments=(SCALAR,))
         shapes = ctx.letters[name].arguments if name in ctx.letters else (SCALAR,)
         formal = Node(Kind.NAME, "x", (), subject.span)
-        return formal, over(Kind.CALL, [subject, over(Kind.GROUP, [formal], "()")]), (shapes or (SCALAR,))[0]
+        return formal, call_of(subject, formal), (shapes or (SCALAR,))[0]
     usual = [each for each in conventions.VARIABLES if each in letters(subject)]
     if len(usual) != 1 or name:
         raise unreadable("nothing says which letter varies here", "rien n'indique quelle lettre varie ici")

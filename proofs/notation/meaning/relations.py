@@ -27,7 +27,18 @@ from proofs.notation.meaning.ellipses import folded, run_of
 from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import stem
 from proofs.notation.scope import Standing
-from proofs.notation.syntax import DOTS, Kind, Node, is_group, items, letters, links, nodes, over, rewritten
+from proofs.notation.syntax import (
+    DOTS,
+    Kind,
+    Node,
+    is_group,
+    items,
+    letters,
+    links,
+    nodes,
+    over,
+    rewritten,
+)
 
 ORDERS = {"<": Op.LT, "≤": Op.LE, ">": Op.GT, "≥": Op.GE}
 

@@ -2,10 +2,10 @@
 
 from proofs.formula import TRUE, Bind, Binder, Expr, Op, Sort, apply, conjunction
 from proofs.notation.errors import unknown_notation
-from proofs.notation.meaning import binders, conventions, groups, probability, sets
+from proofs.notation.meaning import binders, groups, probability, sets
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.ellipses import folded
-from proofs.notation.syntax import Kind, Node, is_group, is_statement, items, joined, letters, over
+from proofs.notation.syntax import Kind, Node, all_items, is_group, is_statement, items, over
 
 _CONNECTIVES = {"and": Op.AND, "∧": Op.AND, "∩": Op.AND, "or": Op.OR, "∨": Op.OR, "∪": Op.OR}
 
@@ -35,21 +35,9 @@ def negation(ctx: Context, node: Node) -> Expr:
 def listing(ctx: Context, node: Node) -> Expr:
     if (table := groups.inline_cases(node)) is not None:
         return ctx.read(table)
-    parts = binders.conditions([part for item in node.args for part in items(item)])
-    ranges = [
-        each
-        for each in parts[1:]
-        if binders.is_membership(each)
-        and each.args[0].text in conventions.INDICES
-        and each.args[0].text not in ctx.bound
-    ]
-    rest = [each for each in parts if each not in ranges]
-    if (
-        ranges
-        and parts[: len(rest)] == rest
-        and all(each.args[0].text in letters(over(Kind.LIST, rest)) for each in ranges)
-    ):
-        return ctx.truth(over(Kind.QUANTIFIED, [joined(Kind.LIST, ranges, ","), joined(Kind.LIST, rest, ",")], "∀"))
+    parts = binders.conditions(all_items(node))
+    if quantified := binders.with_trailing_ranges(parts):
+        return ctx.truth(quantified)
     return conjunction(folded(ctx, Binder.FORALL, parts, ctx.truth))
 
 

@@ -11,8 +11,18 @@ from proofs.notation.meaning.letters import IDENTITY, ONE, is_transposed_somewhe
 from proofs.notation.meaning.norms import norm
 from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import FAMILY, name_of, stem, without_font
-from proofs.notation.scope import Letter, Standing
-from proofs.notation.syntax import Kind, Node, bare, is_group, is_statement, items, letters, nodes, parts_of
+from proofs.notation.scope import PLAIN, Letter, Standing
+from proofs.notation.syntax import (
+    Kind,
+    Node,
+    bare,
+    is_group,
+    is_statement,
+    items,
+    letters,
+    nodes,
+    parts_of,
+)
 
 _INDICATORS = (ONE, *IDENTITY, r"\chi")
 
@@ -130,7 +140,7 @@ def _indexed_letter(ctx: Context, text: str, node: Node) -> Expr:
     elif members or (text in ctx.letters and text not in ctx.scope.definitions):
         whole = (members or ctx.letters[text]).var
         ctx.used.add(whole.name)
-    elif any(each.form == (0, 0) for each in ctx.definitions(text)):
+    elif any(each.form == PLAIN for each in ctx.definitions(text)):
         whole = letter(ctx, text, base)
     if _is_label(ctx, index, whole):
         own = name_of(node)

@@ -10,7 +10,7 @@ from proofs.notation.meaning.entries import part_of
 from proofs.notation.meaning.letters import known_value, letter
 from proofs.notation.meaning.powers import entrywise, raised
 from proofs.notation.meaning.subscripts import listed, signed_part
-from proofs.notation.names import FAMILY, is_upper_label, name_of, stem, without_font
+from proofs.notation.names import FAMILY, is_upper_label, name_of, squared_name, stem, without_font
 from proofs.notation.syntax import Kind, Node, is_group, letters, nodes, over, scripts
 
 
@@ -48,13 +48,8 @@ def superscript(ctx: Context, node: Node) -> Expr:
         and (is_group(inner, ".|") or not letters(lower) & conventions.INDICES)
     ):
         return _between(ctx, inner.args[0], lower, exponent)
-    if (
-        exponent.text == "2"
-        and (root := name_of(base))
-        and ctx.knows(root + "^{2}")
-        and (root not in ctx.bound or root + "^{2}" in ctx.bound)
-    ):
-        return letter(ctx, root + "^{2}", node)
+    if (square := squared_name(node)) and ctx.knows(square) and (name_of(base) not in ctx.bound or square in ctx.bound):
+        return letter(ctx, square, node)
     if is_upper_label(exponent) and (text := name_of(node)):
         return known_value(ctx, node) or _labelled(ctx, node, text)
     if exponent.text == "i" and name_of(inner) and _is_sample_without_brackets(ctx, inner):
