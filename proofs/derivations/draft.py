@@ -21,7 +21,7 @@ from proofs.derivations.handout import (
     Question,
     Standing,
 )
-from proofs.formula import TRUE, Expr, Var, transform
+from proofs.formula import TRUE, Expr, Problem, Var, transform, variables
 from proofs.formula.printer import latex
 from proofs.language import Text
 from proofs.library import standard_scope
@@ -118,18 +118,22 @@ class Draft:
         by: Text | None = None,
         **results: Expr,
     ) -> Step:
-        """Decide a claim, given the steps that it uses. Where the kernel finds no proof, it rests on the theorem `by`."""
+        """Decide a claim, given the steps that it uses. If the kernel finds no proof, it rests on the theorem `by`."""
         pieces = tuple(_filled(piece, values, results).strip() for piece in text.split("&"))
         problem = read(" ".join(pieces), self.scope).problem()
         if any(not set(step.hypotheses) <= set(problem.hypotheses) for step in using):
             raise ValueError(f"{text} uses a step whose hypotheses are no longer in force")
-        helped = replace(problem, hypotheses=(*problem.hypotheses, *(step.claim for step in using)))
+        helped = _focused(problem, [step.claim for step in using])
         verdict = guarded(lambda: decide(helped))
         if verdict.status.flagged:
             raise UncertifiedError(problem.claim, verdict)
         for name, value in results.items():
             self._results[name] = Result(value, problem.claim, helped.hypotheses, verdict)
         return Step(pieces, layout, _evidence(verdict, using, by), problem.claim, problem.hypotheses)
+
+    def result(self, name: str, value: Expr, text: str, layout: Layout = Layout.INLINE) -> Step:
+        """A claim about a result whose name is itself computed. The result is #1."""
+        return self.claim(text.replace("#1", f"#{name}"), layout=layout, using=(), by=None, **{name: value})
 
     def show(
         self, text: str, *values: Expr | str, using: Sequence[Step] = (), by: Text | None = None, **results: Expr
@@ -158,6 +162,13 @@ def _filled(text: str, values: Sequence[Expr | str], results: dict[str, Expr]) -
         return found if isinstance(found, str) else latex(found)
 
     return re.sub(r"#(\d|[a-z][a-z_]*)", value, text)
+
+
+def _focused(problem: Problem, lemmas: Sequence[Expr]) -> Problem:
+    """The claim from its lemmas, and from the hypotheses that speak only of their letters: a much shorter search."""
+    letters = set(variables(problem.claim, *lemmas))
+    about = [hypothesis for hypothesis in problem.hypotheses if hypothesis.free <= letters]
+    return replace(problem, hypotheses=(*about, *lemmas))
 
 
 def _evidence(verdict: Verdict, using: Sequence[Step], by: Text | None) -> Evidence:

@@ -13,9 +13,11 @@ from proofs.derivations.draft import Draft, mention, replaced
 from proofs.derivations.figure import Axis, Dots, Line, Plot, numbered, points
 from proofs.derivations.handout import Citation, Derivation, Layout
 from proofs.derivations.topics import PENALTIES, theorems
-from proofs.derivations.topics.kink import three_cases
+from proofs.derivations.topics.kink import factored, three_cases
 from proofs.formula import Expr, Op, apply, minus, num
 from proofs.language import Text
+
+_BEST = r"\operatorname*{argmin}_{\beta_j \in \mathbb{R}} \mathcal{L}_j(\beta_j)"
 
 
 def derive(smooth: str = r"\|Y - X\beta\|_2^2 + \lambda\|\beta\|_2^2", weight: str = r"\mu") -> Derivation:
@@ -57,7 +59,7 @@ def _partial(d: Draft, smooth: str, weight: str) -> Expr:
     # The slope is affine in β_j: write it as a multiple of β_j, plus its value at zero.
     own = d.read(r"\beta_j")
     at_zero, at_one = (replaced(replaced(slope, correlation, apart), own, num(value)) for value in (0, 1))
-    rate = engine.tidy(minus(at_one, at_zero), facts)
+    rate = factored(engine.tidy(minus(at_one, at_zero), facts))
     reduced = apply(Op.ADD, apply(Op.MUL, rate, own), engine.tidy(at_zero, facts))
     derivative = r"\frac{\partial \mathcal{L}(\beta)}{\partial \beta_j}"
     d.say(
@@ -89,10 +91,7 @@ def _update(d: Draft, slope: Expr, weight: str) -> Expr:
         "Exactly one case arises, and one formula covers all three: #1. We conclude that #2.",
         "Un cas et un seul se présente, et une même formule les résume : #1. On conclut que #2.",
         d.show("#1 = #cases", update, cases=cases),
-        d.conclude(
-            r"\operatorname*{argmin}_{\beta_j \in \mathbb{R}} \mathcal{L}_j(\beta_j) = \left\{#update\right\}",
-            update=update,
-        ),
+        d.conclude(rf"{_BEST} = \left\{{#update\right\}}", update=update),
     )
     with d.locally():
         at_zero = engine.tidy(replaced(update, d.read("R_j"), d.read("0")), facts)
@@ -100,7 +99,7 @@ def _update(d: Draft, slope: Expr, weight: str) -> Expr:
             "This form does not divide by $|R_j|$, so it always has a value. In particular, if #1, then #2.",
             "Cette écriture ne divise pas par $|R_j|$ : elle a toujours un sens. En particulier, si #1, alors #2.",
             d.suppose("R_j = 0"),
-            d.claim("#1 = #at_zero", update, at_zero=at_zero),
+            d.claim(rf"{_BEST} = \{{#at_zero\}}", at_zero=at_zero),
         )
     return update
 
@@ -110,16 +109,16 @@ def _algorithm(d: Draft, update: Expr) -> None:
         r"Start from any vector $\beta$, and repeat the following sweep until it no longer moves. For $j$ from $1$ to "
         "$p$, compute $R_j$ from the current coordinates, and apply the update #1. No update increases the criterion, "
         "by question 2.",
-        r"On part d'un vecteur $\beta$ quelconque et on répète le balayage suivant jusqu'à stabilisation. Pour $j$ allant "
-        "de $1$ à $p$, on calcule $R_j$ avec les coordonnées courantes, puis on fait la mise à jour #1. D'après la "
-        "question 2, aucune mise à jour n'augmente le critère.",
+        r"On part d'un vecteur $\beta$ quelconque et on répète le balayage suivant jusqu'à stabilisation. Pour $j$ "
+        "allant de $1$ à $p$, on calcule $R_j$ avec les coordonnées courantes, puis on fait la mise à jour #1. "
+        "D'après la question 2, aucune mise à jour n'augmente le critère.",
         mention(r"\beta_j \leftarrow #1", update, layout=Layout.DISPLAY),
     )
     d.say(
         r"The quadratic part is strongly convex, since $\lambda$ is positive, and the $\ell^1$ penalty is convex and "
         "separable. So the iterates converge to the unique minimiser#1.",
-        r"La partie quadratique est fortement convexe, car $\lambda$ est strictement positif, et la pénalité $\ell^1$ est "
-        "convexe et séparable. Les itérés convergent donc vers l'unique minimiseur#1.",
+        r"La partie quadratique est fortement convexe, car $\lambda$ est strictement positif, et la pénalité "
+        r"$\ell^1$ est convexe et séparable. Les itérés convergent donc vers l'unique minimiseur#1.",
         Citation(theorems.COORDINATE_DESCENT),
     )
     d.draw(
@@ -150,6 +149,6 @@ def _plot(update: Any, sweeps: int = 12) -> Plot:
     iterates = np.array(list(islice(coordinate_descent(update, design, response, l1=0.5, l2=0.25), sweeps + 1)))
     decades = np.log10(np.maximum(np.linalg.norm(iterates - minimiser, axis=1), np.finfo(float).eps))
     low, curve = int(np.floor(decades.min())), points(range(sweeps + 1), decades)
-    ticks = {float(k): f"10^{{{k}}}" if k else "1" for k in range(0, low - 1, -2)}
+    ticks = {float(k): f"10^{{{k}}}" if k else "1" for k in range(0, low - 1, -1 - (-low) // 5)}
     x_axis = Axis(-0.5, sweeps + 0.5, numbered(*range(0, sweeps + 1, 2)), Text("sweeps", "balayages"))
     return Plot(x_axis, Axis(low, 1, ticks, "distance"), (Line(curve, style="thin"), Dots(curve)))

@@ -44,8 +44,8 @@ def _duality(d: Draft, distance: str, weight: str) -> None:
     d.say(
         r"From now on, suppose that #1. As $\lambda$ grows from zero, the norm $\|S_\lambda(\beta)\|_1$ decreases "
         r"continuously from $\|\beta\|_1$ to zero, so it takes the value $R$#2. Let #3 be such that #4.",
-        r"On suppose désormais que #1. Quand $\lambda$ croît à partir de zéro, la norme $\|S_\lambda(\beta)\|_1$ décroît "
-        r"continûment de $\|\beta\|_1$ à zéro, et prend donc la valeur $R$#2. Soit #3 tel que #4.",
+        r"On suppose désormais que #1. Quand $\lambda$ croît à partir de zéro, la norme $\|S_\lambda(\beta)\|_1$ "
+        r"décroît continûment de $\|\beta\|_1$ à zéro, et prend donc la valeur $R$#2. Soit #3 tel que #4.",
         d.let(r"\|\beta\|_1 > R"),
         Citation(theorems.INTERMEDIATE_VALUE),
         d.let(r"\lambda_\star > 0"),
@@ -96,11 +96,13 @@ def _threshold(d: Draft, shrunk: engine.Solution) -> tuple[Expr, Expr]:
     d.let(rf"J_\star \in {_INDICES}")
     survivors = d.suppose(rf"J_\star = \max\{{J \in {_INDICES} : |\beta_{{(J)}}| > #1\}}", cut, layout=Layout.DISPLAY)
     total = substitute(total, {length: d.letter(r"J_\star")})
-    balance = d.show(rf"R = \|{_SHRUNK}\|_1 = \sum_{{j=1}}^{{J_\star}} (#1) = #2", term, total)
+    balance = d.show(
+        rf"R = \|{_SHRUNK}\|_1 = \sum_{{j=1}}^{{p}} \left(#1\right)_+ = \sum_{{j=1}}^{{J_\star}} (#1) = #2", term, total
+    )
     threshold = engine.solve(d.read("#1 = R", total), star, facts)
     d.say(
-        "Sort the coordinates by decreasing absolute value, writing #1. The radius is positive, so at least one of them "
-        r"survives the thresholding. Define #2. Exactly the first $J_\star$ sorted coordinates survive, so #3. "
+        "Sort the coordinates by decreasing absolute value, writing #1. The radius is positive, so at least one of "
+        r"them survives the thresholding. Define #2. Exactly the first $J_\star$ sorted coordinates survive, so #3. "
         "Solving for the threshold gives #4.",
         "On range les coordonnées par valeur absolue décroissante, en notant #1. Le rayon étant strictement positif, "
         r"l'une au moins survit au seuillage. On pose #2. Ce sont les $J_\star$ premières qui survivent, donc #3. "

@@ -52,17 +52,17 @@ def _fitted_values(d: Draft, fit: str) -> None:
     triangle = d.claim(r"\|m\|_1 \leq \frac{1}{2}\|#1\|_1 + \frac{1}{2}\|#2\|_1", first, second)
     mean = r"\frac{1}{2}\mathcal{L}(#1) + \frac{1}{2}\mathcal{L}(#2)"
     below = d.show(rf"\mathcal{{L}}(m) + #3 \leq {mean}", first, second, gap, using=[squares, triangle])
-    above = d.claim(rf"{mean} \leq \mathcal{{L}}(m)", first, second)
-    vanishes = d.claim(r"#1 \leq 0", gap, using=[below, above])
+    above = [d.claim(r"\mathcal{L}(#1) \leq \mathcal{L}(m)", solution) for solution in (first, second)]
+    vanishes = d.claim(r"#1 \leq 0", gap, using=[below, *above])
     d.say(
         "Expanding the squares gives #1. By the triangle inequality, #2. Adding the two relations, we get #3. "
-        "But both solutions minimise the criterion, so #4. Hence #5, and the fitted values agree: #6.",
-        "En développant les carrés, on obtient #1. Par l'inégalité triangulaire, #2. En sommant, il vient #3. "
-        "Or les deux solutions minimisent le critère, donc #4. Ainsi #5, et les valeurs ajustées coïncident : #6.",
+        "But both solutions minimise the criterion, so #4 and #5. Hence #6, and the fitted values agree: #7.",
+        "En développant les carrés, on obtient #1. Par l'inégalité triangulaire, #2. En sommant, il vient #3. Or "
+        "les deux solutions minimisent le critère, donc #4 et #5. Ainsi #6, et les valeurs ajustées coïncident : #7.",
         squares,
         triangle,
         below,
-        above,
+        *above,
         vanishes,
         d.conclude("X#1 = X#2", first, second, using=[vanishes]),
     )

@@ -2,14 +2,16 @@
 
 from itertools import pairwise
 
+import sympy
+
 from proofs.derivations import engine
-from proofs.derivations.draft import Draft
+from proofs.derivations.draft import Draft, replaced
 from proofs.derivations.engine.facts import is_op
 from proofs.derivations.figure import Area, Axis, Colour, Dots, Label, Line, Plot, Point, numbered, points
 from proofs.derivations.handout import Derivation, Formula, Layout
 from proofs.derivations.topics import LOGISTIC
 from proofs.derivations.topics.link import SIGMOID, define_link
-from proofs.formula import Expr, Op, minus, unfold, walk
+from proofs.formula import Expr, Op, minus, substitute, unfold, walk
 from proofs.language import Text
 
 _HALF = "1/2"
@@ -21,8 +23,8 @@ def derive(link: str = SIGMOID) -> Derivation:
     d = Draft()
     with d.exercise(LOGISTIC, 1, "A classifier on a segment", "Un classifieur sur un segment"):
         d.say(
-            r"For #1, the sigmoid is defined by #2. Let #3 and #4. Define #5. The input $x$ is put in class 1 when this "
-            r"number is at least $1/2$, and in class 0 otherwise.",
+            "For #1, the sigmoid is defined by #2. Let #3 and #4. Define #5. The input $x$ is put in class 1 when "
+            "this number is at least $1/2$, and in class 0 otherwise.",
             r"Pour #1, la sigmoïde est définie par #2. Soient #3 et #4. On pose #5. L'entrée $x$ est rangée dans la "
             r"classe 1 quand ce nombre vaut au moins $1/2$, et dans la classe 0 sinon.",
             *define_link(d, link),
@@ -56,7 +58,7 @@ def _class_one(d: Draft, probability: str, unknown: str, name: str, layout: Layo
     """Solve for the values of `unknown` that are put in class 1."""
     condition = rf"{probability} \geq {_HALF}"
     region = engine.solve(d.read(condition), d.read(unknown), d.facts())
-    return d.claim(rf"{condition} \iff #{name}", layout=layout, using=(), by=None, **{name: region}), region
+    return d.result(name, region, rf"{condition} \iff #1", layout), region
 
 
 def _sigmoid(d: Draft) -> None:
@@ -66,8 +68,8 @@ def _sigmoid(d: Draft) -> None:
         d.say(
             r"The function $C_{0,1}$ is the sigmoid. It is strictly increasing, since #1. Its limits are #2 and #3. "
             "Finally #4 and #5, so the curve is symmetric about the point where it meets the vertical axis.",
-            r"La fonction $C_{0,1}$ est la sigmoïde. Elle est strictement croissante, car #1. Ses limites sont #2 et #3. "
-            "Enfin #4 et #5 : la courbe est symétrique par rapport au point où elle coupe l'axe des ordonnées.",
+            "La fonction $C_{0,1}$ est la sigmoïde. Elle est strictement croissante, car #1. Ses limites sont #2 et "
+            "#3. Enfin #4 et #5 : la courbe est symétrique par rapport au point où elle coupe l'axe des ordonnées.",
             d.show(r"\sigma'(t) = #slope > 0", slope=engine.gradient(unfold(sigmoid), t)),
             d.claim(r"\lim_{t \to -\infty} \sigma(t) = #lower_limit", lower_limit=left),
             d.claim(r"\lim_{t \to +\infty} \sigma(t) = #upper_limit", upper_limit=right),
@@ -78,29 +80,40 @@ def _sigmoid(d: Draft) -> None:
     with d.question(2, "The decision threshold", "Le seuil de décision"):
         likelier = d.read(rf"\sigma(t) \geq {_HALF}")
         odds = next(node for node in walk(sigmoid) if is_op(node, Op.EXP))
+        with d.locally():
+            d.let("u > 0")
+            u = d.letter("u")
+            cleared = substitute(engine.solve(replaced(unfold(likelier), odds, u), u, d.facts()), {u: odds})
         d.say(
             "Multiplying by the denominator, which is positive, we get #1. The exponential is increasing, so #2.",
             "En multipliant par le dénominateur, qui est positif, on obtient #1. L'exponentielle étant croissante, #2.",
-            d.claim(r"#1 \iff #2", likelier, engine.solve(likelier, odds, facts)),
+            d.claim(rf"\sigma(t) \geq {_HALF} \iff #1", cleared),
             _class_one(d, r"\sigma(t)", "t", "threshold", Layout.BOXED)[0],
         )
+
+
+def _on_segment(d: Draft, probability: str, name: str) -> tuple[Formula, Formula]:
+    """The condition on x for class 1, and the interval of inputs that meet it."""
+    step, region = _class_one(d, probability, "x", name, Layout.INLINE)
+    inputs = engine.to_sympy(region).as_set() & sympy.Interval(-1, 1)
+    interval = d.read("[#1, #2]", sympy.latex(inputs.inf), sympy.latex(inputs.sup))
+    members = rf"\{{x \in [-1, 1] : {probability} \geq {_HALF}\}}"
+    return step, d.result(f"{name}_class", interval, f"{members} = #1", Layout.BOXED)
 
 
 def _segment(d: Draft) -> None:
     with d.question(3, "A first example", "Un premier exemple"):
         d.say(
-            "By question 2, we have #1. So class 1 is $[0, 1]$, and class 0 is $[-1, 0)$.",
-            r"D'après la question 2, on a #1. La classe 1 est donc $[0, 1]$, et la classe 0 est $\mathopen{[}-1, 0\mathclose{[}$.",
-            _class_one(d, "C_{0,1}(x)", "x", "rising", Layout.INLINE)[0],
+            "By question 2, we have #1. This gives class 1: #2. Class 0 is the rest of the segment, to its left.",
+            "D'après la question 2, on a #1. On en déduit la classe 1 : #2. La classe 0 est le reste du segment, "
+            "à sa gauche.",
+            *_on_segment(d, "C_{0,1}(x)", "rising"),
         )
     with d.question(4, "A second example", "Un second exemple"):
         d.say(
-            "In the same way, we have #1. This holds on the whole segment, so #2. Every input is in class 1, and class 0 "
-            "is empty.",
-            "De même, on a #1. C'est vrai sur tout le segment, donc #2. Toutes les entrées sont dans la classe 1, et la "
-            "classe 0 est vide.",
-            _class_one(d, "C_{1,-1}(x)", "x", "falling", Layout.INLINE)[0],
-            d.claim(rf"C_{{1,-1}}(x) \geq {_HALF}"),
+            "In the same way, we have #1, hence #2. Every input is in class 1, and class 0 is empty.",
+            "De même, on a #1, d'où #2. Toutes les entrées sont dans la classe 1, et la classe 0 est vide.",
+            *_on_segment(d, "C_{1,-1}(x)", "falling"),
         )
 
 
@@ -108,8 +121,10 @@ def _steep(d: Draft, number: int, sign: str) -> None:
     probability, end = r"C_{\alpha, \beta}(x)", rf"{sign}\infty"
     with d.question(number, f"The limit at ${end}$", f"La limite en ${end}$"):
         d.say(
-            r"Fix $\alpha$ and a non-zero input. In the end, the class depends on the sign of $x$ alone.",
-            r"On fixe $\alpha$ et une entrée non nulle. À la limite, la classe ne dépend que du signe de $x$.",
+            r"Fix $\alpha$ and $x$, which is not zero. The score $\alpha + \beta x$ tends to infinity, with "
+            + ("the sign of $x$." if sign == "+" else "the sign opposite to that of $x$."),
+            r"On fixe $\alpha$ et $x$, non nul. Le score $\alpha + \beta x$ tend vers l'infini, avec "
+            + ("le signe de $x$." if sign == "+" else "le signe opposé à celui de $x$."),
         )
         for order, side in ((">", "right"), ("<", "left")):
             with d.locally():
@@ -120,7 +135,7 @@ def _steep(d: Draft, number: int, sign: str) -> None:
                     f"If #1, then #2, so $x$ ends up in class {label}.",
                     f"Si #1, alors #2, donc $x$ finit dans la classe {label}.",
                     condition,
-                    d.claim(rf"\lim_{{\beta \to {end}}} {probability} = #{name}", **{name: value}),
+                    d.result(name, value, rf"\lim_{{\beta \to {end}}} {probability} = #1"),
                 )
 
 

@@ -1,7 +1,7 @@
 """The logistic likelihood, its derivatives, and why it has one maximiser."""
 
 from proofs.derivations import engine
-from proofs.derivations.draft import Draft
+from proofs.derivations.draft import Draft, Step
 from proofs.derivations.engine.facts import is_op, zero
 from proofs.derivations.handout import Citation, Derivation, Layout
 from proofs.derivations.topics import LOGISTIC, theorems
@@ -9,7 +9,7 @@ from proofs.derivations.topics.link import SIGMOID, define_link
 from proofs.formula import Expr, Op, apply, substitute, transform, unfold
 
 _LOSS = r"\mathcal{L}(\beta)"
-_LEAST = r"\Bigl(\min_{1 \leq i \leq n} w_i\Bigr)"
+_LEAST = r"\left(\min_{1 \leq i \leq n} w_i\right)"
 
 
 def derive(link: str = SIGMOID) -> Derivation:
@@ -30,9 +30,9 @@ def derive(link: str = SIGMOID) -> Derivation:
         with d.question(2, "Gradient and Hessian", "Gradient et hessienne"):
             loss = _derivatives(d)
         with d.question(3, "A lower bound on the curvature", "Une minoration de la courbure"):
-            _curvature(d)
+            bound = _curvature(d)
         with d.question(4, "Existence and uniqueness", "Existence et unicité"):
-            _minimiser(d, loss)
+            _minimiser(d, loss, bound)
     return d.finished()
 
 
@@ -41,10 +41,10 @@ def _likelihood(d: Draft) -> None:
     factor = rf"{probability}^{{y_i}} (1 - {probability})^{{1 - y_i}}"
     with d.locally():
         d.say(
-            f"Let #1. Given its input, label $i$ is 1 with probability ${probability}$, and 0 otherwise. One expression "
-            "covers both cases.",
-            f"Soit #1. Sachant son entrée, l'étiquette $i$ vaut 1 avec probabilité ${probability}$, et 0 sinon. Une même "
-            "expression couvre les deux cas.",
+            f"Let #1. Given its input, label $i$ is 1 with probability ${probability}$, and 0 otherwise. One "
+            "expression covers both cases.",
+            f"Soit #1. Sachant son entrée, l'étiquette $i$ vaut 1 avec probabilité ${probability}$, et 0 sinon. Une "
+            "même expression couvre les deux cas.",
             d.let(r"i \in \{1, \dots, n\}"),
         )
         for label in "10":
@@ -62,8 +62,8 @@ def _likelihood(d: Draft) -> None:
     d.say(
         "The pairs are independent, so the probability of all the labels, given the inputs, is the product defined "
         "by #1. Writing out the sigmoid, we get #2.",
-        "Les couples étant indépendants, la probabilité de l'ensemble des étiquettes, sachant les entrées, est le produit "
-        "défini par #1. En explicitant la sigmoïde, on obtient #2.",
+        "Les couples étant indépendants, la probabilité de l'ensemble des étiquettes, sachant les entrées, est le "
+        "produit défini par #1. En explicitant la sigmoïde, on obtient #2.",
         definition,
         d.conclude(r"P(\beta) = #likelihood", likelihood=likelihood),
     )
@@ -91,14 +91,14 @@ def _derivatives(d: Draft) -> Expr:
     with d.locally():
         d.let(r"i \in \{1, \dots, n\}")
         weight = substitute(slope, {d.letter("t"): d.read(r"x_i^\top \beta")})
-    weights = d.let("w_i = #1", weight)
+    weights = d.let("w_i = #1", weight, layout=Layout.DISPLAY)
     diagonal = d.let(r"W = \operatorname{diag}(w_1, \dots, w_n)")
     product = transform(
         engine.matrix_form(hessian, d.facts("X")), lambda node: d.read("W") if is_op(node, Op.DIAG) else node
     )
     d.say(
-        "Define #1 and #2. In matrix form, we then have #3.",
-        "On pose #1 et #2. Sous forme matricielle, on a alors #3.",
+        "Define #1, and let #2. In matrix form, we then have #3.",
+        "On pose #1, et on note #2. Sous forme matricielle, on a alors #3.",
         weights,
         diagonal,
         d.conclude(r"M(\beta) = #hessian_matrix", hessian_matrix=product),
@@ -106,33 +106,35 @@ def _derivatives(d: Draft) -> Expr:
     return loss
 
 
-def _curvature(d: Draft) -> None:
+def _curvature(d: Draft) -> Step:
     definition = d.let(rf"c(\beta) = {_LEAST} \lambda_{{\min}}(X^\top X)")
     vector = d.let(r"v \in \mathbb{R}^d")
-    form = d.claim(r"v^\top M(\beta) v = \sum_{i=1}^{n} w_i (x_i^\top v)^2")
+    form = d.show(r"v^\top M(\beta) v = \sum_{i=1}^{n} w_i (x_i^\top v)^2")
     lower = d.show(rf"\sum_{{i=1}}^{{n}} w_i (x_i^\top v)^2 \geq {_LEAST} \sum_{{i=1}}^{{n}} (x_i^\top v)^2")
     rayleigh = d.show(r"\sum_{i=1}^{n} (x_i^\top v)^2 = v^\top X^\top X v \geq \lambda_{\min}(X^\top X) \|v\|_2^2")
     positive = d.claim(r"\min_{1 \leq i \leq n} w_i > 0")
+    bound = d.conclude(
+        r"v^\top M(\beta) v \geq #curvature \|v\|_2^2",
+        curvature=d.read(r"c(\beta)"),
+        using=[form, lower, rayleigh, positive],
+    )
     d.say(
         "Define #1, and let #2. By question 2, we have #3. Bounding each weight by the least one gives #4. The matrix "
         r"$X^\top X$ is symmetric, so #5. Since #6, we conclude that #7.",
-        "On pose #1. Soit #2. D'après la question 2, on a #3. En minorant chaque poids par le plus petit, on obtient #4. "
-        r"La matrice $X^\top X$ étant symétrique, on a #5. Comme #6, on conclut que #7.",
+        "On pose #1. Soit #2. D'après la question 2, on a #3. En minorant chaque poids par le plus petit, on "
+        r"obtient #4. La matrice $X^\top X$ étant symétrique, on a #5. Comme #6, on conclut que #7.",
         definition,
         vector,
         form,
         lower,
         rayleigh,
         positive,
-        d.conclude(
-            r"v^\top M(\beta) v \geq #curvature \|v\|_2^2",
-            curvature=d.read(r"c(\beta)"),
-            using=[form, lower, rayleigh, positive],
-        ),
+        bound,
     )
+    return bound
 
 
-def _minimiser(d: Draft, loss: Expr) -> None:
+def _minimiser(d: Draft, loss: Expr, bound: Step) -> None:
     d.say(
         r"The function $\mathcal{L}$ is continuous, and by hypothesis it tends to infinity with $\|\beta\|_2$. So it "
         "has a minimiser#1.",
@@ -145,8 +147,9 @@ def _minimiser(d: Draft, loss: Expr) -> None:
         d.say(
             "For uniqueness, we first show that $X$ has full column rank. If #1, then #2, whatever the value of $t$. "
             r"So $\mathcal{L}$ is constant on the line through $v$, and the hypothesis forces $v$ to be zero.",
-            "Pour l'unicité, montrons d'abord que $X$ est de rang plein. Si #1, alors #2, quelle que soit la valeur de "
-            r"$t$. Ainsi $\mathcal{L}$ est constante sur la droite dirigée par $v$, et l'hypothèse force $v$ à être nul.",
+            "Pour l'unicité, montrons d'abord que $X$ est de rang plein. Si #1, alors #2, quelle que soit la valeur "
+            r"de $t$. Ainsi $\mathcal{L}$ est constante sur la droite dirigée par $v$, et l'hypothèse force $v$ à "
+            "être nul.",
             d.let("Xv = 0"),
             d.claim(r"\mathcal{L}(tv) = #at_zero", at_zero=engine.expand(substitute(loss, {beta: zero(beta)}))),
         )
@@ -154,13 +157,14 @@ def _minimiser(d: Draft, loss: Expr) -> None:
     eigenvalue = d.claim(r"\lambda_{\min}(X^\top X) > 0")
     constant = d.claim(r"c(\beta) > 0", using=[eigenvalue])
     d.say(
-        "We may therefore assume that #1. Then #2, hence #3, and question 3 gives #4. This holds at every point, so "
-        r"$\mathcal{L}$ is strictly convex, and its minimiser is unique#5.",
-        "On peut donc supposer que #1. Alors #2, d'où #3, et la question 3 donne #4. Ceci valant en tout point, "
-        r"$\mathcal{L}$ est strictement convexe, et son minimiseur est unique#5.",
+        "The matrix $X$ is therefore such that #1. Then #2, hence #3. If #4, then question 3 gives #5. So the Hessian "
+        r"is positive definite at every point, $\mathcal{L}$ is strictly convex, and its minimiser is unique#6.",
+        "La matrice $X$ est donc telle que #1. Alors #2, d'où #3. Si #4, alors la question 3 donne #5. La hessienne "
+        r"est ainsi partout définie positive, $\mathcal{L}$ est strictement convexe, et son minimiseur est unique#6.",
         rank,
         eigenvalue,
         constant,
-        d.claim(r"M(\beta) \succ 0", using=[constant]),
+        d.let(r"v \neq 0"),
+        d.claim(r"v^\top M(\beta) v > 0", using=[bound, constant]),
         Citation(theorems.UNIQUENESS),
     )

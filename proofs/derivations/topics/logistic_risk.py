@@ -69,9 +69,10 @@ def _integral(d: Draft) -> Expr:
             )
     least = d.read(r"\min(#1, #2)", _error(d, "0"), _error(d, "1"))
     d.say(
-        "In both cases, we have #1. The input has density $2^{-d}$ on the cube, so the law of total expectation gives #2.",
-        "Dans les deux cas, on a #1. L'entrée ayant pour densité $2^{-d}$ sur le cube, la formule de l'espérance totale "
-        "donne #2.",
+        "In both cases, we have #1. The input has density $2^{-d}$ on the cube, so the law of total expectation "
+        "gives #2.",
+        "Dans les deux cas, on a #1. L'entrée ayant pour densité $2^{-d}$ sur le cube, la formule de l'espérance "
+        "totale donne #2.",
         d.claim("r(f(x), x) = #conditional_risk", conditional_risk=least),
         d.conclude(f"{_RISK} = {_MEAN}", least, by=theorems.TOTAL_EXPECTATION),
     )
@@ -94,32 +95,31 @@ def _limit(d: Draft, least: Expr) -> None:
     )
     nonzero = d.let(r"\beta \neq 0")
     bound = d.read(r"\frac{\sqrt{d} \, #1}{\|\beta\|_2}", area)
+    decay = replaced(bound, d.read(r"\|\beta\|_2"), t)
     d.say(
-        r"Suppose that #1. Take a coordinate $\beta_j$ of largest absolute value, and integrate first in $x_j$, with the "
-        r"score $\beta^\top x$ as the new variable. Whatever the other coordinates, the score runs over an interval, and "
-        "we bound the integral by the one over the whole line. This gives #2. Moreover #3, and #4. So the risk tends to "
-        r"zero as the norm of $\beta$ grows, uniformly in its direction.",
-        r"Supposons que #1. On choisit une coordonnée $\beta_j$ de valeur absolue maximale et on intègre d'abord en "
-        r"$x_j$, en prenant le score $\beta^\top x$ pour variable. Quelles que soient les autres coordonnées, le score "
-        "parcourt un intervalle, et on majore par l'intégrale sur toute la droite. On obtient #2. De plus #3, et #4. Le "
-        r"risque tend donc vers zéro quand la norme de $\beta$ tend vers l'infini, uniformément en sa direction.",
+        r"Suppose that #1. Take a coordinate $\beta_j$ of largest absolute value, and average first over $x_j$, with "
+        r"the score $\beta^\top x$ as the new variable. This brings out a factor $1/(2|\beta_j|)$. The integral that "
+        "remains is at most the one over the whole line, which is twice the one above, whatever the other "
+        "coordinates. This gives #2. Moreover #3. Since #4, the risk tends to zero as the norm of "
+        r"$\beta$ grows, whatever its direction.",
+        r"Supposons que #1. On choisit une coordonnée $\beta_j$ de valeur absolue maximale et on moyenne d'abord en "
+        r"$x_j$, en prenant le score $\beta^\top x$ pour variable. Il sort un facteur $1/(2|\beta_j|)$. L'intégrale "
+        "restante est majorée par celle sur toute la droite, qui vaut le double de la précédente, quelles que soient "
+        "les autres coordonnées. On obtient #2. De plus #3. Comme #4, le risque tend vers zéro quand la norme de "
+        r"$\beta$ tend vers l'infini, quelle que soit sa direction.",
         nonzero,
-        d.show(rf"{_RISK} \leq \frac{{#1}}{{\|\beta\|_\infty}}", area, by=theorems.FUBINI),
+        d.conclude(rf"{_RISK} \leq \frac{{#1}}{{\|\beta\|_\infty}}", area, by=theorems.FUBINI),
         d.show(r"\frac{#1}{\|\beta\|_\infty} \leq #bound", area, bound=bound),
-        d.claim(
-            r"\lim_{t \to +\infty} #1 = #limit",
-            decay := replaced(bound, d.read(r"\|\beta\|_2"), t),
-            limit=engine.limit(decay, t, infinity),
-        ),
+        d.claim(r"\lim_{t \to +\infty} #1 = #limit", decay, limit=engine.limit(decay, t, infinity)),
     )
     with d.locally():
         off = d.let(r"\beta^\top x \neq 0")
         integrand = d.read(r"\sigma(-t |\beta^\top x|)")
         d.say(
-            r"Along a fixed direction, dominated convergence#1 gives the same limit. Indeed, if #2, then #3 and #4, and "
-            "the remaining inputs lie in a hyperplane, which has measure zero.",
-            r"Le long d'une direction fixée, la convergence dominée#1 donne la même limite. En effet, si #2, alors #3 et "
-            "#4, et les autres entrées forment un hyperplan, de mesure nulle.",
+            "Along a fixed direction, dominated convergence#1 gives the same limit. Indeed, if #2, then #3 and #4, "
+            "and the remaining inputs lie in a hyperplane, which has measure zero.",
+            "Le long d'une direction fixée, la convergence dominée#1 donne la même limite. En effet, si #2, alors "
+            "#3 et #4, et les autres entrées forment un hyperplan, de mesure nulle.",
             Citation(theorems.DOMINATED_CONVERGENCE),
             off,
             d.claim(r"0 \leq #1 \leq 1", integrand),
@@ -127,8 +127,8 @@ def _limit(d: Draft, least: Expr) -> None:
         )
     d.draw(
         _plot(bound),
-        r"The risk in dimension 2, computed by quadrature along the diagonal, and its bound.",
-        r"Le risque en dimension 2, calculé par quadrature le long de la diagonale, et son majorant.",
+        r"The risk in dimension 2, by quadrature along the diagonal, and its bound.",
+        r"Le risque en dimension 2, par quadrature sur la diagonale, et son majorant.",
     )
 
 
@@ -169,8 +169,9 @@ def _optimality(d: Draft, least: Expr, most: Expr) -> None:
         d.conclude(rf"{_RISK} \leq {_OTHER_RISK}", by=theorems.TOTAL_EXPECTATION),
     )
     d.say(
-        r"The classifier $f$ answers the likelier label at each input: it is the Bayes classifier. The argument did not "
-        r"use the form of $g$, so no classifier has a smaller risk. This is the reason to estimate $\beta$ from data.",
+        "The classifier $f$ answers the likelier label at each input: it is the Bayes classifier. The argument did "
+        r"not use the form of $g$, so no classifier has a smaller risk. This is the reason to estimate $\beta$ from "
+        "data.",
         r"Le classifieur $f$ répond en chaque entrée l'étiquette la plus probable : c'est le classifieur de Bayes. La "
         r"preuve n'utilise pas la forme de $g$, donc aucun classifieur n'a un risque plus petit. D'où l'intérêt "
         r"d'estimer $\beta$ à partir de données.",

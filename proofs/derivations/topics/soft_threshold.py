@@ -47,8 +47,8 @@ def derive(distance: str = DISTANCE, weight: str = WEIGHT) -> Derivation:
             r"this set contains zero. The condition splits by coordinate: we seek $\alpha_j$, and a subgradient $z$ of "
             r"the absolute value at $\alpha_j$, at which #2 vanishes. There are three cases.",
             r"La fonction $F_\lambda$ est strictement convexe, et #1. Par la règle de Fermat, son minimiseur est le "
-            r"point où cet ensemble contient zéro. La condition se sépare par coordonnée : on cherche $\alpha_j$, et un "
-            r"sous-gradient $z$ de la valeur absolue en $\alpha_j$, qui annulent #2. Il y a trois cas.",
+            r"point où cet ensemble contient zéro. La condition se sépare par coordonnée : on cherche $\alpha_j$, et "
+            r"un sous-gradient $z$ de la valeur absolue en $\alpha_j$, qui annulent #2. Il y a trois cas.",
             d.show(
                 r"\partial F_\lambda(\alpha) = #subdifferential",
                 subdifferential=sum_rule(d, engine.gradient(d.read(distance), alpha, facts), weight, alpha),
@@ -64,7 +64,8 @@ def derive(distance: str = DISTANCE, weight: str = WEIGHT) -> Derivation:
         )
         d.draw(
             _plot(shrunk.formula),
-            "Soft-thresholding sets small coordinates to zero, and moves the others towards zero. The identity is dashed.",
+            "Soft-thresholding sets small coordinates to zero, and moves the others towards zero. The identity is "
+            "dashed.",
             "Le seuillage doux annule les petites coordonnées et rapproche les autres de zéro. En tirets, l'identité.",
         )
     return d.finished()

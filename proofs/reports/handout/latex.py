@@ -3,7 +3,7 @@
 from proofs.derivations.figure import Figure
 from proofs.language import Text
 from proofs.reports.handout.drawing import tikz, tikz_colours
-from proofs.reports.handout.writer import Writer
+from proofs.reports.handout.writer import Writer, tied
 
 _BABEL = Text("english", "french")
 _HIDE_MARKS = Text(
@@ -27,13 +27,14 @@ class LatexWriter(Writer):
             r"\newcommand{\checked}[1]{\textcolor{gray}{\scriptsize\,#1}}",
             r"\setlength{\emergencystretch}{3em}",
             r"\linespread{1.05}",
+            r"\AtBeginDocument{\setlength{\abovedisplayshortskip}{5pt plus 3pt}}",
             # An inline formula is not cut at the end of a line, nor a paragraph's first or last line left alone.
             r"\binoppenalty=10000 \relpenalty=10000 \clubpenalty=10000 \widowpenalty=10000 \raggedbottom",
         ]
         return "\n".join([*preamble, "", r"\begin{document}", "", body, r"\end{document}", ""])
 
     def words(self, text: str) -> str:
-        return text  # babel spaces French punctuation
+        return tied(text, "~")  # babel spaces French punctuation
 
     def heading(self, level: int, title: str) -> str:
         if level == 2:
@@ -61,7 +62,7 @@ class LatexWriter(Writer):
         return f"\n\\[\n{latex}{tag}\n\\]\n"
 
     def figure(self, figure: Figure, caption: str) -> str:
-        content = f"\\centering\n{tikz(figure.plot, self.lang)}\n\n\\smallskip\\small {caption}"
+        content = f"\\centering\n{tikz(figure.plot, self.lang)}\n\n\\smallskip\\small {caption}\\medskip"
         return _environment("center", _environment("minipage", content, r"{0.9\linewidth}"))
 
     def small_print(self, title: str, lines: list[str]) -> str:

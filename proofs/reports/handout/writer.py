@@ -76,7 +76,7 @@ class Writer(ABC):
         return f"\N{NO-BREAK SPACE}{mark}"
 
     def words(self, text: str) -> str:
-        text = text.replace("'", "’")
+        text = tied(text.replace("'", "’"), "\N{NO-BREAK SPACE}")
         return re.sub(r" (?=[:;?!])", "\N{NO-BREAK SPACE}", text) if self.lang == "fr" else text
 
     @property
@@ -154,6 +154,11 @@ class Writer(ABC):
             self.words(" ".join([*sentences, _PROSE.say(self.lang)])),
             *(f"[{k}] {name[0].upper()}{name[1:]}." for k, name in enumerate(names, 1)),
         ]
+
+
+def tied(text: str, space: str) -> str:
+    """With an unbreakable space before the number in "question 2" or "class 0"."""
+    return re.sub(r"(question|exerci[sc]e|classe?) (?=\d)", rf"\1{space}", text)
 
 
 def _displayed(formula: Formula, stop: str) -> str:
