@@ -21,7 +21,7 @@ from proofs.language import Text
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-LOST = Text("the check stopped before it reached a verdict", "la vérification s'est arrêtée avant de conclure")
+LOST = Text("The check stopped before it reached a verdict.", "La vérification s'est arrêtée avant de conclure.")
 
 _LARGEST_BATCH = 20
 _MOST_WORKERS = 8  # each holds SymPy and z3, about 120 MB

@@ -4,24 +4,26 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from proofs import refuter
-from proofs.checking.answers.sides import Sides, is_differential, sides_of
-from proofs.checking.claims import check_claim, guarded
+from proofs.checking.answers.sides import Sides, is_differential, readings_of, sides_of
+from proofs.checking.claims import check_claim, decide, guarded
 from proofs.checking.verdict import Status, Verdict
 from proofs.formula import Call, Expr, Sort, Var, walk
 from proofs.formula.printer import latex
 from proofs.language import InputError, Text
 from proofs.library import scope_of
 from proofs.notation import Node, NotationError, Reading, Scope, read
+from proofs.notation.scope import Standing
 from proofs.notation.syntax import Kind, bare
 
 
 @dataclass(frozen=True)
 class Expected:
-    """`of` is what the question asks for, and so what the key must equal."""
+    """`of` is what the question asks for, and so what the key must equal. A key `to_prove` must itself be true."""
 
     key: str
     given: tuple[str, ...] = ()
     of: str = ""
+    to_prove: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +34,7 @@ class Target:
     sides: Sides
     value: Reading | None
     relation: Reading | None
-    asked: Expr | None
+    asked: Expr | None = None
 
     @property
     def main(self) -> Reading:
@@ -44,27 +46,39 @@ class Target:
 @lru_cache(maxsize=256)
 def target_of(expected: Expected, scope: Scope) -> Target:
     sides = sides_of(expected.key, scope)
-    text, label = sides.text, sides.label
-    if label is None and len(sides.values) == 1:
-        reading = read(text, scope, sides.whole)
-        value, relation = (None, reading) if reading.formula.sort == Sort.TRUTH else (reading, None)
-    elif label is None:
-        relation = read(text, scope, sides.whole)
-        identity = bool(sides.values) and always_holds(relation)
-        value, relation = (read(text, scope, sides.values[-1]), None) if identity else (None, relation)
-    else:
-        relation = _attempt(text, scope, sides.whole)
-        value = read(text, scope, sides.values[-1])
-        if relation and (always_holds(relation) or (is_differential(label) and bare(sides.values[-1]).text != "0")):
-            relation = None
-        elif relation and is_differential(label):  # ∇L = 0 is a condition, and not the value of ∇L
-            value = None
-    known = (value or relation).scope  # type: ignore[union-attr]
+    value, relation = (each and _settled(each) for each in _forms(sides, scope))
+    target = Target(expected, sides, value, relation)
     if expected.of:
-        asked = _attempt(expected.of, known)
+        asked = _attempt(expected.of, target.main.scope)
     else:
-        asked = _attempt(text, known, sides.whole.args[0]) if not relation and sides.whole.kind == Kind.CHAIN else None
-    return Target(expected, sides, value, relation, asked and asked.formula)
+        has_left_side = relation is None and sides.whole.kind == Kind.CHAIN and target.main.formula.sort != Sort.LAW
+        asked = _attempt(sides.text, target.main.scope, sides.whole.args[0]) if has_left_side else None
+    return replace(target, asked=asked.formula if asked else None)
+
+
+def _forms(sides: Sides, scope: Scope) -> tuple[Reading | None, Reading | None]:
+    """The key as a value and as a relation. An identity is no relation, or any other identity would match it."""
+    text, label = sides.text, sides.label
+    if not sides.values:
+        return None, read(text, scope, sides.whole)
+    value = readings_of(text, scope, sides.values[-1])[0]
+    if label is None and len(sides.values) == 1:
+        return (None, value) if value.formula.sort == Sort.TRUTH else (value, None)
+    relation = _attempt(text, scope, sides.whole) if label else read(text, scope, sides.whole)
+    if relation is None or value.formula.sort == Sort.LAW or always_holds(relation):
+        return value, None
+    if label and is_differential(label):  # ∇L = 0 is a condition, and ∇L = 2β a value
+        return (None, relation) if bare(sides.values[-1]).text == "0" else (value, None)
+    return (value if label else None), relation
+
+
+def _settled(reading: Reading) -> Reading:
+    """A letter that a hypothesis bounds keeps its shape: no answer can turn λ > 0 into a matrix."""
+    letters = {
+        name: replace(letter, standing=Standing.DECLARED) if letter.declared else letter
+        for name, letter in reading.scope.letters.items()
+    }
+    return replace(reading, scope=replace(reading.scope, letters=letters))
 
 
 def always_holds(relation: Reading) -> bool:
@@ -91,7 +105,7 @@ def typeset_form(text: str, given: tuple[str, ...]) -> str:
 
 
 _NO_KEY = Text("The question has no key.", "La question n'a pas de corrigé.")
-_NO_OF = Text("There is no `of` to check it against.", "Il n'y a pas de champ `of` auquel le confronter.")
+_NO_OF = Text("There is no “of” to check it against.", "Il n'y a pas de champ « of » auquel le confronter.")
 _OPEN = Text(
     "What it should equal is not defined by the givens.", "Les hypothèses ne définissent pas ce qu'il doit valoir."
 )
@@ -101,11 +115,15 @@ _DIFFERENT = Text("It is not what the question asks for.", "Ce n'est pas ce que 
 def verify_key(expected: Expected) -> Verdict:
     """The verdict on "the key is what the question asks for". A key such as ∇L = 2β states its own `of`."""
     verdict = guarded(lambda: _verified(expected)) if expected.key else Verdict(Status.UNCHECKED, _NO_KEY)
-    return replace(verdict, why=_DIFFERENT) if verdict.status == Status.REFUTED else verdict
+    return replace(verdict, why=_DIFFERENT) if verdict.status == Status.REFUTED and not expected.to_prove else verdict
 
 
 def _verified(expected: Expected) -> Verdict:
     target = target_of(expected, scope_of(expected.given))
+    if expected.to_prove and not expected.of and (target.relation or target.asked):
+        reading = read(target.sides.text, scope_of(expected.given), target.sides.whole)
+        verdict = decide(reading.problem())
+        return Verdict(Status.UNCHECKED, _OPEN) if verdict.status.flagged and reading.undeclared else verdict
     if expected.of:
         read(expected.of, target.main.scope)  # for its error, if it has one
     asked = target.asked

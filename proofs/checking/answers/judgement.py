@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from proofs import budget, refuter
-from proofs.checking.answers import cautions, mistakes
+from proofs.checking.answers import cautions, clashes, mistakes
 from proofs.checking.answers.expected import Expected, Target, target_of
 from proofs.checking.answers.pairs import Pair, pairs_of
 from proofs.checking.answers.probes import fingerprint
 from proofs.checking.answers.sides import Sides, sides_of
 from proofs.checking.claims import decide, guarded
-from proofs.checking.verdict import Status, Verdict
+from proofs.checking.verdict import Mistake, Status, Verdict
 from proofs.formula import Sort
 from proofs.formula.build import describe
 from proofs.formula.printer import latex
@@ -44,6 +44,10 @@ _SET_TO_ZERO = Text(
 _OTHER_SORT = Text(
     "The answer and the key are not of one kind: a value, a set, a law or a statement.",
     "La réponse et le corrigé ne sont pas de même nature : valeur, ensemble, loi ou énoncé.",
+)
+_BROADCAST = Text(
+    "The answer is right as code, where a scalar is added to each entry, but not as mathematics.",
+    "La réponse est juste en code, où un scalaire s'ajoute à chaque coefficient, mais pas en mathématiques.",
 )
 _EQUAL = Text("The answer equals the key.", "La réponse est égale au corrigé.")
 _EQUIVALENT = Text("The answer is equivalent to the key.", "La réponse équivaut au corrigé.")
@@ -81,7 +85,7 @@ def judge(answer: str, expected: Expected, scope: Scope | None = None) -> Judgem
     pair, values = hearing.pairs[0], None
     with budget.at_most(_FINGERPRINT_STEPS):
         values = fingerprint(pair)
-    return Judgement(verdict, latex(pair.answer), values)
+    return Judgement(verdict, latex(pair.written), values)
 
 
 def equivalent(first: str, second: str, expected: Expected) -> bool:
@@ -134,21 +138,25 @@ class _Hearing:
             likeliest, *others = self.pairs = pairs_of(text, node, target)
         except IllFormedError as error:
             why = Text(f"The answer has no meaning: {error.text.en}.", f"La réponse n'a pas de sens : {error.text.fr}.")
-            return Verdict(Status.ILL_FORMED, why, mistake=mistakes.behind_clash(text, node, target), span=error.span)
+            return _named(Verdict(Status.ILL_FORMED, why, span=error.span), clashes.behind_clash(text, node, target))
         verdict = _cautious(likeliest, target)
         for other in others if verdict.status != Status.UNCHECKED else ():
             status = _cautious(other, target).status
             if (status.passed, status.flagged) != (verdict.status.passed, verdict.status.flagged):
                 self.ambiguous = True
-                a, b = latex(likeliest.answer), latex(other.answer)
+                a, b = latex(likeliest.written), latex(other.written)
                 why = Text(f"The answer may mean ${a}$ or ${b}$.", f"La réponse peut signifier ${a}$ ou ${b}$.")
                 return Verdict(Status.UNCHECKED, why)
         if not verdict.status.flagged:
             return verdict
         named = (
-            mistakes.name(likeliest) if likeliest.comparable else mistakes.behind_shape(text, node, likeliest, target)
+            mistakes.name(likeliest) if likeliest.comparable else clashes.behind_shape(text, node, likeliest, target)
         )
-        return replace(verdict, mistake=named)
+        return _named(verdict, named)
+
+
+def _named(verdict: Verdict, mistake: Mistake | None) -> Verdict:
+    return replace(verdict, mistake=mistake) if mistake else Verdict(Status.UNCHECKED, _BROADCAST)
 
 
 def _gives_a_value(sides: Sides, target: Target) -> bool:

@@ -3,16 +3,21 @@
 from dataclasses import dataclass, replace
 
 from proofs.checking.answers.expected import Target, target_of
-from proofs.formula import Expr, Num, Op, Problem, Sort, Var, apply, meaning, size
-from proofs.notation import Node, Reading, readings
+from proofs.checking.answers.sides import readings_of
+from proofs.formula import Apply, Expr, Num, Op, Problem, Sort, Var, apply, meaning, size
+from proofs.notation import Node, Reading
 
 
 @dataclass(frozen=True)
 class Pair:
-    """`context` holds the letters, hypotheses and ranges of both. `foreign` are the letters of the answer alone."""
+    """`written` is the answer as it was read, and `foreign` its letters that the question does not have.
+
+    `context` holds the letters, hypotheses and index ranges of both.
+    """
 
     answer: Expr
     key: Expr
+    written: Expr
     context: Reading
     foreign: tuple[str, ...] = ()
 
@@ -27,7 +32,7 @@ class Pair:
 
 def pairs_of(text: str, node: Node, target: Target) -> list[Pair]:
     """One for each fair reading of the answer. A reading of another shape than the key's is not fair, if one fits."""
-    pairs = [_paired(reading, target) for reading in readings(text, target.main.scope, node)]
+    pairs = [_paired(reading, target) for reading in readings_of(text, target.main.scope, node)]
     return [pair for pair in pairs if pair.comparable] or pairs
 
 
@@ -39,24 +44,27 @@ def _paired(reading: Reading, target: Target) -> Pair:
         target = target_of(target.expected, reading.scope)  # the answer shows that an undeclared letter is no scalar
     key = (target.relation if reading.formula.sort == Sort.TRUTH else target.value) or target.main
     context = Reading(key.formula, reading.scope, (*key.ranges, *reading.ranges))
-    return Pair(_as(reading.formula, key.formula), _as(key.formula, reading.formula), context, foreign)
+    answer = reading.formula
+    return Pair(_as(answer, key.formula), _as(key.formula, answer), answer, context, foreign)
 
 
 def _as(formula: Expr, other: Expr) -> Expr:
     """The formula in the sort and shape of the other, where it can only have meant that."""
-    match meaning(formula), other.sort:
-        case Num(value), Sort.VALUE if value == 0 and other.shape != formula.shape:
+    match meaning(formula), meaning(other):
+        case Num(value), _ if value == 0 and other.sort == Sort.VALUE and other.shape != formula.shape:
             return apply(Op.ZEROS, *map(size, other.shape))
-        case _, Sort.SET if formula.sort == Sort.VALUE:
-            return apply(Op.FINITE, formula)
-        case _, Sort.TRUTH if formula.sort == Sort.SET and (unknown := _unknown(other, formula)):
-            return apply(Op.IN, unknown, formula)
+        case Apply(law, parameters), Apply(same) if formula.sort == Sort.LAW and law == same:
+            return parameters[0] if len(parameters) == 1 else apply(Op.BESIDE, *parameters)
+    if (formula.sort, other.sort) == (Sort.VALUE, Sort.SET):
+        return apply(Op.FINITE, formula)
+    if (formula.sort, other.sort) == (Sort.SET, Sort.TRUTH) and (unknown := _unknown(other, formula)):
+        return apply(Op.IN, unknown, formula)
     return formula
 
 
 def _unknown(relation: Expr, members: Expr) -> Var | None:
     """The one letter that a relation is about, if the set is to be that letter's values."""
-    match [var for var in relation.free - members.free if var.shape == members.shape and not var.integer]:
-        case [only] if len(relation.free - members.free) == 1:
+    match list(relation.free - members.free):
+        case [only] if only.shape == members.shape:
             return only
     return None

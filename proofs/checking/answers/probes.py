@@ -1,13 +1,16 @@
 """Formulas as floats at a few shared points. They name mistakes and propose groups, and decide no verdict."""
 
 from collections.abc import Hashable
+from contextvars import Context
 from dataclasses import replace
+from functools import lru_cache
 from typing import TypeAlias
 
 from proofs import refuter
 from proofs.checking.answers.pairs import Pair
 from proofs.formula import Apply, Bind, Binder, Expr, Op, Sort, minus, variables, walk
 from proofs.formula.operators import RELATIONS
+from proofs.refuter.meaning.evaluator import Evaluator
 
 Value: TypeAlias = tuple[float, ...]  # the entries; a statement is 1 or 0
 
@@ -15,10 +18,13 @@ _SMOOTH, _PIECEWISE = 3, 16  # points
 _KINKS = RELATIONS | {Op.ABS, Op.SIGN, Op.MAX, Op.MIN, Op.FLOOR, Binder.MAXIMUM, Binder.MINIMUM}
 
 
-def is_piecewise(formula: Expr) -> bool:
-    return any(
-        (node.binder if isinstance(node, Bind) else getattr(node, "op", None)) in _KINKS for node in walk(formula)
-    )
+def head(node: Expr) -> Op | Binder | None:
+    return node.op if isinstance(node, Apply) else node.binder if isinstance(node, Bind) else None
+
+
+def kinks(formula: Expr) -> int:
+    """How many of its parts tell cases apart. A condition on indices alone does not."""
+    return sum(head(node) in _KINKS and not all(var.integer for var in node.free) for node in walk(formula))
 
 
 class Probes:
@@ -27,9 +33,10 @@ class Probes:
     def __init__(self, pair: Pair, count: int | None = None) -> None:
         problem = replace(pair.context, formula=pair.key).problem()
         letters = [letter.var for letter in pair.context.scope.letters.values()]
-        count = count or (_PIECEWISE if is_piecewise(pair.key) or is_piecewise(pair.answer) else _SMOOTH)
+        count = count or (_PIECEWISE if kinks(pair.key) or kinks(pair.answer) else _SMOOTH)
         hypotheses = (*problem.hypotheses, *problem.presumed)
-        self._points = refuter.instances(hypotheses, [*variables(*letters, pair.key, pair.answer), pair.key], count)
+        shared = _points(hypotheses, (*variables(*letters, pair.key, pair.answer), pair.key), count)
+        self._points = [replace(point, frame=dict(point.frame), evaluator=Evaluator()) for point in shared]
         self._values: dict[tuple[Expr, int], Value | None] = {}
         self.places = range(len(self._points))
 
@@ -47,6 +54,12 @@ class Probes:
         return None if a is None or b is None else close(a, b)
 
 
+@lru_cache(maxsize=128)
+def _points(hypotheses: tuple[Expr, ...], letters: tuple[Expr, ...], count: int) -> list[refuter.Point]:
+    """Drawn outside the caller's budget, so that what it has left does not depend on what the cache holds."""
+    return Context().run(refuter.instances, hypotheses, letters, count)
+
+
 def close(a: Value, b: Value) -> bool:
     scale = max(map(abs, a + b), default=0)
     return len(a) == len(b) and all(abs(x - y) <= 1e-9 * scale + 1e-30 for x, y in zip(a, b, strict=True))
@@ -61,7 +74,7 @@ def residual(formula: Expr) -> Expr | None:
 
 
 def fingerprint(pair: Pair) -> Hashable:
-    count = _PIECEWISE if is_piecewise(pair.key) else _SMOOTH
+    count = _PIECEWISE if kinks(pair.key) else _SMOOTH
     probes, difference = Probes(pair, count), residual(pair.answer)
     entries = [x for place in probes.places for x in probes.value(difference or pair.answer, place) or ()]
     unit = next((x for x in entries if abs(x) > 1e-20), 1) if difference else 1

@@ -1,15 +1,17 @@
 """An answer's sides, and the left-hand side that only names what was asked for."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 
-from proofs.notation import Kind, Node, Scope, UnreadableError, parse
-from proofs.notation.syntax import bare, core, is_group, nodes
+from proofs.formula import Apply, Op
+from proofs.notation import Kind, Node, NotationError, Reading, Scope, UnreadableError, parse, read, readings
+from proofs.notation.syntax import bare, core, is_group, nodes, over
 
-_EQUALS = ("=", ":=", "←", "↦")
+_EQUALS = ("=", ":=", "←", "↦", "∼")
 # Words before the first sign, such as "Answer:" or "the gradient =", with no arithmetic among them.
 _HEADING = re.compile(r"[\s$]*(?:[^\W\d](?:[\w\s'’^\\{}(),.]){0,80})?[:=](?!=)|\s*\\[\[(]\s*=|[\s$]*\\[^=+\-<>]{1,80}=")
-_DIFFERENTIALS = ("d", "∂", "∇", r"\mathrm{d}")
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,11 @@ def sides_of(text: str, scope: Scope) -> Sides:
     if any(symbol.text not in _EQUALS for symbol in whole.args[1::2]):
         return Sides(text, whole, None, ())
     first, *others = whole.args[::2]
-    return Sides(text, whole, first, tuple(others)) if _names(first) else Sides(text, whole, None, (first, *others))
+    return (
+        Sides(text, whole, first, tuple(others))
+        if _names(first) or whole.args[1].text == "∼"
+        else Sides(text, whole, None, (first, *others))
+    )
 
 
 def _names(node: Node) -> bool:
@@ -59,11 +65,21 @@ def _names(node: Node) -> bool:
 
 
 def is_differential(node: Node) -> bool:
-    """Whether it starts as a derivative does."""
-    first = next(each for each in nodes(node) if not each.args)
-    if first.text in _DIFFERENTIALS[1:]:
-        return node.kind not in (Kind.SUM, Kind.SIGNED)
-    return (
-        sum(each.text == "d" for each in nodes(node)) > (node.kind == Kind.TERM and len(node.args) > 2)
-        and first.text == "d"
-    )
+    """Whether it starts as a derivative does: with ∂ or ∇, or with the d of dL or dL/dβ."""
+    first = next(each for each in nodes(node) if not each.args).text
+    if first == "d" and node.kind == Kind.TERM and len(node.args) > 2:
+        return any(a.text == "/" and core(b).text == "d" for a, b in pairwise(node.args))
+    return first in ("d", "∂", "∇") and node.kind not in (Kind.SUM, Kind.SIGNED, Kind.NAME)
+
+
+def readings_of(text: str, scope: Scope, node: Node) -> list[Reading]:
+    """The fair readings of one side. A law is known for one only after ∼, so it is read after a stand-in letter."""
+    try:
+        return readings(text, scope, node)
+    except UnreadableError as error:
+        variable, follows = Node(Kind.NAME, r"\mathrm{variable}", (), node.span), Node(Kind.SYMBOL, "∼", (), node.span)
+        with suppress(NotationError):
+            match read(text, scope, over(Kind.CHAIN, [variable, follows, node])).formula:
+                case Apply(Op.FOLLOWS, (_, law)):
+                    return [Reading(law, scope)]
+        raise error

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial, reduce
 from itertools import combinations
 
+from proofs.checking.answers.probes import head
 from proofs.formula import (
     SCALAR,
     TRUE,
@@ -77,8 +78,7 @@ class Variations:
             if is_symbol(node) or (node in self._shared and site.parent and _is_large(node)):
                 continue
             for place in _open_places(node):
-                head = node.op if isinstance(node, Apply) else node.binder if isinstance(node, Bind) else None
-                found.append(Site(node.children[place], partial(_put, site, place), head))
+                found.append(Site(node.children[place], partial(_put, site, place), head(node)))
         return found
 
     @cached_property
@@ -106,13 +106,13 @@ class Variations:
             if (
                 rows == cols != 1
                 and site.parent != Op.TRANSPOSE
-                and (is_symbol(site.node) or not site.parent or _is(site.node, Op.TRANSPOSE))
+                and (is_symbol(site.node) or not site.parent or head(site.node) == Op.TRANSPOSE)
             ):
                 yield site.becoming(Op.TRANSPOSE, site.node)
 
     def orders(self) -> Iterator[Variation]:
         for site in self.sites:
-            if _is(site.node, Op.MUL) and site.parent != Op.MUL:
+            if head(site.node) == Op.MUL and site.parent != Op.MUL:
                 factors = _factors(site.node)
                 arrays = [place for place, factor in enumerate(factors) if factor.shape != SCALAR]
                 for order in reorderings(len(arrays)):
@@ -130,8 +130,8 @@ class Variations:
                 case Apply(Op.LOG, (Apply(Op.MUL | Op.DIV) as product,)):
                     for rest in _without_a_factor(product):
                         yield site.becoming(Op.LOG, rest)
-            if site.parent in _ORDERS and site.node.shape == SCALAR and not isinstance(site.node, Num):
-                yield partial(site.put, num(0))
+            if site.parent in (*_ORDERS, Op.EQ) and site.node.sort == Sort.VALUE and not isinstance(site.node, Num):
+                yield site.becoming(Op.MUL, num(0), site.node)
 
     def completions(self) -> Iterator[Variation]:
         """The formula with the terms that one of its sums leaves out."""
@@ -156,6 +156,13 @@ class Variations:
                 if new.shape == site.node.shape and new != site.node and _is_index(new) == _is_index(site.node):
                     yield partial(site.put, new)
 
+    def rescalings(self) -> Iterator[Variation]:
+        """One scalar letter doubled, halved or left out, wherever it stands."""
+        for letter in self.multipliers():
+            if letter in _symbols(self.formula):
+                for new in (apply(Op.DIV, letter, num(2)), apply(Op.MUL, num(2), letter), num(1)):
+                    yield partial(_renamed, self.formula, {letter: new})
+
     def multipliers(self) -> list[Expr]:
         """The scalar letters and sizes of either formula."""
         symbols = _symbols(self.formula) + _symbols(self.other)
@@ -176,10 +183,6 @@ def reorderings(count: int) -> Iterator[list[int]]:
             yield order
     if seen[0][::-1] not in seen:
         yield seen[0][::-1]
-
-
-def _is(node: Expr, op: Op) -> bool:
-    return isinstance(node, Apply) and node.op == op
 
 
 def _is_index(node: Expr) -> bool:
@@ -209,7 +212,7 @@ def _put(site: Site, place: int, node: Expr) -> Expr:
 
 
 def _factors(node: Expr) -> list[Expr]:
-    return [factor for arg in node.children for factor in _factors(arg)] if _is(node, Op.MUL) else [node]
+    return [factor for arg in node.children for factor in _factors(arg)] if head(node) == Op.MUL else [node]
 
 
 def _multiplied(site: Site, factors: Sequence[Expr]) -> Expr:

@@ -1,0 +1,1 @@
+"""Marks as a policy over verdicts. There is no mathematics here."""

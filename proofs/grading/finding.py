@@ -1,0 +1,46 @@
+"""What the checks found in one answer, before any mark is given."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from proofs.checking.verdict import Status, Verdict
+from proofs.language import Text
+
+
+@dataclass(frozen=True)
+class Remark:
+    """One step of a written solution. It `follows` if it is false only because an earlier step is."""
+
+    file: str
+    line: int
+    cell: int | None
+    claim: str
+    verdict: Verdict
+    follows: bool = False
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`answer` is as the student wrote it and `latex` as it was read. A blank has no verdict.
+
+    Equivalent answers share a `fingerprint`. `work` holds the paragraphs of a written solution.
+    """
+
+    answer: str = ""
+    verdict: Verdict | None = None
+    latex: str = ""
+    fingerprint: Hashable = None
+    steps: tuple[Remark, ...] = ()
+    work: tuple[str, ...] = ()
+
+    @property
+    def status(self) -> str:
+        return self.verdict.status.value if self.verdict else "blank"
+
+    @property
+    def slips(self) -> list[Remark]:
+        return [step for step in self.steps if step.verdict.status.flagged and not step.follows]
+
+
+def undecided(why: Text, answer: str = "") -> Finding:
+    return Finding(answer, Verdict(Status.UNCHECKED, why))

@@ -1,0 +1,1 @@
+"""What grading prints: spreadsheets, the Moodle worksheet, the report, feedback and the marking scheme."""

@@ -1,0 +1,74 @@
+"""The report, the feedback pages and the marking scheme: single files that load nothing from anywhere."""
+
+import base64
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from statistics import fmean, median
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from proofs.checking.answers import typeset_form
+from proofs.checking.verdict import Verdict
+from proofs.grading.grades import Copy, Grades
+from proofs.grading.key import Key
+from proofs.language import Lang, Text
+from proofs.reports.grading import wording
+from proofs.reports.typeset import mathml, prose_html
+
+_BARS = 10
+
+
+def report(grades: Grades, lang: Lang, hide_names: bool = False) -> str:
+    """With `hide_names`, no name is in the file at all."""
+    script, *_ = _LOADER.get_source(_environment(lang), "report.js")
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return _render("report.html", lang, grades=grades, hidden=hide_names, script=Markup(script), digest=digest)
+
+
+def feedback(copy: Copy, key: Key, lang: Lang) -> str:
+    """It is given one copy and the key, and so can show nothing of anyone else."""
+    return _render("feedback.html", lang, copy=copy, key=key, hidden=False)
+
+
+def scheme(key: Key, checks: dict[str, Verdict], lang: Lang) -> str:
+    return _render("scheme.html", lang, key=key, checks=checks, hidden=False)
+
+
+def _render(template: str, lang: Lang, **values: Any) -> str:
+    return _environment(lang).get_template(template).render(values)
+
+
+_LOADER = PackageLoader(__package__)
+
+
+@cache
+def _environment(lang: Lang) -> Environment:
+    environment = Environment(
+        loader=_LOADER, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.globals |= {"lang": lang, "t": lambda en, fr: Text(en, fr).say(lang), "wording": wording}
+    environment.filters |= {
+        "say": lambda text: prose_html(text.say(lang)),
+        "prose": prose_html,
+        "math": lambda latex: mathml(rf"\displaystyle {latex}"),
+        "read": typeset_form,
+        "number": lambda value: wording.number(value and round(value, 2), lang),
+        "mean": lambda values: fmean(values) if values else None,
+        "median": lambda values: median(values) if values else None,
+        "spread": lambda values, most: _spread(values, most, lang),
+    }
+    return environment
+
+
+def _spread(values: Sequence[float], most: float, lang: Lang) -> list[tuple[str, int]]:
+    """A bar for each mark, or for each tenth of the scale where there are many."""
+    if len(set(values)) <= _BARS or not most:
+        out_of = wording.number(most, lang)
+        return [(f"{wording.number(value, lang)} / {out_of}", count) for value, count in sorted(Counter(values).items(), reverse=True)]
+    counts = Counter(min(int(round(_BARS * value / most, 6)), _BARS - 1) for value in values)
+    edges = [wording.number(round(most * rank / _BARS, 2), lang) for rank in range(_BARS + 1)]
+    return [(f"{edges[rank]} – {edges[rank + 1]}", counts[rank]) for rank in reversed(range(_BARS))]

@@ -1,0 +1,132 @@
+"""Moodle's offline grading worksheet, filled in. Only grades and feedback change, so that it uploads as it is."""
+
+import html
+import os
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from proofs.files import StrPath, read_bytes
+from proofs.grading.columns import find_roles
+from proofs.grading.grades import Copy, Grades
+from proofs.grading.responses import identify
+from proofs.grading.submission import Note, Student, folded
+from proofs.grading.table import Row, Table, read_table
+from proofs.language import InputError, Lang, Text
+from proofs.reports.grading.spreadsheets import csv_text, inert
+from proofs.reports.grading.wording import brief
+
+_OURS = re.compile(r"[^()]*\([\d.,?]+/[\d.,]+\)\s?: ")  # how `brief` begins
+
+_ABSENT = Text(
+    "not in the worksheet, so their grade is not uploaded", "absent de la feuille d'évaluation : note non transmise"
+)
+_PENDING = Text(
+    "no grade in the worksheet until their answers are reviewed",
+    "pas de note dans la feuille d'évaluation tant qu'il reste des réponses à revoir",
+)
+_LOCKED = Text("the grade is locked in Moodle, and was left alone", "la note, verrouillée dans Moodle, est inchangée")
+_KEPT = Text("the worksheet's own comment was kept", "le commentaire de la feuille d'évaluation a été conservé")
+_REPLACED = Text(
+    "the worksheet held another grade, now replaced", "la feuille d'évaluation portait une autre note, remplacée"
+)
+_CAPPED = Text("the grade was lowered to Moodle's maximum", "la note a été ramenée au maximum de Moodle")
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    table: Table
+    roles: dict[str, int]
+
+
+def read_worksheet(path: StrPath) -> Worksheet:
+    name = os.fspath(path)
+    table = read_table(read_bytes(path), name, lambda header: len(find_roles(header)))
+    roles = find_roles(table.header)
+    if not {"participant", "grade", "maximum"} <= roles.keys():
+        raise InputError(
+            Text(
+                f"{name} is not a Moodle grading worksheet marked in points: it needs Identifier, Grade and Maximum Grade",
+                f"{name} n'est pas une feuille d'évaluation Moodle notée en points : il faut Identifiant, Note et Note maximale",
+            )
+        )
+    for row in table.rows:
+        if row.broken or not re.fullmatch(r"\d+([.,]\d+)?", row[roles["maximum"]]):
+            raise InputError(
+                Text(
+                    f"{name}: line {row.line} is damaged: download the worksheet again",
+                    f"{name} : la ligne {row.line} est abîmée : retéléchargez la feuille d'évaluation",
+                )
+            )
+    return Worksheet(table, roles)
+
+
+def fill(worksheet: Worksheet, grades: Grades, lang: Lang) -> tuple[str, list[Note]]:
+    """The file to upload, and what the grader should know of it."""
+    table, matched = worksheet.table, _match(worksheet, grades)
+    rows, notes = {row.line: list(row.cells) + [""] * (len(table.header) - len(row.cells)) for row in table.rows}, []
+    for copy in grades.students:
+        if (row := matched.get(copy.student)) is None:
+            notes.append(Note(_ABSENT, copy.student))
+            continue
+        changes, remarks = _changes(row, worksheet.roles, copy, grades.key.points, lang)
+        notes += [Note(remark, copy.student) for remark in remarks]
+        for column, value in changes.items():
+            rows[row.line][column] = value
+    if table.delimiter != ",":
+        en, fr = (
+            "the worksheet is not separated by commas",
+            "la feuille d'évaluation n'est pas séparée par des virgules",
+        )
+        notes.append(
+            Note(Text(f"{en}: choose its separator when you upload", f"{fr} : choisissez son séparateur au dépôt"))
+        )
+    return csv_text([table.header, *rows.values()], table.delimiter), notes
+
+
+def _match(worksheet: Worksheet, grades: Grades) -> dict[Student, Row]:
+    """By participant number, then email, then name. A handle that two people share matches nobody."""
+    listed = {row: identify(row, worksheet.roles) for row in worksheet.table.rows}
+    matched: dict[Student, Row] = {}
+    for rank in range(3):
+        taken = set(matched.values())
+        rows = [(_handles(student)[rank], row) for row, student in listed.items() if row not in taken]
+        students = [
+            (_handles(copy.student)[rank], copy.student) for copy in grades.students if copy.student not in matched
+        ]
+        shared = Counter(handle for handle, _ in rows) | Counter(handle for handle, _ in students)
+        by_handle = {handle: row for handle, row in rows if handle and shared[handle] == 1}
+        matched |= {
+            student: by_handle[handle]
+            for handle, student in students
+            # Namesakes in two assignments, or with two addresses, are two people.
+            if handle in by_handle and not (student.participant and rank == 2)
+            if not (rank == 2 and student.email and listed[by_handle[handle]].email)
+        }
+    return matched
+
+
+def _handles(student: Student) -> tuple[str, str, str]:
+    email = student.email or (student.name if "@" in student.name else "")
+    return student.participant, email.lower(), " ".join(sorted(folded(student.name).split()))
+
+
+def _changes(
+    row: Row, roles: dict[str, int], copy: Copy, points: float, lang: Lang
+) -> tuple[dict[int, str], list[Text]]:
+    if folded(row[roles.get("unlocked")]) in ("no", "non"):
+        return {}, [_LOCKED]
+    if copy.to_review:
+        return {}, [_PENDING]
+    maximum, share = row[roles["maximum"]], copy.total / points if points else 0
+    grade = f"{min(share, 1) * float(maximum.replace(',', '.')):.2f}"
+    # Moodle reads numbers in the uploader's language, which is the worksheet's.
+    changes = {roles["grade"]: grade.replace(".", ",") if "," in maximum else grade}
+    remarks = [_CAPPED] * (share > 1) + [_REPLACED] * (row[roles["grade"]] not in ("", "-", changes[roles["grade"]]))
+    if "feedback" in roles:
+        if row[roles["feedback"]] and not _OURS.match(row[roles["feedback"]]):
+            remarks.append(_KEPT)
+        else:  # Moodle shows this cell as HTML
+            lines = (html.escape(brief(answer, lang), quote=False) for answer in copy.answers)
+            changes[roles["feedback"]] = inert("<br>".join(lines))
+    return changes, remarks
