@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
@@ -58,6 +59,15 @@ def mathml(latex: str, display: bool = False) -> Markup:
     return Markup("<code>{}</code>").format(printable(latex)) if tree is None else Markup(_serialise(tree))
 
 
+def marked_mathml(latex: str, display: bool, marks: Sequence[tuple[int, int, int]]) -> Markup:
+    """Each mark is a start, an end and a number, which that piece of the formula gets as its `data-step`."""
+    marked = latex
+    for start, end, number in sorted(marks, reverse=True):
+        marked = rf"{marked[:start]}\class{{{number}}}{{{marked[start:end]}}}{marked[end:]}"
+    tree = None if r"\class" in latex else _tree(marked, display)
+    return mathml(latex, display) if tree is None else Markup(_serialise(tree, marked=True))
+
+
 def prose_html(text: str) -> Markup:
     """A sentence whose formulas stand between dollars."""
     parts = _FORMULA.split(text)
@@ -98,14 +108,17 @@ def _content(node: Element) -> str:
     return re.sub(r"&#x[0-9A-Fa-f]+;", lambda entity: html.unescape(entity[0]), node.text or "")
 
 
-def _serialise(node: Element) -> str:
+def _serialise(node: Element, marked: bool = False) -> str:
     """The converter's own serialiser unescapes its output, which would let text become markup."""
     text = "".join(_in_alphabet(char, node.get("mathvariant", "")) for char in _content(node))
     attributes = {name: value for name, value in node.attrib.items() if name in _ATTRIBUTES}
-    if node.tag == "mo" and text in ("|", "‖", "(", ")", "[", "]") and "fence" not in attributes:
+    if node.tag == "mo" and text in ("|", "‖", "(", ")", "[", "]") and attributes.get("fence") != "true":
         attributes |= {"stretchy": str("minsize" in attributes).lower(), "lspace": "0", "rspace": "0"}
+    if marked and "class" in node.attrib:
+        attributes["data-step"] = node.attrib["class"]
+    children = "".join(_serialise(child, marked) for child in node)
     written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
-    return f"<{node.tag}{written}>{escape(text)}{''.join(map(_serialise, node))}</{node.tag}>"
+    return f"<{node.tag}{written}>{escape(text)}{children}</{node.tag}>"
 
 
 def _in_alphabet(char: str, variant: str) -> str:

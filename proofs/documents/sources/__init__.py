@@ -1,7 +1,7 @@
 """From a file of any format to prose and formulas, each character with its place in that file."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePath
 
 from proofs.documents.sources.blocks import (
@@ -26,7 +26,7 @@ from proofs.language import InputError, Text
 
 __all__ = [
     "Begin", "Block", "Break", "Directive", "Document", "End", "Heading", "Item", "Macro", "Math", "Notice", "Place",
-    "Prose", "Region", "Source", "Traced", "load", "load_text",
+    "Prose", "Region", "Source", "Traced", "load", "load_text", "load_with",
 ]  # fmt: skip
 
 _TYPESET_SUFFIXES = (".pdf", ".docx", ".doc", ".odt", ".rtf", ".pptx", ".ps", ".dvi")
@@ -44,6 +44,14 @@ def load(path: StrPath, macros: Mapping[str, Macro] | None = None, root: StrPath
         )
     text = read_text(path, MAX_FILE_BYTES if suffix == ".ipynb" else MAX_SOURCE_BYTES)  # notebooks hold pictures
     return _read(Includes(Source(name, text), root=None if root is None else Path(root)), macros or {})
+
+
+def load_with(path: StrPath, context: Sequence[StrPath]) -> tuple[Document, list[Document]]:
+    """A document and the files that go with it, each read with the macros of those before."""
+    documents: list[Document] = []
+    for each in (*context, path):
+        documents.append(load(each, documents[-1].macros if documents else None))
+    return documents[-1], documents[:-1]
 
 
 def load_text(

@@ -1,0 +1,6 @@
+- id: corrige
+  name: corrige
+  description: Check the mathematics of course documents.
+  entry: corrige check
+  language: python
+  files: (?i)\.(tex|md|qmd|rmd|ipynb)$

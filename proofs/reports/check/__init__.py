@@ -1,0 +1,1 @@
+"""What `corrige check` prints, and the repairs that it writes."""
