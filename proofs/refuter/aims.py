@@ -70,7 +70,7 @@ def antecedents(conclusion: Expr) -> list[Expr]:
     return found
 
 
-def _zero(like: Expr) -> Expr:
+def zero_like(like: Expr) -> Expr:
     return num(0) if like.shape == SCALAR else apply(Op.ZEROS, *map(size, like.shape))
 
 
@@ -82,7 +82,7 @@ def _ties(node: Expr, is_hypothesis: bool) -> Iterator[tuple[Expr, Expr]]:
         if not is_hypothesis or node.op in (Op.LE, Op.GE):
             yield first, node.args[1]
     elif node.op in (Op.ABS, Op.SIGN, Op.NORM, Op.SQRT) and not is_hypothesis:
-        yield first, _zero(first)
+        yield first, zero_like(first)
     elif node.op in (Op.MAX, Op.MIN) and len(node.args) > 1 and first.shape == node.args[1].shape:
         yield first, node.args[1]
     elif node.op is Op.IN and isinstance(whole := meaning(node.args[1]), Apply) and whole.op is Op.INTERVAL:

@@ -9,7 +9,7 @@ from proofs.formula import Apply, Bind, Binder, Call, Expr, Op, Sort, Var, meani
 from proofs.formula.operators import RELATIONS
 from proofs.refuter import display
 from proofs.refuter.arithmetic.matrices import Matrix, entries
-from proofs.refuter.arithmetic.scalars import ONE, ZERO, set_precision
+from proofs.refuter.arithmetic.scalars import ONE, ZERO, Scalar, set_precision
 from proofs.refuter.arithmetic.truth import FALSE, LIKELY, TRUE, UNLIKELY, NoValueError
 from proofs.refuter.building.builder import Instance
 from proofs.refuter.building.constraints import Letter, analyse
@@ -76,7 +76,7 @@ def _culprit(claim: Expr, evaluator: Evaluator, frame: Frame) -> tuple[Expr, Fra
                         return link, inner, {var.name: var, **witnesses}
     if OUTCOME in evaluator.traits(claim).letters:
         sources = probability.sources_of([claim], frame)
-        for _, outcome in probability.finite_outcomes(sources) if all(isinstance(s, Atoms) for s in sources) else ():
+        for _, outcome in probability.finite_outcomes(sources) if all(type(s) is Atoms for s in sources) else ():
             with suppress(NoValueError):
                 if evaluator.run(claim, inner := {**frame, OUTCOME: outcome}) == FALSE:
                     return claim, inner, {}
@@ -157,8 +157,8 @@ def _random_letters(variates: dict[str, Variate], letters: dict[str, Letter]) ->
     tied = len(sources) < sum(len(variate.sources) for variate in variates.values())
     if not variates or (all(variate.law for variate in variates.values()) and not tied):
         return {}
-    if all(isinstance(source, Atoms) for source in sources):
-        rows: dict[str, object] = {}
+    if all(type(source) is Atoms for source in sources):
+        rows: dict[str, Scalar] = {}
         for weight, outcome in probability.finite_outcomes(sources):
             values = [variate.at(outcome) for variate in variates.values()]
             text = ", ".join(display.bare(ONE * (x == TRUE) if type(x) is int else x) for x in values)

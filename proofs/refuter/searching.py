@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import cycle, islice
+from itertools import cycle, islice, takewhile
 
 from flint import arb, fmpq
 
 from proofs.budget import OutOfBudgetError, limit, spend
-from proofs.formula import Expr, Op, Problem, Var, apply, conjunction
+from proofs.formula import Expr, Op, Problem, Sort, Var, apply, conjunction
 from proofs.refuter import aims, climbing
 from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.arithmetic.matrices import Matrix, entries
@@ -29,21 +29,24 @@ from proofs.refuter.arithmetic.truth import (
 from proofs.refuter.building.builder import Builder, Instance, Recipe
 from proofs.refuter.building.setting import Setting
 from proofs.refuter.counterexample import Counterexample, certify
+from proofs.refuter.meaning.functions import StandIn
 from proofs.refuter.meaning.probability import Variate
 from proofs.refuter.shrinking import Shrinker
 
 QUICK_STEPS = 6_000  # once an instance has passed
 FIRST_STEPS = 150_000  # until one has
-THOROUGH_STEPS = 600_000
+THOROUGH_STEPS = 200_000
+EXTRA_STEPS = 400_000  # where instances cost so much that too few have been seen
 INSTANCE_STEPS = 130_000
 SHRINKING_STEPS = 30_000
 ENOUGH = 8
 
 QUICK = (
-    Recipe((2, 3), Style.GENERIC),
-    Recipe((1, 2), Style.GRID),
-    Recipe((2,), Style.WHOLE, mixed=True),
+    Recipe((3, 2), Style.GENERIC, shuffled=False),
+    Recipe((1, 2), Style.GRID, shuffled=False),
+    Recipe((2, 3), Style.WHOLE, mixed=True, shuffled=False),
     Recipe((1,), Style.GENERIC),
+    Recipe((1, 2), Style.BITS),
 )
 THOROUGH = (
     Recipe((2, 3), Style.GENERIC),
@@ -71,8 +74,8 @@ LARGE = (
     Recipe((5, 4), Style.GRID),
     Recipe((8, 1), Style.WHOLE),
     Recipe((12, 1), Style.UNIT),
+    Recipe((30, 2), Style.POSITIVE),
 )
-ROUGH_STYLES = (Style.WIDE, Style.EXTREME, Style.LANDMARKS)  # where a ball may be too coarse to separate two sides
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,12 @@ def _fingerprint(instance: Instance) -> str:
         return value if type(value) is int else id(instance)
 
     return str([mark(instance.frame[key]) for key in sorted(instance.order)])
+
+
+def _is_extreme(instance: Instance) -> bool:
+    """With such numbers a ball may be too coarse to separate two sides, or a trend too slow to show."""
+    numbers = [x for value in instance.values.values() for x in entries(value)]
+    return any(type(x) is fmpq and x != 0 and not (fmpq(1, 15) < abs(x) < 15 and x.q < 1000) for x in numbers)
 
 
 class _Searcher:
@@ -123,14 +132,15 @@ class _Searcher:
         try:
             with limit(INSTANCE_STEPS):
                 instance = builder.build(recipe, self.dice)
+                self.tally["unbuilt"] += instance is None and builder is self.main
                 if instance is not None:
-                    self.examine(builder, instance, recipe.style in ROUGH_STYLES)
+                    self.examine(builder, instance)
                 return instance
         except OutOfBudgetError:
             spend(0)
             return None
 
-    def examine(self, builder: Builder, instance: Instance, rough: bool) -> None:
+    def examine(self, builder: Builder, instance: Instance) -> None:
         if (key := _fingerprint(instance)) in self.seen:
             self.tally["repeated"] += 1
             return
@@ -141,7 +151,7 @@ class _Searcher:
             truth = self.evaluator.holds(self.claim, instance.frame)
         except UndefinedError as error:
             self.tally["undefined"] += 1
-            self.tally["doubtful"] += isinstance(error, DivergentError) and not rough
+            self.tally["doubtful"] += isinstance(error, DivergentError) and not _is_extreme(instance)
             return
         except NoValueError:
             truth = UNKNOWN
@@ -153,7 +163,7 @@ class _Searcher:
                 self.tested.append(instance)
                 for k, antecedent in enumerate(self.antecedents):
                     self.triggered[k] += self.truth(antecedent, instance) >= LIKELY
-        elif not rough:
+        elif not _is_extreme(instance):
             self.tally["doubtful" if truth == UNLIKELY else "unknown"] += 1
 
     def run(self, attempts: Iterator[tuple[Builder, Recipe]], steps: int) -> None:
@@ -195,31 +205,45 @@ class _Searcher:
 
     def thorough(self) -> None:
         share = THOROUGH_STEPS // 12
-        self.run(((self.main, recipe) for recipe in THOROUGH), 5 * share)
+        self.run(((self.main, recipe) for recipe in THOROUGH), 4 * share)
         if not self.seen:
             return
         self.run(self._aimed(), 3 * share)
         self.run(self._beside_borders(), share)
-        self.run(((self.main, recipe) for recipe in islice(cycle((*THOROUGH, *LARGE)[::-1]), 90)), share)
+        self.run(self._away_from_zero(), share)
+        self.run(((self.main, recipe) for recipe in LARGE), share)
+        self.run(((self.main, recipe) for recipe in islice(cycle(THOROUGH[::-1]), 80)), share)
+        small = [recipe for recipe in THOROUGH if max(recipe.sizes) <= 3]
+        wanting = takewhile(lambda _: len(self.tested) < 2 * ENOUGH, small * 2 if self.tested else ())
+        self.run(((self.main, recipe) for recipe in wanting), EXTRA_STEPS)
         with suppress(OutOfBudgetError), limit(2 * share):
             for instance in climbing.climb(self.main, self.goal.conclusion, self.tested) if not self.failing else ():
                 if self.fails(instance):
                     self.failing = (self.main, instance)
                     break
 
+    def _idle(self) -> list[Var]:
+        """The letters that were 0 in every test."""
+        numeric = [
+            v for v in self.main.letters.values() if isinstance(v, Var) and v.sort is Sort.VALUE and not v.random
+        ]
+        return [v for v in numeric if all(x == 0 for test in self.tested for x in entries(test.frame[v.name]))]
+
+    def _away_from_zero(self) -> Iterator[tuple[Builder, Recipe]]:
+        for var in self._idle():
+            builder = self.setting.builder([*self.goal.premises, apply(Op.NE, var, aims.zero_like(var))])
+            yield from ((builder, recipe) for recipe in THOROUGH[:5])
+
     def _is_varied(self) -> bool:
-        """Whether no letter was kept at 0 and no dimension at 1, unless the hypotheses leave no choice."""
-        fixed = {
-            key for c in self.main.constraints if len(c.letters.keys() - self.main.counts) <= 1 for key in c.letters
-        }
-        for key in self.main.counts - {
-            key for c in self.main.constraints if c.letters.keys() <= self.main.counts for key in c.letters
-        }:
-            if all(instance.frame[key] == 1 for instance in self.tested):
-                return False
-        numeric = [key for key in self.main.letters.keys() - fixed if type(self.tested[0].frame[key]) in (Matrix, fmpq)]
-        idle = [key for key in numeric if all(x == 0 for instance in self.tested for x in entries(instance.frame[key]))]
-        return len(idle) <= (len(numeric) > 1)
+        """Whether no free dimension was kept at 1, no function affine, and no letter at 0 for want of skill."""
+        counts, constraints = self.main.counts, self.main.constraints
+        free = counts - {key for c in constraints if c.letters.keys() <= counts for key in c.letters}
+        if any(all(instance.frame[key] == 1 for instance in self.tested) for key in free):
+            return False
+        stand_ins = [key for key in self.main.letters if type(self.tested[0].frame[key]) is StandIn]
+        if any(all(test.frame[key].family.is_affine for test in self.tested) for key in stand_ins):
+            return False
+        return not self._idle() or self.tally["unbuilt"] <= len(self.tested) + self.tally["repeated"]
 
     def _saw_dependence(self) -> bool:
         """Whether random letters that need not be independent were ever tied."""

@@ -17,7 +17,7 @@ from proofs.refuter.meaning.functions import StandIn
 from proofs.refuter.meaning.laws import Atoms
 from proofs.refuter.meaning.probability import Variate, finite_outcomes
 
-SIMPLEST = [fmpq(word) for word in "0 1 -1 2 -2 3 1/2".split()]
+SIMPLEST = [*map(fmpq, (0, 1, -1, 2, -2, 3)), fmpq(1, 2)]
 STYLES = (Style.WHOLE, Style.GRID, Style.GENERIC, Style.BITS)
 IRRATIONAL = 60
 

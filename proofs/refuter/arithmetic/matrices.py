@@ -147,6 +147,8 @@ def scale(factor: Scalar, value: Value) -> Value:
 
 
 def above(blocks: Sequence[Matrix]) -> Matrix:
+    if not blocks:
+        raise UnknownError
     if any(block.cols != blocks[0].cols for block in blocks):
         raise UndefinedError
     return Matrix(sum(block.rows for block in blocks), blocks[0].cols, [x for block in blocks for x in block.data])

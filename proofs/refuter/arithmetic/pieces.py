@@ -3,16 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from random import Random
 from typing import Any, NamedTuple
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly_ctx, fmpq_poly
 
 from proofs.budget import spend
 from proofs.refuter.arithmetic import polyhedra
 from proofs.refuter.arithmetic.matrices import Matrix
-from proofs.refuter.arithmetic.polyhedra import Polyhedron, Row
-from proofs.refuter.arithmetic.scalars import HALF, ONE, ZERO, Scalar, Signs, Symbolic, is_integer, next_level
+from proofs.refuter.arithmetic.polyhedra import Polyhedron, Row, Span
+from proofs.refuter.arithmetic.scalars import (
+    HALF,
+    ONE,
+    ZERO,
+    Scalar,
+    Signs,
+    Symbolic,
+    centre,
+    is_integer,
+    next_level,
+    power,
+    sign,
+)
 from proofs.refuter.arithmetic.spectra import pivots_positive
 from proofs.refuter.arithmetic.truth import NoValueError, UnknownError
 
@@ -116,7 +129,7 @@ def quadratic_form(terms: list[tuple[tuple[int, ...], fmpq]], width: int) -> Mat
     for powers, coefficient in terms:
         if sum(powers) > 2:
             raise UnknownError
-        i, j, *_ = [k for k, power in enumerate(powers) for _ in range(power)] + [width, width]
+        i, j, *_ = [k for k, exponent in enumerate(powers) for _ in range(exponent)] + [width, width]
         data[i * (width + 1) + j] += coefficient / 2
         data[j * (width + 1) + i] += coefficient / 2
     return Matrix(width + 1, width + 1, data)
@@ -128,6 +141,34 @@ class Cell(NamedTuple):
     region: Polyhedron
     loose: bool = False
     signs: tuple[tuple[Any, int], ...] = ()
+
+
+def point_on_line(cell: Cell) -> Scalar | None:
+    """A point of a cell in one unknown, curved conditions included; None if it has none. A ball holds a root."""
+    spend(100 * len(cell.signs))
+    signed = []
+    for terms, side in cell.signs:
+        coefficients = {powers[0]: c for powers, c in _monomials(terms)}
+        signed.append((fmpq_poly([coefficients.get(k, 0) for k in range(max(coefficients) + 1)]), side))
+    # The polynomials are irreducible and distinct, so no two share a root.
+    zeros = [
+        (-poly[0] / poly[1] if poly.degree() == 1 else root.real, poly)
+        for poly, _ in signed
+        for root, _ in poly.complex_roots()
+        if root.imag == 0
+    ]
+    marks = sorted(centre(root) for root, _ in zeros) or [ZERO]
+    between = [Span(low, high).near(ZERO) for low, high in pairwise([None, *marks, None]) if low != high]
+    if len(between) != len(marks) + 1:
+        raise UnknownError
+    for x, own in [*((x, None) for x in between), *zeros]:
+        values = [
+            ZERO if poly is own else sum((c * power(x, ONE * k) for k, c in enumerate(poly.coeffs())), ZERO)
+            for poly, _ in signed
+        ]
+        if all(sign(value) == side for value, (_, side) in zip(values, signed, strict=True)):
+            return x
+    return None
 
 
 class _Path:

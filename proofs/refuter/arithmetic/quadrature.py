@@ -12,7 +12,7 @@ from flint import acb, arb, fmpq
 from proofs.budget import OutOfBudgetError, spend
 from proofs.refuter.arithmetic.scalars import ONE, TOLERANCE, ZERO, Scalar, ball, bounded, divide, finite, is_zero, sign
 from proofs.refuter.arithmetic.tails import Horizon, Tail
-from proofs.refuter.arithmetic.truth import NoValueError, UnknownError
+from proofs.refuter.arithmetic.truth import DivergentError, NoValueError, UnknownError
 
 # On a real ball it may give the hull across a jump. On a complex ball it must be analytic, or raise.
 Integrand: TypeAlias = Callable[[Scalar], Scalar]
@@ -34,7 +34,7 @@ def _remainders(function: Integrand, least: fmpq, whole: bool) -> Iterator[tuple
 
 
 def _remainder(function: Integrand, least: fmpq, whole: bool) -> tuple[fmpq, Scalar]:
-    """Some T above `least`, and the integral or sum from there on: the first that is narrow enough, or the narrowest."""
+    """Some T above `least`, and the integral or sum from there on: the first narrow enough, or the narrowest."""
     found = []
     for start, rest in _remainders(function, least, whole):
         if type(rest) is not arb or rest.rad() < GOAL:
@@ -53,6 +53,14 @@ def add_up(term: Integrand, first: int) -> Scalar:
             spend(3)
             result = bounded(result + term(fmpq(k)))
     return result
+
+
+def add_up_in_pairs(term: Integrand, first: int) -> Scalar:
+    """For an alternating series. Pairing keeps the sum only if the terms tend to 0."""
+    even = term(Horizon(fmpq(2**20 + abs(first)), 3, True).variable() * 2 + first)
+    if not is_zero(even.limit() if type(even) is Tail else even):
+        raise DivergentError
+    return add_up(lambda k: term(k * 2 + first) + term(k * 2 + first + 1), 0)
 
 
 def _proper(function: Integrand, low: Scalar, high: Scalar) -> arb:

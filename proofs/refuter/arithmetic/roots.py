@@ -90,7 +90,7 @@ def simple_fraction(x: Scalar, denominator: int = 10_000) -> fmpq:
 
 
 def zero_of(system: System, start: list[fmpq], order: Sequence[int]) -> list[Scalar]:
-    """Rationals that solve the system, or balls that are sure to hold a solution. Raises NoValueError if it finds none."""
+    """Rationals that solve the system, or balls that surely hold a solution. Raises NoValueError if it finds none."""
     moved = _movable(system, start, order, len(system(start)))
     point, inverse = _newton(system, start, moved)
     guess = [simple_fraction(x) if type(x) is arb else x for x in point]

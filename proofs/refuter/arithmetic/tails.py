@@ -41,6 +41,7 @@ def _monomial(c: int = 0, d: int = 0) -> Monomial:
     return (ZERO, ZERO, ZERO, fmpq(c), fmpq(d))
 
 
+MAX_POWER = 50
 CONSTANT, LINEAR, LOGARITHM = _monomial(), _monomial(1), _monomial(0, 1)
 _SCALES = (_monomial(2), _monomial(1, 1), LINEAR, LOGARITHM)  # what a, e, b and c multiply inside the exponential
 
@@ -94,6 +95,26 @@ class Horizon(NamedTuple):
         spend(30)
         self.decay(m)
         return _unit_range() * self.at_start(m).upper()
+
+    def accumulated(self, m: Monomial) -> arb:
+        """The integral of a monomial from T to infinity, or its sum if t is an integer."""
+        spend(40)
+        t, (_, _, b, c, _) = self.start, m
+        if all(is_zero(m[k]) for k in (0, 1, 4)):
+            if is_zero(b):
+                return finite(arb(-c).zeta(t) if self.whole else self.at_start(m) * t / (-c - 1))
+            if not self.whole:
+                return finite(arb(-b * t).gamma_upper(c + 1) / arb(-b) ** (c + 1))
+            if is_integer(c) and 0 <= c < MAX_POWER:
+                # Σ (T + k)ᶜ rᵏ, through the sums Sⱼ = Σ kʲ rᵏ.
+                ratio, sums = arb(b).exp(), [-1 / arb(b).expm1()]
+                for j in range(1, int(c) + 1):
+                    sums.append(ratio * sums[0] * sum(math.comb(j, i) * s for i, s in enumerate(sums)))
+                return finite(ratio**t * sum(math.comb(int(c), j) * t ** (int(c) - j) * s for j, s in enumerate(sums)))
+        rate = self.decay(m) - 1
+        if not rate > 0:
+            raise UnknownError
+        return _unit_range() * self.at_start(m).upper() * (t / rate + self.whole)
 
     def made(self, terms: Iterable[Term]) -> Scalar:
         merged: list[Term] = []
@@ -165,10 +186,12 @@ class Tail(Symbolic):
         )
 
     def alternation(self) -> Scalar:
-        """(−1) to this power, as a number between −1 and 1."""
+        """(−1) to this power; where that keeps changing, a number between −1 and 1."""
         whole = all(is_integer(c) and m in (CONSTANT, LINEAR, _SCALES[0]) for m, c in self.terms)
         if not (whole and self.horizon.whole):
             raise UnknownError
+        if all(c.p % 2 == 0 for m, c in self.terms if m != CONSTANT):
+            return fmpq(-1) ** (self._parts()[1].p % 2)
         return self._between(-1, 1)
 
     def _between(self, low: int, high: int) -> Tail:
@@ -197,7 +220,7 @@ class Tail(Symbolic):
         return lead, coefficient, [(_over(m, lead), c) for m, c in rest]
 
     def power(self, exponent: Scalar) -> Scalar:
-        if is_integer(exponent) and 0 < exponent < 50:
+        if is_integer(exponent) and 0 < exponent < MAX_POWER:
             return repeated_product(self, int(exponent.p))
         if type(exponent) not in (fmpq, arb):
             raise UnknownError
@@ -249,7 +272,7 @@ class Tail(Symbolic):
 
     def accumulated(self) -> Scalar:
         """The integral from T to infinity, or the sum if t is an integer. It may be ±∞."""
-        horizon, result = self.horizon, ZERO
+        horizon = self.horizon
         if _growth(_times(self.terms[0][0], LINEAR)) >= 0:
             try:
                 return self.sign() * math.inf
@@ -257,17 +280,4 @@ class Tail(Symbolic):
                 if _growth(self.terms[0][0]) >= 0:
                     raise DivergentError from None
                 raise
-        for m, c in self.terms:
-            if all(is_zero(m[k]) for k in (0, 1, 2, 4)):
-                exact = (
-                    arb(-m[3]).zeta(horizon.start)
-                    if horizon.whole
-                    else horizon.at_start(m) * horizon.start / (-m[3] - 1)
-                )
-                result += c * finite(exact)
-            else:
-                rate = horizon.decay(m) - 1
-                if not rate > 0:
-                    raise UnknownError
-                result += c * _unit_range() * horizon.at_start(m).upper() * (horizon.start / rate + horizon.whole)
-        return result
+        return sum((c * horizon.accumulated(m) for m, c in self.terms), ZERO)

@@ -14,6 +14,7 @@ from proofs.formula import Apply, Call, Op, Sort, Var
 from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.arithmetic.matrices import Value
 from proofs.refuter.arithmetic.truth import TRUE, NoValueError
+from proofs.refuter.building import conditional
 from proofs.refuter.building.choices import MAX_DIMENSION, Choice, Offer
 from proofs.refuter.building.constraints import Constraint, Letter, dimensions
 from proofs.refuter.meaning.evaluator import Evaluator
@@ -27,6 +28,7 @@ class Recipe(NamedTuple):
     sizes: Sequence[int]  # wanted for the dimensions, in turn
     style: Style
     mixed: bool = False  # some letters take another style
+    shuffled: bool = True  # else the dimensions take their sizes in alphabetical order
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,8 @@ class Builder:
         if Op.FOLLOWS in constraint.operators:
             letter = self.letters[key]
             return key in constraint.letters and isinstance(letter, Var) and letter.random
+        if Op.EXPECT in constraint.operators and (found := conditional.stated(constraint.formula)):
+            return found.letter.name == key
         return key in constraint.sources and key not in self.counts
 
     def build(self, recipe: Recipe, dice: Dice, fixed: Mapping[str, Value] | None = None) -> Instance | None:
@@ -103,7 +107,8 @@ class Builder:
         else:
             ranks = dict(self._ranks)
         counts = [key for key in self.letters if key in self.counts]
-        dice.shuffle(counts)
+        if recipe.shuffled:
+            dice.shuffle(counts)
         wanted = {key: fmpq(recipe.sizes[k % len(recipe.sizes)]) for k, key in enumerate(counts)}
         freed: list[str] = []
         for _ in range(REORDERINGS):
@@ -115,7 +120,7 @@ class Builder:
                 break
             # Let the other letters adapt to the one that could not.
             freed.append(result)
-            ranks[result] = min(ranks.values()) - 1 if result in self.counts else -dice.random()
+            ranks[result] = min(ranks.values()) - 1 if result in self.counts else -2.5 * dice.random()
         return None
 
     def rebuild(self, instance: Instance, changes: Mapping[str, Value], dice: Dice) -> Instance | None:
@@ -169,7 +174,10 @@ class Builder:
         if forced:
             return None
         if choice.key in self.counts:
-            sizes = sorted(range(1, MAX_DIMENSION + 1), key=lambda k: abs(k - (wanted or 1)))
+            # Sizes that were meant to differ should still do so.
+            taken = [choice.frame[key] for key in self.counts if key in choice.frame and key != choice.key]
+            taken = [] if wanted in taken else taken
+            sizes = sorted(range(1, MAX_DIMENSION + 1), key=lambda k: abs(k - (wanted or 1)) + 3 * (k in taken))
             if found := next((offer for k in sizes if fits(offer := Offer(fmpq(k)))), None):
                 return found
         methods, memory = choice.methods(), (choice.key, tuple(choice.constraints))

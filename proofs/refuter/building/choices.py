@@ -10,17 +10,16 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from proofs.formula import Binder, Call, Op, Sort, Var, meaning
-from proofs.formula.tree import Apply
+from proofs.formula import Apply, Bind, Binder, Call, Expr, Op, Sort, Var, meaning
 from proofs.refuter.arithmetic import roots
 from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.arithmetic.matrices import Matrix, Value, count_of, entries, scale, shaped, size_of
 from proofs.refuter.arithmetic.scalars import ONE, centre, is_integer
-from proofs.refuter.arithmetic.truth import TRUE, NoValueError, Truth, every, known
+from proofs.refuter.arithmetic.truth import TRUE, UNKNOWN, NoValueError, Truth, every, known
+from proofs.refuter.building import conditional, variates
 from proofs.refuter.building.constraints import Constraint, Letter, residuals
 from proofs.refuter.building.variates import Template
-from proofs.refuter.building import variates
-from proofs.refuter.meaning import functions, sets
+from proofs.refuter.meaning import functions, quantifiers, sets
 from proofs.refuter.meaning.evaluator import Evaluator
 from proofs.refuter.meaning.frames import OUTCOME, Frame
 from proofs.refuter.meaning.probability import Variate
@@ -54,9 +53,21 @@ class Choice:
         self.evaluator, self.frame, self.dice = evaluator, frame, dice
         self.size = evaluator.size(letter.shape)(frame) if isinstance(letter, Var) else None
 
+    @property
+    def _has_equation(self) -> bool:
+        return any(constraint.is_equation for constraint in self.constraints)
+
     def meets(self, value: Value, built: Sequence[Constraint] = ()) -> Truth:
         self.frame[self.key] = value
-        return every(self.evaluator.holds(c.formula, self.frame) for c in self.constraints if c not in built)
+        return every(self._truth(c.formula) for c in self.constraints if c not in built)
+
+    def _truth(self, formula: Expr) -> Truth:
+        if isinstance(formula, Bind) and formula.binder is Binder.FORALL and not formula.var.integer:
+            before = self.evaluator.estimates
+            if OUTCOME not in self.evaluator.traits(formula).letters:
+                truth = quantifiers.surely_all(self.evaluator.bound(formula, self.frame))
+                return truth if self.evaluator.estimates == before else UNKNOWN
+        return self.evaluator.holds(formula, self.frame)
 
     def accepts(self, offer: Offer) -> bool:
         letter = self.letter
@@ -77,7 +88,7 @@ class Choice:
             return [self._functions]
         given = [self._defined] if any(self.key in c.sources for c in self.constraints) else []
         if letter.random:
-            return [*given, self._lawful, self._unnamed]
+            return [*given, self._lawful, self._conditional, self._unnamed]
         if letter.sort is not Sort.VALUE:
             return [*given, self._sets if letter.sort is Sort.SET else self._truths]
         if given and any(
@@ -90,7 +101,7 @@ class Choice:
         forms = [partial(self._formed, form) for form in (self.dice.forms(*self.size) if self.size else ())]
         if operators & _ORDERS:
             return [*given, self._plain, *forms, self._signed, self._stretched]
-        if not any(c.is_equation for c in self.constraints):
+        if not self._has_equation:
             return [*given, self._plain, self._signed, *([] if given else [self._solved]), self._stretched, *forms]
         return [*given, self._plain, *square, self._solved, *forms, self._newton]
 
@@ -112,6 +123,8 @@ class Choice:
         dice = self.dice
         if self.size and min(self.size) > 0 and dice.style in _SPECIAL_STYLES and dice.random() < 0.3:
             yield Offer(dice.degenerate(self.size))
+        if self.size and min(self.size) == 1 and dice.style in (Style.UNIT, Style.POSITIVE) and self._has_equation:
+            yield Offer(dice.stochastic(*self.size))
         yield Offer(value := dice.value(self.size))
         yield Offer(shaped(self.size, [abs(x) for x in entries(value)]))
 
@@ -144,7 +157,7 @@ class Choice:
         rows, cols = self.size or (1, 1)
         if rows and cols:
             yield Offer(value := form(rows, cols))
-            if any(c.is_equation for c in self.constraints):
+            if self._has_equation:
                 yield from self._solve(Template([ONE], lambda factor: value.scaled(factor[0])))
             else:
                 yield from (Offer(value.scaled(factor)) for factor in (-ONE, fmpq(1, 100), fmpq(20)))
@@ -185,7 +198,9 @@ class Choice:
         if dice.random() < 0.5:
             yield Offer(functions.StandIn(functions.GENERAL, dice.getrandbits(30)))
         for family in dice.sample(functions.FAMILIES, len(functions.FAMILIES)):
-            yield Offer(functions.StandIn(family, dice.getrandbits(30)))
+            seed = dice.getrandbits(30)
+            yield Offer(functions.StandIn(family, seed))
+            yield Offer(functions.StandIn(family, seed, gain=fmpq(1, 100)))  # flat enough for a bound on its slope
 
     def _truths(self) -> Iterator[Offer]:
         first = self.dice.random() < 0.5
@@ -216,6 +231,12 @@ class Choice:
         for variate in drawn:
             yield Offer(variate, named if variate is drawn[-1] and len(named) == 1 else ())
 
+    def _conditional(self) -> Iterator[Offer]:
+        assert isinstance(self.letter, Var)
+        for constraint in self.constraints:
+            if variate := conditional.toss(self.letter, constraint.formula, self.evaluator, self.frame):
+                yield Offer(variate, [constraint])
+
     def _unnamed(self) -> Iterator[Offer]:
         assert isinstance(self.letter, Var)
         if any(_only_names_laws(c, self.letter) for c in self.constraints):
@@ -226,7 +247,8 @@ class Choice:
             if self.key in c.sources and c.sources[self.key].sort is Sort.SET
         ]
         support = self.evaluator.run(supports[0], self.frame) if supports and count_of(self.size) else None
-        for template in variates.unnamed(self.letter, self.size, support, self.constraints, self.frame, self.dice):
+        laws = variates.Unnamed(self.letter, self.size, support, self.constraints, self.frame, self.dice)
+        for template in laws.templates():
             variate: Variate = template.make(template.start)
             yield Offer(variate)
             if template.start:
@@ -237,8 +259,8 @@ class Choice:
 def _only_names_laws(constraint: Constraint, letter: Var) -> bool:
     """Whether it just gives the law of the letter, or of each of its entries, rows or columns."""
     node = constraint.formula
-    while getattr(node, "binder", None) is Binder.FORALL:
-        node = meaning(node.children[-1])
+    while isinstance(node, Bind) and node.binder is Binder.FORALL:
+        node = meaning(node.body)
     match node:
         case Apply(Op.FOLLOWS, (target, law)) if letter not in law.free:
             part = meaning(target)

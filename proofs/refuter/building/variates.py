@@ -2,28 +2,28 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
 from flint import fmpq
 
-from proofs.formula import SCALAR, Apply, Expr, Op, Sort, Var, meaning, walk
+from proofs.formula import Apply, Expr, Op, Sort, Var, meaning, walk
 from proofs.refuter.arithmetic import matrices
 from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.arithmetic.matrices import Size, Value, count_of, entries, shaped
 from proofs.refuter.arithmetic.scalars import HALF, ONE, ZERO, Scalar, divide, sqrt
-from proofs.refuter.arithmetic.truth import NoValueError, UnknownError, known
+from proofs.refuter.arithmetic.truth import FALSE, TRUE, NoValueError, UndefinedError, UnknownError, confirmed, known
 from proofs.refuter.building.constraints import Constraint, instantiated
 from proofs.refuter.meaning.derivatives import offset, position
 from proofs.refuter.meaning.evaluator import Evaluator
 from proofs.refuter.meaning.frames import OUTCOME, Frame
 from proofs.refuter.meaning.laws import Atoms, Gaussian, Law, Spread
-from proofs.refuter.meaning.probability import Outcome, Source, Variate, drawn_from, sources_of
-from proofs.refuter.meaning.sets import Set
-
-MAX_OUTCOMES = 40
+from proofs.refuter.meaning.probability import Outcome, Source, Variate, drawn_from, finite_outcomes, sources_of
+from proofs.refuter.meaning.sets import Interval, Set
 
 
 def _law(weights: str, values: str) -> Atoms:
@@ -120,8 +120,8 @@ def _coupled(law: Law, other: Variate, dice: Dice) -> Variate | None:
     return Variate((source,), lambda outcome: own_mean + slope * (outcome[source][0] - mean), True, law)
 
 
-def _assembled(size: Size, parts: Sequence[tuple[list[int], Variate]]) -> Variate:
-    if size is None:
+def _assembled(size: Size, parts: Sequence[tuple[list[int], Variate]], whole: bool = False) -> Variate:
+    if size is None or whole:
         return parts[0][1]
 
     def at(outcome: Outcome) -> Value:
@@ -153,9 +153,9 @@ def lawful(
             if tied and others and len(places) == 1:
                 with suppress(NoValueError):
                     part = _coupled(law, dice.pick(others), dice)
-            parts.append((places, part or drawn_from(law, (len(places), 1) if len(places) > 1 else None)))
-            others.append(parts[-1][1]) if parts[-1][1].law else None
-        yield _assembled(size, parts)
+            parts.append((places, part or drawn_from(law, size if len(requests) == 1 else (len(places), 1))))
+            others += [parts[-1][1]] if parts[-1][1].law else []
+        yield _assembled(size, parts, whole=len(parts) == 1 and part is None and not isinstance(law, Atoms))
 
 
 def _source(dice: Dice) -> Atoms:
@@ -198,71 +198,102 @@ def _by_columns(
     return Variate(tuple(own), at)
 
 
-def unnamed(
-    var: Var, size: Size, support: Set | None, constraints: Sequence[Constraint], frame: Frame, dice: Dice
-) -> Iterator[Template]:
-    """From the most dependent on the other letters to the least, and from the freest law to the most regular."""
+class Unnamed:
+    """Small finite laws for a letter that has no named one."""
 
-    def draw(piece: Size = size) -> Value:
-        if var.sort is Sort.TRUTH:
-            return known(dice.random() < 0.5)
-        if support is None:
-            return dice.value(piece, style)
-        return shaped(piece, (entries(support.draw(dice)) * count_of(piece))[: count_of(piece)])
+    def __init__(
+        self, var: Var, size: Size, support: Set | None, constraints: Sequence[Constraint], frame: Frame, dice: Dice
+    ) -> None:
+        self.var, self.size, self.support, self.dice, self.style = var, size, support, dice, dice.style
+        self.others = [value for value in frame.values() if type(value) is Variate]
+        self.operators = {op for constraint in constraints for op in constraint.operators}
+        self.has_moments = {Op.EXPECT, Op.EQ} <= self.operators
+        self.is_free = support is None and var.sort is Sort.VALUE  # it may be shifted and scaled
+        self.has_independent_parts = size is not None and any(
+            var in node.free and (node.op is Op.IID or (node.op is Op.INDEPENDENT and len(node.args) == 1))
+            for constraint in constraints
+            for node in walk(constraint.formula)
+            if isinstance(node, Apply)
+        )
 
-    def offer(base: Variate, alike: bool = False) -> Template:
-        if support is None and var.sort is Sort.VALUE and moments:
-            return _affine(base, size, dice, alike)
-        return Template([], lambda _: base)
+    def _atom(self, size: Size) -> Value:
+        if self.var.sort is Sort.TRUTH:
+            return known(self.dice.random() < 0.5)
+        if self.support is None:
+            return self.dice.value(size, self.style)
+        return shaped(size, (entries(self.support.draw(self.dice)) * count_of(size))[: count_of(size)])
 
-    others = [value for value in frame.values() if type(value) is Variate]
-    earlier: list[Source] = list(dict.fromkeys(source for other in others for source in other.sources))
-    finite = [source for source in earlier if isinstance(source, Atoms)]
-    operators = {op for constraint in constraints for op in constraint.operators}
-    moments = Op.EXPECT in operators and Op.EQ in operators
-    apart = size is not None and any(
-        isinstance(node, Apply)
-        and (node.op is Op.IID or (node.op is Op.INDEPENDENT and len(node.args) == 1))
-        and var in node.free
-        for constraint in constraints
-        for node in walk(constraint.formula)
-    )
-    bounds = operators & {Op.LT, Op.LE, Op.GT, Op.GE}
-    for style in (dice.style, Style.POSITIVE, Style.UNIT) if bounds else (dice.style,):
-        if not apart:
-            if finite and dice.random() < 0.85:
-                chosen = dice.sample(finite, min(len(finite), 2))
-                yield offer(
-                    _table([*chosen, _source(dice)] if len(chosen[0].weights) == 2 == 3 - len(chosen) else chosen, draw)
-                )
-                yield offer(_table([dice.pick(finite), _law("1/2 1/2", "0 1")], draw))
-            if len(finite) < len(earlier) and support is None and var.sort is Sort.VALUE:
-                yield offer(
-                    _leaning(_table([_source(dice)], draw), dice.pick([s for s in earlier if isinstance(s, Spread)]))
-                )
-            if not moments or dice.random() < 0.4:
-                yield offer(_table([_source(dice)], draw))
-        if size is not None:
-            is_vector = var.shape.cols == 1
-            count = size[0] if is_vector else size[1]
-            twins = [
-                other.sources
-                for other in others
-                if len(other.sources) == count
-                and all(isinstance(s, Atoms) and s.weights == other.sources[0].weights for s in other.sources)
-            ]  # type: ignore[union-attr]
-            if twins:
-                yield offer(_by_columns(size, is_vector, dice, draw, dice.pick(twins)), alike=True)
-            if Op.IID not in operators and is_vector and not moments:
-                yield offer(
-                    _assembled(size, [([k], _table([Atoms([HALF, HALF])], lambda: draw(None))) for k in range(count)])
-                )
-            if not moments or support is not None:
-                yield offer(_by_columns(size, is_vector, dice, draw, None), alike=True)
-    if support is None and var.sort is Sort.VALUE:
-        law = dice.pick(STANDARD[:3] if count_of(size) > 2 else STANDARD)
-        base = _assembled(size, [([k], drawn_from(law, None)) for k in range(count_of(size))])
-        yield _affine(base, size, dice, alike=Op.IID in operators or var.shape == SCALAR)
+    def _joint(self) -> Iterator[Variate]:
+        dice, atom = self.dice, partial(self._atom, self.size)
+        earlier = list(dict.fromkeys(source for other in self.others for source in other.sources))
+        finite = [source for source in earlier if type(source) is Atoms]
+        infinite = [source for source in earlier if isinstance(source, Spread)]
+        if finite and dice.random() < 0.85:
+            chosen = dice.sample(finite, min(len(finite), 2))
+            # On two outcomes alone, every letter would be an affine function of the others.
+            few = math.prod(len(source.weights) for source in chosen) <= 2
+            yield _table([*chosen, _source(dice)] if few else chosen, atom)
+            yield _table([dice.pick(finite), Atoms([HALF, HALF])], atom)
+        if infinite and self.is_free:
+            yield _leaning(_table([_source(dice)], atom), dice.pick(infinite))
+        if not self.has_moments or dice.random() < 0.4:
+            yield _table([_source(dice)], atom)
+
+    def _alike(self, size: tuple[int, int]) -> Iterator[Variate]:
+        is_vector = self.var.shape.cols == 1
+        count = size[0] if is_vector else size[1]
+        twins = [other.sources for other in self.others if len(other.sources) == count and _are_copies(other.sources)]
+        if twins:
+            yield _by_columns(size, is_vector, self.dice, self._atom, self.dice.pick(twins))
+        if Op.IID not in self.operators and is_vector and not self.has_moments:
+            parts = [([k], _table([Atoms([HALF, HALF])], partial(self._atom, None))) for k in range(count)]
+            yield _assembled(size, parts)
+        if not self.has_moments or self.support is not None:
+            yield _by_columns(size, is_vector, self.dice, self._atom, None)
+
+    def _template(self, base: Variate, alike: bool) -> Template:
+        adjustable = self.is_free and self.has_moments
+        return _affine(base, self.size, self.dice, alike) if adjustable else Template([], lambda _: base)
+
+    def templates(self) -> Iterator[Template]:
+        """From the most dependent on the other letters to the least, and from the freest law to the most regular."""
+        dice, size, support = self.dice, self.size, self.support
+        is_bounded = self.operators & {Op.LT, Op.LE, Op.GT, Op.GE}
+        for style in (dice.style, Style.POSITIVE, Style.UNIT) if is_bounded else (dice.style,):
+            self.style = style
+            yield from (self._template(base, False) for base in (() if self.has_independent_parts else self._joint()))
+            yield from (self._template(base, True) for base in (self._alike(size) if size else ()))
+        values = [FALSE, TRUE] if self.var.sort is Sort.TRUTH else support.members() if support and not size else None
+        if self.has_moments and values and len(values) == 2:
+            finite = [other for other in self.others if all(type(source) is Atoms for source in other.sources)]
+            yield _coins(finite[-2:], values, dice)
+        if self.is_free:
+            law = dice.pick(STANDARD[:3] if count_of(size) > 2 else STANDARD)
+            base = _assembled(size, [([k], drawn_from(law, None)) for k in range(count_of(size))])
+            yield _affine(base, size, dice, alike=Op.IID in self.operators)
+
+
+def _are_copies(sources: Sequence[Source]) -> bool:
+    weights = [source.weights if type(source) is Atoms else None for source in sources]
+    return all(each is not None and each == weights[0] for each in weights)
+
+
+def _coins(others: Sequence[Variate], values: Sequence[Value], dice: Dice) -> Template:
+    """One of two values, with a probability left open for each joint value of the other letters."""
+    sources = tuple(dict.fromkeys(source for other in others for source in other.sources))
+
+    def seen(outcome: Outcome) -> str:
+        return str([entries(other.at(outcome)) for other in others])
+
+    cases = list(dict.fromkeys(seen(outcome) for _, outcome in finite_outcomes(sources)))
+
+    def make(chances: Sequence[Scalar]) -> Variate:
+        if not all(confirmed(Interval(ZERO, ONE, False, False).contains(p)) for p in chances):
+            raise UndefinedError
+        coins = {case: Atoms([1 - p, p]) for case, p in zip(cases, chances, strict=True)}
+        return Variate((*sources, *coins.values()), lambda outcome: values[outcome[coins[seen(outcome)]]])
+
+    return Template([dice.number(Style.UNIT) for _ in cases], make)
 
 
 def _leaning(base: Variate, source: Spread) -> Variate:

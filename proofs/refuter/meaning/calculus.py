@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from functools import reduce
-from itertools import islice
+from itertools import islice, pairwise
 from operator import add
 
 from flint import arb, fmpq
@@ -70,10 +70,7 @@ def _expanded_limit(function: Function, whole: bool) -> Value:
 def _extrapolated(values: list[Value]) -> Value:
     """Richardson's limit of values at n, 2n, 4n, …, for an error that is a series in 1/n."""
     for k in range(1, len(values)):
-        values = [
-            entrywise(lambda a, b, k=k: b + (b - a) / (2**k - 1), *pair)
-            for pair in zip(values, values[1:], strict=False)
-        ]
+        values = [entrywise(lambda a, b, k=k: b + (b - a) / (2**k - 1), *pair) for pair in pairwise(values)]
     return values[0]
 
 
@@ -154,11 +151,12 @@ def series(bound: Bound) -> Value:
         return bound.at(k) if confirmed(bound.meets(k)) else bound.zero()
 
     def add_up(function: Integrand, first: int) -> Scalar:
-        try:
-            return quadrature.add_up(function, first)
-        except UnknownError:
-            bound.estimated()
-            return _accelerated(function, first)
+        for attempt in (quadrature.add_up, quadrature.add_up_in_pairs):
+            with suppress(UnknownError):
+                if type(value := attempt(function, first)) is not arb or value.rad() < TOLERANCE * (1 + abs(value)):
+                    return value
+        bound.estimated()
+        return _accelerated(function, first)
 
     low, high = bound.domain.ends()
     halves = [] if type(high) is not float else [(term, 0 if type(low) is float else low)]
@@ -178,7 +176,7 @@ def _accelerated(term: Integrand, first: int) -> Scalar:
     for count in (100, 160):
         sums = [total(terms[: count - k]) for k in range(20)]
         while len(sums) > 1:
-            sums = [(a + b) / 2 for a, b in zip(sums, sums[1:], strict=False)]
+            sums = [(a + b) / 2 for a, b in pairwise(sums)]
         estimates.append(blurred(sums[0]))
     if equal(*estimates) < LIKELY:
         raise UnknownError

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from enum import Flag, auto
 from functools import reduce
-from itertools import islice
-from operator import and_
+from operator import and_, or_
 
 from flint import fmpq
 
 from proofs.budget import spend
-from proofs.formula import SCALAR, Apply, Bind, Binder, Call, Expr, Op, meaning
+from proofs.formula import SCALAR, Apply, Bind, Binder, Call, Expr, Op, meaning, num
 from proofs.refuter.arithmetic import matrices, pieces
 from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.arithmetic.matrices import Matrix, Value, count_of, entries, related, scale, shaped
@@ -20,11 +19,11 @@ from proofs.refuter.arithmetic.scalars import HALF, ONE, ZERO, compare, is_integ
 from proofs.refuter.arithmetic.spectra import pivots_positive
 from proofs.refuter.arithmetic.truth import FALSE, LIKELY, TRUE, UNKNOWN, NoValueError, Truth, UnknownError, known
 from proofs.refuter.meaning.frames import Bound, Frame
-from proofs.refuter.meaning.sets import admitted
+from proofs.refuter.meaning.sets import Cube, Interval, admitted
 
 
 class Is(Flag):
-    """What is known of each entry of an expression, as a function on the whole space."""
+    """What is known of each entry of an expression, as a function on the whole space or the positive orthant."""
 
     CONVEX = auto()
     CONCAVE = auto()
@@ -41,6 +40,12 @@ def _negated(facts: Is) -> Is:
     return (Is.CONCAVE if Is.CONVEX in facts else NOTHING) | (Is.CONVEX if Is.CONCAVE in facts else NOTHING)
 
 
+def _weighted(factor: Value, facts: Is) -> Is:
+    if related(factor, ZERO, (1, 0)) == TRUE:
+        return facts
+    return _negated(facts) if Is.AFFINE in facts or related(factor, ZERO, (-1, 0)) == TRUE else NOTHING
+
+
 class _Rules:
     def __init__(self, bound: Bound) -> None:
         self.bound, self.var, self.evaluator = bound, bound.node.var, bound.evaluator
@@ -54,8 +59,10 @@ class _Rules:
         if (value := self.constant(node, frame)) is not None:
             positive = related(value, ZERO, (1, 0)) == TRUE
             return Is.AFFINE | Is.NONNEGATIVE | Is.LOG_CONVEX if positive else Is.AFFINE
-        facts = Is.AFFINE if node == self.var else self._composed(node, frame)
-        if facts or node.shape != SCALAR:
+        if node == self.var:
+            return Is.AFFINE | Is.NONNEGATIVE if _is_positive(self.bound) else Is.AFFINE
+        facts = self._composed(node, frame)
+        if facts & Is.AFFINE or node.shape != SCALAR:
             return facts
         hessian = constant_hessian(self.bound, node, frame)
         if hessian is None:
@@ -65,10 +72,7 @@ class _Rules:
         )
 
     def _product(self, factor: Value, node: Expr, frame: Frame) -> Is:
-        facts = self.of(node, frame)
-        if related(factor, ZERO, (1, 0)) == TRUE:
-            return facts
-        return _negated(facts) if Is.AFFINE in facts or related(factor, ZERO, (-1, 0)) == TRUE else NOTHING
+        return _weighted(factor, self.of(node, frame))
 
     def _composed(self, node: Expr, frame: Frame) -> Is:
         match node:
@@ -83,11 +87,16 @@ class _Rules:
             case Apply(Op.ADD | Op.ABOVE | Op.BESIDE | Op.MAX | Op.MIN as op, args):
                 each = [self.of(arg, frame) for arg in args]
                 if op is Op.MAX:
-                    return reduce(and_, each) & Is.CONVEX | reduce(Is.__or__, each) & Is.NONNEGATIVE
+                    return reduce(and_, each) & Is.CONVEX | reduce(or_, each) & Is.NONNEGATIVE
                 return reduce(and_, each) & (Is.CONCAVE if op is Op.MIN else ~NOTHING)
             case Apply(Op.MUL | Op.HADAMARD, (a, b)) if self.var not in a.free & b.free:
                 fixed, moving = (b, a) if self.var in a.free else (a, b)
                 return self._product(self.constant(fixed, frame), moving, frame)
+            case Apply(Op.MUL, (a, Apply(Op.LOG, (b,)))) if a == b and Is.AFFINE in self.of(a, frame):
+                return Is.CONVEX
+            case Apply(Op.DIV, (a, b)) if self.var not in a.free:
+                if (Is.CONCAVE | Is.NONNEGATIVE) in self.of(b, frame):
+                    return _weighted(self.constant(a, frame), Is.CONVEX | Is.NONNEGATIVE)
             case Apply(op, (first, *rest)) if not any(self.var in arg.free for arg in rest):
                 if op is Op.DIV:
                     return self._product(self.constant(rest[0], frame), first, frame)
@@ -138,10 +147,22 @@ def constant_hessian(bound: Bound, node: Expr, frame: Frame) -> Matrix | None:
     return None
 
 
-def surely(bound: Bound, wanted: Is) -> bool:
-    """Whether the body is convex, or concave, wherever it is defined."""
+def _is_positive(bound: Bound) -> bool:
+    """Whether the variable is kept from being negative."""
+    side = bound.domain.side if isinstance(bound.domain, Cube) else bound.domain
+    if isinstance(side, Interval) and compare(side.low, ZERO, (1, 0)) == TRUE:
+        return True
+    where = meaning(bound.node.where)
+    parts = where.args if isinstance(where, Apply) and where.op is Op.AND else (where,)
+    var, zero = bound.node.var, num(0)
+    orders = {Op.GT: (var, zero), Op.GE: (var, zero), Op.LT: (zero, var), Op.LE: (zero, var)}
+    return any(isinstance(part, Apply) and orders.get(part.op) == part.args for part in parts)
+
+
+def surely(bound: Bound, wanted: Is, part: Expr | None = None) -> bool:
+    """Whether the body, or another function of the variable, has this curvature wherever it is defined."""
     try:
-        return wanted in _Rules(bound).of(bound.node.body, bound.frame)
+        return wanted in _Rules(bound).of(part or bound.node.body, bound.frame)
     except NoValueError:
         return False
 
@@ -162,6 +183,16 @@ def _chords(bound: Bound) -> Iterator[tuple[Value, Value]]:
         yield x, x + (dice.sparse(*size) if size else ONE)
 
 
+def _is_total(bound: Bound) -> bool:
+    """The rules say nothing of where the body is defined, so a few points are tried."""
+    try:
+        for x in admitted(bound).probes(8):
+            bound.at(x)
+    except NoValueError:
+        return False
+    return True
+
+
 def convex(bound: Bound, strictly: bool) -> Truth:
     if bound.symbolic:
         raise UnknownError
@@ -171,9 +202,7 @@ def convex(bound: Bound, strictly: bool) -> Truth:
         curved = pivots_positive(hessian, strictly)
         if curved or whole.members() is None:
             return known(curved)
-    if not strictly and whole.convex and surely(bound, Is.CONVEX):
-        for x in islice(whole.probes(4), 4):
-            bound.at(x)  # it must be defined on the domain
+    if not strictly and whole.convex and _is_total(bound) and surely(bound, Is.CONVEX):
         return TRUE
     seen = 0
     for x, y in _chords(bound):

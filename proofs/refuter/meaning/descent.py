@@ -9,12 +9,14 @@ from contextlib import suppress
 
 from flint import arb, fmpq
 
-from proofs.formula import Apply, Expr, Op, meaning
+from proofs.budget import spend
+from proofs.formula import Apply, Op
 from proofs.refuter.arithmetic.matrices import Value, entries, entrywise, scale, shaped, sum_of_squares
 from proofs.refuter.arithmetic.roots import simple_fraction
-from proofs.refuter.arithmetic.scalars import ALLOWED, TOLERANCE, Scalar, ball, centre, sqrt
+from proofs.refuter.arithmetic.scalars import TOLERANCE, Scalar, ball, centre, sqrt
 from proofs.refuter.arithmetic.truth import TRUE, NoValueError
 from proofs.refuter.meaning.frames import Bound
+from proofs.refuter.meaning.multipliers import comparisons, excess
 from proofs.refuter.meaning.sets import Cube, Interval, Set
 
 STARTS = 3
@@ -26,20 +28,7 @@ def blurred(x: Scalar, position: bool = False) -> arb:
     """A ball as wide as a comparison still accepts; a position is known less well than the value there."""
     if position and abs((simple := simple_fraction(x, 1000)) - centre(x)) < fmpq(1, 10**6):
         x = simple
-    return ball(x) + arb(0, 1) * (1 + abs(ball(x)).lower()) * TOLERANCE / 2
-
-
-def _conditions(where: Expr) -> list[Apply] | None:
-    """The comparisons of which `where` is the conjunction; None if it is something else."""
-    match meaning(where):
-        case Apply(Op.AND, parts):
-            each = [_conditions(part) for part in parts]
-            return None if None in each else [condition for part in each for condition in part or ()]
-        case Apply(Op.NE):
-            return []
-        case Apply(op) as comparison if op in ALLOWED:
-            return [comparison]
-    return None
+    return ball(x) + arb(0, 1) * (1 + abs(ball(x)).lower()) * TOLERANCE / 4
 
 
 def _ends(domain: Set) -> tuple[float | None, float | None]:
@@ -53,10 +42,12 @@ def _ends(domain: Set) -> tuple[float | None, float | None]:
 def descend(bound: Bound, cost: Callable[[Value], Scalar], feasible: Set) -> Value | None:
     from scipy.optimize import minimize
 
-    size, conditions = bound.domain.size, _conditions(bound.node.where)
+    size, conditions = bound.domain.size, comparisons(bound.node.where)
+    conditions = conditions and [each for each in conditions if each.op is not Op.NE]
     plain = isinstance(bound.domain.side if isinstance(bound.domain, Cube) else bound.domain, Interval)
 
     def exactly(floats: Sequence[float]) -> Value:
+        spend(60 + 10 * len(floats))
         return shaped(size, [centre(arb(float(x))) for x in floats])
 
     def objective(floats: Sequence[float]) -> float:
@@ -67,10 +58,7 @@ def descend(bound: Bound, cost: Callable[[Value], Scalar], feasible: Set) -> Val
         return INFEASIBLE
 
     def slack(floats: Sequence[float], comparison: Apply) -> list[float]:
-        frame = {**bound.frame, bound.node.var.name: exactly(floats)}
-        left, right = (bound.evaluator.code(side)(frame) for side in comparison.args)
-        direction = sum(ALLOWED[comparison.op]) or 1
-        return [direction * float(ball(gap)) for gap in entries(entrywise(lambda a, b: a - b, left, right))]
+        return [-float(ball(gap)) for gap in excess(comparison, bound, exactly(floats))]
 
     constraints = [{"type": "eq" if c.op is Op.EQ else "ineq", "fun": slack, "args": (c,)} for c in conditions or ()]
     starts = [[float(ball(x)) for x in entries(point)] for point in feasible.probes(12)]

@@ -429,8 +429,6 @@ def _sum(bound: Bound) -> Value:
 
 def _stack(bound: Bound) -> Value:
     blocks = list(map(as_matrix, _terms(bound)))
-    if not blocks:
-        raise UnknownError
     return matrices.above(blocks) if bound.node.body.shape.rows == 1 else matrices.beside(blocks)
 
 

@@ -36,6 +36,10 @@ class Family(NamedTuple):
     sign: int = 0  # of the weights of the curved terms; 0 for any
 
     @property
+    def is_affine(self) -> bool:
+        return set(self.degrees) <= {0, 1}
+
+    @property
     def curvature(self) -> int:
         return 0 if 3 in self.degrees else self.sign
 
@@ -61,8 +65,8 @@ FAMILIES = (
 class StandIn:
     """Its coefficients are drawn from its seed when it first meets an argument of each length."""
 
-    def __init__(self, family: Family, seed: int, plain: bool = False) -> None:
-        self.family, self.seed, self.plain = family, seed, plain
+    def __init__(self, family: Family, seed: int, plain: bool = False, gain: fmpq = ONE) -> None:
+        self.family, self.seed, self.plain, self.gain = family, seed, plain, gain
         self.ridges: dict[tuple[int, int], list[list[Ridge]]] = {}
 
     def _draw(self, dice: Dice, width: int) -> list[Ridge]:
@@ -73,7 +77,7 @@ class StandIn:
                 weight = abs(weight) * self.family.sign
             slopes = [ONE * (k + 1) if self.plain else dice.number(Style.WHOLE) for k in range(width)]
             shift = ZERO if self.plain or degree == 1 else dice.number(Style.GRID)
-            ridges.append(Ridge(weight, slopes, shift, degree))
+            ridges.append(Ridge(weight * self.gain, slopes, shift, degree))
         return ridges
 
     def at(self, x: Sequence[Scalar], size: Size) -> Value:

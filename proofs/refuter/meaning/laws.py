@@ -40,6 +40,17 @@ class Atoms:
         self.weights, self.values = [weights[k] for k in kept], [values[k] for k in kept] if values else []
 
 
+class Coin(Atoms):
+    """Two outcomes, whose probabilities depend on the outcome of other sources."""
+
+    def __init__(self, chance: Callable[[dict], Scalar]) -> None:
+        super().__init__([ONE, ONE])
+        self.chance = chance  # of the second
+
+    def weight(self, outcome: dict) -> Scalar:
+        return self.chance(outcome) if outcome[self] else 1 - self.chance(outcome)
+
+
 class Spread:
     """An infinite law on the line. Its outcome is a list of one number."""
 

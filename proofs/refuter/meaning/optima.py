@@ -25,7 +25,6 @@ from proofs.refuter.arithmetic.matrices import (
     zeros,
 )
 from proofs.refuter.arithmetic.scalars import Scalar, centre, compare, minimum
-from proofs.refuter.arithmetic.spectra import pivots_positive
 from proofs.refuter.arithmetic.truth import (
     FALSE,
     LIKELY,
@@ -38,7 +37,7 @@ from proofs.refuter.arithmetic.truth import (
     confirmed,
     every,
 )
-from proofs.refuter.meaning import descent, programs
+from proofs.refuter.meaning import descent, multipliers, programs
 from proofs.refuter.meaning.convexity import Is, surely
 from proofs.refuter.meaning.derivatives import Function, Subdifferential, derivative
 from proofs.refuter.meaning.frames import Bound, is_symbolic
@@ -57,6 +56,7 @@ class Optimisers(Set):
         self.sense = -1 if bound.node.binder in MAXIMISING else 1
         self.feasible = admitted(bound)
         self.options = bound.members()
+        self._hints: list[Value] = []  # points that a claim says are optimal
         if self.options is None and bound.symbolic:
             raise UnknownError
 
@@ -90,25 +90,13 @@ class Optimisers(Set):
 
     @cached_property
     def _stationary(self) -> Value | None:
-        """A feasible zero of the gradient of a convex cost. Its Hessian there is regular, so it is the only minimiser."""
+        """The only minimiser of a smooth convex problem."""
         if not self._convex:
             return None
-
-        def gradient(data: list[Scalar]) -> list[Scalar]:
-            return entries(derivative(Function(self.cost), shaped(self.size, data)))
-
-        for start in self.feasible.probes(2):
-            with suppress(NoValueError):
-                guess = [centre(x) for x in entries(start)]
-                found = shaped(self.size, roots.zero_of(gradient, guess, range(len(guess))))
-                if self.bound.admits(found) == TRUE and self._is_regular(found):
-                    return found
-        return None
-
-    def _is_regular(self, x: Value) -> bool:
-        flat = shaped((count_of(self.size), 1), entries(x))
-        cost = Function(lambda y: self.cost(shaped(self.size, y.data)))
-        return pivots_positive(derivative(Function(lambda y: derivative(cost, y)), flat), strictly=True)
+        starts = [x for x in self.feasible.probes(6) if all(entries(x))][:2] or [Dice(2).value(self.size, Style.UNIT)]
+        with suppress(NoValueError):  # a linear cost is least where the gradient points away
+            starts += [-derivative(Function(self.cost), starts[0])] if self.bound.is_filtered else []
+        return multipliers.minimiser(self.bound, self.cost, [*self._hints, *starts[::-1]])
 
     @cached_property
     def estimate(self) -> Value | None:
@@ -173,16 +161,17 @@ class Optimisers(Set):
             if self.estimate is not None:
                 guesses.append(entrywise(lambda x: roots.simple_fraction(x, 300), self.estimate))
             for guess in guesses:
-                if self.bound.admits(guess) == TRUE and self._is_critical(guess):
+                if self.bound.admits(guess) == TRUE and self._is_critical(guess) == TRUE:
                     return guess
             raise UnknownError
         return super().draw(dice)
 
-    def _is_critical(self, x: Value) -> bool:
+    def _is_critical(self, x: Value) -> Truth:
+        """Whether the cost is convex and has 0 for a subgradient at x."""
         with suppress(NoValueError):
-            origin = zeros(self.size)
-            return self._convex and Subdifferential(Function(self.cost), x).contains(origin) == TRUE
-        return False
+            if self._convex:
+                return Subdifferential(Function(self.cost), x).contains(zeros(self.size))
+        return UNKNOWN
 
     def rivals(self, x: Value) -> Iterator[Value]:
         """Feasible points other than x, near it and far from it."""
@@ -197,6 +186,9 @@ class Optimisers(Set):
                         yield y
 
     def _unbeaten(self, x: Value, allowed: tuple[int, ...]) -> Truth:
+        self._hints = [x]
+        if self._stationary is not None:
+            return equal(x, self._stationary)
         cost, seen = self.cost(x), 0
         for rival in self.rivals(x):
             with suppress(NoValueError):
@@ -205,6 +197,8 @@ class Optimisers(Set):
                 seen += 1
         if self._convex and not self.bound.is_filtered:
             return LIKELY if seen > 5 else UNKNOWN
+        if self._is_critical(x) >= LIKELY:
+            return LIKELY
         # Steps can miss a narrow way down along a constraint, or a distant valley.
         if self.estimate is None:
             return UNKNOWN
@@ -223,7 +217,7 @@ class Optimisers(Set):
             return min(feasible, compare(self.cost(x), self._exact.least, (-1, 0)))
         if is_symbolic([x]):
             raise UnknownError
-        return feasible if self._is_critical(x) else min(feasible, self._unbeaten(x, (-1, 0)))
+        return feasible if self._is_critical(x) == TRUE else min(feasible, self._unbeaten(x, (-1, 0)))
 
     def is_just(self, x: Value) -> Truth:
         """Whether x is the one optimiser."""

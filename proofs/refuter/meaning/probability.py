@@ -17,9 +17,9 @@ from proofs.budget import spend
 from proofs.formula import Apply, Expr, Op, Sort, Var, meaning
 from proofs.refuter.arithmetic import expansions, matrices, quadrature
 from proofs.refuter.arithmetic.dice import Dice, Style
-from proofs.refuter.arithmetic.matrices import Matrix, Value, as_matrix, entries, entrywise, equal, scale, zeros
+from proofs.refuter.arithmetic.matrices import Matrix, Value, as_matrix, entries, entrywise, equal, scale, shaped, zeros
 from proofs.refuter.arithmetic.polyhedra import Span
-from proofs.refuter.arithmetic.scalars import ONE, ZERO, Scalar, centre, compare, divide, integer, total
+from proofs.refuter.arithmetic.scalars import ONE, ZERO, Scalar, ball, centre, compare, divide, integer, sign, total
 from proofs.refuter.arithmetic.truth import (
     FALSE,
     LIKELY,
@@ -27,6 +27,7 @@ from proofs.refuter.arithmetic.truth import (
     UNKNOWN,
     DivergentError,
     Truth,
+    UndefinedError,
     UnknownError,
     confirmed,
     every,
@@ -34,7 +35,7 @@ from proofs.refuter.arithmetic.truth import (
 )
 from proofs.refuter.meaning import calculus, laws, sets
 from proofs.refuter.meaning.frames import ENCLOSE, OUTCOME, Code, Frame
-from proofs.refuter.meaning.laws import Atoms, Gaussian, Law, Repeated, Spread
+from proofs.refuter.meaning.laws import Atoms, Coin, Gaussian, Law, Spread
 
 if TYPE_CHECKING:
     from proofs.refuter.meaning.evaluator import Evaluator
@@ -55,6 +56,7 @@ class Variate(NamedTuple):
     at: Callable[[Outcome], Value]
     reveals: bool = False
     law: Law | None = None  # of each part, where it was drawn from a named one
+    locate: Callable[[Value], Outcome] | None = None  # the outcome at which it takes a value, for a density
 
 
 def letter(name: str) -> Code:
@@ -80,7 +82,8 @@ def finite_outcomes(sources: Sequence[Source]) -> Iterator[tuple[Scalar, Outcome
     for indices in product(*(range(len(source.weights)) for source in finite)):
         spend(4 + 2 * len(finite))
         outcome: Outcome = dict(zip(finite, indices, strict=True))
-        yield math.prod((source.weights[k] for source, k in zip(finite, indices, strict=True)), start=ONE), outcome
+        weight = math.prod((source.weights[k] for source, k in zip(finite, indices, strict=True)), start=ONE)
+        yield weight, outcome
 
 
 def _spread(sources: Sequence[Source]) -> list[Spread]:
@@ -152,7 +155,13 @@ class Chance:
         add_up = partial(quadrature.add_up, first=integer(low))
         return calculus.by_parts(lambda k: _weighted(function(k), law, k), low + 1, add_up, self._estimated)
 
+    def tossed(self, outcome: Outcome) -> Scalar:
+        """The part of an outcome's probability that `finite_outcomes` leaves out."""
+        return math.prod((source.weight(outcome) for source in self.sources if isinstance(source, Coin)), start=ONE)
+
     def mean(self, observable: Observable) -> Value:
+        if any(isinstance(source, Coin) for source in self.sources):
+            observable = partial(self._tilted, observable)
         terms = [(weight, self._over_spread(observable, outcome)) for weight, outcome in finite_outcomes(self.sources)]
         if any(type(value) is float for _, value in terms):
             if len(terms) > 1:
@@ -160,10 +169,16 @@ class Chance:
             return terms[0][1]
         return reduce(add, [scale(weight, value) for weight, value in terms])
 
+    def _tilted(self, observable: Observable, frame: Frame) -> Value:
+        return scale(self.tossed(frame[OUTCOME]), observable(frame))
+
     def table(self, observable: Observable) -> list[tuple[Scalar, Value]]:
         if _spread(self.sources):
             raise UnknownError
-        return [(weight, self.observe(observable, outcome)) for weight, outcome in finite_outcomes(self.sources)]
+        return [
+            (weight * self.tossed(outcome), self.observe(observable, outcome))
+            for weight, outcome in finite_outcomes(self.sources)
+        ]
 
 
 def _weighted(value: Value, law: Spread, k: Scalar) -> Value:
@@ -197,6 +212,20 @@ def _revealed(given: Expr, frame: Frame) -> Variate | None:
     )
 
 
+def _located(event: Expr, evaluator: Evaluator, frame: Frame) -> Outcome:
+    """For the event X = x where X has a density, the outcome that it stands for. Else nothing."""
+    match meaning(event):
+        case Apply(Op.EQ, (random, value)) if OUTCOME not in evaluator.traits(value).letters:
+            if (variate := _revealed(random, frame)) and variate.locate:
+                outcome = variate.locate(evaluator.code(value)(frame))
+                for source, point in outcome.items():
+                    closure = sets.Interval(source.support.low, source.support.high)  # type: ignore[union-attr]
+                    if not confirmed(every(map(closure.contains, point))):
+                        raise UndefinedError
+                return outcome
+    return {}
+
+
 def _expectation(node: Apply, evaluator: Evaluator) -> Code:
     value, *givens = node.args
     body, conditions = _charged(value, evaluator), [_charged(given, evaluator) for given in givens]
@@ -207,7 +236,9 @@ def _expectation(node: Apply, evaluator: Evaluator) -> Code:
         tests: list[Callable[[Frame], Truth]] = []
         for given, condition in zip(givens, conditions, strict=True):
             if given.sort is Sort.TRUTH:
-                tests.append(condition)
+                located = _located(given, evaluator, frame)
+                fixed.update(located)
+                tests += [] if located else [condition]
             elif variate := _revealed(given, frame):
                 fixed.update({source: frame[OUTCOME][source] for source in variate.sources})
             elif _spread(sources_of([given], frame)):
@@ -221,7 +252,7 @@ def _expectation(node: Apply, evaluator: Evaluator) -> Code:
         def on_event(observable: Observable, otherwise: Value, inner: Frame) -> Value:
             happens = every(test(inner) for test in tests)
             if abs(happens) != TRUE and ENCLOSE in inner:
-                return entrywise(lambda x: calculus.ball(x).union(ZERO), observable(inner))
+                return entrywise(lambda x: ball(x).union(ZERO), observable(inner))
             return observable(inner) if confirmed(happens) else otherwise
 
         probability = chance.mean(partial(on_event, lambda _: ONE, ZERO))
@@ -245,9 +276,8 @@ def almost_surely(statement: Expr, evaluator: Evaluator, frame: Frame) -> Truth:
         raise UnknownError  # a typical point would lie outside the support
     for _, outcome in finite_outcomes(sources):
         for _ in range(SAMPLES if spread else 1):
-            least = min(
-                least, chance.observe(test, {**outcome, **{source: _typical(source, dice) for source in spread}})
-            )
+            whole = {**outcome, **{source: _typical(source, dice) for source in spread}}
+            least = min(least, chance.observe(test, whole) if sign(chance.tossed(whole)) else TRUE)
             if least == FALSE:
                 return FALSE
         if spread and least >= LIKELY:
@@ -271,16 +301,17 @@ def _on_support(test: Callable[[Outcome], Truth], outcome: Outcome, spread: list
 
 def drawn_from(law: Law, size: matrices.Size) -> Variate:
     """A variate of this law, on sources of its own."""
-    if isinstance(law, Repeated):
-        parts = [drawn_from(law.law, None) for _ in range(law.count)]
-        sources = tuple(source for part in parts for source in part.sources)
-        return Variate(
-            sources, lambda outcome: matrices.shaped(size, [part.at(outcome) for part in parts]), True, law.law
-        )
-    source = copy(law)
-    if isinstance(source, Atoms):
-        return Variate((source,), lambda outcome: source.values[outcome[source]], True, law)
-    return Variate((source,), lambda outcome: matrices.shaped(size, outcome[source]), True, law)
+    if isinstance(law, Atoms):
+        atoms = copy(law)
+        return Variate((atoms,), lambda outcome: atoms.values[outcome[atoms]], True, law)
+    if isinstance(law, Spread):
+        source = copy(law)
+        locate = (lambda value: {source: entries(value)}) if isinstance(law.support, sets.Interval) else None
+        return Variate((source,), lambda outcome: shaped(size, outcome[source]), True, law, locate)
+    parts = [drawn_from(law.law, None) for _ in range(law.count)]
+    sources = tuple(source for part in parts for source in part.sources)
+    locate = (lambda value: {s: [x] for s, x in zip(sources, entries(value), strict=True)}) if parts[0].locate else None
+    return Variate(sources, lambda outcome: shaped(size, [part.at(outcome) for part in parts]), True, law.law, locate)
 
 
 def _distribution(table: Sequence[tuple[Scalar, Value]]) -> dict[str, Scalar]:
@@ -386,6 +417,8 @@ def _pieces(node: Apply, evaluator: Evaluator, frame: Frame) -> list[Observable]
 
 def _used(chance: Chance, observable: Observable) -> set[Source]:
     """The sources that a value really depends on; all of them where that cannot be told."""
+    if any(isinstance(source, Coin) for source in chance.sources):
+        return set(chance.sources)
     used: set[Source] = set()
     first: dict[tuple[Source, str], str] = {}
     for _, outcome in finite_outcomes(chance.sources):

@@ -41,6 +41,13 @@ def quantify(bound: Bound) -> Truth:
     return sense * _sampled(bound, sense)
 
 
+def surely_all(bound: Bound) -> Truth:
+    """∀ without the samples, which could never confirm it."""
+    if bound.domain.members() is not None:
+        return quantify(bound)
+    return UNKNOWN if bound.symbolic else -_has_exception(bound, 1)
+
+
 def _holds(bound: Bound, x: Value, sense: int, admitted: Truth) -> Truth:
     return TRUE if admitted == FALSE else max(-admitted, sense * bound.at(x))
 

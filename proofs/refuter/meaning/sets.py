@@ -15,7 +15,7 @@ from proofs.refuter.arithmetic import matrices, pieces, polyhedra
 from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.arithmetic.matrices import Size, Value, count_of, entries, equal, is_exact, shaped, zeros
 from proofs.refuter.arithmetic.polyhedra import Span
-from proofs.refuter.arithmetic.scalars import HALF, ONE, ZERO, Scalar, centre, compare, elementary, integer, is_integer
+from proofs.refuter.arithmetic.scalars import HALF, ZERO, Scalar, centre, compare, elementary, integer, is_integer
 from proofs.refuter.arithmetic.truth import (
     FALSE,
     LIKELY,
@@ -34,6 +34,7 @@ from proofs.refuter.meaning.frames import Bound, is_symbolic
 
 MAX_MEMBERS = 20_000
 MAX_CELLS = 60
+MAX_CURVED = 3
 PROBE_STYLES = (Style.GRID, Style.GENERIC, Style.NEAR, Style.WHOLE, Style.WIDE, Style.GENERIC, Style.UNIT)
 
 
@@ -76,12 +77,15 @@ def solutions(holds: Callable[[Value], Truth], size: Size, dice: Dice) -> Iterat
     order = list(range(count_of(size)))
     dice.shuffle(order)
     cells = pieces.cells(len(order), lambda unknowns: holds(shaped(size, unknowns)), dice)
+    curved = 0
     for cell, truth in islice(cells, MAX_CELLS):
-        if type(truth) is int and truth == TRUE:
-            if found := polyhedra.point(cell.region, lambda _, span: span.near(dice.number()), order):
-                yield shaped(size, found)
-        elif isinstance(truth, UnknownError) or truth == UNKNOWN:
+        if isinstance(truth, UnknownError) or truth == UNKNOWN or (curved := curved + cell.loose) > MAX_CURVED:
             return
+        if truth == TRUE and cell.loose and len(order) == 1:
+            if type(x := pieces.point_on_line(cell)) is fmpq:
+                yield shaped(size, [x])
+        elif truth == TRUE and (found := polyhedra.point(cell.region, lambda _, span: span.near(dice.number()), order)):
+            yield shaped(size, found)
 
 
 def satisfying(holds: Callable[[Value], Truth], size: Size, dice: Dice) -> Value:
@@ -327,13 +331,15 @@ def exists(holds: Callable[[Value], Truth], size: Size) -> Truth:
     for index, (cell, truth) in enumerate(pieces.cells(count_of(size), lambda data: holds(shaped(size, data)))):
         if type(truth) is not int or abs(truth) != TRUE or index > 10 * MAX_CELLS:
             return UNKNOWN
-        if truth == TRUE:
+        if truth == TRUE and cell.loose and cell.region.width == 1:
+            if pieces.point_on_line(cell) is not None:
+                return TRUE
+        elif truth == TRUE:
             if not cell.loose:
                 return TRUE
-            for wanted in (ZERO, ONE):
-                found = polyhedra.point(cell.region, lambda _, span, wanted=wanted: span.near(wanted))  # type: ignore[misc]
-                if found and holds(shaped(size, found)) == TRUE:
-                    return TRUE
+            found = polyhedra.point(cell.region, lambda k, span: span.near(fmpq(k + 2, 3)))
+            if found and holds(shaped(size, found)) == TRUE:
+                return TRUE
             result = UNKNOWN
     return result
 
