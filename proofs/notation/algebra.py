@@ -130,7 +130,7 @@ def closed(binder: Binder, bound: Sequence[Var], conditions: Sequence[Expr], bod
 
 
 def transposed(expr: Expr) -> Expr:
-    if is_op(expr, Op.TRANSPOSE) and is_op(expr.children[0], Op.ABOVE):
+    if is_op(expr, Op.TRANSPOSE) and is_op(expr.children[0], Op.ABOVE, Op.ROW):
         return expr.children[0]
     return expr if expr.shape == SCALAR else apply(Op.TRANSPOSE, expr)
 

@@ -42,3 +42,17 @@ def past_limit(en: str, fr: str, limit: int, span: Span | None = None) -> Unread
 
 def too_deep(span: Span | None = None) -> UnreadableError:
     return past_limit("the nesting", "l'imbrication", MAX_NESTING, span)
+
+
+def undefined_function(span: Span | None = None) -> UnreadableError:
+    return unreadable("this function is not defined", "cette fonction n'est pas définie", span)
+
+
+def wrong_count() -> UnreadableError:
+    return unreadable(
+        "this function takes another number of arguments", "cette fonction prend un autre nombre d'arguments"
+    )
+
+
+def no_variable() -> UnreadableError:
+    return unreadable("nothing says which letter varies here", "rien n'indique quelle lettre varie ici")

@@ -46,6 +46,7 @@ class Node:
 
 SCRIPTS = (Kind.SUB, Kind.SUP, Kind.POSTFIX)
 DOTS = Node(Kind.SYMBOL, "…")
+HOLE = Node(Kind.SYMBOL, ":")  # the `·` of ‖·‖, and the `:` of X[:, j]
 
 
 def over(kind: Kind, parts: Sequence[Node], text: str = "") -> Node:
@@ -172,3 +173,7 @@ def without_properties(node: Node) -> Node:
 
 def call_of(function: Node, *arguments: Node) -> Node:
     return over(Kind.CALL, [function, over(Kind.GROUP, [joined(Kind.LIST, arguments, ",")], "()")])
+
+
+def is_transposing(exponent: Node | None) -> bool:
+    return exponent is not None and exponent.text in ("⊤", "T")

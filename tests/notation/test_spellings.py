@@ -49,7 +49,7 @@ LATEX = [
     (r"y_i > 0, \quad i = 1, \dots, n", r"\forall i \in [n] : y_i > 0"),
     (r"\{u \in \mathbb{R}^p, u_j = 1 \text{ si } v_j > 0\}", r"\{u \in \mathbb{R}^p \mid \forall j, v_j > 0 \implies u_j = 1\}"),
     (r"X_{\cdot j} + X_{:,j}", "X_j + X_j"),
-    (r"\sum_i X_i^\top \beta", r"\sum_{i=1}^n ((X_{i,:})^\top)^\top \beta"),
+    (r"\XX"),
     (r"a_{jk}", "A_{jk}"),
     (r"\lambda_* + \hat{\bm\beta}^{*T} v", r"\lambda_\star + (\bm{\hat\beta}^\star)^\top v"),
     (r"\mathbb{V}\mathrm{ar}[Z] + V(Z) + \E Z + E|Z|", r"\operatorname{Var}(Z) + \operatorname{Var}(Z) + \mathbb{E}[Z] + \mathbb{E}[|Z|]"),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from proofs.formula import SCALAR, Binder, Dim, Expr, Op, Sort, Var, apply, indices, num
 from proofs.notation import algebra
-from proofs.notation.errors import unknown_notation, unreadable
+from proofs.notation.errors import no_variable, unknown_notation
 from proofs.notation.meaning import conventions, definitions
 from proofs.notation.meaning.context import Context, Revision
 from proofs.notation.meaning.ellipses import at_least, run_of
@@ -167,7 +167,7 @@ def subjects(ctx: Context, found: Sequence[Node], body: Sequence[Node], pairs: b
             shared, key=lambda node: (node.text not in conventions.INDICES, node.text not in conventions.VARIABLES)
         )[:1]
     if not bound:
-        raise unreadable("nothing says which letter varies here", "rien n'indique quelle lettre varie ici")
+        raise no_variable()
     return bound
 
 

@@ -1,15 +1,29 @@
 """Whether brackets after a letter hold its arguments or a factor."""
 
+from itertools import pairwise
+
 from proofs.formula import SCALAR, Sort
 from proofs.notation import algebra
-from proofs.notation.errors import unreadable
+from proofs.notation.errors import undefined_function, unreadable
 from proofs.notation.meaning import conventions, definitions, derivatives, letters
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.functions import OF_MATRIX
 from proofs.notation.names import is_upper_label, name_of, stem, without_font
-from proofs.notation.syntax import Kind, Node, core, is_group, is_statement, items, nodes
+from proofs.notation.syntax import (
+    HOLE,
+    Kind,
+    Node,
+    core,
+    is_group,
+    is_statement,
+    is_transposing,
+    items,
+    nodes,
+)
 
-_EXPECTATIONS, PROBABILITIES = (r"\mathbb{E}", "E", r"\mathbf{E}"), (r"\mathbb{P}", "P", r"\mathbf{P}")
+_EXPECTATIONS = (r"\mathbb{E}", "E", r"\mathbf{E}")
+PROBABILITIES = (r"\mathbb{P}", "P", r"\mathbf{P}")
+INDICATORS = ("1", letters.ONE, *letters.IDENTITY)
 
 
 def is_expectation(ctx: Context, head: Node) -> bool:
@@ -30,19 +44,15 @@ def is_function(ctx: Context, head: Node) -> bool:
 
 
 def undecorated(ctx: Context, head: Node) -> tuple[Node, int, Node | None]:
-    """The function, its number of primes, and the power written on it."""
+    """The function, the order of its derivative, and the power written on it."""
     power = None
     if head.kind == Kind.SUP and not is_upper_label(head.args[1]):
         head, power = head.args
+    match head:
+        case Node(Kind.SUP, _, (function, Node(Kind.GROUP, "()", (Node(_, "2" | "3" | "4" as order),)))):
+            if is_bare_function(ctx, function) and not is_function(ctx, head):
+                return function, int(order), power
     primes = 0
-    if (
-        head.kind == Kind.SUP
-        and is_group(label := head.args[1], "()")
-        and label.args[0].text in ("2", "3", "4")
-        and not is_function(ctx, head)
-        and (is_function(ctx, head.args[0]) or head.args[0].text in conventions.FUNCTIONS)
-    ):
-        return head.args[0], int(label.args[0].text), power
     while head.kind == Kind.POSTFIX and head.text == "'" and not definitions.find(ctx, head, None):
         head, primes = head.args[0], primes + 1
     return head, primes, power
@@ -50,60 +60,58 @@ def undecorated(ctx: Context, head: Node) -> tuple[Node, int, Node | None]:
 
 def is_call(ctx: Context, head: Node, brackets: Node) -> bool:
     """Whether brackets after `head` hold its arguments, and not a factor."""
-    base, content = core(head), brackets.args[0]
-    if base.kind == Kind.WORD:
-        return brackets.text in ("()", "[]", "{}") and not (base.text == "card" and brackets.text == "{}")
-    if head.kind == Kind.FRACTION:
-        return (
-            brackets.text == "()"
-            and derivatives.is_derivative(ctx, head)
-            and len(head.args[0].args) == 2
-            and is_function(ctx, head.args[0].args[1])
-        )
+    base, round_ = core(head), brackets.text == "()"
     if brackets.text not in ("()", "[]", "{}"):
         return False
-    if base.text == "1" or base.text in (letters.ONE, "I", r"\mathbb{I}", r"\mathbf{I}"):
-        return is_statement(content) if head is base else head.kind == Kind.SUB and _is_set_indicator(ctx, head)
-    if is_constraint(ctx, head):
-        return brackets.text == "()"
+    if base.kind == Kind.WORD:
+        return not (base.text == "card" and brackets.text == "{}")
+    if base.text in INDICATORS:
+        return (
+            is_statement(brackets.args[0]) if head is base else head.kind == Kind.SUB and _is_set_indicator(ctx, head)
+        )
+    if head.kind == Kind.FRACTION:
+        top = head.args[0].args
+        return round_ and derivatives.is_derivative(ctx, head) and len(top) == 2 and is_function(ctx, top[1])
+    if base.kind == Kind.GROUP:
+        return round_ and (HOLE in nodes(head) or combines_functions(ctx, head))
     if base.kind != Kind.NAME:
-        holed = any(each == Node(Kind.SYMBOL, ":") for each in nodes(head))
-        return brackets.text == "()" and base.kind == Kind.GROUP and (holed or combines_functions(ctx, head))
-    if is_probabilistic(ctx, head, brackets):
-        return True
-    function, primes, power = undecorated(ctx, head)
-    if (
-        brackets.text in ("[]", "()")
-        and head is function
-        and all(part.text.isdigit() for part in items(content))
-        and _is_array(ctx, ctx.spelled(name_of(head) or ""))
-    ):
-        if not is_function(ctx, head):
-            raise unreadable(
-                "write an entry with a subscript, from 1",
-                "écrivez une coordonnée en indice, à partir de 1",
-                brackets.span,
-            )
-    if brackets.text == "[]":
-        return ctx.typed and head.span.end == brackets.span.start and _is_indexing(ctx, head, content)
-    if brackets.text != "()" or (power is not None and power.text in ("⊤", "T")):
         return False
-    name = ctx.spelled(name_of(function) or "")
-    value = ctx.bound.get(name) or (
-        ctx.letters[name].var if name in ctx.letters and ctx.letters[name].arguments is None else None
+    return (
+        (round_ and is_constraint(ctx, head))
+        or is_probabilistic(ctx, head, brackets)
+        or _is_letter_called(ctx, head, brackets)
     )
-    if is_function(ctx, function) and name not in ctx.bound:
-        # A dimension p beside a density p(x): `p(1 − p)` may be either.
+
+
+def _is_letter_called(ctx: Context, head: Node, brackets: Node) -> bool:
+    function, primes, power = undecorated(ctx, head)
+    name, content = ctx.spelled(name_of(function) or ""), brackets.args[0]
+    value = ctx.value_of(name)
+    if brackets.text == "()" and not is_transposing(power) and is_function(ctx, function) and name not in ctx.bound:
+        # Beside a function p, a declared number p makes `p(1 − p)` either.
         return value is None or not ctx.letters[name].declared or not ctx.choose("call", head)
-    if (
-        name in OF_MATRIX
-        or name in (r"\sigma_{\mathrm{min}}",)
-        or (without_font(base.text) in "MS" and content.text == r"\mathbb{R}")
-    ):
+    if head is function and _is_array(ctx, name) and all(part.text.isdigit() for part in items(content)):
+        raise unreadable(
+            "write an entry with a subscript, from 1", "écrivez une coordonnée en indice, à partir de 1", brackets.span
+        )
+    if brackets.text != "()" or is_transposing(power):
+        return (
+            brackets.text == "[]" and ctx.typed and head.span.end == brackets.span.start and _is_indexing(ctx, content)
+        )
+    if name in OF_MATRIX or (without_font(core(head).text) in ("M", "S") and content.text == r"\mathbb{R}"):
         return True
-    if value is not None and value.shape != SCALAR and head is function:
-        return _is_indexing(ctx, head, content)
-    return _is_named_call(ctx, function, head, content, primes > 0 and (value is None or value.shape == SCALAR))
+    if value is not None and value.shape != SCALAR:
+        return head is function and _is_indexing(ctx, content)
+    if content.text == "|" or (head is function and is_from_r(ctx, name, content)):
+        return True
+    if content.kind == Kind.LIST and not ctx.scope.knows(name) and (head is function or primes):
+        return True
+    declared = (
+        name in ctx.bound
+        or ctx.scope.knows(name)
+        or (function.kind == Kind.SUB and _is_array(ctx, ctx.spelled(core(function).text)))
+    )
+    return not declared and _is_undeclared_called(ctx, head, function, content)
 
 
 def is_constraint(ctx: Context, head: Node) -> bool:
@@ -135,71 +143,47 @@ def is_probabilistic(ctx: Context, head: Node, brackets: Node) -> bool:
             and (content.kind in (Kind.INFIX, Kind.SUP) or stem(content.text).isupper())
         )
     if text == "V" and not ctx.knows(text):
-        return any(stem(each.text) in tuple("XYZ") for each in nodes(content) if each.kind == Kind.NAME)
+        return any(stem(each.text) in conventions.VARIATES for each in nodes(content) if each.kind == Kind.NAME)
     return is_expectation(ctx, head)
 
 
-def _is_indexing(ctx: Context, head: Node, content: Node) -> bool:
+def _is_indexing(ctx: Context, content: Node) -> bool:
     """`x[i]`, or a vector called like a function: `β(j)`."""
-    parts = items(content)
-    if len(parts) > 2 or not all(part.kind == Kind.NAME or part.text == ":" for part in parts):
-        return False
-    values = [ctx.bound.get(part.text) or getattr(ctx.letters.get(part.text), "var", None) for part in parts]
-    return all(
-        algebra.is_integer(value) if value is not None else part.text in conventions.INDICES or part.text == ":"
-        for part, value in zip(parts, values, strict=True)
-    )
+
+    def is_index(part: Node) -> bool:
+        value = ctx.value_of(part.text)
+        return algebra.is_integer(value) if value is not None else part == HOLE or part.text in conventions.INDICES
+
+    return len(items(content)) <= 2 and all(map(is_index, items(content)))
 
 
-def _is_named_call(ctx: Context, function: Node, head: Node, content: Node, primed: bool) -> bool:
-    """An undeclared letter before brackets: f(x + 1) is a call, a(x + 1) a product, and b(y) either."""
-    name, letter = ctx.spelled(name_of(function) or ""), ctx.spelled(core(function).text)
-    declared = name in ctx.bound or ctx.scope.knows(name) or (function.kind == Kind.SUB and _is_array(ctx, letter))
-    if (
-        content.kind == Kind.LIST
-        and len(content.args) > 1
-        and not ctx.scope.knows(name)
-        and (head is function or primed)
-    ):
-        return True
-    if content.kind == Kind.INFIX and content.text == "|":
-        return True
-    if head is function and is_from_r(ctx, name, content):
-        return True
-    if (
-        not declared
-        and stem(name) in conventions.SPECTRA
-        and not ctx.scope.library(name)
-        and content.kind != Kind.SUM
-        and algebra.is_matrix(ctx.value(content))
-    ):
-        raise unreadable("this function is not defined", "cette fonction n'est pas définie", head.span)
-    if declared or (name == r"\pi" and content.kind != Kind.NAME) or name == "e":
+def _is_undeclared_called(ctx: Context, head: Node, function: Node, content: Node) -> bool:
+    """f(x + 1) is a call, a(x + 1) a product, and b(y) either. A letter that also stands alone is a number."""
+    name = ctx.spelled(name_of(function) or "")
+    if name == "e" or (name == r"\pi" and content.kind != Kind.NAME):
         return False
-    if ctx.scope.library(name) and function.kind == Kind.NAME:
-        alone = (
-            sum(each == function for each in nodes(ctx.root)) > _calls_of(ctx.root, function)
-            or name in ctx.scope.letters
-        )
-        return ctx.choose("call", head) == alone if alone else True
-    if name in ("O", "o") or (
-        function.kind == Kind.SUB and function.args[1].text in tuple("XYZ") and letter in tuple("FMfp")
-    ):
-        return True
-    if (
-        name.startswith("\\mathrm")
-        or stem(name) in conventions.FUNCTIONS
-        or letter.startswith("\\mathcal")
-        or (primed and stem(name).islower() and content.kind == Kind.NAME)
-    ):
+    arguments = _bracketed_after(ctx.root, function)
+    alone = sum(each == function for each in nodes(ctx.root)) > len(arguments)
+    if ctx.scope.library(name):
+        return not (alone or name in ctx.scope.letters) or bool(ctx.choose("call", head))
+    if stem(name) in conventions.SPECTRA and content.kind != Kind.SUM and algebra.is_matrix(ctx.value(content)):
+        raise undefined_function(head.span)
+    primed = head.text == "'" and stem(name).islower() and content.kind == Kind.NAME
+    if primed or _is_function_by_its_name(name, function):
         return name not in ctx.scope.letters
-    if name in ctx.letters or sum(each == function for each in nodes(ctx.root)) > _calls_of(ctx.root, function):
+    if alone or name in ctx.letters or head is not function or stem(name) in conventions.COUNTS:
         return False
     simple = content.kind == Kind.NUMBER or name_of(content) is not None
+    return ctx.choose(("call", name), None, fair=simple) != (simple or any(map(name_of, arguments)))
+
+
+def _is_function_by_its_name(name: str, function: Node) -> bool:
+    of_a_law = function.kind == Kind.SUB and function.args[1].text in conventions.VARIATES and stem(name) in ("M", "p")
     return (
-        head is function
-        and stem(name) not in conventions.COUNTS
-        and ctx.choose(("call", name), None, fair=simple) != (simple or _is_called_simply(ctx.root, function))
+        of_a_law
+        or name in ("O", "o")
+        or name.startswith(("\\mathrm", "\\mathcal"))
+        or stem(name) in conventions.FUNCTIONS
     )
 
 
@@ -221,21 +205,13 @@ def is_from_r(ctx: Context, name: str, content: Node) -> bool:
     return name == "t" and meant and content.kind != Kind.LIST and ctx.value(content).shape != SCALAR
 
 
-def _followers(root: Node, function: Node) -> list[Node]:
-    pairs = (
-        pair for term in nodes(root) if term.kind == Kind.TERM for pair in zip(term.args, term.args[1:], strict=False)
-    )
+def _bracketed_after(root: Node, function: Node) -> list[Node]:
+    pairs = (pair for term in nodes(root) if term.kind == Kind.TERM for pair in pairwise(term.args))
     return [
-        core(second) for first, second in pairs if function in (first, core(first)) and is_group(core(second), "()")
+        core(second).args[0]
+        for first, second in pairs
+        if function in (first, core(first)) and is_group(core(second), "()")
     ]
-
-
-def _calls_of(root: Node, function: Node) -> int:
-    return len(_followers(root, function))
-
-
-def _is_called_simply(root: Node, function: Node) -> bool:
-    return any(name_of(each.args[0]) for each in _followers(root, function))
 
 
 def combines_functions(ctx: Context, head: Node) -> bool:

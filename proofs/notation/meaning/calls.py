@@ -6,7 +6,7 @@ from dataclasses import replace
 from proofs.formula import SCALAR, Call, Expr, Op, Shape, Var, apply, named, num
 from proofs.language import Text
 from proofs.notation import algebra
-from proofs.notation.errors import IllFormedError, unreadable
+from proofs.notation.errors import IllFormedError, undefined_function, unreadable, wrong_count
 from proofs.notation.meaning import (
     analysis,
     conventions,
@@ -21,8 +21,8 @@ from proofs.notation.meaning import (
     subscripts,
 )
 from proofs.notation.meaning.callees import (
+    INDICATORS,
     PROBABILITIES,
-    combines_functions,
     is_bare_function,
     is_constraint,
     is_expectation,
@@ -31,12 +31,13 @@ from proofs.notation.meaning.callees import (
     undecorated,
 )
 from proofs.notation.meaning.context import Context, Revision
-from proofs.notation.meaning.functions import OF_MATRIX, SPECIAL, built_in, filled_in, inverse_function
+from proofs.notation.meaning.functions import OF_MATRIX, SPECIAL, built_in, inverse_function
 from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import name_of, stem, without_font
 from proofs.notation.scope import Letter, Standing
 from proofs.notation.syntax import (
     DOTS,
+    HOLE,
     Kind,
     Node,
     all_items,
@@ -46,7 +47,9 @@ from proofs.notation.syntax import (
     is_statement,
     items,
     joined,
+    nodes,
     over,
+    rewritten,
     scripts,
 )
 
@@ -100,9 +103,7 @@ def _combination(ctx: Context, head: Node, argument: Node) -> Expr:
             return over(Kind.CALL, [node, argument])
         return replace(node, args=tuple(map(at, node.args)))
 
-    return ctx.read(
-        at(head) if combines_functions(ctx, head) or filled_in(head, argument) == head else filled_in(head, argument)
-    )
+    return ctx.read(rewritten(head, {HOLE: argument}) if HOLE in nodes(head) else at(head))
 
 
 def _applied(ctx: Context, head: Node, argument: Node, content: Node, arguments: Sequence[Node]) -> Expr:
@@ -129,7 +130,7 @@ def _applied(ctx: Context, head: Node, argument: Node, content: Node, arguments:
         return named(r"\iota_{#1}(#2)", [members, point], subscripts.barrier(apply(Op.IN, point, members)))
     if base.kind == Kind.WORD:
         return built_in(ctx, head, arguments)
-    if base.text in ("1", letters.ONE, "I", r"\mathbb{I}", r"\mathbf{I}"):
+    if base.text in INDICATORS:
         return apply(
             Op.INDICATOR, ctx.truth(content) if lower is None else apply(Op.IN, ctx.value(content), sets.of(ctx, lower))
         )
@@ -141,9 +142,7 @@ def _applied(ctx: Context, head: Node, argument: Node, content: Node, arguments:
         )
     if is_from_r(ctx, name, content):
         return algebra.transposed(ctx.value(content)) if name == "t" else groups.sequence(ctx, argument)
-    known = ctx.bound.get(name) or (
-        ctx.letters[name].var if name in ctx.letters and ctx.letters[name].arguments is None else None
-    )
+    known = ctx.value_of(name)
     if argument.text == "[]" or (known is not None and known.shape != SCALAR):
         if not ctx.typed:
             raise IllFormedError(
@@ -155,11 +154,11 @@ def _applied(ctx: Context, head: Node, argument: Node, content: Node, arguments:
         return ctx.read(over(Kind.SUB, [head, content]))
     if (
         name == r"\sigma"
-        and content.text in tuple("XYZ")
+        and content.text in conventions.VARIATES
         and ctx.choose("deviation", None) != any(var.random for var in ctx.value(content).free)
     ):
         return probability.moment(ctx, head, "sd", content)
-    if lower is not None and lower.text in tuple("XYZ") and name not in ctx.letters:
+    if lower is not None and lower.text in conventions.VARIATES and name not in ctx.letters:
         return probability.of_law(ctx, base.text, lower, arguments)
     if (
         lower is not None
@@ -196,9 +195,7 @@ def _defined(ctx: Context, head: Node, arguments: Sequence[Node]) -> Expr | None
     if found is None and definitions.find(ctx, head, None) and head.kind != Kind.WORD:
         if len(arguments) > 1 and definitions.find(ctx, head, 1):
             return _defined(ctx, head, [over(Kind.GROUP, [over(Kind.LIST, arguments, ",")], "()")])
-        raise unreadable(
-            "this function takes another number of arguments", "cette fonction prend un autre nombre d'arguments"
-        )
+        raise wrong_count()
     return None
 
 
@@ -231,7 +228,7 @@ def _named(ctx: Context, head: Node, arguments: Sequence[Node]) -> Expr:
         or any(each.kind == Kind.INFIX or is_statement(each) for each in arguments)
         or not (usual or (letter and letter.declared))
     ):
-        raise unreadable("this function is not defined", "cette fonction n'est pas définie", head.span)
+        raise undefined_function(head.span)
     values = [ctx.value(each) for each in arguments]
     if indexed and lower is not None:
         return Call(name + "_{#1}", (ctx.integer(lower), *values))
@@ -255,9 +252,7 @@ def _named(ctx: Context, head: Node, arguments: Sequence[Node]) -> Expr:
     ):
         raise Revision(ctx.guess.with_letters({name: replace(letter, arguments=shapes)}))
     if len(letter.arguments or ()) != len(values):
-        raise unreadable(
-            "this function takes another number of arguments", "cette fonction prend un autre nombre d'arguments"
-        )
+        raise wrong_count()
     values = [_passed(name, value, shape) for value, shape in zip(values, letter.arguments or (), strict=True)]
     return Call(name, tuple(values), shape=letter.var.shape)
 
@@ -286,7 +281,7 @@ def postfix(ctx: Context, node: Node) -> Expr:
     if is_bare_function(ctx, function):
         return ctx.read(letters.at_x(node))
     value = ctx.value(base)
-    if name is not None and (value.shape == SCALAR or ctx.choose(("point", name), None, fair=False)):
+    if name is not None and (value.shape == SCALAR or _is_beside_itself(ctx, node)):
         if stem(name) in conventions.MATRICES:
             expect_array(ctx, value)
         return letters.letter(ctx, name, node)
@@ -295,3 +290,10 @@ def postfix(ctx: Context, node: Node) -> Expr:
             expect_array(ctx, value)
         return derivatives.of_formula(ctx, base, value)
     return algebra.transposed(value)
+
+
+def _is_beside_itself(ctx: Context, primed: Node) -> bool:
+    """In `x − x'` and `k(x, x')`, where x is a vector, x' is another point."""
+    lists = (each.args for each in nodes(ctx.root) if each.kind in (Kind.SUM, Kind.LIST))
+    unsigned = ({part.args[0] if part.kind == Kind.SIGNED else part for part in parts} for parts in lists)
+    return algebra.is_vector(ctx.value(primed.args[0])) and any({primed, primed.args[0]} <= parts for parts in unsigned)

@@ -8,9 +8,30 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from proofs.budget import spend
-from proofs.formula import SCALAR, Dim, Expr, Num, Op, Shape, ShapeError, Sort, Var, apply, fresh, indices, meaning
+from proofs.formula import (
+    SCALAR,
+    Dim,
+    Expr,
+    Num,
+    Op,
+    Shape,
+    ShapeError,
+    Sort,
+    Var,
+    apply,
+    fresh,
+    indices,
+    meaning,
+)
 from proofs.notation import algebra
-from proofs.notation.errors import MAX_DIMENSION, MAX_NODES, NotationError, past_limit, unknown_notation, unreadable
+from proofs.notation.errors import (
+    MAX_DIMENSION,
+    MAX_NODES,
+    NotationError,
+    past_limit,
+    unknown_notation,
+    unreadable,
+)
 from proofs.notation.names import FAMILY, without_font
 from proofs.notation.scope import Definition, Letter, Scope, Standing
 from proofs.notation.syntax import Kind, Node, letters
@@ -149,6 +170,11 @@ class Context:
     def knows(self, name: str) -> bool:
         return name in self.bound or name in self.letters or name in self.scope.definitions
 
+    def value_of(self, name: str) -> Expr | None:
+        """What a bound or known letter stands for, unless it names a function."""
+        letter = self.letters.get(name)
+        return self.bound.get(name) or (letter.var if letter and letter.arguments is None else None)
+
     def spelled(self, name: str) -> str:
         """The name under which a letter is known, where only its font differs."""
         if self.knows(name) or name + FAMILY in self.letters:
@@ -160,7 +186,7 @@ class Context:
         # Script capitals are sets and laws as often as they are another font, and bold x is not the scalar x.
         if not other or (other not in self.scope.definitions and "\\mathcal" in name + other):
             return name
-        known = self.bound.get(other) or (self.letters[other].var if other in self.letters else None)
+        known = self.value_of(other)
         return (
             name
             if known is not None and known.shape == SCALAR and ("bf{" in name + other or "symbol{" in name + other)

@@ -6,12 +6,14 @@ def _letters(row: str) -> frozenset[str]:
 
 
 INDICES = _letters("i j k l ell")
+POSITIONS = _letters("m n p q r s J K N S")  # on an array, these are indices too
 COUNTS = _letters("n m k N K")
 ITERATIONS = _letters("k t n")
 SCALARS = _letters("c k n t lambda alpha gamma eta rho sigma tau kappa nu L K N R T")
 MATRICES = _letters("A B C D H M P Q S U V W X Sigma Lambda Omega Phi Gamma")
 FUNCTIONS = _letters("f g h F G phi varphi psi ell")
 CONSTANTS = _letters("a b c d k m n p q r s t alpha lambda mu sigma rho tau")
+VARIATES = _letters("X Y Z")
 RANDOM = _letters("X Y Z T U V W S N R epsilon varepsilon xi")
 OBSERVED = ("y", "x", "z", "u", "e", "w", "v")  # random, in this order, when nothing else under E is
 PARAMETERS = _letters("theta beta lambda mu sigma p")

@@ -8,7 +8,7 @@ from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation, unreadable
 from proofs.notation.meaning.context import Context
 from proofs.notation.names import SQUARED, name_of, squared_name
-from proofs.notation.scope import Definition
+from proofs.notation.scope import PLAIN, Definition
 from proofs.notation.syntax import Kind, Node, items, parts_of, scripts
 
 
@@ -98,6 +98,9 @@ def use(ctx: Context, definition: Definition, subscripts: Sequence[Expr], args: 
             value = gathered(ctx, definition.entry, definition.body) if definition.entry else ctx.read(definition.body)
         if args and value.sort == Sort.SET:
             value = algebra.point(value)
+    declared = ctx.letters.get(definition.name)
+    if declared and ctx.elastic and definition.form == PLAIN and value.sort == Sort.VALUE:
+        apply(Op.EQ, declared.var, value)  # gives I and 1 the size that the letter was declared with
     return named(definition.template, [*subscripts, *args], value)
 
 

@@ -20,13 +20,19 @@ from proofs.formula import (
     substitute,
 )
 from proofs.notation import algebra
-from proofs.notation.errors import past_limit, unknown_notation, unreadable
+from proofs.notation.errors import (
+    no_variable,
+    past_limit,
+    unknown_notation,
+    unreadable,
+)
 from proofs.notation.meaning import conventions, definitions
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.groups import operand
 from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import name_of, squared_name
 from proofs.notation.syntax import (
+    HOLE,
     Kind,
     Node,
     all_items,
@@ -34,6 +40,7 @@ from proofs.notation.syntax import (
     call_of,
     core,
     is_group,
+    is_transposing,
     joined,
     letters,
     nodes,
@@ -120,7 +127,7 @@ def derivative(ctx: Context, fraction: Node, body: Node | None, at: Node | None 
         raise unknown_notation()
     if at is not None:
         body = over(Kind.CALL, [body, at])
-    flipped = [(each.kind == Kind.SUP and each.args[1].text in ("⊤", "T")) or each.text == "'" for each in variables]
+    flipped = [(each.kind == Kind.SUP and is_transposing(each.args[1])) or each.text == "'" for each in variables]
     found = differentiated(
         ctx, [each.args[0] if flip else each for each, flip in zip(variables, flipped, strict=True)], body
     )
@@ -235,10 +242,8 @@ def gradient(ctx: Context, operator: Node, body: Node) -> Expr:
         return _gradient_layout(
             ctx, differentiated(ctx, variables * (order if len(variables) == 1 else 1), body, binder), order
         )
-    if head is not None and any(each.text == ":" for each in nodes(head)):
-        return _at_point(
-            ctx, lambda each: ctx.value(rewritten(head, {Node(Kind.SYMBOL, ":"): each[0]})), arguments, order, binder
-        )
+    if head is not None and HOLE in nodes(head):
+        return _at_point(ctx, lambda each: ctx.value(rewritten(head, {HOLE: each[0]})), arguments, order, binder)
     if head is not None and core(head).kind in (Kind.NAME, Kind.WORD):
         if base.text == "∇" and len(arguments) == 1 and not definitions.find(ctx, head, 1):
             expect_array(ctx, ctx.value(arguments[0]))
@@ -253,7 +258,7 @@ def gradient(ctx: Context, operator: Node, body: Node) -> Expr:
     usual = [name for name in conventions.VARIABLES if name in map(ctx.spelled, letters(body))]
     usual = [name for name in usual if name not in ("x", "y") or len(usual) == 1] or usual
     if not usual:
-        raise unreadable("nothing says which letter varies here", "rien n'indique quelle lettre varie ici")
+        raise no_variable()
     variable = Node(Kind.NAME, usual[ctx.choose("variable", None, len(usual))], (), operator.span)
     return _gradient_layout(ctx, differentiated(ctx, [variable] * order, body, binder), order)
 
@@ -297,7 +302,7 @@ def _at_point(
     if points == [num(0)] and isinstance(plain, Named | Call):
         points = [plain.args[-1]]
     if len(points) > 1 and any(point.shape != SCALAR for point in points):
-        raise unreadable("nothing says which letter varies here", "rien n'indique quelle lettre varie ici")
+        raise no_variable()
     point = points[0] if len(points) == 1 else apply(Op.ABOVE, *points)
     own = isinstance(point, Var) and (name is None or name == point.name) and not point.integer and not point.random
     if own and isinstance(point, Var) and name is not None:

@@ -1,7 +1,6 @@
 """The built-in functions. Those that a formula can define are in the library."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from proofs.formula import SCALAR, TRUE, Binder, Expr, Op, Var, apply, bind, fresh, num, size
 from proofs.notation import algebra
@@ -9,7 +8,18 @@ from proofs.notation.errors import unknown_notation
 from proofs.notation.meaning import conventions, definitions, groups, norms, powers, sets
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.shapes import expect_array
-from proofs.notation.syntax import Kind, Node, call_of, is_group, items, nodes, over, rewritten, scripts
+from proofs.notation.syntax import (
+    HOLE,
+    Kind,
+    Node,
+    call_of,
+    is_group,
+    items,
+    nodes,
+    over,
+    rewritten,
+    scripts,
+)
 
 _ENTRYWISE = {
     "log": Op.LOG, "exp": Op.EXP, "sqrt": Op.SQRT, "abs": Op.ABS, "sign": Op.SIGN, "sin": Op.SIN, "cos": Op.COS,
@@ -183,17 +193,9 @@ def _proximal(ctx: Context, name: str, lower: Node, point: Expr) -> Expr:
     if name == "proj":
         domain, objective = sets.of(ctx, lower), distance
     else:
-        dotted = any(each == Node(Kind.SYMBOL, ":") for each in nodes(lower))
+        dotted = HOLE in nodes(lower)
         *scale, function = lower.args if lower.kind == Kind.TERM else items(lower)[::-1]
-        body = filled_in(lower, hole) if dotted else over(Kind.TERM, [*scale, call_of(function, hole)])
+        body = rewritten(lower, {HOLE: hole}) if dotted else over(Kind.TERM, [*scale, call_of(function, hole)])
         with ctx.binding({hole.text: var}):
             domain, objective = algebra.everything(var), apply(Op.ADD, ctx.value(body), distance)
     return apply(Op.THE, bind(Binder.ARGMIN, var, domain, objective))
-
-
-def filled_in(node: Node, argument: Node) -> Node:
-    return (
-        argument
-        if node == Node(Kind.SYMBOL, ":")
-        else replace(node, args=tuple(filled_in(each, argument) for each in node.args))
-    )

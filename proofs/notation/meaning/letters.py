@@ -11,7 +11,17 @@ from proofs.notation.meaning.context import Context, Revision
 from proofs.notation.meaning.shapes import apart, expect_array
 from proofs.notation.names import FAMILY, SQUARED, name_of, stem
 from proofs.notation.scope import PLAIN, Letter
-from proofs.notation.syntax import Kind, Node, call_of, core, is_group, letters, nodes, over
+from proofs.notation.syntax import (
+    Kind,
+    Node,
+    call_of,
+    core,
+    is_group,
+    is_transposing,
+    letters,
+    nodes,
+    over,
+)
 
 ONE = r"\mathbf{1}"
 
@@ -97,7 +107,7 @@ def _constant(ctx: Context, text: str, node: Node) -> Expr | None:
 
 def is_transposed_somewhere(ctx: Context, text: str) -> bool:
     return any(
-        core(each).text == text and (each.text == "'" or (each.args[1:] and each.args[1].text in ("⊤", "T")))
+        core(each).text == text and (each.text == "'" or (each.args[1:] and is_transposing(each.args[1])))
         for each in nodes(ctx.root)
     )
 

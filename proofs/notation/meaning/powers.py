@@ -10,7 +10,7 @@ from proofs.notation.meaning import conventions
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import without_font
-from proofs.notation.syntax import Kind, Node, letters
+from proofs.notation.syntax import Kind, Node, is_transposing, letters
 
 
 def is_transposition(ctx: Context, base: Expr, exponent: Node) -> bool:
@@ -33,7 +33,7 @@ def raised(ctx: Context, base: Expr, exponent: Node) -> Expr:
     if exponent.text == "-⊤":
         expect_array(ctx, base, matrix=True)
         return algebra.transposed(apply(Op.INVERSE, base))
-    if exponent.kind == Kind.SUP and exponent.args[0].text in ("⊤", "T"):
+    if exponent.kind == Kind.SUP and is_transposing(exponent.args[0]):
         return raised(ctx, raised(ctx, base, exponent.args[0]), exponent.args[1])
     power = ctx.integer(exponent) if is_matrix(base) or base == apply(Op.NEG, num(1)) else ctx.value(exponent)
     literal = power.children[0] if is_op(power, Op.NEG) else power

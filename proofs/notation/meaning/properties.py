@@ -18,14 +18,24 @@ from proofs.formula import (
     substitute,
 )
 from proofs.notation import algebra
-from proofs.notation.errors import unknown_notation, unreadable
+from proofs.notation.errors import no_variable, unknown_notation
 from proofs.notation.meaning import binders, conventions, definitions, probability, sets
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.relations import ORDERS, independence
 from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import name_of
 from proofs.notation.scope import Letter, Standing
-from proofs.notation.syntax import DOTS, Kind, Node, call_of, core, is_group, items, letters, over
+from proofs.notation.syntax import (
+    DOTS,
+    Kind,
+    Node,
+    call_of,
+    core,
+    is_group,
+    items,
+    letters,
+    over,
+)
 
 _CURVATURES = {
     "convex": (Binder.CONVEX, False), "concave": (Binder.CONVEX, True), "increasing": (Binder.FORALL, False),
@@ -113,7 +123,7 @@ def _function(ctx: Context, subject: Node) -> tuple[Node, Node, Shape | None]:
         return formal, call_of(subject, formal), (shapes or (SCALAR,))[0]
     usual = [each for each in conventions.VARIABLES if each in letters(subject)]
     if len(usual) != 1 or name:
-        raise unreadable("nothing says which letter varies here", "rien n'indique quelle lettre varie ici")
+        raise no_variable()
     return Node(Kind.NAME, usual[0], (), subject.span), subject, None
 
 

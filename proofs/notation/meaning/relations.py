@@ -1,8 +1,8 @@
 """Relations and their chains."""
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from proofs.formula import (
     SCALAR,
@@ -31,6 +31,7 @@ from proofs.notation.syntax import (
     DOTS,
     Kind,
     Node,
+    cartesian_factors,
     is_group,
     items,
     letters,
@@ -119,6 +120,8 @@ def _equation(ctx: Context, op: Op, left: Expr, right: Expr, node: Node) -> Expr
     left, right = algebra.fitted(left, right.shape), algebra.fitted(right, left.shape)
     if algebra.is_square(left) and right == num(1):
         right = apply(Op.IDENTITY, size(left.shape.rows))
+    if ctx.supposing and op == Op.EQ and left == right:
+        return TRUE
     if left.sort == right.sort:
         return apply(op, left, right)
     members, value = (left, right) if left.sort == Sort.SET else (right, left)
@@ -151,12 +154,8 @@ def _order(ctx: Context, symbol: str, left: Expr, right: Expr) -> Expr:
 
 
 def _member(ctx: Context, left: Node, right: Node) -> Expr:
-    factors = (
-        [each for each in right.args if each.text != "×"]
-        if right.kind == Kind.TERM and right.args[1].text == "×"
-        else []
-    )
-    if factors and is_group(left, "()") and len(factors) == len(parts := items(left.args[0])):
+    factors = cartesian_factors(right)
+    if factors[1:] and is_group(left, "()") and len(factors) == len(parts := items(left.args[0])):
         return conjunction([_member(ctx, part, factor) for part, factor in zip(parts, factors, strict=True)])
     members = sets.of(ctx, right)
     value = algebra.fitted(ctx.value(left), members.shape)
@@ -270,8 +269,6 @@ def _dotted_chain(ctx: Context, node: Node) -> Expr:
     steps = over(Kind.QUANTIFIED, [bounds, binders.relation(run.term, symbol, following)], "∀")
     first, last = (rewritten(run.term, {index: end}) for end in (run.first, run.last))
     others = [
-        binders.relation(a, symbol, b)
-        for ends in ([*run.before, first], [last, *run.after])
-        for a, b in itertools.pairwise(ends)
+        binders.relation(a, symbol, b) for ends in ([*run.before, first], [last, *run.after]) for a, b in pairwise(ends)
     ]
     return conjunction([ctx.truth(each) for each in (steps, *others)])

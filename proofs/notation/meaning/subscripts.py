@@ -1,6 +1,6 @@
 """What a subscript means: an index, a label, a size, an order or a condition."""
 
-from proofs.formula import SCALAR, TRUE, Expr, Op, Shape, Sort, Var, apply, named, num, size
+from proofs.formula import SCALAR, TRUE, Call, Expr, Op, Shape, Sort, Var, apply, named, num, size
 from proofs.notation import algebra
 from proofs.notation.algebra import is_matrix, is_op, is_vector
 from proofs.notation.errors import unknown_notation
@@ -15,13 +15,15 @@ from proofs.notation.scope import PLAIN, Letter, Standing
 from proofs.notation.syntax import (
     Kind,
     Node,
-    bare,
+    core,
     is_group,
     is_statement,
+    is_transposing,
     items,
     letters,
     nodes,
     parts_of,
+    scripts,
 )
 
 _INDICATORS = (ONE, *IDENTITY, r"\chi")
@@ -157,7 +159,7 @@ def _indexed_letter(ctx: Context, text: str, node: Node) -> Expr:
 
 
 def _usual(ctx: Context, text: str, index: Node, parts: tuple[Node, ...]) -> Expr | None:
-    """Kronecker's δ_ij, the basis vector e_j, and a_ij for the entries of A."""
+    """Kronecker's δ_ij, the basis vector e_j, a sequence, a_ij for the entries of A and x_i for the rows of X."""
     counters = {name for name, known in ctx.letters.items() if known.var.integer}.union(conventions.INDICES, ctx.bound)
     indexed = all(part.text in counters for part in parts)
     if text == r"\delta" and len(parts) == 2 and indexed:
@@ -172,39 +174,60 @@ def _usual(ctx: Context, text: str, index: Node, parts: tuple[Node, ...]) -> Exp
                 apply(Op.IDENTITY, size(dim := ctx.size_from_context(index))),
                 in_range(ctx, ctx.integer(index), dim),
             )
-    capital = ctx.spelled(text.upper()) if len(text) == 1 else ""
-    if len(parts) == 2 and ctx.knows(capital) and is_matrix(matrix := letter(ctx, capital, index)):
+    if len(parts) == 1 and _is_sequence(ctx, text):
+        return Call(text + "_{#1}", (ctx.integer(index),))
+    capital = ctx.spelled(without_font(text).upper()) if len(without_font(text)) == 1 else ""
+    if capital == text or not ctx.knows(capital) or not is_matrix(matrix := letter(ctx, capital, index)):
+        return None
+    vectorial = any(is_transposing(each) or each.text in ("'", "⟨⟩") for each in nodes(ctx.root))
+    if len(parts) == 2 or (without_font(text) == "x" and indexed and vectorial and not ctx.choose("rows of X", None)):
         return part_of(ctx, matrix, index)
     return None
 
 
 def _is_label(ctx: Context, index: Node, whole: Expr | None) -> bool:
     """Whether a subscript is part of a name, as in μ_1, λ_⋆ and w_{t+1}, and not an index."""
-    array = whole is not None and whole.shape != SCALAR
     written = letters(index)
-    if index.kind == Kind.NUMBER:
-        return not array or index.text == "0" or "." in index.text
-    if is_group(index, "{}") or (index.kind == Kind.INFIX and index.text == ":"):
-        return not array
-    if not written or any(each.kind in (Kind.WORD, Kind.BIG) for each in nodes(index)):
-        return not (array and all(part.kind == Kind.NUMBER or part.text == ":" for part in items(bare(index))))
-    if any(algebra.is_integer(ctx.bound[each]) for each in written if each in ctx.bound):
+    if any(each.kind in (Kind.WORD, Kind.BIG) for each in nodes(index)):
+        return True
+    if any(algebra.is_integer(ctx.bound[each]) for each in written & ctx.bound.keys()):
         return False
     if _is_iteration(ctx, written, whole):
         return True
-    for each in written:
-        value = ctx.bound.get(each) or (ctx.letters[each].var if each in ctx.letters else None)
-        if each in conventions.INDICES or (
-            array
-            and (
-                each in ctx.scope.definitions
-                or (value is not None and (algebra.is_integer(value) or value.sort == Sort.SET))
-            )
-        ):
-            return False
-    if array and len(definitions.subscript_parts(index)) == 2 and whole is not None and is_matrix(whole):
+    if not written.isdisjoint(conventions.INDICES):
         return False
-    return not (array and (is_group(index, "()") or all(len(each) == 1 and each in "mnpqrsJKNS" for each in written)))
+    return whole is None or whole.shape == SCALAR or not _picks(ctx, index, whole)
+
+
+def _picks(ctx: Context, index: Node, array: Expr) -> bool:
+    """Whether a subscript with no usual index in it still picks among the entries of an array."""
+    if index.kind == Kind.NUMBER:
+        return index.text.lstrip("0").isdigit()
+    if index.kind in (Kind.GROUP, Kind.INFIX) or (is_matrix(array) and len(definitions.subscript_parts(index)) == 2):
+        return True
+
+    def counts(name: str) -> bool:
+        value = ctx.value_of(name)
+        known = value is not None and (algebra.is_integer(value) or value.sort == Sort.SET)
+        return known or name in ctx.scope.definitions or name in conventions.POSITIONS
+
+    return index.kind != Kind.SYMBOL and all(map(counts, letters(index) - {"c"} or letters(index)))
+
+
+def _is_sequence(ctx: Context, text: str) -> bool:
+    """Whether the numbers a_k are used at shifted places, from 0 or without end, which no vector allows."""
+    found = [*nodes(ctx.root)]
+    if any(is_group(each, "‖‖", "⟨⟩") or is_transposing(each) for each in found) or not text.islower():
+        return False
+    places = [each.args[1] for each in found if each.kind == Kind.SUB and each.args[0].text == text]
+    sums = [scripts(each) for each in found if each.kind == Kind.SUP and core(each).text in ("sum", "prod")]
+    running = [
+        (lower, upper)
+        for _, lower, upper in sums
+        if lower and lower.args and any(lower.args[0] in nodes(each) for each in places)
+    ]
+    unbounded = any(lower.args[-1].text == "0" or (upper and upper.text == "∞") for lower, upper in running)
+    return unbounded or (bool(running) and any(each.kind == Kind.SUM for each in places))
 
 
 def _is_iteration(ctx: Context, written: frozenset[str], whole: Expr | None) -> bool:

@@ -11,7 +11,7 @@ from proofs.notation.meaning.letters import known_value, letter
 from proofs.notation.meaning.powers import entrywise, raised
 from proofs.notation.meaning.subscripts import listed, signed_part
 from proofs.notation.names import FAMILY, is_upper_label, name_of, squared_name, stem, without_font
-from proofs.notation.syntax import Kind, Node, is_group, letters, nodes, over, scripts
+from proofs.notation.syntax import Kind, Node, is_group, is_transposing, letters, nodes, over, scripts
 
 
 def superscript(ctx: Context, node: Node) -> Expr:
@@ -43,7 +43,7 @@ def superscript(ctx: Context, node: Node) -> Expr:
     if (
         lower is not None
         and is_group(inner, "[]", ".|")
-        and exponent.text not in ("⊤", "T")
+        and not is_transposing(exponent)
         and lower.text not in ("+", "-")
         and (is_group(inner, ".|") or not letters(lower) & conventions.INDICES)
     ):
@@ -55,7 +55,7 @@ def superscript(ctx: Context, node: Node) -> Expr:
     if exponent.text == "i" and name_of(inner) and _is_sample_without_brackets(ctx, inner):
         member = ctx.read(Node(Kind.SUP, "", (inner, over(Kind.GROUP, [exponent], "()")), node.span))
         return member if lower is None else part_of(ctx, member, lower)
-    if base.text == "e" and not ctx.scope.knows("e") and "e" not in ctx.bound and exponent.text not in ("⊤", "T"):
+    if base.text == "e" and not ctx.scope.knows("e") and "e" not in ctx.bound and not is_transposing(exponent):
         return entrywise(ctx, Op.EXP, exponent)
     if exponent.kind == Kind.SYMBOL and exponent.text in ("+", "-"):
         if (text := name_of(base)) and ctx.knows(f"{text}^{{{exponent.text}}}"):

@@ -14,11 +14,13 @@ from proofs.notation.meaning.sums import needs
 from proofs.notation.names import name_of, stem
 from proofs.notation.syntax import (
     DOTS,
+    HOLE,
     Kind,
     Node,
     core,
     is_group,
     is_statement,
+    is_transposing,
     items,
     joined,
     nodes,
@@ -102,7 +104,7 @@ def _longer_exponent(ctx: Context, head: Node, rest: Sequence[Node]) -> tuple[No
 def _called(ctx: Context, head: Node, following: Node) -> Node:
     """`f(x)^2` squares the value, but `log(x)^2` and `E(X − μ)^2` may square the argument."""
     brackets = core(following)
-    if following.kind == Kind.SUP and following.args[0] is brackets and following.args[1].text not in ("⊤", "T"):
+    if following.kind == Kind.SUP and following.args[0] is brackets and not is_transposing(following.args[1]):
         inside = callees.is_expectation(ctx, head) and brackets.text == "()" and brackets.args[0].kind == Kind.SUM
         if (inside or (core(head).text in ("log", "det", "tr") and not ctx.typed)) and ctx.choose(
             "power", following
@@ -112,7 +114,7 @@ def _called(ctx: Context, head: Node, following: Node) -> Node:
         following is not brackets
         and callees.is_prefix(head)
         and brackets.text == "()"
-        and following.args[-1].text in ("⊤", "T")
+        and is_transposing(following.args[-1])
         and ctx.choose("power", following, fair=False)
     ):
         return over(Kind.CALL, [head, following])
@@ -228,7 +230,7 @@ def _differentiated(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Nod
         and not callees.is_prefix(core(first).args[0])
     ):
         whole = first.kind == Kind.CALL or (
-            first.kind == Kind.SUP and first.args[1].text not in ("⊤", "T") and first.args[1].kind != Kind.SIGNED
+            first.kind == Kind.SUP and not is_transposing(first.args[1]) and first.args[1].kind != Kind.SIGNED
         )
         transposed = with_core(first, over(Kind.CALL, [head, core(first)]))
         alone = over(Kind.CALL, [head, first]) if whole else transposed
@@ -241,7 +243,7 @@ def _differentiated(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Nod
             return alone, end
     elif callees.is_function(ctx, following) and end < len(factors):
         return with_core(following, over(Kind.CALL, [head, core(following)])), end
-    elif end < len(factors) and any(each.text == ":" for each in nodes(following)) and is_group(factors[end], "()"):
+    elif end < len(factors) and HOLE in nodes(following) and is_group(factors[end], "()"):
         return over(Kind.CALL, [head, over(Kind.CALL, [following, factors[end]])]), end + 1
     elif end < len(factors):
         # A second operator, or a `·`, starts a new factor: the chain rule is written so.
