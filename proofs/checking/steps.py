@@ -33,6 +33,7 @@ class Step:
     missing: tuple[str, ...] = ()  # the symbols for want of whose definition it is unchecked
     chain: tuple[str, ...] = ()  # the sides and relations of its chain, up to its own right-hand side
     scope: Scope | None = field(default=None, repr=False)  # the letters, definitions and hypotheses in force
+    given: tuple[str, ...] = field(default=(), repr=False)  # the same, as LaTeX
 
     @property
     def status(self) -> Status:

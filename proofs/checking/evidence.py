@@ -1,0 +1,111 @@
+"""Whether a step that fails is the author's slip, or turns on something that we have not seen.
+
+A counterexample is not enough in a document: most equations in it are not identities, and hypotheses hide in prose.
+"""
+
+import re
+
+from proofs.checking.repairs import Repair
+from proofs.checking.trials import is_random, unknowns
+from proofs.checking.verdict import Mistake
+from proofs.documents.census import Census
+from proofs.documents.heads import stem_of
+from proofs.formula import Apply, Bind, Binder, Call, Expr, Named, Op, unfold, walk
+from proofs.formula.operators import RELATIONS
+from proofs.notation.names import FAMILY, without_font
+
+_CALCULUS = (Binder.DERIVATIVE, Binder.INTEGRAL, Binder.LIMIT, Binder.SUBDIFFERENTIAL)
+_DENSITIES = ("p", "q", "P")
+
+
+def sides(formula: Expr) -> tuple[Expr, Expr] | None:
+    if isinstance(formula, Apply) and (formula.op in RELATIONS or formula.op == Op.IFF):
+        return formula.args[0], formula.args[1]
+    return None
+
+
+def has_density(formula: Expr) -> bool:
+    """In p(x) and p(y) one letter names two functions."""
+    heads = (node.name if isinstance(node, Call) else node.template for node in walk(formula) if _is_call(node))  # type: ignore[attr-defined]
+    return any(head.partition("(")[0] in _DENSITIES for head in heads)
+
+
+def _is_call(node: Expr) -> bool:
+    return isinstance(node, Call) or (isinstance(node, Named) and "(#" in node.template)
+
+
+def is_computed(formula: Expr) -> bool:
+    """Whether it gives a formula for the derivative, integral or limit of an explicit expression, in the same letters."""
+    pair = sides(formula)
+    if pair is None or is_random(formula) or any(isinstance(node, Call) for node in walk(formula)):
+        return False
+    left, right = pair
+    operation = unfold(left)
+    operation = operation.args[0] if isinstance(operation, Apply) and operation.op == Op.TRANSPOSE else operation
+    if not (isinstance(operation, Bind) and operation.binder in _CALCULUS):
+        return False
+    unsolved = unfold(right) == operation.body or (
+        operation.binder == Binder.DERIVATIVE and operation.var not in right.free
+    )
+    return bool(unknowns(right)) and unknowns(right) == unknowns(left) and not unsolved
+
+
+def is_hollow(repaired: Expr, written: Expr | None) -> bool:
+    """Whether the repair holds only because it says nothing: `a = a`, or `a − a` where `a − b` was written."""
+    pair = sides(repaired)
+    if pair and unfold(pair[0]) == unfold(pair[1]):
+        return True
+    return _cancellations(repaired) > (_cancellations(written) if written else 0)
+
+
+def is_sharp(repair: Repair, written: Expr, repaired: Expr) -> bool:
+    """Many small changes make an inequality true by weakening it. Turning it round, or mending a product, does not."""
+    directions = {each.op in (Op.LT, Op.LE) for each in (written, repaired) if isinstance(each, Apply)}
+    return len(directions) == 2 or (repair.edit is not None and repair.edit.kind in (Mistake.ORDER, Mistake.TRANSPOSE))
+
+
+def _cancellations(formula: Expr) -> int:
+    count = 0
+    for node in _written(formula):
+        match node:
+            case Apply(Op.ADD, terms):
+                count += sum(isinstance(term, Apply) and term.op == Op.NEG and term.args[0] in terms for term in terms)
+            case Apply(Op.DIV, (top, bottom)):
+                count += top == bottom
+    return count
+
+
+def _written(formula: Expr) -> list[Expr]:
+    """The nodes that the author wrote, without those inside definitions."""
+    parts = formula.args if isinstance(formula, Named) else formula.children
+    return [formula, *(node for part in parts for node in _written(part))]
+
+
+def _letters(formula: Expr) -> set[str]:
+    return {name.removesuffix(FAMILY) for name in unknowns(formula) | {var.name for var in formula.free}}
+
+
+def accounts_for_letters(repair: Repair, written: Expr, repaired: Expr, census: Census, stated: frozenset[str]) -> bool:
+    """Whether no meaning that the document may give to a letter could do the repair's work."""
+    before, after = _letters(written), _letters(repaired)
+    removed = before - after
+    if repair.edit is None or repair.edit.kind != Mistake.WRONG_SYMBOL:
+        return removed <= stated
+    if all(census.count(name) <= 1 for name in removed) and removed:
+        return not any(without_font(old).lower() == without_font(new).lower() for old in removed for new in after)
+    # Under an expectation, one random variable stands for another of the same law.
+    if is_random(written):
+        return False
+    for old in removed:
+        # With β̂ for every β, an equation merely meets its solution.
+        if any(stem_of(new) == stem_of(old) for new in after - before):
+            return False
+        rivals = (after - before) or after
+        if old not in stated and not any(census.tells_apart(old, new) for new in rivals):
+            return False
+    return True
+
+
+def defined_names(formula: Expr) -> set[str]:
+    """The names of the definitions that a formula uses, directly or not."""
+    return {re.sub(r"_\{#.*|\(#.*", "", node.template) for node in walk(formula) if isinstance(node, Named)}

@@ -1,0 +1,262 @@
+"""Trying a step of a document under more and more of what the document has said, until it holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from proofs.budget import spend
+from proofs.checking.claims import decide, guarded
+from proofs.checking.verdict import Status, Verdict
+from proofs.documents.context import Context, Given, Use
+from proofs.documents.heads import is_zero, stem_of, stems
+from proofs.formula import (
+    SCALAR,
+    Apply,
+    Bind,
+    Binder,
+    Call,
+    Expr,
+    Op,
+    Problem,
+    Var,
+    apply,
+    meaning,
+    substitute,
+    variables,
+    walk,
+)
+from proofs.formula.operators import LAWS
+from proofs.notation import NotationError, Reading, Scope, assume, read, readings
+
+MOST_READINGS = 4
+MOST_PREMISES = 5  # earlier results, or lapsed hypotheses, that one step is tried with
+
+_CHANCE = (Op.EXPECT, Op.FOLLOWS, Op.IID, Op.INDEPENDENT)
+_OPTIMA = (Binder.ARGMIN, Binder.ARGMAX, Binder.SUBDIFFERENTIAL)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One choice of what a step may rest on. A `light` one keeps only plain hypotheses on the step's own letters."""
+
+    base: Scope
+    premises: tuple[Given, ...] = ()
+    light: bool = False
+    granted: tuple[Expr, ...] = ()
+
+    @cached_property
+    def scope(self) -> Scope:
+        scope = replace(self.base, row_gradients=True)
+        for premise in self.premises:
+            try:
+                scope = assume(premise.text, scope, role="hypothesis")
+            except NotationError:
+                continue  # about the same letters with other shapes
+        return scope
+
+    def pose(self, reading: Reading) -> Problem:
+        problem = reading.problem()
+        claim = problem.claim
+        sources = {premise.text for premise in self.premises}
+        results = {fact.formula for fact in reading.scope.facts if fact.source in sources}
+        hypotheses = [_at_solution(each, claim) if each in results else each for each in problem.hypotheses]
+        hypotheses, presumed = [*hypotheses, *self.granted], () if self.light else problem.presumed
+        if not is_random(claim):
+            hypotheses, presumed = _on_values(hypotheses), _on_values(presumed)
+        return _pointwise(Problem(claim, _about(claim, hypotheses, self.light), _about(claim, presumed, light=False)))
+
+
+def unknowns(formula: Expr) -> frozenset[str]:
+    """The free letters and the functions that are only named. Indices and sizes are left out."""
+    named = {node.name for node in walk(formula) if isinstance(node, Call)}
+    return frozenset(named | {var.name for var in formula.free if not var.integer})
+
+
+def _about(claim: Expr, hypotheses: Sequence[Expr], light: bool) -> tuple[Expr, ...]:
+    """The hypotheses that share a letter with the claim, or with another that does."""
+    letters = {each: unknowns(each) for each in hypotheses}
+    reached = set(unknowns(claim))
+    counts = {var for var in variables(claim) if var.integer}
+    kept: dict[Expr, None] = {}
+    while True:
+        more = [
+            each
+            for each, own in letters.items()
+            if each not in kept
+            and (not own.isdisjoint(reached) if own else not counts.isdisjoint(each.free))
+            and not (light and (not own <= reached or _is_optimal(each)))
+        ]
+        if not more:
+            return tuple(each for each in letters if each in kept)
+        for each in more:
+            kept[each] = None
+            reached |= letters[each]
+            counts |= {var for var in variables(each) if var.integer}
+
+
+def is_random(formula: Expr) -> bool:
+    """Whether it speaks of expectations, probabilities or laws, and not only of values."""
+    return any(isinstance(node, Apply) and node.op in _CHANCE for node in walk(formula))
+
+
+def _on_values(hypotheses: Sequence[Expr]) -> list[Expr]:
+    """Independence, moments and normal laws leave every value possible. They only make a covariance symmetric."""
+    kept = []
+    for hypothesis in hypotheses:
+        laws = [node for node in walk(hypothesis) if isinstance(node, Apply) and node.op in LAWS]
+        if not is_random(hypothesis) or any(law.op != Op.NORMAL for law in laws):
+            kept.append(hypothesis)
+        for spread in (meaning(law.args[1]) for law in laws if law.op == Op.NORMAL):
+            matrix = spread.args[1] if isinstance(spread, Apply) and spread.op == Op.MUL else spread
+            if isinstance(matrix, Var) and matrix.shape != SCALAR:
+                kept.append(apply(Op.EQ, apply(Op.TRANSPOSE, matrix), matrix))
+    return kept
+
+
+def _pointwise(problem: Problem) -> Problem:
+    """Where no law is in play, a random letter is just a letter."""
+    formulas = (problem.claim, *problem.hypotheses, *problem.presumed)
+    if any(map(is_random, formulas)):
+        return problem
+    fixed = {var: replace(var, random=False) for each in formulas for var in each.free if var.random}
+    hypotheses, presumed = (
+        tuple(substitute(each, fixed) for each in part) for part in (problem.hypotheses, problem.presumed)
+    )
+    return Problem(substitute(problem.claim, fixed), hypotheses, presumed)
+
+
+def _is_optimal(hypothesis: Expr) -> bool:
+    return any(isinstance(node, Bind) and node.binder in _OPTIMA for node in walk(hypothesis))
+
+
+def _at_solution(equation: Expr, claim: Expr) -> Expr:
+    """An equation in β, as one in β̂ if that is what the claim calls its solution."""
+    twins = {}
+    for old in sorted(equation.free - claim.free, key=lambda var: var.name):
+        found = [
+            new
+            for new in claim.free - equation.free
+            if (stem_of(new.name), new.shape) == (stem_of(old.name), old.shape)
+            and len(new.name) > len(old.name)
+            and new.name.partition("_")[2].startswith(old.name.partition("_")[2])
+        ]
+        if len(found) == 1 and not old.integer:
+            twins[old] = found[0]
+    return substitute(equation, twins)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`reading` is the one that holds, or else the likeliest; there is none if the text has no meaning."""
+
+    verdict: Verdict
+    setting: Setting
+    reading: Reading | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict.status.passed
+
+    @property
+    def refuted(self) -> bool:
+        return self.verdict.status == Status.REFUTED
+
+
+class Court:
+    """Decides the problems of one document, each once."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self._decided: dict[Problem, Verdict] = {}
+
+    def decide(self, problem: Problem) -> Verdict:
+        if problem not in self._decided:
+            verdict = decide(problem)
+            spend(0)  # a verdict that was cut short is not kept
+            self._decided[problem] = verdict
+        return self._decided[problem]
+
+    def attempt(self, text: str, setting: Setting) -> Trial:
+        """A step holds if some fair reading does, and is refuted only if every one is."""
+        found: list[Reading] = []
+        verdicts: list[Verdict] = []
+
+        def work() -> Verdict:
+            spend(20 * len(text))
+            found.extend(readings(text, setting.scope)[:MOST_READINGS])
+            for reading in found:
+                verdicts.append(self.decide(setting.pose(reading)))
+                if verdicts[-1].status != Status.REFUTED:
+                    return verdicts[-1]
+            return verdicts[0]
+
+        verdict = guarded(work)
+        return Trial(verdict, setting, found[len(verdicts) - 1 if verdict.status.passed else 0] if found else None)
+
+    def is_opaque(self, text: str) -> bool:
+        """Whether an expression cannot be read, or uses a function that is only named."""
+        try:
+            return any(isinstance(node, Call) for node in walk(read(text, self.context.scope).formula))
+        except NotationError:
+            return True
+
+    def plainly(self, text: str) -> Trial:
+        """Under the definitions, and the plain hypotheses on its own letters."""
+        trial = self.attempt(text, Setting(self.context.scope, light=True))
+        if trial.reading is None and (scope := self.context.unguessed()) is not self.context.scope:
+            other = self.attempt(text, Setting(scope, light=True))
+            return other if other.reading else trial
+        return trial
+
+    def fully(self, text: str, plain: Trial) -> Trial:
+        """Under all the hypotheses in force."""
+        return plain if plain.reading is None else self.attempt(text, replace(plain.setting, light=False))
+
+    def from_results(self, text: str, full: Trial, solving: bool, computing: bool) -> Trial | None:
+        """Under the equations and statements before it, if any are about its letters.
+
+        A step that may be `solving` can rest on a derivative set to zero; one that is `computing` a derivative cannot.
+        """
+        results = self.related(text, full, self.context.results, Use.RESULT)
+        results = [each for each in results if not (computing and is_zero(each.text.rpartition("=")[2]))]
+        zeros = self.related(text, full, self.context.results, Use.ZERO)[-2:] if solving else []
+        failed: list[Trial] = []
+        for premises in dict.fromkeys(_selections(results, zeros)):
+            if not any(trial.refuted and set(premises) <= set(trial.setting.premises) for trial in failed):
+                failed.append(self.attempt(text, replace(full.setting, premises=premises)))
+                if failed[-1].passed:
+                    return failed[-1]
+        return next(
+            (trial for trial in failed if trial.setting.premises == tuple(results)), failed[0] if failed else None
+        )
+
+    def from_lapsed(self, text: str, full: Trial) -> Trial | None:
+        """Under something that was said in a part that has ended, if that makes it hold."""
+        lapsed = self.related(text, full, self.context.lapsed, Use.HYPOTHESIS, Use.RESULT)
+        results = self.related(text, full, self.context.results, Use.RESULT)
+        choices = [(each,) for each in reversed(lapsed)] + [(*lapsed, *results)] * (len(lapsed) + len(results) > 1)
+        trials = (self.attempt(text, Setting(full.setting.base, premises)) for premises in choices if lapsed)
+        return next((trial for trial in trials if trial.passed), None)
+
+    @staticmethod
+    def related(text: str, trial: Trial, givens: Sequence[Given], *uses: Use) -> list[Given]:
+        letters = stems(text) | {stem_of(name) for name in (unknowns(trial.reading.formula) if trial.reading else ())}
+        letters -= {"i", "j", "k", "n"} if letters - {"i", "j", "k", "n"} else set()
+        return [each for each in givens if each.use in uses and not letters.isdisjoint(stems(each.text))][
+            -MOST_PREMISES:
+        ]
+
+
+def _selections(results: list[Given], zeros: list[Given]) -> Iterator[tuple[Given, ...]]:
+    """The last result first, then all. If those are too many to build an instance for, fewer."""
+    if results:
+        yield (results[-1],)
+    yield from ((zero,) for zero in reversed(zeros))
+    if results:
+        yield tuple(results)
+    yield from ((zero, *(each for each in results if each.name)) for zero in reversed(zeros))
+    yield from ((result,) for result in reversed(results))
+    if results:
+        yield tuple(results[-2:])

@@ -1,0 +1,96 @@
+"""What the sides of a formula look like, before any letter has a meaning."""
+
+from functools import lru_cache
+
+from proofs.documents.chains import Chain
+from proofs.notation import Definition, Kind, Node, NotationError, name_of, parse
+from proofs.notation.defining import definition_of
+from proofs.notation.names import stem, without_font
+from proofs.notation.syntax import bare, core, is_group, letters, nodes, parts_of, rewritten
+
+_OPERATORS = ("E", "P", "V")
+_SPACES = (r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}")
+
+
+@lru_cache(maxsize=4096)
+def syntax(text: str) -> Node | None:
+    try:
+        return parse(text)
+    except NotationError:
+        return None
+
+
+@lru_cache(maxsize=4096)
+def stems(text: str) -> frozenset[str]:
+    r"""The letters that are written, without accents, fonts or scripts: `\beta` for `\hat{\bm\beta}_j`."""
+    node = syntax(text)
+    return frozenset(stem_of(name) for name in letters(node)) if node else frozenset()
+
+
+def stem_of(name: str) -> str:
+    return stem(without_font(name))
+
+
+@lru_cache(maxsize=4096)
+def names(text: str) -> frozenset[str]:
+    """Each letter with and without its scripts, in no font."""
+    node = syntax(text)
+    if node is None:
+        return frozenset()
+    transposes = {id(each.args[1]) for each in nodes(node) if each.kind == Kind.SUP and each.args[1].text == "T"}
+    return frozenset(
+        without_font(name) for each in nodes(node) if id(each) not in transposes and (name := name_of(each))
+    )
+
+
+def head(left: str, right: str) -> Definition | None:
+    """What `left = right` would define, if its left side is a letter or a function of distinct letters."""
+    node = syntax(left)
+    if node is None:
+        return None
+    # The bar in f(x | θ) only separates parameters.
+    bars = {
+        each: Node(Kind.LIST, ",", each.args) for each in nodes(node) if each.kind == Kind.INFIX and each.text == "|"
+    }
+    found = definition_of(rewritten(node, bars), syntax(right) or node, "")
+    if found is None or found.name.startswith(r"\mathbb") or core(parts_of(node, Kind.TERM)[0]).kind != Kind.NAME:
+        return None
+    return None if found.parameters and (found.name.endswith("'") or found.name in _OPERATORS) else found
+
+
+def size(text: str) -> int:
+    """The number of letters and numbers, scripts aside."""
+    node = syntax(text)
+    return _size(node) if node else len(text)
+
+
+def _size(node: Node) -> int:
+    node = core(node)
+    return sum(map(_size, node.args)) if node.args else int(node.kind != Kind.SYMBOL)
+
+
+def is_zero(text: str) -> bool:
+    node = syntax(text)
+    return node is not None and core(bare(node)).kind == Kind.NUMBER and core(bare(node)).text == "0"
+
+
+def is_condition(link: Chain) -> bool:
+    """Whether a statement is as short as `x > 0` or `|x| ≤ λ`, which is seldom an identity."""
+    return sum(size(side.text) for side in link.sides) <= 3 and not is_derivative(link.sides[0].text)
+
+
+def is_space(text: str) -> bool:
+    node = syntax(text)
+    return node is not None and core(node).text in _SPACES
+
+
+def is_derivative(text: str) -> bool:
+    """Whether a side starts with a derivative, a gradient or a subdifferential."""
+    node = syntax(text)
+    if node is None:
+        return False
+    first = parts_of(bare(node), Kind.TERM)[0]
+    if first.kind == Kind.FRACTION:
+        return all(core(parts_of(part, Kind.TERM)[0]).text in ("∂", "d", r"\mathrm{d}") for part in first.args)
+    primed = first.kind == Kind.POSTFIX and first.text == "'" and is_group(parts_of(node, Kind.TERM)[-1], "()")
+    return primed or core(first).text in ("∂", "∇")

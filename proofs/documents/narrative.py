@@ -1,0 +1,344 @@
+"""A document's blocks as a sequence of statements, each with what the words around it say that it is for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+from proofs.documents import cues
+from proofs.documents.chains import Arrow, Chain, Piece, Relation, cut
+from proofs.documents.cues import Mood
+from proofs.documents.descriptions import FORMULA, descriptions, obscure
+from proofs.documents.heads import names, size
+from proofs.documents.outline import BLOCK, PARAGRAPH, SENTENCE, SLIDE, Boundary, Outline, Part, caption, environment
+from proofs.documents.sources.blocks import Begin, Block, Break, Directive, End, Heading, Item, Math, Prose
+from proofs.documents.sources.places import Traced
+
+LONGEST_SENTENCE = 60  # formulas; a longer run of them is read in several parts
+
+_LETTER = r"(?:\\[a-zA-Z]+(?:\{[^{}]*\})*|[α-ωΑ-Ω]|(?<![\w'])[a-zA-Z](?=[_^]))"
+_BARE_SYMBOL = re.compile(rf"(?<!\w){_LETTER}(?:[_^](?:\{{[^{{}}]*\}}|\\[a-zA-Z]+|[^\s,.]))*(?!\w)")
+_STOP = re.compile(r"[.?!](?=\s|$)")
+_CAPITALISED = re.compile(r"\s*[A-ZÀ-Ý][a-zà-ÿ]")
+_BULLET = re.compile(r"\s*[—–•-]\s")
+_INTRODUCING = (Mood.LET, Mood.SUPPOSE, Mood.WHERE)
+
+
+@dataclass(frozen=True)
+class Statement:
+    chain: Chain
+    mood: Mood = Mood.PLAIN
+    arrow: str = ""  # the one that leads to it from the statement before
+    follows: bool = False  # no words stand between it and the statement before
+    origin: Chain | None = None  # the earlier chain that it goes on with
+    after: bool = False  # a condition that was written after its claim, and ends with the sentence
+    spoken: bool = False  # put together from words
+    words: str = ""  # those of its sentence, and of the sentences without formulas before it
+    warned: bool = False  # the text near it speaks of something false
+    directive: str = ""
+
+
+@dataclass(frozen=True)
+class Remark:
+    """The words of one sentence, and the expressions that it speaks of without stating anything."""
+
+    words: str
+    mentions: tuple[str, ...] = ()
+    obscure: frozenset[str] = frozenset()  # the letters that it describes in words that were not understood
+    unread: bool = False  # whether it supposes something in words alone
+
+
+Event: TypeAlias = Boundary | Statement | Remark
+
+
+@dataclass
+class _Formula:
+    chain: Chain
+    origin: Chain | None = None
+    arrow: str = ""
+    directive: str = ""
+    display: bool = False
+
+
+@dataclass
+class _Sentence:
+    text: str = ""
+    formulas: list[_Formula] = field(default_factory=list)
+
+    @property
+    def words(self) -> str:
+        return " ".join(self.text.lower().replace("’", "'").split()).replace(" ,", ",")
+
+
+def narrate(blocks: Sequence[Block]) -> list[Event]:
+    narrator = _Narrator()
+    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+        narrator.take(block, following)
+    narrator.end_sentence()
+    return _with_warnings(narrator.events)
+
+
+class _Narrator:
+    def __init__(self) -> None:
+        self.events: list[Event] = []
+        self.outline = Outline()
+        self.sentence = _Sentence()
+        self.main: _Formula | None = None  # the chain that a formula starting with a relation goes on with
+        self.arrow = self.directive = self.preamble = ""
+        self.fresh = True  # at the start of a paragraph
+        self.listing = False  # in a list that spells out "where" or "assume"
+
+    def take(self, block: Block, following: Block | None) -> None:
+        match block:
+            case Prose(text):
+                self.prose(text)
+            case Math(text, display):
+                self.formula(text, display)
+            case Directive("assume", text):
+                self.end_sentence()
+                chains = [piece for piece in cut(text) if isinstance(piece, Chain)]
+                whole = chains if all(chain.relations for chain in chains) else [Chain((text,))]
+                self.events += [Statement(chain, Mood.SUPPOSE, spoken=True) for chain in whole]
+            case Directive(kind):
+                self.directive = kind
+            case Break():
+                if not self.goes_on(following):
+                    self.start(self.outline.text())
+            case Item(number, label, depth):
+                self.item(number, label, depth)
+            case Heading(level, title):
+                self.start(self.outline.heading(level, title))
+                self.events.append(Remark(title.lower()))
+            case Begin("frame"):
+                self.start(self.outline.heading(SLIDE, ""))
+            case Begin(name) if part := environment(name):
+                self.start(self.outline.opening(part))
+            case End(name) if part := environment(name):
+                self.start(self.outline.closing(part))
+            case End() if self.listing:
+                self.start(self.outline.text())
+
+    def goes_on(self, following: Block | None) -> bool:
+        """Whether a sentence runs across a blank line, as it does into and out of a displayed formula."""
+        if not self.sentence.text.strip():
+            return isinstance(following, Math) and following.display
+        if isinstance(following, Prose):
+            return following.text.text.lstrip(" \n,")[:1].islower() and not caption(following.text.text)
+        if isinstance(following, Math):
+            return following.display
+        return isinstance(following, Break | Directive | Begin | Item)
+
+    def start(self, boundary: Boundary) -> None:
+        self.end_sentence()
+        self.events.append(boundary)
+        self.fresh, self.listing = True, False
+        if boundary.ends < PARAGRAPH:
+            self.preamble = ""
+
+    def item(self, number: int | None, label: str, depth: int) -> None:
+        lead = FORMULA.split(self.sentence.words)[-1].rstrip(" :")
+        if self.listing or (lead and cues.mood_of(lead) in _INTRODUCING and number is None):
+            self.sentence.text += " , " if self.listing else " "
+            self.listing = True
+        elif found := caption(label):
+            self.start(self.outline.opening(found.kind, found.number))
+        elif number is not None:
+            self.start(self.outline.item(str(number), depth))
+        else:
+            self.start(self.outline.text())
+
+    def prose(self, text: Traced) -> None:
+        if self.fresh and (found := caption(text.text)):
+            self.start(self.outline.opening(found.kind, found.number))
+            text = text[found.rest_offset :]
+        elif self.fresh and (bullet := _BULLET.match(text.text)):
+            text = text[bullet.end() :]
+        self.fresh = self.fresh and not text.text.strip()
+        at = 0
+        for symbol in _BARE_SYMBOL.finditer(text.text):
+            self.say(text.text[at : symbol.start()])
+            self.add(_Formula(Chain((text[symbol.start() : symbol.end()],))))
+            at = symbol.end()
+        self.say(text.text[at:])
+
+    def say(self, words: str) -> None:
+        at = 0
+        words = words.replace("⟦", "[").replace("⟧", "]")
+        if re.search(r"\w\w", words):
+            self.arrow = ""
+        # Slides often leave out the full stop after a formula.
+        if self.sentence.text.rstrip().endswith("⟧") and _CAPITALISED.match(words) and not self.listing:
+            self.end_sentence()
+        for stop in _STOP.finditer(words):
+            if not cues.ABBREVIATION.search(words[max(at, stop.start() - 12) : stop.start()]):
+                self.sentence.text += words[at : stop.end()]
+                at = stop.end()
+                if not self.listing:
+                    self.end_sentence()
+        self.sentence.text += words[at:]
+
+    def formula(self, text: Traced, display: bool) -> None:
+        self.fresh = False
+        pieces: list[Piece] = cut(text)
+        for piece in pieces:
+            match piece:
+                case str():
+                    self.say(piece)
+                case Arrow(symbol):
+                    self.arrow = symbol
+                case Chain():
+                    self.chain(piece, display)
+        self.directive = ""
+
+    def chain(self, chain: Chain, display: bool) -> None:
+        formula = _Formula(chain, None, self.arrow, self.directive, display)
+        self.arrow = ""
+        if not chain.sides[0].text and chain.relations:
+            if self.main is None:
+                return
+            above = self.main
+            formula.chain = Chain((above.chain.sides[-1], *chain.sides[1:]), chain.relations)
+            formula.origin = above.origin or above.chain
+        aside = self.sentence.formulas and cues.mood_of(FORMULA.split(self.sentence.words)[-1]) in (
+            Mood.IF, Mood.WHERE, Mood.SINCE,
+        )  # fmt: skip
+        if (display or chain.relations) and not aside:
+            self.main = formula
+        self.add(formula)
+
+    def add(self, formula: _Formula) -> None:
+        if len(self.sentence.formulas) >= LONGEST_SENTENCE:
+            self.end_sentence()
+        self.sentence.text += f" ⟦{len(self.sentence.formulas)}⟧ "
+        self.sentence.formulas.append(formula)
+
+    def end_sentence(self) -> None:
+        sentence, self.sentence = self.sentence, _Sentence()
+        words = sentence.words
+        if not words:
+            return
+        mentions = tuple(each.chain.text.text for each in sentence.formulas if not each.chain.relations)
+        statements = _ordered(list(_statements(sentence, f"{self.preamble} {words}"[-2000:])))
+        self.preamble = "" if any(not each.spoken for each in statements) else words
+        chains = [each.chain for each in sentence.formulas]
+        subjects = (chains[index] for index in obscure(words, descriptions(words, chains)))
+        letters = frozenset().union(*(names(each.sides[0].text) for each in subjects if size(each.sides[0].text) == 1))
+        unread = not statements and bool(cues.SUPPOSING.search(words))
+        self.events += [Remark(words, mentions, letters, unread), *statements]
+        if any(each.after for each in statements):
+            self.events.append(self.outline.text(SENTENCE))
+
+
+def _statements(sentence: _Sentence, context: str) -> Iterator[Statement]:
+    words, formulas = sentence.words, _with_maps(sentence.formulas)
+    described = list(descriptions(words, [each.chain for each in formulas]))
+    mood: Mood | None = None
+    since, conditional = 0, False
+    for found in FORMULA.finditer(words):
+        formula, lead = formulas[int(found[1])], words[since : found.start()].lstrip()
+        chain = formula.chain
+        stated = bool(chain.relations) or bool(re.search(r"\\text\{\s*o[ru]\s*\}", chain.sides[0].text))
+        own = cues.mood_of(lead, mood, formula.display)
+        if formula.arrow:
+            own = Mood.THEN
+        elif own == mood == Mood.IF and lead.strip() in (",", ":", "") and not conditional:
+            own = own if _more_conditions(words[found.end() :]) and not formula.display else Mood.THEN
+        if stated:
+            follows = mood is not None and not lead.strip(", ")
+            joined = bool(cues.JOINING.fullmatch(lead))
+            closing = conditional if joined else mood is not None and not cues.COORDINATING.search(lead)
+            conditional = own == Mood.IF and closing
+            yield Statement(
+                chain,
+                own,
+                formula.arrow,
+                follows,
+                formula.origin,
+                conditional,
+                False,
+                context,
+                False,
+                formula.directive,
+            )
+            mood, since = own, found.end()
+        for description in described:
+            if description.subject == int(found[1]) and (not stated or _introduces(chain)):
+                text = Traced.standing_for(description.formula, chain.region)
+                parts = [each for each in cut(text) if isinstance(each, Chain)]
+                spoken = parts[0] if len(parts) == 1 and parts[0].relations else Chain((text,))
+                said = Mood.LET if description.defines else cues.mood_of(words[since : description.at])
+                said = own if stated and not description.defines else said
+                yield Statement(_with_maps([_Formula(spoken)])[0].chain, said, spoken=True, words=context)
+
+
+def _introduces(chain: Chain) -> bool:
+    """Whether the words that follow a statement are about its left side."""
+    return len(chain.sides[0].text) < 40 and [relation.symbol for relation in chain.relations[:1]] in (
+        ["∈"],
+        ["="],
+        [":="],
+    )
+
+
+def _more_conditions(rest: str) -> bool:
+    """Whether "if A, B" goes on to a conclusion, so that B is one more condition."""
+    return bool(FORMULA.search(rest)) and cues.mood_of(FORMULA.split(rest)[0], Mood.IF) in (Mood.IF, Mood.THEN)
+
+
+def _with_maps(formulas: list[_Formula]) -> list[_Formula]:
+    r"""`f : x \mapsto e` and `f : A \to B, x \mapsto e`, each written as `f(x) := e`."""
+    found, name = [], None
+    for formula in formulas:
+        chain = formula.chain
+        first = chain.relations[0].symbol if chain.relations else ""
+        named = re.fullmatch(r"(.+?)\s*(?::|\\colon)\s*(.+)", chain.sides[0].text, re.DOTALL)
+        if first == "↦" and (named or name):
+            label, variable = named.groups() if named else (name, chain.sides[0].text)
+            variable = variable if variable.startswith(("(", r"\left(")) else f"({variable})"
+            head = Traced.standing_for(f"{label}{variable}", chain.sides[0].region())
+            equals = Relation.plain(":=", chain.relations[0].text.region())
+            formula = replace(formula, chain=Chain((head, *chain.sides[1:]), (equals, *chain.relations[1:])))
+        elif first == "↦":
+            formula = replace(formula, chain=Chain(chain.sides[1:], chain.relations[1:]))
+        name = named[1] if named and first == "→" else None
+        found.append(formula)
+    return found
+
+
+def _ordered(statements: list[Statement]) -> list[Statement]:
+    """What follows "where" or a closing "if" is moved in front of the claims that it is about."""
+    ordered: list[Statement] = []
+    claim: int | None = None
+    for at, statement in enumerate(statements):
+        concluded = any(each.mood == Mood.THEN and not each.spoken for each in statements[at + 1 : at + 2])
+        explains = statement.mood == Mood.WHERE or (statement.spoken and statement.mood not in (Mood.IF, Mood.THEN))
+        if claim is not None and (explains or (statement.after and not concluded)):
+            ordered.insert(claim, statement)
+            claim += 1
+        else:
+            if statement.mood not in (Mood.IF, Mood.WHERE) and not statement.spoken and not statement.follows:
+                claim = len(ordered)
+            ordered.append(replace(statement, after=False))
+    return ordered
+
+
+def _with_warnings(events: list[Event]) -> list[Event]:
+    """Mark the statements of a sentence that asks, that warns or that is next to a warning, or under such a heading."""
+    remarks = [at for at, event in enumerate(events) if isinstance(event, Remark)]
+    warns = [bool(cues.WARNING.search(events[at].words)) for at in remarks]  # type: ignore[union-attr]
+    marked: list[Event] = []
+    count, warned, throughout, opening = 0, False, False, False
+    for event in events:
+        match event:
+            case Boundary(part, ends) if ends <= BLOCK and part != Part.TEXT:
+                throughout, opening = False, True
+            case Remark(words):
+                throughout = throughout or (opening and warns[count]) or bool(cues.QUIZ.search(words))
+                warned = throughout or words.endswith("?") or any(warns[max(count - 1, 0) : count + 2])
+                count, opening = count + 1, False
+            case Statement() if warned:
+                event = replace(event, warned=True)
+        marked.append(event)
+    return marked
