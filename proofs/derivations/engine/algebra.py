@@ -179,6 +179,8 @@ class Algebra(Bridge):
                 return {(): sympy.Add(*(c * self._trace(word, arg.shape) for word, c in self.terms(arg).items()))}
             case Apply(Op.NORM, (arg, order)):
                 return {(): self._norm(self.terms(arg), arg.shape, order)}
+            case Apply(Op.EXPECT, (arg,)) if arg.shape == SCALAR:
+                return {(): sums.expected(self, arg)}
             case Bind(Binder.SUM):
                 return sums.summed(self, tree)
             case Bind(Binder.PRODUCT, index, _, _, body) if index not in body.free and (count := sums.extent(tree)):
@@ -240,7 +242,6 @@ class Algebra(Bridge):
             if part.is_Symbol
             or (part.is_Add and sympy.Poly(part, *part.free_symbols).is_linear if part.is_polynomial() else False)
         ]
-        linear = [part for part in linear if not isinstance(self.trees.get(part), Named)]
         weights = [part for part in linear if isinstance(self.trees.get(part), Var)]
         if len(parts) == len(linear) == 2 and weights and shape.cols == 1:
             weight = min(weights, key=str)

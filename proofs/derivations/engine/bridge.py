@@ -12,7 +12,7 @@ import sympy
 
 from proofs.budget import spend
 from proofs.derivations.engine.facts import Facts, NoClosedFormError, is_op, whole_of
-from proofs.derivations.engine.functions import FUNCTIONS, OPERATORS, Absolute, Larger, Scalar
+from proofs.derivations.engine.functions import FUNCTIONS, OPERATORS, Absolute, Indicator, Larger, Scalar, Sign
 from proofs.derivations.engine.shorten import length
 from proofs.formula import (
     SCALAR,
@@ -123,6 +123,8 @@ class Bridge:
                 return sympy.sqrt(self.lower(arg)).replace(sympy.Abs, Absolute)
             case Apply(Op.NORM, (arg, _)) if arg.shape == SCALAR:
                 return Absolute(self.lower(arg))
+            case Named(_, (arg,), Apply(Op.MAX, args)) if set(args) == {arg, num(0)}:
+                return Larger(self.lower(arg), 0)
             case Apply(Op.MAX | Op.MIN as op, args):
                 return reduce(FUNCTIONS[op], map(self.lower, args))
             case Apply(Op.FACTORIAL, (Num(value),)) if value > MAX_EXACT_EXPONENT:
@@ -193,6 +195,10 @@ class Bridge:
         if value.func == Larger and 0 in value.args:
             part = self.lift(sum(value.args))
             return named("(#1)_+", [part], apply(Op.MAX, part, num(0)))
+        if isinstance(value, Indicator) and not self.is_scalar(value):  # Only numbers can be compared.
+            test = value.args[0]
+            gap = test.args[0] - test.args[1]
+            return self._factor(Larger(Sign(gap if OPERATORS[test.func] == Op.GT else -gap), 0))
         if value.func in OPERATORS:
             return apply(OPERATORS[value.func], *map(self.lift, value.args))
         raise NoClosedFormError(

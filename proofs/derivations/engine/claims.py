@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from proofs.checking.verdict import Status
-from proofs.derivations.engine.facts import Facts, zero
+from proofs.derivations.engine.facts import Facts, bounds_in, zero
 from proofs.derivations.engine.results import Result, argmin_of, subdifferential_of, verdict_on
 from proofs.derivations.engine.subgradients import Multiplier, new_letter, pairing
 from proofs.derivations.engine.words import times, unit
-from proofs.formula import SCALAR, TRUE, Expr, Op, Var, apply, conjunction, minus, substitute
+from proofs.formula import SCALAR, TRUE, Expr, Op, Var, apply, conjunction, minus, num, substitute
 from proofs.language import Text
+from proofs.library.axioms import FERMAT, MEAN_VALUE
 
 CALCULUS = Text("the sum and chain rules for subdifferentials", "règles de calcul des sous-différentiels")
 FIRST_ORDER = Text(
@@ -22,7 +23,7 @@ class Wording(NamedTuple):
 
     claims: tuple[Expr, ...]
     given: tuple[Expr, ...] = ()
-    by_fermat: bool = False  # they state that 0 is a subgradient, which is optimality if the function is convex
+    by: Text | None = None  # the theorem that turns the claims into the result
     cited: Text | None = None
 
 
@@ -63,18 +64,25 @@ def of_optimality(function: Expr, var: Var, condition: Expr, facts: Facts, conve
 
 
 def of_minimiser(
-    function: Expr, var: Var, point: Expr, facts: Facts, convex: bool, slope: Expr | None
+    function: Expr, var: Var, point: Expr, facts: Facts, convex: bool, slope: Expr | None, curvature: Expr | None
 ) -> Iterator[Wording]:
-    """`slope` is the certified gradient, where it must vanish at a minimiser."""
+    """`slope` and `curvature` are the certified gradient and Hessian, if the gradient must vanish at a minimiser."""
     needed = [substitute(part, {var: point}) for part in facts.about(var)]
     if slope is not None:
         needed.append(apply(Op.EQ, substitute(slope, {var: point}), zero(var)))
         if convex:
-            yield Wording(tuple(needed), by_fermat=True)
+            yield Wording(tuple(needed), by=FERMAT)
+        elif curvature is not None and var not in curvature.free and var.shape != SCALAR:
+            # A quadratic that is convex under the conditions of its minimiser.
+            yield Wording((*needed, apply(Op.SUCCEQ, curvature, zero(curvature))), by=FERMAT)
+        elif var.shape == SCALAR and all(any(b.subject == var for b in bounds_in(part)) for part in facts.about(var)):
+            # On an interval, the function falls until the point and rises after it.
+            turning = apply(Op.GE, times(minus(var, point), slope), num(0))
+            yield Wording((*needed, turning), facts.about(var), by=MEAN_VALUE)
     member = Wording((apply(Op.IN, point, argmin_of(function, var, facts)),))
     lowest = apply(Op.LE, substitute(function, {var: point}), function)
     direct = Wording((*needed, lowest), facts.about(var))
-    yield from (member, direct) if convex or (var.shape == SCALAR and facts.prove(member.claims[0])) else (direct,)
+    yield from (member, direct) if convex else (direct,)
 
 
 def of_coordinate(function: Expr, var: Var, index: Expr, value: Expr, facts: Facts) -> Expr:

@@ -129,6 +129,8 @@ class _Chain:
                 return apply(
                     Op.ADD, *(self.pull(row, times(pick, weight)) for row, pick in zip(rows, picks, strict=True))
                 )
+            case Apply(Op.EXPECT, (value,)) if not any(letter.random for letter in weight.free):
+                return apply(Op.EXPECT, self.pull(value, weight))
             case Bind(Binder.STACK):
                 return self.pull(as_sum(node), weight)
             case Bind(Binder.SUM, index, domain, where, body) if self.var not in domain.free | where.free:

@@ -77,6 +77,8 @@ class Larger(sympy.Function):
 
     @classmethod
     def eval(cls, first: Scalar, second: Scalar) -> Scalar:
+        if first == 0 and second != 0:
+            return cls(second, first)
         sign = known_sign(first - second)
         return None if sign is None else first if (sign > 0) == (cls.wins == Op.GT) else second
 

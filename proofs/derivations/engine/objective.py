@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from proofs.budget import at_most
 from proofs.derivations.engine.facts import Facts, NoClosedFormError, conjuncts, is_op, zero
 from proofs.derivations.engine.solving import solve
 from proofs.formula import (
@@ -28,6 +29,7 @@ from proofs.language import Text
 from proofs.library import scope_of
 from proofs.notation import IllFormedError, Reading, Scope, UnreadableError, read
 
+DOMAIN_STEPS = 2_000_000
 _LOWEST = (Binder.MINIMUM, Binder.INFIMUM, Binder.ARGMIN)
 _HIGHEST = (Binder.MAXIMUM, Binder.SUPREMUM, Binder.ARGMAX)
 
@@ -57,8 +59,9 @@ def read_objective(text: str, wrt: str, given: Sequence[str] = ()) -> Objective:
     _check(function, var, text)
     function, constraints = _without_indicators(function)
     facts = Facts((*hypotheses, *constraints, *(() if index is None else target.problem().hypotheses))).assuming()
-    for condition in _domain(unfold(function), var, facts):
-        facts = facts if facts.imply(condition) else facts.assuming(condition)
+    with at_most(DOMAIN_STEPS):
+        for condition in _domain(unfold(function), var, facts):
+            facts = facts if facts.imply(condition) else facts.assuming(condition)
     return Objective(function, var, facts.naming(function), target.scope, index)
 
 

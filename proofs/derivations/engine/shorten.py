@@ -1,5 +1,6 @@
 """The shortest of the ways in which SymPy can write a scalar expression."""
 
+import math
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -21,6 +22,7 @@ from proofs.formula import Op
 
 # Beyond these, factoring takes longer than anyone would wait and shortens nothing.
 MAX_FACTORED_TERMS = 300
+MAX_FACTORING_COST = 20_000
 MAX_FACTORED_LETTERS = 12
 
 
@@ -36,11 +38,19 @@ def length(value: Scalar) -> float:
 def expanded_terms(value: Scalar) -> float:
     """A bound on the number of terms that expanding gives."""
     if value.is_Pow and value.exp.is_Rational:
-        return float(expanded_terms(value.base)) ** min(int(abs(value.exp)) or 1, 12)
+        return float(expanded_terms(value.base)) ** min(int(abs(value.exp)) or 1, 30)
     counts = [expanded_terms(arg) for arg in value.args]
     return min(
         sum(counts) if value.is_Add else float(sympy.prod(counts)) if value.is_Mul else max(counts, default=1), 1e9
     )
+
+
+def factoring_cost(rational: Scalar) -> float:
+    """A bound on the terms over a common denominator, times the degree."""
+    powers = rational.atoms(sympy.Pow)
+    denominators = math.prod(expanded_terms(power) for power in powers if power.exp.is_negative)
+    degree = max((float(abs(power.exp)) for power in powers if power.exp.is_Number), default=1)
+    return expanded_terms(rational) * denominators * degree
 
 
 def expanded(value: Scalar) -> Scalar:
@@ -88,7 +98,7 @@ def _shortest(value: Scalar) -> Scalar:
     if len(value.atoms(sympy.log)) > 1:
         value = min(value, _open_logarithms(value), key=length)
     rational, parts = frozen(value)
-    if expanded_terms(rational) > MAX_FACTORED_TERMS or len(rational.free_symbols) > MAX_FACTORED_LETTERS:
+    if factoring_cost(rational) > MAX_FACTORING_COST or len(rational.free_symbols) > MAX_FACTORED_LETTERS:
         return value
     if any(power.exp.is_Rational and not power.exp.is_Integer for power in value.atoms(sympy.Pow)):
         value = min(value, sympy.factor_terms(sympy.together(value)), key=length)  # The letters hide (√u)² = u.
@@ -100,7 +110,7 @@ def _open_logarithms(value: Scalar) -> Scalar:
 
     def split(logarithm: Scalar) -> Scalar:
         rational, parts = frozen(logarithm.args[0])
-        small = expanded_terms(rational) <= MAX_FACTORED_TERMS
+        small = factoring_cost(rational) <= MAX_FACTORING_COST
         return sympy.expand_log(sympy.log(sympy.factor(rational).xreplace(parts))) if small else logarithm
 
     value = value.xreplace({logarithm: split(logarithm) for logarithm in value.atoms(sympy.log)})
@@ -145,9 +155,16 @@ def _absorbed(product: Scalar) -> Scalar:
     for factor in product.args:
         if isinstance(factor, Sign) and powers.get(size := Absolute(factor.args[0]), sympy.S.Zero).is_positive:
             return product / factor / size * factor.args[0]
+        if (
+            factor.func == Larger
+            and factor.args[1] == 0
+            and isinstance(factor.args[0], Sign)
+            and Larger(*factor.args[0].args, 0) in powers
+        ):
+            return product / factor
         if isinstance(factor, Indicator) and factor.args[0].func == STATEMENTS[Op.GT]:
             value, floor = factor.args[0].args
-            if floor == 0 and any(Larger(*pair) in powers for pair in ((value, floor), (floor, value))):
+            if floor == 0 and Larger(value, 0) in powers:
                 return product / factor
     return sympy.powsimp(product, combine="exp") if product.has(sympy.Pow) else product
 

@@ -8,7 +8,15 @@ from proofs.derivations.engine.facts import NO_FACTS, Facts, NoClosedFormError
 from proofs.derivations.engine.functions import Absolute, Scalar, Sign, positive_part
 from proofs.derivations.engine.linear import matrix_root
 from proofs.derivations.engine.pieces import pieces, sign_of
-from proofs.derivations.engine.shorten import expanded, expanded_terms, frozen, length, shortest
+from proofs.derivations.engine.shorten import (
+    MAX_FACTORING_COST,
+    expanded,
+    expanded_terms,
+    factoring_cost,
+    frozen,
+    length,
+    shortest,
+)
 from proofs.derivations.engine.tidying import fold, opened, tidy
 from proofs.formula import FALSE, SCALAR, TRUE, Apply, Expr, Op, apply, minus, walk
 from proofs.language import Text
@@ -58,6 +66,8 @@ def roots(algebra: Algebra, value: Scalar, t: Scalar) -> list[Scalar]:
     rational, parts = frozen(
         value.xreplace({log: sympy.expand_log(log) for log in value.atoms(sympy.log) if log.has(t)})
     )
+    if factoring_cost(rational) > MAX_FACTORING_COST:
+        raise NoClosedFormError(NO_ROOT)
     spend(2000 * expanded_terms(rational))
     found: list[Scalar] = []
     for factor, _ in sympy.factor_list(sympy.fraction(sympy.together(rational))[0])[1]:

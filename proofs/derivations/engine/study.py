@@ -48,6 +48,7 @@ from proofs.language import InputError, Text
 from proofs.library.axioms import FERMAT
 from proofs.notation import read
 
+TOTAL_SECONDS = 45
 # For each part, so that a slow one does not take the others with it.
 SECONDS = 15
 STEPS = 20_000_000
@@ -88,7 +89,7 @@ class Study:
     def status(self, part: Part) -> Status:
         """A result that rests on convexity is no surer than convexity is."""
         wording, curvature = self.wordings.get(part), self.curvature
-        leans = wording is not None and wording.by_fermat and curvature is not None
+        leans = wording is not None and wording.by == FERMAT and curvature is not None
         return (
             Status.TESTED
             if leans and curvature and curvature.status == Status.TESTED
@@ -103,11 +104,7 @@ class Study:
     def theorems(self) -> list[Text]:
         verdicts = [self.curvature, *(result.verdict for result in self.results.values())]
         names: list[Text | None] = [name for verdict in verdicts if verdict for name in verdict.theorems]
-        names += [
-            FERMAT if wording.by_fermat else wording.cited
-            for wording in self.wordings.values()
-            if wording.by_fermat or wording.cited
-        ]
+        names += [name for wording in self.wordings.values() for name in (wording.by, wording.cited)]
         return [name for name in dict.fromkeys(names) if name]
 
     @property
@@ -116,17 +113,27 @@ class Study:
         return True if status.passed else False if status == Status.REFUTED else None
 
 
+_INEXPRESSIBLE = Text(
+    "the result cannot be written in matrix notation", "le résultat ne s’écrit pas en notation matricielle"
+)
 _KINKED = Text("the objective is not differentiable everywhere", "l’objectif n’est pas différentiable partout")
 _ONCE = Text(
     "the objective is not twice differentiable everywhere", "l’objectif n’est pas deux fois différentiable partout"
 )
 _SLOW = Text("the computation reached its limit", "le calcul a atteint sa limite")
-_UNCONFIRMED = Text("the formula that was found could not be confirmed", "la formule trouvée n’a pas pu être confirmée")
 _CONCAVE = Text("there is none to give: the objective is concave", "sans objet : l’objectif est concave")
 
 
+def _unconfirmed(verdict: Verdict) -> Text:
+    if verdict.status.flagged:
+        return Text("no formula was found that passes the check", "aucune formule trouvée ne passe la vérification")
+    en, fr = (reason.rstrip(".") for reason in verdict.why)
+    return Text(f"a formula was found but not confirmed. {en}", f"une formule a été trouvée, mais pas confirmée. {fr}")
+
+
 def study(objective: Objective) -> Study:
-    return _Student(objective).work()
+    with limit(seconds=TOTAL_SECONDS):
+        return _Student(objective).work()
 
 
 class _Student:
@@ -138,6 +145,7 @@ class _Student:
         self.inside = self.known.assuming(*(c for c in self.facts.about(self.var) if not is_closed(c, self.var)))
         self.interior = self.inside.about(self.var) == self.facts.about(self.var)
         self.smooth = False
+        self.undecided = False  # whether a candidate minimiser could be neither confirmed nor refuted
         self.slope, self.multipliers = zero(self.var), list[Multiplier]()  # of the subdifferential
         written = [self.function, *self.facts.hypotheses]
         self.families = families(written)
@@ -150,8 +158,11 @@ class _Student:
             self.study.missing[part] = error.text
         except (OutOfBudgetError, RecursionError):
             self.study.missing[part] = _SLOW
-        except (UncertifiedError, ShapeError):
-            self.study.missing[part] = _UNCONFIRMED
+        except UncertifiedError as error:
+            self.study.missing[part] = _unconfirmed(error.verdict)
+            self.undecided |= error.verdict.status == Status.UNCHECKED and part == Part.MINIMISER
+        except ShapeError:
+            self.study.missing[part] = _INEXPRESSIBLE
 
     def work(self) -> Study:
         found, index = self.study, self.objective.index
@@ -171,7 +182,7 @@ class _Student:
             found.missing[Part.MINIMISER] = _CONCAVE
         else:
             self.attempt(Part.MINIMISER, lambda: self.extremum(Part.MINIMISER, self.function))
-        if found.convex is False and found.missing.get(Part.MINIMISER) not in (None, _SLOW):
+        if found.convex is False and Part.MINIMISER in found.missing and not self.undecided:
             self.attempt(Part.MAXIMISER, lambda: self.extremum(Part.MAXIMISER, opposite))
         if (
             Part.MINIMISER not in found.results
@@ -285,14 +296,20 @@ class _Student:
         source = Part.GRADIENT if self.smooth else Part.SUBDIFFERENTIAL
         if source not in found.results:
             raise NoClosedFormError(found.missing[source])
-        found.wordings[Part.OPTIMALITY] = Wording(
-            (found.results[source].claim,), by_fermat=True, cited=found.cited(source)
-        )
+        found.wordings[Part.OPTIMALITY] = Wording((found.results[source].claim,), by=FERMAT, cited=found.cited(source))
         slope = found.results[source].formula if self.smooth else self.slope
         return replace(found.results[source], formula=for_some(self.multipliers, apply(Op.EQ, slope, zero(slope))))
 
+    def everywhere(self, part: Part, negated: bool) -> Expr | None:
+        """A derivative that is certified on the whole of an open domain."""
+        known = self.study.results.get(part)
+        if not self.interior or known is None or known.verdict.conditions:
+            return None
+        return apply(Op.NEG, known.formula) if negated else known.formula
+
     def extremum(self, part: Part, function: Expr) -> Result:
-        solutions, critical = {}, self.study.results.get(Part.GRADIENT) if self.interior else None
+        solutions = {}
+        slope, curvature = (self.everywhere(each, part == Part.MAXIMISER) for each in (Part.GRADIENT, Part.HESSIAN))
         convex = bool(self.study.convex if part == Part.MINIMISER else self.study.concave)
 
         def compute(matrices: bool) -> Expr:
@@ -301,9 +318,7 @@ class _Student:
             return solution.formula
 
         def check(point: Expr) -> Result:
-            wordings = claims.of_minimiser(
-                function, self.var, point, self.facts, convex, critical.formula if critical else None
-            )
+            wordings = claims.of_minimiser(function, self.var, point, self.facts, convex, slope, curvature)
             result = self.certified(part, point, wordings, self.known.assuming(*solutions[point].conditions))
             self.study.solutions[part] = solutions[point]
             return result

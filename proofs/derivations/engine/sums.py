@@ -80,6 +80,20 @@ def summed(algebra: Algebra, total: Bind) -> Terms:
     return plus(*parts)
 
 
+def expected(algebra: Algebra, value: Expr) -> Scalar:
+    """Like a sum, an expectation is linear."""
+    total, body = sympy.S.Zero, algebra.scalar(value)
+    random = [
+        letter
+        for letter in algebra.letters(body)
+        if any(var.random for var in algebra.trees[letter].free) and not is_op(algebra.trees[letter], Op.EXPECT)
+    ]
+    for term in sympy.Add.make_args(expanded(body)) if algebra.deep else [sympy.factor_terms(body)]:
+        constant, varying = term.as_independent(*random, as_Add=False)
+        total += constant * (1 if varying == 1 else algebra.atom(apply(Op.EXPECT, algebra.lift(varying))))
+    return total
+
+
 def _split(algebra: Algebra, value: Scalar, index: Var) -> Scalar:
     """Expand, but keep whole the parts that are the same in every term of the sum."""
     constant = {

@@ -7,7 +7,7 @@ import sympy
 from proofs.derivations.engine.algebra import Algebra
 from proofs.derivations.engine.facts import NO_FACTS, Facts, is_op
 from proofs.derivations.engine.functions import Scalar
-from proofs.derivations.engine.shorten import expanded, frozen, shortest
+from proofs.derivations.engine.shorten import MAX_FACTORING_COST, expanded, factoring_cost, frozen, shortest
 from proofs.derivations.engine.words import ink
 from proofs.formula import (
     SCALAR,
@@ -165,13 +165,14 @@ def _fold_functions(node: Expr, functions: list[Named], algebra: Algebra) -> Exp
             for use in _uses(functions, algebra.lift(power.args[0]), algebra.lift(-power.args[0])):
                 if (folded := _eliminated(value, use, algebra)) is not None:
                     forms.insert(0, algebra.lift(folded, node.shape))
+                    if use in functions:  # The author's own use is preferred to one at another point.
+                        break
     return min(forms, key=ink)
 
 
 def _uses(functions: list[Named], *points: Expr) -> Iterator[Expr]:
+    yield from (function for function in functions if function.free <= points[0].free)
     for function in functions:
-        if function.free <= points[0].free:
-            yield function
         if len(function.args) == 1 and function.shape == function.args[0].shape == points[0].shape:
             for point in points:
                 yield transform(function, lambda node: point if node == function.args[0] else node)  # noqa: B023
@@ -186,7 +187,7 @@ def _eliminated(value: Scalar, use: Expr, algebra: Algebra) -> Scalar | None:
     (power,) = body.free_symbols
     top, bottom = sympy.fraction(sympy.cancel(body))
     equation = sympy.Poly(top - letter * bottom, power)
-    if equation.degree() != 1 or not rational.has(power):
+    if equation.degree() != 1 or not rational.has(power) or factoring_cost(rational) > MAX_FACTORING_COST:
         return None
     slope, offset = equation.all_coeffs()
     return shortest(sympy.factor(rational.xreplace({power: -offset / slope})).xreplace(parts))
