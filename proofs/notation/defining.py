@@ -149,7 +149,11 @@ def _is_definable(scope: Scope, definition: Definition, whole: Node) -> bool:
     letter, written = scope.letters.get(name), letters(body) - {"e", r"\pi"}
     if definition.parameters:
         # `f(x*) = c` and `g(x) = 0` give one value.
-        pointwise = not written or letter is not None or any(each.kind != Kind.NAME for each in definition.parameters)
+        pointwise = (
+            not written
+            or letter is not None
+            or any(each.text not in conventions.VARIABLES for each in definition.parameters)
+        )
         reached = written.union(*(each.uses for other in written for each in scope.definitions.get(other, ())))
         return not pointwise or any(core(each).text in reached for each in definition.parameters)
     if not written and not (body.kind in (Kind.GROUP, Kind.TABLE) and letter is None):

@@ -9,17 +9,7 @@ from proofs.notation import spellings as sp
 from proofs.notation.brackets import starts_operand
 from proofs.notation.cursor import Cursor
 from proofs.notation.names import accented, in_font
-from proofs.notation.syntax import (
-    DOTS,
-    Kind,
-    Node,
-    core,
-    is_group,
-    is_statement,
-    items,
-    joined,
-    over,
-)
+from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, is_statement, items, joined, over
 from proofs.notation.tokens import T, Token, unexpected
 
 _LEAVES = {T.NUMBER: Kind.NUMBER, T.NAME: Kind.NAME, T.WORD: Kind.WORD, T.BIG: Kind.BIG}

@@ -62,6 +62,7 @@ def test_a_definition_is_unfolded_where_it_is_used(given, text, meaning):
         ([r"f : \mathbb{R}^d \to \mathbb{R}", "f is convex"], [r"x \mapsto f(x) \text{ is convex on } \mathbb{R}^d"]),
         ([r"m = \arg\min_x |x|"], [r"m \in \operatorname*{argmin}_{x \in \mathbb{R}} |x|"]),
         ([r"y = a x + \varepsilon"], [r"y = a x + \varepsilon"]),
+        (["g(a) = b"], ["g(a) = b"]),
         ([VECTOR, "v_j > 0"], [r"\forall j \in \{1, \dots, p\},\ v_j > 0"]),
     ],
 )  # fmt: skip
@@ -100,7 +101,7 @@ def test_a_function_of_one_coordinate_keeps_the_others():
 
 def test_a_definition_under_a_binder_of_its_letter_has_both_readings():
     found = readings(r"\min_x (x - z)^2", scope_of(["z = 2x"]))
-    assert [sorted(var.name for var in each.formula.free) for each in found] == [[], ["x"]]
+    assert [sorted(var.name for var in each.formula.free) for each in found] == [["x"], []]
 
 
 def test_a_definition_can_be_replaced_or_forgotten():

@@ -55,7 +55,7 @@ SEEDS = [
     r"\partial |x| = \begin{cases} \{1\} & \text{if } x > 0 \\ [-1, 1] & \text{otherwise} \end{cases}",
     r"\mathbb{E}[Z \mid U = 1] + \operatorname{Var}(Z) \sim \mathcal{N}(0, 1)",
     r"\forall u \in \mathbb{R}^p, \ u \in \arg\min_{v} \{ f(v) : A v \succeq 0 \} \iff f'(x) = 0",
-    r"\lim_{t \to 0^+} \int_0^t \frac{\partial^2 g(x, t)}{\partial x^2} \, dx = \begin{pmatrix} 1 & x \end{pmatrix}_{1}",
+    r"\lim_{t \to 0^+} \int_0^t \frac{\partial^2 g(x, t)}{\partial x^2} dx = \begin{pmatrix} 1 & x \end{pmatrix}_{1}",
     r"S_\lambda(v)_j := \{u \in [0, 1]^p : u_j > 0\}, Z_1, \dots, Z_n \text{ iid}",
     "np.sum((X.T @ y)**2) / len(y) if ‖β̂‖₁ > 0,5 else inv(A)[i, j]",
 ]

@@ -51,6 +51,7 @@ def test_an_undeclared_letter_takes_the_shape_that_its_uses_force(text, expected
         (r"E[(\hat\theta - \theta)^2]", {r"\hat{\theta}"}),
         (r"P(|X - \mu| \geq t)", {"X"}),
         ("E[c]", set()),
+        (r"\operatorname{Var}(a + b)", {"a", "b"}),
         (r"\operatorname{Cov}(AX)", {"X"}),
         (r"\operatorname{Var}((X^TX)^{-1} X^T y)", {"y"}),
         (r"P(A \cup B^c)", {"A", "B"}),
@@ -83,6 +84,7 @@ def test_identity_ones_and_zero_take_their_size_from_context(shown):
         (r"\|A\|", [r"\|A\|_F", r"\|A\|_{\mathrm{op}}"]),
         ("E(Z - 1)^2", [r"\mathbb{E}[(Z - 1)^2]", r"\mathbb{E}[Z - 1]^2"]),
         (r"\lambda(x + 1)^2", [r"\lambda(x + 1)^2"]),
+        ("(x, t)", [r"\begin{pmatrix} x \\ t \end{pmatrix}", r"\begin{pmatrix} x \\ t \end{pmatrix}^\top", "(x, t)"]),
         ("1/2*x", [r"\frac{1}{2} x"]),
     ],
 )
@@ -96,6 +98,7 @@ def test_only_a_real_ambiguity_has_several_readings(scope, text, expected):
         (r"\|y - \beta X\|", r"\beta X"),
         (r"X^T X + \lambda", r"X^T X + \lambda"),
         (r"1 + \operatorname{tr}(X)", r"\operatorname{tr}(X)"),
+        ("y'X'", "y'X'"),
         (r"\sum_{j=1}^p \beta(j)", r"\beta(j)"),
         (r"\nabla_v \|v\|^2 = 2 v^T", r"\nabla_v \|v\|^2 = 2 v^T"),
     ],
@@ -110,9 +113,10 @@ def test_a_clash_of_declared_shapes_is_ill_formed_at_its_place(scope, text, plac
     "text",
     [
         "", "x +", "(x + 1", "x + 1)", "|x", r"\frac{x}", r"x \oplus t", r"\operatorname{spark}(X)", r"A \otimes A",
-        "np.linalg.pinv(X)", "see my notes", r"2x \text{ car } x > 0", "2 000", "1,000", "||y||2", "x!!", r"x \approx 1",
-        r"\lambda_1(A)", r"\exp(A)", r"\|A\|_*", r"\frac{\partial z}{\partial x}", r"\int x dx", r"\int_0^1 dx \, x",
-        r"1 + 3 + \dots + (2n - 1)", "p(x | t)", "O(n)", r"\mathbb{E}_U[U Z]", r"\lim_{n \to \infty} \sum_i y_i",
+        "np.linalg.pinv(X)", "see my notes", r"2x \text{ car } x > 0", "2 000", "1,000", "||y||2", "x!!", "y[0]",
+        "np.var(y)", r"x \approx 1", r"\lambda_1(A)", r"\exp(A)", r"\|A\|_*", r"\frac{\partial z}{\partial x}",
+        r"\int x dx", r"\int_0^1 dx \, x", r"1 + 3 + \dots + (2n - 1)", "p(x | t)", "O(n)", r"\mathbb{E}_U[U Z]",
+        r"\lim_{n \to \infty} \sum_i y_i",
     ],
 )  # fmt: skip
 def test_what_is_not_known_is_unreadable_and_never_dropped(scope, text):
@@ -150,3 +154,9 @@ def test_a_minimiser_is_compared_as_a_set(scope):
 def test_undeclared_and_guessed_letters_are_reported(scope):
     reading = read(r"\|T - X\beta\| + c + f(x) + y_i", scope)
     assert (reading.undeclared, reading.guessed) == ({"T", "c", "f"}, {"T"})
+
+
+def test_letters_with_shifted_indices_are_a_sequence_and_not_a_vector():
+    formula = read(r"\sum_{k=1}^n (a_k - a_{k-1})", standard_scope()).formula
+    assert {var.name for var in formula.free} == {"n"}
+    assert latex(formula) == r"\sum_{k=1}^n (a_k - a_{k - 1})"

@@ -14,7 +14,8 @@ LATEX = [
     (r"X^{\mathsf T} y + X^\intercal y + X' y + {}^tX y", r"X^\top y + X^\top y + X^\top y + X^\top y"),
     (r"\mathbf{X} \bm\beta", r"X \beta"),
     (r"\tfrac12 + {x \over t} + \frac\lambda2", r"\frac{1}{2} + \frac{x}{t} + \frac{\lambda}{2}"),
-    (r"\mbox{tr}\, A + {\rm Tr}[A] + \text{trace}(A)", r"\operatorname{tr}(A) + \operatorname{tr}(A) + \operatorname{tr}(A)"),
+    (r"\mbox{tr}\, A + {\rm Tr}[A] + \text{trace}(A)",
+     r"\operatorname{tr}(A) + \operatorname{tr}(A) + \operatorname{tr}(A)"),
     (r"\ln x + \exp\{t\} + \mathrm{e}^t", r"\log(x) + \exp(t) + \exp(t)"),
     (r"\sin^2 x + \cos(x)^2", r"(\sin(x))^2 + (\cos(x))^2"),
     (r"\underbrace{x^2}_{\text{a square}} \overset{(a)}{\geq} \boxed{0} \; .", r"x^2 \geq 0"),
@@ -28,7 +29,8 @@ LATEX = [
      r"\begin{cases} x & x > 0 \\ 0 & \text{otherwise} \end{cases}"),
     (r"\begin{vmatrix} x & 1 \\ 1 & t \end{vmatrix}", r"\det \begin{pmatrix} x & 1 \\ 1 & t \end{pmatrix}"),
     (r"|A| + \langle \beta, v \rangle + \beta \cdot v", r"\det(A) + \beta^\top v + \beta^\top v"),
-    (r"\sum y_i + \Sigma_{i=1}^n y_i + \sum_{1 \le i \le n} y_i", r"\sum_{i=1}^n y_i + \sum_{i=1}^n y_i + \sum_{i=1}^n y_i"),
+    (r"\sum y_i + \Sigma_{i=1}^n y_i + \sum_{1 \le i \le n} y_i",
+     r"\sum_{i=1}^n y_i + \sum_{i=1}^n y_i + \sum_{i=1}^n y_i"),
     (r"y_1 + y_2 + \dots + y_n", r"\sum_{i=1}^n y_i"),
     (r"y_1 y_2 \cdots y_n", r"\prod_{i=1}^n y_i"),
     (r"(y_1, \ldots, y_n)", "y"),
@@ -47,12 +49,14 @@ LATEX = [
     (r"\lim_{x \downarrow 0} x", r"\lim_{x \to 0^+} x"),
     (r"y_i > 0 \text{ pour tout } i", r"\forall i \in \{1, \dots, n\}, y_i > 0"),
     (r"y_i > 0, \quad i = 1, \dots, n", r"\forall i \in [n] : y_i > 0"),
-    (r"\{u \in \mathbb{R}^p, u_j = 1 \text{ si } v_j > 0\}", r"\{u \in \mathbb{R}^p \mid \forall j, v_j > 0 \implies u_j = 1\}"),
+    (r"\{u \in \mathbb{R}^p, u_j = 1 \text{ si } v_j > 0\}",
+     r"\{u \in \mathbb{R}^p \mid \forall j, v_j > 0 \implies u_j = 1\}"),
     (r"X_{\cdot j} + X_{:,j}", "X_j + X_j"),
-    (r"\XX"),
+    (r"\sum_i X_i^\top \beta", r"\sum_{i=1}^n X_{i,:} \beta"),
     (r"a_{jk}", "A_{jk}"),
     (r"\lambda_* + \hat{\bm\beta}^{*T} v", r"\lambda_\star + (\bm{\hat\beta}^\star)^\top v"),
-    (r"\mathbb{V}\mathrm{ar}[Z] + V(Z) + \E Z + E|Z|", r"\operatorname{Var}(Z) + \operatorname{Var}(Z) + \mathbb{E}[Z] + \mathbb{E}[|Z|]"),
+    (r"\mathbb{V}\mathrm{ar}[Z] + V(Z) + \E Z + E|Z|",
+     r"\operatorname{Var}(Z) + \operatorname{Var}(Z) + \mathbb{E}[Z] + \mathbb{E}[|Z|]"),
     (r"\Pr(Z > 0 | U = 1)", r"\mathbb{E}[\mathbf{1}_{Z > 0} \mid U = 1]"),
     (r"C_n^k", r"\binom{n}{k}"),
 ]  # fmt: skip
@@ -71,8 +75,10 @@ TYPED = [
     ("(x > 0) * (abs(x) - t)+", r"\mathbf{1}_{x > 0} (|x| - t)_+"),
     ("x if x > 0 else 0", r"\begin{cases} x & x > 0 \\ 0 & \text{otherwise} \end{cases}"),
     ("x si x > 0, 0 sinon", r"\begin{cases} x & x > 0 \\ 0 & \text{otherwise} \end{cases}"),
-    ("[[1, x], [t, 0]] + [1, x; t, 0]", r"\begin{pmatrix} 1 & x \\ t & 0 \end{pmatrix} + \begin{bmatrix} 1 & x \\ t & 0 \end{bmatrix}"),
+    ("[[1, x], [t, 0]] + [1, x; t, 0]",
+     r"\begin{pmatrix} 1 & x \\ t & 0 \end{pmatrix} + \begin{bmatrix} 1 & x \\ t & 0 \end{bmatrix}"),
     ("x >= 0 and t != 1", r"x \geq 0 \land t \neq 1"),
+    ("2 <beta, v>", r"2 \langle \beta, v \rangle"),
     ("x = ±1", r"x = 1 \lor x = -1"),
     ("(XᵀX + λI)⁻¹Xᵀy", r"(X^\top X + \lambda I_p)^{-1} X^\top y"),
     ("½‖y − Xβ̂‖₂² + √2·𝜆", r"\frac12 \|y - X \hat\beta\|_2^2 + \sqrt{2} \lambda"),
@@ -92,4 +98,5 @@ def test_no_spelling_in_the_tables_is_shadowed():
         for spelling, canonical in table.items():
             assert [token.text for token in tokenize(spelling)] == [canonical], spelling
     for spelling, canonical in spellings.WORDS.items():
-        assert [(token.kind, token.text) for token in tokenize(spelling + "(")][0] == (T.WORD, canonical), spelling
+        first = tokenize(spelling + "(")[0]
+        assert (first.kind, first.text) == (T.WORD, canonical), spelling

@@ -12,19 +12,7 @@ from proofs.notation.meaning.context import Context, Revision
 from proofs.notation.meaning.ellipses import at_least, run_of
 from proofs.notation.names import name_of, squared_name
 from proofs.notation.scope import PLAIN
-from proofs.notation.syntax import (
-    DOTS,
-    Kind,
-    Node,
-    core,
-    is_statement,
-    joined,
-    letters,
-    links,
-    nodes,
-    over,
-    statements,
-)
+from proofs.notation.syntax import DOTS, Kind, Node, core, is_statement, joined, letters, links, nodes, over, statements
 
 _ORDER = {"<": 1, "≤": 0, ">": 1, "≥": 0}
 
@@ -339,7 +327,15 @@ def _is_held(ctx: Context, name: str, like: Var, body: Sequence[Node]) -> bool:
     if outer is not None and outer.declared and replace(outer.var, random=False) != like:
         return True
     both = name in written and all(each.form == PLAIN for each in through) and not like.integer
-    return both and bool(ctx.choose(("held", name), None))
+    # It is compared with its own definition only if that is a fixed point of reference.
+    sums = [
+        letters(node)
+        for part in body
+        for node in nodes(part)
+        if node.kind == Kind.SUM and not any(each.kind == Kind.GROUP for each in nodes(node))
+    ]
+    beside = any(name in found and each.name in found for found in sums for each in through)
+    return both and ctx.choose(("held", name), None) != beside
 
 
 def ranged(ctx: Context, listed: Node) -> tuple[Node, Node, Node]:

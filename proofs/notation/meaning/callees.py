@@ -9,17 +9,7 @@ from proofs.notation.meaning import conventions, definitions, derivatives, lette
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.functions import OF_MATRIX
 from proofs.notation.names import is_upper_label, name_of, stem, without_font
-from proofs.notation.syntax import (
-    HOLE,
-    Kind,
-    Node,
-    core,
-    is_group,
-    is_statement,
-    is_transposing,
-    items,
-    nodes,
-)
+from proofs.notation.syntax import HOLE, Kind, Node, core, is_group, is_statement, is_transposing, items, nodes
 
 _EXPECTATIONS = (r"\mathbb{E}", "E", r"\mathbf{E}")
 PROBABILITIES = (r"\mathbb{P}", "P", r"\mathbf{P}")

@@ -8,30 +8,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from proofs.budget import spend
-from proofs.formula import (
-    SCALAR,
-    Dim,
-    Expr,
-    Num,
-    Op,
-    Shape,
-    ShapeError,
-    Sort,
-    Var,
-    apply,
-    fresh,
-    indices,
-    meaning,
-)
+from proofs.formula import SCALAR, Dim, Expr, Num, Op, Shape, ShapeError, Sort, Var, apply, fresh, indices, meaning
 from proofs.notation import algebra
-from proofs.notation.errors import (
-    MAX_DIMENSION,
-    MAX_NODES,
-    NotationError,
-    past_limit,
-    unknown_notation,
-    unreadable,
-)
+from proofs.notation.errors import MAX_DIMENSION, MAX_NODES, NotationError, past_limit, unknown_notation, unreadable
 from proofs.notation.names import FAMILY, without_font
 from proofs.notation.scope import Definition, Letter, Scope, Standing
 from proofs.notation.syntax import Kind, Node, letters

@@ -20,12 +20,7 @@ from proofs.formula import (
     substitute,
 )
 from proofs.notation import algebra
-from proofs.notation.errors import (
-    no_variable,
-    past_limit,
-    unknown_notation,
-    unreadable,
-)
+from proofs.notation.errors import no_variable, past_limit, unknown_notation, unreadable
 from proofs.notation.meaning import conventions, definitions
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.groups import operand

@@ -8,18 +8,7 @@ from proofs.notation.errors import unknown_notation
 from proofs.notation.meaning import conventions, definitions, groups, norms, powers, sets
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.shapes import expect_array
-from proofs.notation.syntax import (
-    HOLE,
-    Kind,
-    Node,
-    call_of,
-    is_group,
-    items,
-    nodes,
-    over,
-    rewritten,
-    scripts,
-)
+from proofs.notation.syntax import HOLE, Kind, Node, call_of, is_group, items, nodes, over, rewritten, scripts
 
 _ENTRYWISE = {
     "log": Op.LOG, "exp": Op.EXP, "sqrt": Op.SQRT, "abs": Op.ABS, "sign": Op.SIGN, "sin": Op.SIN, "cos": Op.COS,

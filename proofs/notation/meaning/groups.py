@@ -11,18 +11,7 @@ from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.definitions import library
 from proofs.notation.meaning.ellipses import folded
 from proofs.notation.meaning.shapes import expect_array
-from proofs.notation.syntax import (
-    DOTS,
-    Kind,
-    Node,
-    core,
-    is_group,
-    is_statement,
-    items,
-    nodes,
-    over,
-    parts_of,
-)
+from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, is_statement, items, nodes, over, parts_of
 
 
 def group(ctx: Context, node: Node) -> Expr:

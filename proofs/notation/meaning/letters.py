@@ -11,17 +11,7 @@ from proofs.notation.meaning.context import Context, Revision
 from proofs.notation.meaning.shapes import apart, expect_array
 from proofs.notation.names import FAMILY, SQUARED, name_of, stem
 from proofs.notation.scope import PLAIN, Letter
-from proofs.notation.syntax import (
-    Kind,
-    Node,
-    call_of,
-    core,
-    is_group,
-    is_transposing,
-    letters,
-    nodes,
-    over,
-)
+from proofs.notation.syntax import Kind, Node, call_of, core, is_group, is_transposing, letters, nodes, over
 
 ONE = r"\mathbf{1}"
 

@@ -12,18 +12,7 @@ from proofs.notation.meaning.definitions import bound_to, library
 from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import name_of, stem, without_font
 from proofs.notation.scope import Standing
-from proofs.notation.syntax import (
-    Kind,
-    Node,
-    is_group,
-    is_statement,
-    items,
-    letters,
-    nodes,
-    over,
-    parts_of,
-    scripts,
-)
+from proofs.notation.syntax import Kind, Node, is_group, is_statement, items, letters, nodes, over, parts_of, scripts
 
 MOMENTS = {r"\mathbb{V}": "Var", "V": "Var", "Var": "Var", "Cov": "Cov", "Corr": "Corr", "sd": "sd"}
 _LAWS = {
@@ -44,7 +33,12 @@ def make_random(ctx: Context, value: Expr, surely: bool = False) -> None:
         observed = [var for name in conventions.OBSERVED for var in found if stem(var.name) == name]
         undeclared = [var for var in observed if ctx.is_open(var)]
         others = [var for var in found if stem(var.name) not in conventions.CONSTANTS]
-        usual = undeclared or observed[:1] or others or (found if surely else [])
+        # Only a lone letter is taken for a constant: E[c] = c, but E[s²] and Var(a + b) are about random letters.
+        constant = isinstance(value, Var) and stem(value.name) in conventions.CONSTANTS
+        loose = [
+            var for var in found if surely or (ctx.is_open(var) and var.name not in ctx.scope.letters and not constant)
+        ]
+        usual = undeclared or observed[:1] or others or loose
     ctx.retype(usual, random=True)
 
 
@@ -52,7 +46,8 @@ def _may_be_random(ctx: Context, var: Var) -> bool:
     letter = ctx.letters.get(var.name)
     if letter is None or letter.var != var or var.random or var in ctx.limits or var.name in ctx.scope.constants:
         return False
-    return not var.integer or (letter.declared and stem(var.name) in "XYZ")
+    size = any(var in each.var.shape for each in ctx.letters.values())
+    return not var.integer or (letter.declared and stem(var.name).isupper() and not size)
 
 
 def _is_variate(ctx: Context, var: Var) -> bool:

@@ -25,17 +25,7 @@ from proofs.notation.meaning.relations import ORDERS, independence
 from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import name_of
 from proofs.notation.scope import Letter, Standing
-from proofs.notation.syntax import (
-    DOTS,
-    Kind,
-    Node,
-    call_of,
-    core,
-    is_group,
-    items,
-    letters,
-    over,
-)
+from proofs.notation.syntax import DOTS, Kind, Node, call_of, core, is_group, items, letters, over
 
 _CURVATURES = {
     "convex": (Binder.CONVEX, False), "concave": (Binder.CONVEX, True), "increasing": (Binder.FORALL, False),

@@ -4,13 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import TypeVar
 
 from proofs.formula import ShapeError, Sort, Var
-from proofs.notation.errors import (
-    IllFormedError,
-    NotationError,
-    UnreadableError,
-    too_deep,
-    unknown_notation,
-)
+from proofs.notation.errors import IllFormedError, NotationError, UnreadableError, too_deep, unknown_notation
 from proofs.notation.meaning import (
     calls,
     groups,

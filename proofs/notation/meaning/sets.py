@@ -28,17 +28,7 @@ from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.definitions import library
 from proofs.notation.meaning.ellipses import along, run_of
 from proofs.notation.names import name_of
-from proofs.notation.syntax import (
-    DOTS,
-    Kind,
-    Node,
-    bare,
-    is_group,
-    is_statement,
-    items,
-    joined,
-    parts_of,
-)
+from proofs.notation.syntax import DOTS, Kind, Node, bare, is_group, is_statement, items, joined, parts_of
 
 _SIGNS = {"+": "≥", "++": ">", "-": "≤", "--": "<", "+*": ">", "*+": ">", "-*": "<", "*": "≠"}
 

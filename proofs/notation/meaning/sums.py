@@ -12,19 +12,7 @@ from proofs.notation.meaning.ellipses import folded
 from proofs.notation.meaning.groups import operand
 from proofs.notation.meaning.operators import bound_letters
 from proofs.notation.names import name_of
-from proofs.notation.syntax import (
-    DOTS,
-    Kind,
-    Node,
-    core,
-    is_group,
-    joined,
-    letters,
-    nodes,
-    over,
-    parts_of,
-    scripts,
-)
+from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, joined, letters, nodes, over, parts_of, scripts
 
 _TO_THE_END = ("argmin", "argmax", "min", "max", "sup", "inf", "lim")
 
