@@ -155,7 +155,7 @@ class Dice(Random):
         forms = [self.low_rank, self.low_rank, self.constant, self.sparse, self.null]
         return self.pick(forms + [self.symmetric, self.diagonal] * (size[0] == size[1]))(*size)
 
-    def forms(self, rows: int, cols: int) -> list[Callable[[int, int], Matrix]]:
+    def forms(self, rows: int, cols: int) -> Sequence[Callable[[int, int], Matrix]]:
         """The structures that a hypothesis may ask of this shape, the least special first."""
         if min(rows, cols) == 1:
             return [self.stochastic, self.unit_columns if cols == 1 else self.unit_rows]

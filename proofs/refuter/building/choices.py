@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from proofs.budget import spend
 from proofs.formula import Apply, Bind, Binder, Call, Expr, Op, Sort, Var, meaning
 from proofs.refuter.arithmetic import roots
 from proofs.refuter.arithmetic.dice import Dice, Style
@@ -52,6 +53,7 @@ class Choice:
         self.key, self.letter, self.constraints = key, letter, constraints
         self.evaluator, self.frame, self.dice = evaluator, frame, dice
         self.size = evaluator.size(letter.shape)(frame) if isinstance(letter, Var) else None
+        spend(count_of(self.size))
 
     @property
     def _has_equation(self) -> bool:
@@ -216,7 +218,7 @@ class Choice:
                         yield Offer(sets.Finite([x for x in members if dice.random() < 0.6]))
         counted = any(Op.CARD in c.operators or Binder.SUM in c.operators for c in self.constraints)
         for _ in range(6):
-            if self.size is None and (counted or self.letter.integer or dice.random() < 0.7):  # type: ignore[union-attr]
+            if self.size is None and (counted or dice.random() < 0.7):
                 yield Offer(sets.Finite([fmpq(k) for k in range(1, dice.randint(2, 4)) if dice.random() < 0.7]))
             elif dice.random() < 0.4:
                 yield Offer(sets.Finite([dice.value(self.size) for _ in range(dice.randint(1, 3))]))

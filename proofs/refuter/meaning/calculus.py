@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import reduce
+from functools import partial, reduce
 from itertools import islice, pairwise
 from operator import add
 
@@ -12,7 +12,7 @@ from flint import arb, fmpq
 
 from proofs.refuter.arithmetic import expansions, pieces, polyhedra, quadrature
 from proofs.refuter.arithmetic.duals import Dual
-from proofs.refuter.arithmetic.matrices import Matrix, Value, count_of, entrywise, equal, shaped, size_of
+from proofs.refuter.arithmetic.matrices import Matrix, Value, count_of, entries, entrywise, equal, shaped, size_of
 from proofs.refuter.arithmetic.polyhedra import Span
 from proofs.refuter.arithmetic.quadrature import Integrand
 from proofs.refuter.arithmetic.scalars import (
@@ -40,10 +40,12 @@ from proofs.refuter.arithmetic.truth import (
     confirmed,
 )
 from proofs.refuter.meaning.descent import blurred
-from proofs.refuter.meaning.frames import ENCLOSE, Bound
+from proofs.refuter.meaning.frames import ENCLOSE, Bound, Frame
 from proofs.refuter.meaning.sets import Cube, Interval
 
 Function = Callable[[Scalar], Value]
+
+Terms = list[tuple[tuple[int, ...], Scalar]]
 
 FAR = fmpq(2**70)
 ORDERS = (3, 8)
@@ -107,10 +109,14 @@ def limit(bound: Bound) -> Value:
         raise UnknownError
     if type(point) is float:
         return _limit_at_infinity(lambda t: bound.at(t if point > 0 else -t), bound, bound.node.var.integer)
+
+    def approach(way: int, t: Scalar) -> Value:
+        return bound.at(point + divide(ONE * way, t))
+
     limits = []
     for way in [integer(side)] if integer(side) else [1, -1]:
         try:
-            limits.append(_limit_at_infinity(lambda t, way=way: bound.at(point + divide(ONE * way, t)), bound, False))  # type: ignore[misc]
+            limits.append(_limit_at_infinity(partial(approach, way), bound, False))
         except DivergentError:
             raise
         except UndefinedError:  # as for x·log x at 0, the limit is taken within the domain
@@ -122,28 +128,27 @@ def limit(bound: Bound) -> Value:
     return limits[0]
 
 
+def _part(function: Function, pick: Callable[[Value], Sequence[Value]], k: int, x: Scalar) -> Value:
+    return pick(function(x))[k]
+
+
 def by_parts(
     function: Function, sample: Scalar, operation: Callable[[Integrand], Scalar], estimated: Callable[[], None]
 ) -> Value:
     """A linear operation on a function whose values may be matrices or dual numbers, as seen at `sample`."""
     value = function(sample)
-    if type(value) is Matrix:
-        parts = [
-            by_parts(lambda x, k=k: function(x).data[k], sample, operation, estimated) for k in range(len(value.data))
-        ]  # type: ignore[misc]
-        if float in map(type, parts):
-            raise DivergentError
-        return shaped(size_of(value), parts)
-    if type(value) is Dual:
-        estimated()  # nothing here shows that the derivative may go inside
-        step = value.step
-        parts = [by_parts(lambda x, k=k: step.split(function(x))[k], sample, operation, estimated) for k in (0, 1)]  # type: ignore[misc]
-        if float in map(type, parts):
-            raise DivergentError
-        return Dual(parts[0], parts[1], step)
-    if type(value) not in (fmpq, arb):
+    if type(value) in (fmpq, arb):
+        return operation(function)
+    if type(value) not in (Matrix, Dual):
         raise UnknownError
-    return operation(function)
+    pick = value.step.split if type(value) is Dual else entries
+    parts = [by_parts(partial(_part, function, pick, k), sample, operation, estimated) for k in range(len(pick(value)))]
+    if float in map(type, parts):
+        raise DivergentError
+    if type(value) is Matrix:
+        return shaped(size_of(value), parts)
+    estimated()  # nothing here shows that the derivative may go inside
+    return Dual(parts[0], parts[1], value.step)
 
 
 def series(bound: Bound) -> Value:
@@ -161,7 +166,7 @@ def series(bound: Bound) -> Value:
     low, high = bound.domain.ends()
     halves = [] if type(high) is not float else [(term, 0 if type(low) is float else low)]
     halves += [] if type(low) is not float else [(lambda k: term(-k), 1 if type(high) is float else -high)]
-    sums = [by_parts(f, fmpq(k + 7), lambda g, k=k: add_up(g, k), bound.estimated) for f, k in halves]  # type: ignore[misc]
+    sums = [by_parts(f, fmpq(k + 7), partial(add_up, first=k), bound.estimated) for f, k in halves]
     if len(sums) > 1 and float in map(type, sums):
         raise UnknownError
     return reduce(add, sums)
@@ -183,11 +188,15 @@ def _accelerated(term: Integrand, first: int) -> Scalar:
     return estimates[-1]
 
 
-def _antiderivative(terms: list[tuple[tuple[int, ...], Scalar]], low: Scalar, high: Scalar) -> Scalar:
+def _polynomial(terms: Terms, x: Scalar) -> Scalar:
+    return total([c * power(x, ONE * k) for (k,), c in terms])
+
+
+def _antiderivative(terms: Terms, low: Scalar, high: Scalar) -> Scalar:
     return total([c * (power(high, k + ONE) - power(low, k + ONE)) * fmpq(1, k + 1) for (k,), c in terms])
 
 
-def _polynomial_pieces(function: Function, whole: Interval) -> list[tuple[Scalar, Scalar, list]] | None:
+def _polynomial_pieces(function: Function, whole: Interval) -> list[tuple[Scalar, Scalar, Terms]] | None:
     """The ends and the terms of each piece, if the function is piecewise polynomial with rational coefficients."""
     found = []
     cells = pieces.cells(1, lambda data: function(data[0]) if confirmed(whole.contains(data[0])) else None)
@@ -236,16 +245,13 @@ def integrate(
         return numerically(function, low, high)
     if weight is None:
         return total([_antiderivative(terms, a, b) for a, b, terms in parts])
-    values = [
-        numerically(lambda x, terms=terms: total([c * power(x, ONE * k) for (k,), c in terms]), a, b)
-        for a, b, terms in parts
-    ]  # type: ignore[misc]
+    values = [numerically(partial(_polynomial, terms), a, b) for a, b, terms in parts]
     if len(values) > 1 and float in map(type, values):
         raise DivergentError
     return total(values)
 
 
-def enclosing(frame: dict, function: Function) -> Function:
+def enclosing(frame: Frame, function: Function) -> Function:
     """The function, allowed to give hulls across jumps when its argument is a real ball."""
 
     def enclosed(x: Scalar) -> Value:

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from functools import reduce
 from operator import add, is_
 from typing import Any, NamedTuple
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from proofs import formula
 from proofs.budget import spend
 from proofs.formula import SCALAR, Apply, Bind, Binder, Call, Expr, Named, Num, Op, Shape, Sort, Var, meaning, num, size
 from proofs.refuter.arithmetic import matrices, scalars
 from proofs.refuter.arithmetic.matrices import Matrix, Size, Value, as_matrix, entries, entrywise
-from proofs.refuter.arithmetic.scalars import ALLOWED, ONE, ZERO, bounded
+from proofs.refuter.arithmetic.scalars import ALLOWED, bounded
 from proofs.refuter.arithmetic.truth import (
     FALSE,
     TRUE,
@@ -23,12 +22,18 @@ from proofs.refuter.arithmetic.truth import (
     Truth,
     UndefinedError,
     UnknownError,
-    confirmed,
     known,
     unconfirmed,
 )
-from proofs.refuter.meaning import calculus, convexity, derivatives, operators, probability, quantifiers, sets
-from proofs.refuter.meaning.frames import ENCLOSE, OUTCOME, Bound, Code, Frame, was_built
+from proofs.refuter.meaning import (
+    binders,
+    branches,
+    distributions,
+    operators,
+    probability,
+    sets,
+)
+from proofs.refuter.meaning.frames import OUTCOME, Bound, Code, Frame, was_built
 from proofs.refuter.meaning.optima import Optimisers
 
 _JUMPING = {Op.SIGN, Op.FLOOR, Op.CASES, Op.INDICATOR, Op.RANK, Op.CARD, Op.SORTED_ABS, Op.THE}
@@ -161,7 +166,7 @@ class Evaluator:
                 key, codes, result = self.function_key(name), list(map(self.code, args)), self.size(node.shape)
                 return lambda frame: frame[key].at([x for code in codes for x in entries(code(frame))], result(frame))
             case Bind():
-                rule = _BINDERS[node.binder]
+                rule = binders.BINDERS[node.binder]
                 code = _fitted(node, lambda frame: rule(self.bound(node, frame)))
                 return self._remembered(node, self._decided(code) if node.sort is Sort.TRUTH else code)
             case Apply(op):
@@ -206,9 +211,10 @@ class Evaluator:
 
     def _operator(self, node: Apply) -> Code:
         op, args = node.op, node.args
-        if op in probability.OPERATORS:
-            code = probability.compiled(node, self)
-            return self._decided(code) if node.sort is Sort.TRUTH else code
+        if op is Op.EXPECT:
+            return probability.expectation(node, self)
+        if op in distributions.STATEMENTS:
+            return self._decided(distributions.STATEMENTS[op](node, self))
         if op in operators.RELATIONS:
             return self._relation(node)
         if op is Op.INFINITY:
@@ -216,8 +222,8 @@ class Evaluator:
         if op is Op.POW and (squared := self._squared_norm(*args)):
             return squared
         codes = list(map(self.extended if op in _TAKING_INFINITY or op is Op.NEG else self.code, args))
-        if op in _LAZY:
-            return _LAZY[op](*codes)
+        if op in branches.LAZY:
+            return branches.LAZY[op](*codes)
         if op is Op.MUL:
             return _product(node, *codes)
         if op in (Op.REALS, Op.CUBE):
@@ -226,7 +232,7 @@ class Evaluator:
         if op in operators.ON_ENTRIES:
             rule = operators.ON_ENTRIES[op]
             if op in (Op.SIGN, Op.FLOOR):
-                return _stepped(op, rule, codes[0])
+                return branches.stepped(op, rule, codes[0])
             if node.shape == SCALAR:
                 return _applied(rule, codes)
             return lambda frame: entrywise(rule, *[code(frame) for code in codes])
@@ -317,154 +323,3 @@ def _product(node: Apply, left: Code, right: Code) -> Code:
     if node.shape == SCALAR and not first:
         return lambda frame: (left(frame) * right(frame)).data[0]
     return lambda frame: left(frame) * right(frame)
-
-
-def _stepped(op: Op, rule: operators.Rule, inner: Code) -> Code:
-    def hull(x: scalars.Scalar) -> scalars.Scalar:
-        return rule(x) if type(x) is not arb else x.floor() if op is Op.FLOOR else x.sgn()
-
-    def stepped(frame: Frame) -> Value:
-        value, function = inner(frame), hull if ENCLOSE in frame else rule
-        return entrywise(function, value) if type(value) is Matrix else function(value)
-
-    return stepped
-
-
-def _all(*parts: Code) -> Code:
-    def conjunction(frame: Frame) -> Truth:
-        least = TRUE
-        for part in parts:
-            least = min(least, part(frame))
-            if least == FALSE:
-                break
-        return least
-
-    return conjunction
-
-
-def _any(*parts: Code) -> Code:
-    def disjunction(frame: Frame) -> Truth:
-        most, undefined = FALSE, False
-        for part in parts:
-            try:
-                most = max(most, part(frame))
-            except UndefinedError:
-                undefined = True
-            if most == TRUE:
-                return TRUE
-        if undefined and most <= UNKNOWN:
-            raise UndefinedError
-        return most
-
-    return disjunction
-
-
-def _implies(premise: Code, conclusion: Code) -> Code:
-    return lambda frame: TRUE if (given := premise(frame)) == FALSE else max(-given, conclusion(frame))
-
-
-def _iff(left: Code, right: Code) -> Code:
-    def equivalence(frame: Frame) -> Truth:
-        a, b = left(frame), right(frame)
-        return min(max(-a, b), max(a, -b))
-
-    return equivalence
-
-
-def _cases(*parts: Code) -> Code:
-    def cases(frame: Frame) -> Any:
-        possible = []
-        for condition, value in zip(parts[::2], parts[1::2], strict=True):
-            truth = condition(frame)
-            if truth == TRUE and not possible:
-                return value(frame)
-            if truth != FALSE:
-                if ENCLOSE not in frame:
-                    raise UnknownError
-                possible.append(value(frame))
-                if truth == TRUE:
-                    break
-        if not possible:
-            raise UndefinedError
-        return reduce(arb.union, map(scalars.ball, possible))
-
-    return cases
-
-
-def _indicator(condition: Code) -> Code:
-    def indicator(frame: Frame) -> scalars.Scalar:
-        truth = condition(frame)
-        if abs(truth) != TRUE and ENCLOSE in frame:
-            return arb(0).union(arb(1))
-        return ONE if confirmed(truth) else ZERO
-
-    return indicator
-
-
-_LAZY: dict[Op, Callable[..., Code]] = {
-    Op.AND: _all,
-    Op.OR: _any,
-    Op.NOT: lambda inner: lambda frame: -inner(frame),
-    Op.IMPLIES: _implies,
-    Op.IFF: _iff,
-    Op.CASES: _cases,
-    Op.INDICATOR: _indicator,
-}
-
-
-def _terms(bound: Bound) -> list[Value]:
-    members = bound.members()
-    if members is None:
-        raise UnknownError
-    return [bound.at(x) for x in members]
-
-
-def _sum(bound: Bound) -> Value:
-    if isinstance(bound.domain, sets.Range) and float in map(type, (bound.domain.low, bound.domain.high)):
-        return calculus.series(bound)
-    if terms := _terms(bound):
-        return reduce(lambda a, b: bounded(a + b), terms)
-    return bound.zero()
-
-
-def _stack(bound: Bound) -> Value:
-    blocks = list(map(as_matrix, _terms(bound)))
-    return matrices.above(blocks) if bound.node.body.shape.rows == 1 else matrices.beside(blocks)
-
-
-def _set(bound: Bound) -> sets.Set:
-    if bound.node.body == bound.node.var:
-        return sets.admitted(bound)
-    return sets.Image(bound, bound.evaluator.size(bound.node.shape)(bound.frame))
-
-
-def _inexact(rule: Callable[[Bound], Any]) -> Callable[[Bound], Any]:
-    """Hulls across a jump hold for values, and not for slopes or limits."""
-
-    def strict(bound: Bound) -> Any:
-        bound.frame.pop(ENCLOSE, None)
-        return rule(bound)
-
-    return strict
-
-
-_BINDERS: dict[Binder, Callable[[Bound], Any]] = {
-    Binder.SUM: _sum,
-    Binder.PRODUCT: lambda bound: reduce(lambda a, b: bounded(a * b), _terms(bound), ONE),
-    Binder.MAXIMUM: lambda bound: Optimisers(bound).value(attained=True),
-    Binder.MINIMUM: lambda bound: Optimisers(bound).value(attained=True),
-    Binder.SUPREMUM: lambda bound: Optimisers(bound).value(attained=False),
-    Binder.INFIMUM: lambda bound: Optimisers(bound).value(attained=False),
-    Binder.ARGMAX: Optimisers,
-    Binder.ARGMIN: Optimisers,
-    Binder.SET: _set,
-    Binder.STACK: _stack,
-    Binder.FORALL: quantifiers.quantify,
-    Binder.EXISTS: quantifiers.quantify,
-    Binder.CONVEX: lambda bound: convexity.convex(bound, strictly=False),
-    Binder.STRICTLY_CONVEX: lambda bound: convexity.convex(bound, strictly=True),
-    Binder.INTEGRAL: _inexact(calculus.integral),
-    Binder.LIMIT: _inexact(calculus.limit),
-    Binder.DERIVATIVE: _inexact(lambda bound: derivatives.derivative(*derivatives.restricted(bound))),
-    Binder.SUBDIFFERENTIAL: _inexact(lambda bound: derivatives.Subdifferential(*derivatives.restricted(bound))),
-}

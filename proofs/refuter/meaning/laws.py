@@ -78,7 +78,7 @@ class Gaussian(Spread):
         self.width = len(self.mean)
         self._moments: dict[tuple[int, ...], Scalar] = {(0,) * self.width: ONE}
 
-    def density(self, x: Scalar) -> Scalar:  # type: ignore[override]
+    def density(self, x: Scalar) -> Scalar:
         gap, variance = x - self.mean[0], self.covariance.data[0]
         return divide(elementary(Op.EXP, divide(-gap * gap, variance * 2)), sqrt(variance * (2 * arb.pi())))
 

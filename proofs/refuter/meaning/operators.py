@@ -12,8 +12,8 @@ from proofs.formula import Op
 from proofs.refuter.arithmetic import matrices, scalars, spectra
 from proofs.refuter.arithmetic.matrices import Matrix, Value, as_matrix, entries, shaped, size_of, tabulate
 from proofs.refuter.arithmetic.scalars import ONE, ZERO, Scalar, integer
-from proofs.refuter.arithmetic.truth import Truth, UndefinedError, UnknownError, confirmed
-from proofs.refuter.meaning import sets
+from proofs.refuter.arithmetic.truth import FALSE, Truth, UndefinedError, UnknownError, confirmed
+from proofs.refuter.meaning import laws, sets
 from proofs.refuter.meaning.derivatives import offset, position
 from proofs.refuter.meaning.optima import Optimisers
 
@@ -103,6 +103,7 @@ ON_VALUES: dict[Op, Rule] = {
     Op.THE: lambda whole: whole.only() if isinstance(whole, Optimisers) else sets.the(whole),
     Op.AT: lambda *parts: parts,
     Op.TOWARDS: lambda *parts: parts,
+    **laws.LAWS,
 }
 
 
@@ -111,7 +112,7 @@ def same_set(a: sets.Set, b: sets.Set) -> Truth:
         if isinstance(best, Optimisers) and isinstance(other, sets.Finite) and len(other.listed) == 1:
             return best.is_just(other.listed[0])
     forward = sets.subset(a, b)
-    return forward if forward == sets.FALSE else min(forward, sets.subset(b, a))
+    return forward if forward == FALSE else min(forward, sets.subset(b, a))
 
 
 RELATIONS: dict[Op, Rule] = {

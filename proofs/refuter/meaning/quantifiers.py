@@ -100,7 +100,7 @@ def _samples(bound: Bound) -> Iterator[Value]:
     )
     yield zeros(size)
     for var in sorted(bound.node.free, key=lambda var: var.name):
-        value = bound.frame.get(var.name)
+        value = bound.frame[var.name]
         if size_of(value) == size and all(type(x) is fmpq for x in entries(value)):
             yield from (value, -value, value + shaped(size, [fmpq(1)] * count_of(size)), scale(fmpq(1, 2), value))
     yield from sets.admitted(bound).probes(INNER_SAMPLES if nested else SAMPLES)

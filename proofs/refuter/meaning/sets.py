@@ -93,8 +93,8 @@ def satisfying(holds: Callable[[Value], Truth], size: Size, dice: Dice) -> Value
         yield dice.value(size)
         yield dice.value(size, Style.NEAR)
         yield from islice(solutions(holds, size, dice), 2)
-        for form in dice.forms(*size) if size else ():
-            yield form(*size)
+        if size and min(size):
+            yield from (form(*size) for form in dice.forms(*size))
         for shrink in (2, 5, 30):
             yield matrices.scale(fmpq(1, shrink), dice.value(size, Style.NEAR))
 
