@@ -275,6 +275,9 @@ def _sum(i: Symbol, body: Term) -> Term:
     for atom in body.atoms:
         if atom.kind is Kind.POS and (solved := _solved(i, atom.arg)) and (step := _comparison(i, *solved)):
             return total([i], step * without(body, {atom: 1}))
+    if (atom := body.atom) and atom.kind is Kind.POS and (top := (atom.arg + i()).atom) and top.symbol.limit == limit:
+        if i.name not in top.free:
+            return of(top) - 1
     if shift := _offset(i, body):
         # Σ f(i + 1) = Σ f(i) + f(n + 1) − f(1), so that sums telescope.
         step, f = 1 if shift > 0 else -1, Array((i,), body)

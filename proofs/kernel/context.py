@@ -39,6 +39,7 @@ from proofs.kernel.logic import (
     nonnegative,
     nonzero,
     positive,
+    terms_of,
     zero,
 )
 from proofs.kernel.solver import contradictory
@@ -94,6 +95,9 @@ class Context:
             into[:] = [part for fact in old for part in conjuncts(assign(fact, values))]
             start = len(into)
             into += [part for fact in new for part in conjuncts(assign(fact, values))]
+            signs = {a.symbol: None for fact in new for t in terms_of(fact) for a in t.atoms if a.symbol.name in values}
+            for x in (x for x in signs if x.sign and not x.dims and isinstance(values[x.name], Array)):
+                self._add(in_range(x, values[x.name]()), into)
             self.goal = assign(self.goal, values)
             if self._root:
                 self.reader.learn(values)

@@ -61,7 +61,9 @@ def solved_symbol(fact: Statement, dimensions: set[str]) -> Values | None:
             if len(at) == 2 and not x.symmetric and x.dims[0] == x.dims[1] and rest == x(*reversed(atom.args)):
                 return {x.name: replace(x, symmetric=True)}
             like_it = rest.atom is not None and x.limit is not None and rest.atom.symbol.limit == x.limit
-            if x.name not in rest.free and (like_it or not (x.sign or x.integer or x.symmetric)):
+            # A sign is worth more than a value, unless the value is a sum, which must be opened to be of use.
+            plain = not x.sign or (not at and any(a.kind is Kind.SUM for a in rest.atoms))
+            if x.name not in rest.free and (like_it or (plain and not (x.integer or x.symmetric))):
                 return {x.name: Array(at, rest)}
         elif fact.relation is not Is.NONZERO and x.limit is None:
             strict = fact.relation is Is.POSITIVE

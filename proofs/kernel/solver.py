@@ -178,15 +178,20 @@ def contradictory(statements: Sequence[Statement], effort: int, quantifiers: boo
     text = "".join([*script.declared, *(f"(assert {fact})" for fact in script.asserted)])
     if len(text) > MAX_LENGTH:
         return False
-    for method in ["nra"] if quantifiers else ["smt", "qfnra-nlsat"]:
-        spend(500 + len(text) // 4)
+    # The linear core settles most questions at once, and nlsat is complete; where it stalls, the core may still succeed.
+    for method, steps in (
+        [("nra", effort)] if quantifiers else [("smt", 8000), ("qfnra-nlsat", effort), ("smt", effort // 3)]
+    ):
+        if steps < 8000:
+            break
+        spend(500 + len(text))
         milliseconds = int(max(min(SECONDS, seconds_left()), 0) * 1000) + 1
-        answer = _run(f"(reset)(set-option :rlimit {effort}){text}(check-sat-using (try-for {method} {milliseconds}))")
+        answer = _run(f"(reset)(set-option :rlimit {steps}){text}(check-sat-using (try-for {method} {milliseconds}))")
         if answer == "unsat":
             return True
         if answer == "sat":
             break
-        spend(effort // 2)
+        spend(steps // 2)
     return script.quantified and not quantifiers and contradictory(statements, effort, quantifiers=True)
 
 

@@ -19,6 +19,7 @@ from proofs.formula import (
     conjunction,
     meaning,
     minus,
+    size,
     substitute,
 )
 from proofs.kernel import binders
@@ -154,26 +155,30 @@ class Statements(Values):
         return self.each(shape, env, lambda i, j: zero(a(i, j) - b(i, j)))
 
     def _equal(self, a: Expr, b: Expr, env: Env, side: Side) -> Statement:
-        if side is Side.GOAL:
-            for node, other in ((meaning(a), b), (meaning(b), a)):
-                match node:
-                    case Apply(Op.THE, (members,)) if node != meaning(other):
-                        return self.statement(apply(Op.EQ, members, apply(Op.FINITE, other)), env, side)
-                    case Bind(Binder.MINIMUM | Binder.MAXIMUM | Binder.INFIMUM | Binder.SUPREMUM) if (
-                        not node.var.integer
-                    ):
-                        objective = self._objective(node, env)
-                        gap = objective.term - self.scalar(other, env) * _DIRECTIONS[node.binder]
-                        bound = forall(objective.x, implies(objective.domain, nonnegative(gap)))
-                        near, reached = (
-                            self.renamed(Symbol("ε")),
-                            exists(objective.x, every([objective.domain, zero(gap)])),
-                        )
-                        if node.binder in (Binder.INFIMUM, Binder.SUPREMUM):
-                            close = exists(objective.x, every([objective.domain, positive(near() - gap)]))
-                            reached = either([reached, forall(near, implies(positive(near()), close))])
-                        return every([bound, reached])
-        return self.same(a.shape, env, self.value(a, env), self.value(b, env))
+        ways = []
+        for node, other in ((meaning(a), b), (meaning(b), a)):
+            match node:
+                case Apply(Op.RANK, (matrix,)) if other in (sizes := [size(dim) for dim in matrix.shape]):
+                    pair = (apply(Op.TRANSPOSE, matrix), matrix)[:: 1 if other == sizes[1] else -1]
+                    return self._definite(apply(Op.MUL, *pair), True, env, side)
+                case Apply(Op.THE, (members,)) if side is Side.GOAL and node != meaning(other):
+                    return self.statement(apply(Op.EQ, members, apply(Op.FINITE, other)), env, side)
+                case Bind(binder) if side is Side.GOAL and binder in _DIRECTIONS and node.sort == Sort.VALUE:
+                    if not node.var.integer:
+                        return self._has_value(node, other, env)
+                    ways.append(self._has_value(node, other, env))
+        return either([self.same(a.shape, env, self.value(a, env), self.value(b, env)), *reversed(ways)])
+
+    def _has_value(self, optimum: Bind, value: Expr, env: Env) -> Statement:
+        """The value is a bound, and is reached; or, for an infimum, approached."""
+        x, inner, domain, body = self.variable(optimum, env)
+        gap = (self.scalar(body, inner) - self.scalar(value, env)) * _DIRECTIONS[optimum.binder]
+        reached = exists(x, every([domain, zero(gap)]))
+        if optimum.binder in (Binder.INFIMUM, Binder.SUPREMUM):
+            near = self.renamed(Symbol("ε"))
+            close = exists(x, every([domain, positive(near() - gap)]))
+            reached = either([reached, forall(near, implies(positive(near()), close))])
+        return every([forall(x, implies(domain, nonnegative(gap))), reached])
 
     def _definite(self, matrix: Expr, strict: bool, env: Env, side: Side) -> Statement:
         n = matrix.shape.rows

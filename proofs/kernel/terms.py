@@ -194,10 +194,27 @@ class Term:
         best = Sign.NONNEGATIVE
         for monomial, coefficient in self.parts.items():
             if coefficient < 0 or any(not atom.sign and e % 2 for atom, e in monomial):
-                return Sign.UNKNOWN
+                return self._integer_sign()
             if all(atom.sign is Sign.POSITIVE for atom, _ in monomial):
                 best = Sign.POSITIVE
         return best
+
+    def _integer_sign(self) -> Sign:
+        """For a sum of sizes and indices, each at least 1, and each index at most its limit."""
+        if not all(
+            len(m) == 1 and m[0][1] == 1 and m[0][0].symbol.integer and m[0][0].sign > 1 for m in self.parts if m
+        ):
+            return Sign.UNKNOWN
+        for monomial, coefficient in self.parts.items():
+            if monomial and coefficient < 0:
+                atom = monomial[0][0]
+                return (
+                    Sign.UNKNOWN
+                    if atom.symbol.limit is None
+                    else (self + (atom.symbol.limit - of(atom)) * coefficient).sign
+                )
+        least = sum(self.parts.values())
+        return Sign.POSITIVE if least > 0 else Sign(least == 0)
 
     @property
     def integer(self) -> bool:

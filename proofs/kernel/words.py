@@ -238,7 +238,10 @@ class Rules:
         self.rules: dict[Word, Sum] = {}
         equations = [found for fact in facts if (found := _equation(fact))]
         atoms = [a for t in [*terms_of(goal), *(t for t, _ in equations)] for a in t.inside()]
-        matrices = {(a.kind, a.scoped): a for a in atoms if a.kind in (Kind.INVERSE, Kind.MATRIX_ROOT)}
+        if equations:
+            atoms += [fact.term.atom for fact in facts if isinstance(fact, Literal) and fact.term.atom]
+        kinds = (Kind.INVERSE, Kind.DET, Kind.MATRIX_ROOT)
+        matrices = {(a.kind is Kind.MATRIX_ROOT, a.scoped): a for a in atoms if a.kind in kinds}
         equations += [found for atom in matrices.values() for found in self._defining(atom)]
         self._complete([words for term, bound in equations if (words := _as_words(term, bound))])
 

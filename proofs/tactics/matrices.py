@@ -10,7 +10,7 @@ from proofs.kernel.facts import under_indices
 from proofs.kernel.functions import HALF, is_zero
 from proofs.kernel.grounding import places_in
 from proofs.kernel.logic import Forall, Is, Literal, Statement, assign, every, forall, free, implies, zero
-from proofs.kernel.terms import Atom, Kind, Symbol
+from proofs.kernel.terms import INDICATORS, Atom, Kind, Symbol, of
 from proofs.library.axioms import CAUCHY_SCHWARZ_FORM, INJECTIVE, POSITIVE_DETERMINANT, RAYLEIGH, SINGULAR, Axiom
 from proofs.tactics.focus import all_atoms, closed_atoms
 
@@ -82,6 +82,17 @@ def forms(context: Context, near: Sequence[Statement], inner: Tactic) -> Iterato
 def _invertible(near: Sequence[Statement]) -> list[Atom]:
     matrices = {atom.scoped: atom for atom in all_atoms(near, Kind.INVERSE, Kind.DET)}
     return sorted(matrices.values(), key=lambda atom: -len(atom.scoped[0].key))[:3]
+
+
+def supports(context: Context, inner: Tactic) -> bool:
+    """Whether a vector is 0 outside a set of indices that the goal selects."""
+    found = False
+    for atom in _invertible([context.goal]):
+        (i, j), (body,) = opened(atom)
+        for chosen in [a for a in body.atoms if a.kind in INDICATORS and i.name in a.free and j.name not in a.free][:1]:
+            for v in (v for v in vectors([context.goal]) if v.dims == (i.limit,)):
+                found |= context.establish(forall(i, implies(zero(of(chosen)), zero(v(i())))), inner)
+    return found
 
 
 def by_injectivity(context: Context, near: Sequence[Statement], inner: Tactic) -> Iterator[None]:

@@ -16,9 +16,11 @@ from proofs.kernel.logic import (
     Literal,
     implies,
     literal,
+    negation,
     nonnegative,
     nonzero,
     positive,
+    some,
     zero,
 )
 from proofs.kernel.terms import ONE, ZERO, Kind, UnsupportedError, add, cleared
@@ -100,10 +102,10 @@ def _growth(context: Context, depth: int) -> Iterator[None]:
         yield
 
 
-def _term_by_term(context: Context, depth: int) -> Iterator[None]:
+def _term_by_term(context: Context, depth: int, inner: int = 0) -> Iterator[None]:
     if goal := _goal(context):
         for term in dict.fromkeys((goal.term, cleared(goal.term)[0])):
-            yield from sums.term_by_term(context, term, goal.relation, _below(min(depth, 1)))
+            yield from sums.term_by_term(context, term, goal.relation, _below(inner))
 
 
 def _signs(context: Context, depth: int) -> Iterator[None]:
@@ -111,6 +113,7 @@ def _signs(context: Context, depth: int) -> Iterator[None]:
     sums.signs(context, near, _below(0))
     yield
     sums.cauchy_schwarz(context, near)
+    sums.weigh(context, near, _below(0))
     yield
 
 
@@ -132,6 +135,8 @@ def _equations(context: Context, depth: int) -> Iterator[None]:
 
 
 def _inverses(context: Context, depth: int) -> Iterator[None]:
+    if matrices.supports(context, _below(0)):
+        yield from _products(context, depth)
     yield from matrices.by_injectivity(context, related(context), _below(0))
     if (goal := _goal(context)) and goal.relation is not Is.ZERO and depth >= 2:
         yield from matrices.by_change_of_variable(context, _below(2))
@@ -172,6 +177,15 @@ def _cases(context: Context, depth: int) -> Iterator[None]:
             yield
 
 
+def _contrapositive(context: Context, depth: int) -> Iterator[None]:
+    """Where the sums are in an assumption and not in the goal, refute that assumption instead."""
+    goal = _goal(context)
+    if goal and not sums.limits(goal.term.atoms):
+        for fact in [f for f in context.assumed if isinstance(f, Literal) and sums.limits(f.term.atoms)][-1:]:
+            if fact.relation is not Is.ZERO and context.establish(some([goal, negation(fact)]), _below(1)):
+                yield
+
+
 def _squared(context: Context, depth: int) -> Iterator[None]:
     """Compare the squares of the positive and negative parts, to be rid of a square root."""
     goal = _goal(context)
@@ -189,7 +203,7 @@ def _harder_sums(context: Context, depth: int) -> Iterator[None]:
         sums.strictly(context, goal.term, _below(0))
         yield
     for term in list(sums.with_constraints(goal.term, related(context)[1:]))[:4]:
-        yield from sums.term_by_term(context, term, goal.relation, _below(min(depth, 1)))
+        yield from sums.term_by_term(context, term, goal.relation, _below(0))
     if all_atoms([goal], Kind.EXP, Kind.LOG):
         sums.sum_tangents(context, goal.term, _below(0))
         yield
@@ -218,12 +232,14 @@ _MOVES: tuple[tuple[int, Move], ...] = (
     (1, _settle),
     (1, _term_by_term),
     (1, _signs),
+    (2, _contrapositive),
     (2, _instances),
     (2, _equations),
     (2, _inverses),
     (2, _lengths),
     (1, _cases),
     (2, _squared),
+    (2, partial(_term_by_term, inner=1)),
     (2, _harder_sums),
     (2, _calculus),
 )

@@ -7,7 +7,7 @@ from proofs.kernel.binders import Array, limit_of, opened, substitute, total
 from proofs.kernel.context import Context, Tactic
 from proofs.kernel.functions import absolute, exp, is_positive, is_zero
 from proofs.kernel.logic import Is, Literal, Statement, nonnegative
-from proofs.kernel.terms import ONE, Atom, Kind, Sign, Symbol, Term, add, of, without
+from proofs.kernel.terms import ONE, Atom, Kind, Sign, Symbol, Term, add, index, of, without
 from proofs.kernel.terms import product as multiply
 from proofs.library.axioms import CAUCHY_SCHWARZ, CAUCHY_SCHWARZ_NORMS, CAUCHY_SCHWARZ_TRACE
 from proofs.tactics.focus import all_atoms, closed_atoms
@@ -206,10 +206,21 @@ def squared_vectors(context: Context, statements: Sequence[Statement]) -> Iterat
     """The vectors u such that a sum of wᵢuᵢ² is in play."""
     for atom in closed_atoms(statements, Kind.SUM)[:6]:
         for limit in limits([atom]):
-            i = context.reader.index(limit)
+            i = index("u", limit)
             for summand in (cut for cut in cuts(atom, i)[:1] if len(cut.parts) == 1):
                 legs = [a for a, e in next(iter(summand.parts)) if e == 2 and a.kind in (Kind.ENTRY, Kind.SUM)]
                 yield from (Array((i,), of(leg)) for leg in legs[:1])
+
+
+def weigh(context: Context, statements: Sequence[Statement], inner: Tactic) -> None:
+    """Σ wᵢuᵢ² lies between the least and the greatest weight times Σ uᵢ²."""
+    extrema = [a for a in closed_atoms(statements[:1], Kind.MAXIMUM) if a.scoped[0] == ONE and a.bound[0].limit]
+    for top, u in product(extrema[:2], dict.fromkeys(squared_vectors(context, statements) if extrema else ())):
+        if top.bound[0].limit == u.indices[0].limit:
+            bound, (_, weight) = opened(top)
+            context.sum_up(
+                u.indices, (of(top) - Array(bound, weight)(u.indices[0]())) * u.body**2, Is.NONNEGATIVE, inner
+            )
 
 
 def sum_tangents(context: Context, term: Term, inner: Tactic) -> None:
@@ -233,6 +244,11 @@ def with_constraints(term: Term, statements: Sequence[Statement]) -> Iterator[Te
             rest = add(part for part in term.monomials() if not limits(part.atoms))
             multipliers = [rest * (1 / size)] if size and rest else []
             multipliers += [ONE * (term.parts[m] / c) for m, c in fact.term.parts.items() if m in term.parts]
-            for multiplier in list(dict.fromkeys(multipliers))[:2]:
+            # Lagrange's multiplier of a constraint is often a parameter of the problem.
+            weights = {
+                a: None for a in term.inside() if a.kind is Kind.ENTRY and a.sign and not (a.args or a.symbol.integer)
+            }
+            multipliers += [of(a) * c for a in list(weights)[:1] for c in (1, 2) if fact.relation is not Is.ZERO]
+            for multiplier in list(dict.fromkeys(multipliers))[:3]:
                 if fact.relation is Is.ZERO or multiplier.sign:
                     yield term - fact.term * multiplier
