@@ -1,7 +1,7 @@
 """What `corrige derive --objective` prints: LaTeX to paste into a handout, or one JSON object."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,10 +9,9 @@ from proofs.checking.verdict import Status
 from proofs.derivations.engine import Solution
 from proofs.derivations.engine.facts import is_op
 from proofs.derivations.engine.objective import read_objective
-from proofs.derivations.engine.study import Part, Study, families, study
+from proofs.derivations.engine.study import Part, Study, study
 from proofs.derivations.engine.subgradients import new_letter
 from proofs.formula import SCALAR, TRUE, Apply, Bind, Binder, Expr, Op, apply, conjunction, space, variables
-from proofs.formula.printer import latex
 from proofs.language import InputError, Lang, Text
 from proofs.notation.errors import NotationError
 from proofs.reports.typeset import readable_prose
@@ -67,12 +66,14 @@ def _pointing(error: NotationError, lang: Lang) -> str:
 
 def _conditions(found: Study, part: Part) -> list[str]:
     needed = found.solutions[part].conditions if part in found.solutions else ()
-    return list(dict.fromkeys([*map(latex, needed), *found.results[part].verdict.conditions]))
+    return list(dict.fromkeys([*map(found.objective.latex, needed), *found.results[part].verdict.conditions]))
 
 
 def as_json(found: Study, lang: Lang) -> dict[str, Any]:
     results = found.results
-    fields: dict[str, Any] = {part.value: results[part].latex if part in results else None for part in Part}
+    fields: dict[str, Any] = {
+        part.value: found.objective.latex(results[part].formula) if part in results else None for part in Part
+    }
     if found.objective.index is not None:
         fields[Part.MINIMISER.value] = fields[Part.COORDINATE_UPDATE.value]
     status = {part.value: found.status(part).value for part in results}
@@ -80,7 +81,7 @@ def as_json(found: Study, lang: Lang) -> dict[str, Any]:
         status["convex"] = found.convexity.status.value
     return fields | {
         "convex": found.convex,
-        "constraints": [latex(part) for part in found.objective.facts.about(found.objective.var)],
+        "constraints": [found.objective.latex(part) for part in found.objective.facts.about(found.objective.var)],
         "conditions": {part.value: needed for part in results if (needed := _conditions(found, part))},
         "status": status,
         "cited": {part.value: name.say(lang) for part in results if (name := found.cited(part))},
@@ -93,9 +94,14 @@ def _display(formula: str) -> str:
     return f"\n\\[\n{formula}\n\\]\n"
 
 
+def _braced(rows: Iterable[str], end: str) -> str:
+    return "\\begin{cases}\n" + " \\\\\n".join(rows) + f"{end}\n\\end{{cases}}"
+
+
 class _Handout:
     def __init__(self, found: Study, lang: Lang) -> None:
         self.found, self.lang, self.objective = found, lang, found.objective
+        self.latex = found.objective.latex
         self.written = (self.objective.function, *self.objective.facts.hypotheses)
         self.name = new_letter(SCALAR, *self.written, letters=("f", "F", "g", r"\Phi")).name
         var, index = self.objective.var, self.objective.index
@@ -143,20 +149,20 @@ class _Handout:
 
     def statement(self) -> str:
         facts, var = self.objective.facts, self.objective.var
-        shapes = [v for v in variables(*self.written) if v.shape != SCALAR and v not in families(self.written)]
+        shapes = [self.objective.families.get(v, v) for v in variables(*self.written) if v.shape != SCALAR]
         hypotheses = [apply(Op.IN, v, space(v.shape)) for v in shapes if v != var] + list(facts.without(var).hypotheses)
         text = self.heading(Text("Objective", "Objectif"))
         if hypotheses:
-            text += f" {self.say('Suppose that', 'On suppose que')} {self.listed(list(map(latex, hypotheses)))}."
+            text += f" {self.say('Suppose that', 'On suppose que')} {self.listed(list(map(self.latex, hypotheses)))}."
         domain = [] if var.shape == SCALAR and facts.about(var) else [apply(Op.IN, var, space(var.shape))]
-        allowed = self.listed([latex(part) for part in (*domain, *facts.about(var))])
-        definition = f"{self.name}({self.point}) = {latex(self.objective.function)}."
+        allowed = self.listed([self.latex(part) for part in (*domain, *facts.about(var))])
+        definition = f"{self.name}({self.point}) = {self.latex(self.objective.function)}."
         return (
             f"{text} {self.say('For', 'Pour')} {allowed}, {self.say('let', 'on pose')}{_display(definition)}".rstrip()
         )
 
     def left_side(self, part: Part) -> str:
-        name, point, moving = self.name, self.point, latex(self.moving)
+        name, point, moving = self.name, self.point, self.latex(self.moving)
         if self.objective.index is not None:
             first = rf"\frac{{\partial {name}}}{{\partial {moving}}}"
             second = rf"\frac{{\partial^2 {name}}}{{\partial {moving}^2}}"
@@ -168,7 +174,7 @@ class _Handout:
             Part.GRADIENT: f"{first}({point}) =",
             Part.HESSIAN: f"{second}({point}) =",
             Part.SUBDIFFERENTIAL: rf"\partial {name}({point}) =",
-            Part.COORDINATE_UPDATE: rf"{latex(self.found.coordinate or self.moving)} \leftarrow",
+            Part.COORDINATE_UPDATE: rf"{self.latex(self.found.coordinate or self.moving)} \leftarrow",
         }.get(part, rf"\hat{{{point}}} =")
 
     def result(self, part: Part) -> str:
@@ -187,29 +193,31 @@ class _Handout:
             case Bind(Binder.SET, var, domain, where, body) if where != TRUE:
                 members = new_letter(SCALAR, formula, *self.written, letters=("S", "M")).name
                 text += _display(
-                    rf"{self.left_side(part)} \left\{{ {latex(body)} : {var.name} \in {members} \right\}},"
+                    rf"{self.left_side(part)} \left\{{ {self.latex(body)} : {var.name} \in {members} \right\}},"
                 )
-                among = latex(apply(Op.IN, var, domain))
+                among = self.latex(apply(Op.IN, var, domain))
                 text += self.say(
                     f"where ${members}$ is the set of the ${among}$ such that",
                     f"où ${members}$ est l’ensemble des ${among}$ tels que",
                 )
                 return text + self.spelt_out(where, ".")
-        text += _display(f"{self.left_side(part)} {latex(formula)}.")
+        text += _display(f"{self.left_side(part)} {self.latex(formula)}.")
         return text + (self.cases(found.solutions[part]) if part in found.solutions else "")
 
     def cases(self, solution: Solution) -> str:
         if len(solution.cases) < 2 or solution.index is None:
             return ""
-        entry = latex(apply(Op.ENTRY, replace(self.objective.var, name=rf"\hat{{{self.point}}}"), solution.index))
-        table = latex(apply(Op.CASES, *(part for case in solution.cases for part in case)))
-        return self.say("Entry by entry,", "Coordonnée par coordonnée,") + _display(f"{entry} = {table}")
+        entry = apply(Op.ENTRY, replace(self.objective.var, name=rf"\hat{{{self.point}}}"), solution.index)
+        rows = [
+            self.row(apply(Op.IMPLIES, condition, apply(Op.EQ, entry, value))) for condition, value in solution.cases
+        ]
+        return self.say("Entry by entry,", "Coordonnée par coordonnée,") + _display(_braced(rows, "."))
 
     def spelt_out(self, statement: Expr, end: str) -> str:
         """Quantifiers in words and implications as cases, since the statement is too long for one line."""
         match statement:
             case Bind(Binder.FORALL | Binder.EXISTS as binder, var, domain, where, body):
-                among = self.listed([latex(part) for part in (apply(Op.IN, var, domain), where) if part != TRUE])
+                among = self.listed([self.latex(part) for part in (apply(Op.IN, var, domain), where) if part != TRUE])
                 if binder == Binder.FORALL:
                     return self.say(f" for all {among},", f" pour tout {among},") + self.spelt_out(body, end)
                 return self.say(f" there is {among} such that", f" il existe {among} tel que") + self.spelt_out(
@@ -220,13 +228,13 @@ class _Handout:
             ):
                 return self.spelt_out(first, "") + self.say("and", "et") + self.spelt_out(conjunction(others), end)
             case Apply(Op.AND, parts) if parts:
-                return _display("\\begin{cases}\n" + " \\\\\n".join(map(self.row, parts)) + f"{end}\n\\end{{cases}}")
+                return _display(_braced(map(self.row, parts), end))
             case Apply(Op.IMPLIES):
                 return _display(self.row(statement).replace(" & ", r" \quad ", 1) + end)
-        return _display(latex(statement) + end)
+        return _display(self.latex(statement) + end)
 
     def row(self, statement: Expr) -> str:
         match statement:
             case Apply(Op.IMPLIES, (premise, conclusion)):
-                return rf"{latex(conclusion)} & \text{{{self.say('if', 'si')} }} {latex(premise)}"
-        return latex(statement)
+                return rf"{self.latex(conclusion)} & \text{{{self.say('if', 'si')} }} {self.latex(premise)}"
+        return self.latex(statement)

@@ -55,6 +55,8 @@ def build(algebra: Algebra, terms: Terms, shape: Shape) -> Expr:
     if [is_op(part, Op.NEG) for part in parts] == [True, False]:
         long_column = shape.cols == 1 and ink(parts[0]) > ink(parts[1]) + 1  # −2Xᵀ(y − Xβ) + 2λβ stays as it is
         parts = parts if long_column else parts[::-1]
+    elif len(parts) > 2 and is_op(parts[0], Op.NEG) and ink(parts[0]) <= ink(parts[1]):
+        parts.append(parts.pop(0))
     plain = parts[0] if len(parts) == 1 else apply(Op.ADD, *parts)
     return plain if algebra.deep else min([plain, *_collected(algebra, terms, shape)], key=ink)
 

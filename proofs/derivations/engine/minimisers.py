@@ -230,7 +230,7 @@ class _Problem:
         point = self.tidy(apply(Op.NEG, times(inverse, self.tidy(substitute(self.slope, {var: zero(var)})))))
         match self.constraints:
             case []:
-                return Solution(point, conditions=conditions)
+                return Solution(self.without_common_factor() or point, conditions=conditions)
             case [Apply(Op.EQ | Op.LE | Op.GE as op, (left, right))] if (
                 left.shape == right.shape and left.shape.cols == 1 and (op == Op.EQ or left.shape == SCALAR)
             ):
@@ -246,6 +246,17 @@ class _Problem:
                 step = times(inverse, normals, apply(Op.INVERSE, gram), over)
                 return Solution(self.tidy(minus(point, step)), conditions=conditions + self.definite(gram))
         return None
+
+    def without_common_factor(self) -> Expr | None:
+        """K((K + λI)α − y) vanishes at (K + λI)⁻¹y, which is simpler than the Newton step."""
+        algebra = self.algebra(True)
+        terms = algebra.terms(self.slope)
+        first, *others = {word[0] for word in terms}
+        if others or first.shape.rows != first.shape.cols or not isinstance(first, Var):
+            return None
+        rest = algebra.build({word[1:]: coefficient for word, coefficient in terms.items()}, self.var.shape)
+        found = matrix_root(algebra, rest, self.var)
+        return found and self.tidy(found)
 
     def radial(self) -> Solution | None:
         """If the gradient is c(‖β‖) β − b, the minimiser lies along b, and only its length is unknown."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from proofs.budget import at_most
 from proofs.derivations.engine.facts import Facts, NoClosedFormError, conjuncts, is_op, zero
@@ -20,11 +21,14 @@ from proofs.formula import (
     apply,
     bind,
     meaning,
+    named,
     num,
+    transform,
     unfold,
     walk,
 )  # fmt: skip
 from proofs.formula.build import describe
+from proofs.formula.printer import latex
 from proofs.language import Text
 from proofs.library import scope_of
 from proofs.notation import IllFormedError, Reading, Scope, UnreadableError, read
@@ -43,6 +47,29 @@ class Objective:
     facts: Facts
     scope: Scope
     index: Expr | None = None
+
+    def latex(self, formula: Expr) -> str:
+        """With the members of a family written as the user did: X_i, which the printer would make a column of X."""
+
+        def spelt(node: Expr) -> Expr:
+            match node:
+                case Apply(Op.COLUMN, (Var(name) as whole, index)) if whole in self.families and "_" not in name:
+                    return named(name + "_{#1}", [index], node)
+            return node
+
+        return latex(transform(formula, spelt))
+
+    @cached_property
+    def families(self) -> dict[Expr, Expr]:
+        """A member x_i of each family of vectors. The matrix of which they are the columns is not the user's symbol."""
+        written = [node for formula in (self.function, *self.facts.hypotheses) for node in walk(formula)]
+        members = {node.children[0]: node for node in reversed(written) if is_op(node, Op.COLUMN)}
+        letters = {whole: self.scope.letters.get(whole.name) for whole in members if isinstance(whole, Var)}
+        return {
+            whole: members[whole]
+            for whole, letter in letters.items()
+            if letter and (letter.family or not letter.declared)
+        }
 
 
 def read_objective(text: str, wrt: str, given: Sequence[str] = ()) -> Objective:

@@ -38,7 +38,6 @@ from proofs.formula import (
     Expr,
     Op,
     ShapeError,
-    Var,
     apply,
     indices,
     walk,
@@ -147,8 +146,6 @@ class _Student:
         self.smooth = False
         self.undecided = False  # whether a candidate minimiser could be neither confirmed nor refuted
         self.slope, self.multipliers = zero(self.var), list[Multiplier]()  # of the subdifferential
-        written = [self.function, *self.facts.hypotheses]
-        self.families = families(written)
 
     def attempt(self, part: Part, work: Callable[[], Result]) -> None:
         try:
@@ -197,7 +194,8 @@ class _Student:
 
     def is_fit(self, formula: Expr) -> bool:
         """Whether the formula is in the user's symbols, and reads back."""
-        if families([formula]) & self.families != self.families & formula.free:
+        wholes = {child for node in walk(formula) if not is_op(node, Op.COLUMN, Op.ENTRY) for child in node.children}
+        if not wholes.isdisjoint(self.objective.families):
             return False
         try:
             return read(latex(formula), self.objective.scope).formula.shape == formula.shape
@@ -230,11 +228,11 @@ class _Student:
         function, var, index = self.function, self.var, self.objective.index
         slope = gradient(function, var, self.inside)
         self.smooth = is_differentiable(function, var, self.inside)
+        if index is not None:  # Its verdict says where a partial derivative exists.
+            return self.derivative(partial(function, var, index, self.inside), derivative_of(function, var, index))
         if not self.smooth:
             raise NoClosedFormError(_KINKED)
-        return self.derivative(
-            slope if index is None else partial(function, var, index, self.inside), derivative_of(function, var, index)
-        )
+        return self.derivative(slope, derivative_of(function, var))
 
     def hessian(self) -> Result:
         function, var, index = self.function, self.var, self.objective.index
@@ -335,11 +333,3 @@ class _Student:
         result = certify(solution.formula, claim, facts.hypotheses)
         self.study.solutions[Part.COORDINATE_UPDATE], self.study.coordinate = solution, apply(Op.ENTRY, var, index)
         return result
-
-
-def families(formulas: Iterable[Expr]) -> set[Var]:
-    """The lower-case letters that are written only as vectors x_i: the matrix x is not one of the user's symbols."""
-    nodes = [node for formula in formulas for node in walk(formula)]
-    picked = {node.children[0] for node in nodes if is_op(node, Op.COLUMN)}
-    whole = {child for node in nodes if not is_op(node, Op.COLUMN, Op.ENTRY, Op.IN) for child in node.children}
-    return {var for var in picked - whole if isinstance(var, Var) and var.name == var.name.lower()}
