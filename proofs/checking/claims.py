@@ -3,9 +3,11 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from proofs import refuter, tactics
 from proofs.budget import OutOfBudgetError, limit
+from proofs.checking.repairs import Repair, suggest
 from proofs.checking.verdict import Example, Status, Verdict
 from proofs.formula import Expr, Problem, Sort
 from proofs.formula.printer import latex
@@ -14,6 +16,7 @@ from proofs.language import Lang, Text
 from proofs.library import scope_of
 from proofs.notation import IllFormedError, NotationError, readings
 
+T = TypeVar("T")
 SECONDS = 10
 MAX_READINGS = 4
 
@@ -39,7 +42,7 @@ _TOO_LONG = Text(
 )
 
 
-def guarded(work: Callable[[], Verdict]) -> Verdict:
+def guarded(work: Callable[[], T]) -> T | Verdict:
     """The verdict of some work, within the time limit, whatever goes wrong."""
     try:
         with limit(seconds=SECONDS):
@@ -130,7 +133,8 @@ def _refuted(found: "refuter.Counterexample") -> Verdict:
     return Verdict(Status.REFUTED, why, counterexample=example, span=found.link.span, evidence=found)
 
 
-def _judge(claim: str, given: Sequence[str]) -> Verdict:
+def judge(claim: str, given: Sequence[str]) -> Verdict:
+    """The verdict under the likeliest reading; a claim is flagged only if no other fair reading saves it."""
     first, *others = readings(claim, scope_of(given))[:MAX_READINGS]
     verdict = decide(first.problem())
     if verdict.status.flagged and not all(decide(other.problem()).status.flagged for other in others):
@@ -141,4 +145,9 @@ def _judge(claim: str, given: Sequence[str]) -> Verdict:
 def check_claim(claim: str, given: str | Sequence[str] = (), lang: Lang = "en") -> Verdict:
     """Prove or refute a claim in LaTeX. Each of `given` is a declaration, a definition or a hypothesis."""
     givens = [given] if isinstance(given, str) else list(given)
-    return replace(guarded(lambda: _judge(claim, givens)), lang=lang)
+    with limit(seconds=SECONDS):
+        verdict = guarded(lambda: judge(claim, givens))
+        if verdict.status.flagged:
+            repair = guarded(lambda: suggest(claim, scope_of(givens), verdict, decide, rivals=False))
+            verdict = replace(verdict, suggestion=repair.claim if isinstance(repair, Repair) else None)
+    return replace(verdict, lang=lang)

@@ -21,6 +21,7 @@ from proofs.formula import (
     apply,
     bind,
     conjunction,
+    fresh,
     indices,
     meaning,
     minus,
@@ -81,7 +82,12 @@ def is_integer(expr: Expr) -> bool:
 
 
 def _nonzero(value: Expr) -> Expr:
-    return apply(Op.NE, value, _ZERO) if value.shape == SCALAR else apply(Op.GT, apply(Op.ABS, value), _ZERO)
+    if value.shape == SCALAR:
+        return apply(Op.NE, value, _ZERO)
+    if value.shape.cols != 1 or not isinstance(value.shape.rows, Var):
+        return apply(Op.GT, apply(Op.ABS, value), _ZERO)
+    k = fresh(Var("k", integer=True), value, value.shape.rows)
+    return bind(Binder.FORALL, k, indices(value.shape.rows), _nonzero(apply(Op.ENTRY, value, k)))
 
 
 def _zeros(like: Expr) -> Expr:
@@ -205,7 +211,7 @@ class Conditions:
                 yield found.map(lambda p: substitute(p, point))
             if node.binder == Binder.DERIVATIVE:
                 smooth = Call(DIFFERENTIABLE, (node,), sort=Sort.TRUTH)
-                for kink in _kinks(node.body, var):
+                for kink in _kinks(node.body, var, node.domain.children[1:]):
                     yield Condition(substitute(kink, point), unless=smooth, necessary=False)
             return
         if node.binder in (Binder.LIMIT, Binder.INTEGRAL) or (
@@ -278,23 +284,25 @@ def _invertible(matrix: Expr) -> Condition:
     return Condition(_nonzero(matrix if matrix.shape == SCALAR else apply(Op.DET, matrix)), firm=True)
 
 
-def _kinks(expr: Expr, var: Var) -> list[Expr]:
-    """Statements that keep a point away from every kink and jump in `var`."""
+def _kinks(expr: Expr, var: Var, at: tuple[Expr, ...] = ()) -> list[Expr]:
+    """Statements that keep a point away from every kink and jump in `var`, or in its entry `at`."""
     if var not in expr.free:
         return []
     match expr:
         case Named(body=body):
-            return _kinks(body, var)
+            return _kinks(body, var, at)
         case Apply(Op.POW, (Apply(Op.ABS, (arg,)) | Apply(Op.NORM, (arg, Num(2))), Num(value))) if value % 2 == 0:
-            return _kinks(arg, var)
+            return _kinks(arg, var, at)
+        case Apply(Op.NORM, (arg, Num(1))) | Apply(Op.ABS, (Apply(Op.ENTRY, (arg, *_)),)) if at and arg == var:
+            return [_nonzero(apply(Op.ENTRY, var, *at))]
         case Bind(Binder.DERIVATIVE | Binder.SUBDIFFERENTIAL):
             point = {expr.var: expr.domain.children[0]}
             inner = _kinks(expr.body, expr.var) + (_kinks(expr.body, var) if var != expr.var else [])
             return _kinks(expr.domain, var) + [substitute(kink, point) for kink in inner]
         case Bind():
-            inner = _kinks(expr.where, var) + _kinks(expr.body, var) if var != expr.var else []
+            inner = _kinks(expr.where, var, at) + _kinks(expr.body, var, at) if var != expr.var else []
             return _kinks(expr.domain, var) + [_for_all(expr, kink, TRUE) for kink in inner]
-    found = [kink for child in expr.children for kink in _kinks(child, var)]
+    found = [kink for child in expr.children for kink in _kinks(child, var, at)]
     match expr:
         case Apply(Op.NORM, (arg, Num(2))):
             found.append(apply(Op.NE, arg, _zeros(arg)))

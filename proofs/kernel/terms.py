@@ -398,7 +398,7 @@ def by_cases(term: Term, function: Callable[[Term], Term]) -> Term:
     excluded = {other: False for other in indicators if other.arg in (first.arg, -first.arg)}
     where_true = by_cases(fix(term, excluded | {first: True}), function)
     where_false = by_cases(fix(term, {first: False}), function)
-    return where_false + of(first) * (where_true - where_false)
+    return where_false + of(first) * (where_true - fix(where_false, excluded))
 
 
 def cleared(term: Term) -> tuple[Term, dict[Atom, Exponent]]:

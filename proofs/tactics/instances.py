@@ -95,6 +95,21 @@ def _candidates(context: Context, x: Symbol, aim: Sequence[Statement], fact: Sta
     return [Array(at, value) for value in dict.fromkeys(values)][:MAX_CANDIDATES]
 
 
+def _completed_squares(context: Context, x: Symbol) -> Iterator[Array]:
+    """For a goal that is quadratic in a vector, that vector less the point where the goal is tightest."""
+    if isinstance(goal := context.goal, Literal) and len(x.dims) == 1 and all_atoms([goal], Kind.INVERSE):
+        i = context.reader.index(x.dims[0])
+        for v in dict.fromkeys(atom.symbol for atom in all_atoms([goal], Kind.ENTRY)):
+            if v.dims == x.dims and degree(goal.term, v) == 2:
+                slope = context.reader.unit(v, [i()]).slope(goal.term)
+                if not any(
+                    atom.kind is Kind.INVERSE and v.name in part.free
+                    for part in slope.monomials()
+                    for atom in part.inside()
+                ):
+                    yield from (Array((i,), v(i()) - best(i())) for best in zeros(slope, v, [i]))
+
+
 def _unknowns(statements: Sequence[Statement]) -> set[Atom]:
     return set(closed_atoms(statements, Kind.SUM, Kind.CALL, Kind.INVERSE))
 
@@ -109,6 +124,7 @@ def instantiate(context: Context, near: Sequence[Statement]) -> Iterator[None]:
         for universal in universals(fact):
             x, nested = universal.symbol, any(universals(universal.body))
             values = [v for v in _solutions(context, universal) if v.free <= free(fact)][:MAX_INSTANCES]
+            values += _completed_squares(context, x)
             ranked = []
             for k, value in enumerate([] if values else _candidates(context, x, aim, fact)):
                 atoms = set() if nested else _unknowns([instance(universal, value)])

@@ -151,6 +151,7 @@ def _lengths(context: Context, depth: int) -> Iterator[None]:
     if goal and goal.relation in (Is.POSITIVE, Is.NONZERO):
         for vector in islice(sums.squared_vectors(context, related(context)), 2):
             if context.establish(implies(for_indices(vector.indices, zero(vector.body)), goal), _when_zero):
+                context.sum_up(vector.indices, vector.body**2, Is.NONNEGATIVE, _below(0))
                 yield
 
 
