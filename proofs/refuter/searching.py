@@ -270,6 +270,8 @@ class _Searcher:
         if self.failing is None:
             return None
         builder, instance = self.failing
+        self.evaluator.hurried = True
+        self.evaluator.hurried = self.fails(instance)  # unless the failure shows only with the optimiser's help
         smallest = Shrinker(builder, instance, self.fails).shrink(SHRINKING_STEPS)
         return certify(self.claim, smallest, self.setting)
 

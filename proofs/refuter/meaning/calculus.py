@@ -216,11 +216,10 @@ def integrate(
     function: Function, low: Scalar, high: Scalar, estimated: Callable[[], None], weight: Integrand | None = None
 ) -> Value:
     """Of function·weight, from low to high. The weight is smooth between them."""
-    infinite = float in (type(low), type(high))
-    if not infinite and weight is None:
+    if weight is None:
         with suppress(UnknownError):
             (x,) = expansions.unknowns(1)
-            return entrywise(lambda value: _antiderivative(list(x.terms_of(value).items()), low, high), function(x))
+            return entrywise(lambda value: x.primitive(value, high) - x.primitive(value, low), function(x))
     for end, way in ((high, 1), (low, -1)):
         if type(end) is Dual:  # Leibniz's rule
             inner = integrate(function, *((low, end.value) if way > 0 else (end.value, high)), estimated, weight)

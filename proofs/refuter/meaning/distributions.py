@@ -74,7 +74,7 @@ def _linear_parts(chance: Chance, observable: Observable) -> list[set[int]] | No
         return None
     with suppress(UnknownError):
         value, _, unknown = chance.expanded(observable, {})
-        terms = [unknown.terms_of(x) if unknown else {} for x in entries(value)]
+        terms = [unknown.polynomial_of(x) if unknown else {} for x in entries(value)]
         if all(sum(powers) <= 1 for each in terms for powers in each):
             return [{powers.index(1) for powers in each if 1 in powers} for each in terms]
     return None
@@ -152,7 +152,7 @@ def _used(chance: Chance, observable: Observable) -> set[Source]:
     for _, outcome in finite_outcomes(chance.sources):
         try:
             value, spread, unknown = chance.expanded(observable, outcome)
-            terms = [unknown.terms_of(x) if unknown else {(): x} for x in entries(value)]
+            terms = [unknown.polynomial_of(x) if unknown else {(): x} for x in entries(value)]
         except UnknownError:
             return set(chance.sources)
         owners = [source for source in spread for _ in range(source.width)]

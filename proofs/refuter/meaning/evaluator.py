@@ -60,6 +60,7 @@ class Evaluator:
         self._parts: dict[Expr, tuple[Code, Code | None, Code, int]] = {}
         self.constants: list[fmpq] = []
         self.estimates = 0  # how many values were only estimated
+        self.hurried = False  # leave out the numeric optimiser, which is slow
 
     @staticmethod
     def function_key(name: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from flint import arb, fmpq
 
@@ -11,6 +12,7 @@ from proofs.budget import spend
 from proofs.formula import Op
 from proofs.refuter.arithmetic import spectra
 from proofs.refuter.arithmetic.matrices import Matrix, Value, as_matrix, count_of, entries
+from proofs.refuter.arithmetic.pieces import MAX_DEGREE
 from proofs.refuter.arithmetic.scalars import (
     ONE,
     ZERO,
@@ -20,6 +22,7 @@ from proofs.refuter.arithmetic.scalars import (
     divide,
     elementary,
     integer,
+    is_integer,
     is_zero,
     power,
     sqrt,
@@ -51,6 +54,16 @@ class Coin(Atoms):
         return self.chance(outcome) if outcome[self] else 1 - self.chance(outcome)
 
 
+class Piece(NamedTuple):
+    """Between its ends, a density is factor·polynomial(x)·exp(rate·x)."""
+
+    low: Scalar
+    high: Scalar
+    factor: Scalar
+    polynomial: Callable[[Scalar], Scalar] = lambda x: x**0
+    rate: Scalar = ZERO
+
+
 class Spread:
     """An infinite law on the line. Its outcome is a list of one number."""
 
@@ -63,7 +76,9 @@ class Spread:
         support: Interval | Range,
         density: Callable[[Scalar], Scalar],
         moment: Callable[[int], Scalar],
+        pieces: Callable[[], list[Piece]] = list,
     ) -> None:
+        self.pieces = pieces  # none unless the density has that form
         self.op, self.parameters, self.support, self.density, self._moment = op, parameters, support, density, moment
 
     def moment(self, powers: tuple[int, ...]) -> Scalar:
@@ -75,7 +90,7 @@ class Gaussian(Spread):
     def __init__(self, mean: Value, covariance: Value) -> None:
         self.mean, self.covariance = entries(mean), as_matrix(covariance)
         self.op, self.parameters, self.support = Op.NORMAL, [*self.mean, *self.covariance.data], LINE
-        self.width = len(self.mean)
+        self.width, self.pieces = len(self.mean), list
         self._moments: dict[tuple[int, ...], Scalar] = {(0,) * self.width: ONE}
 
     def density(self, x: Scalar) -> Scalar:
@@ -120,6 +135,12 @@ def _exp(x: Scalar) -> Scalar:
 
 def _gamma_function(x: Scalar) -> Scalar:
     return elementary(Op.FACTORIAL, x - 1)
+
+
+def _degree(x: Scalar) -> int:
+    if not is_integer(x) or not 0 <= x <= MAX_DEGREE:
+        raise UnknownError
+    return integer(x)
 
 
 def _rising(x: Scalar, k: int) -> Scalar:
@@ -190,6 +211,15 @@ def _gamma(shape: Scalar, rate: Scalar) -> Law:
         POSITIVE,
         lambda x: divide(power(rate, shape), _gamma_function(shape)) * power(x, shape - 1) * _exp(-rate * x),
         lambda k: divide(_rising(shape, k), power(rate, ONE * k)),
+        lambda: [
+            Piece(
+                ZERO,
+                math.inf,
+                divide(power(rate, shape), _gamma_function(shape)),
+                lambda x: x ** _degree(shape - 1),
+                -rate,
+            )
+        ],
     )
 
 
@@ -219,6 +249,10 @@ def _laplace(centre: Scalar, scale: Scalar) -> Law:
         lambda k: total(
             [power(centre, ONE * (k - i)) * power(scale, ONE * i) * math.perm(k, i) for i in range(0, k + 1, 2)]
         ),
+        lambda: [
+            Piece(low, high, divide(_exp(divide(-side * centre, scale)), scale * 2), rate=divide(ONE * side, scale))
+            for low, high, side in ((-math.inf, centre, 1), (centre, math.inf, -1))
+        ],
     )
 
 
@@ -235,6 +269,7 @@ def _uniform(support: Set) -> Law:
             Interval(low, high, False, False),
             lambda x: divide(ONE, high - low),
             lambda k: total([power(low, ONE * i) * power(high, ONE * (k - i)) for i in range(k + 1)]) * fmpq(1, k + 1),
+            lambda: [Piece(low, high, divide(ONE, high - low))],
         )
     members = support.members()
     if not members or len(members) > MAX_ATOMS:

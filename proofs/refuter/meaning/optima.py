@@ -101,7 +101,7 @@ class Optimisers(Set):
     @cached_property
     def estimate(self) -> Value | None:
         """A point that is nearly optimal and nearly feasible, as far as floats can tell."""
-        return descent.descend(self.bound, self.cost, self.feasible)
+        return None if self.bound.evaluator.hurried else descent.descend(self.bound, self.cost, self.feasible)
 
     def value(self, attained: bool) -> Scalar:
         """The optimum, which may be ±∞ unless it has to be attained."""

@@ -19,7 +19,20 @@ from proofs.refuter.arithmetic import expansions, matrices, quadrature
 from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.arithmetic.matrices import Matrix, Value, entries, entrywise, equal, scale, shaped, zeros
 from proofs.refuter.arithmetic.polyhedra import Span
-from proofs.refuter.arithmetic.scalars import ONE, ZERO, Scalar, ball, centre, divide, integer, sign, total
+from proofs.refuter.arithmetic.scalars import (
+    HALF,
+    ONE,
+    ZERO,
+    Scalar,
+    ball,
+    centre,
+    divide,
+    elementary,
+    integer,
+    power,
+    sign,
+    total,
+)
 from proofs.refuter.arithmetic.truth import (
     FALSE,
     LIKELY,
@@ -32,7 +45,7 @@ from proofs.refuter.arithmetic.truth import (
     confirmed,
     every,
 )
-from proofs.refuter.meaning import calculus, sets
+from proofs.refuter.meaning import calculus, events, sets
 from proofs.refuter.meaning.frames import ENCLOSE, OUTCOME, Code, Frame
 from proofs.refuter.meaning.laws import Atoms, Coin, Gaussian, Law, Spread
 
@@ -57,7 +70,15 @@ class Variate(NamedTuple):
 
 
 def letter(name: str) -> Code:
-    return lambda frame: value.at(frame[OUTCOME]) if type(value := frame[name]) is Variate else value
+    def read(frame: Frame) -> Value:
+        value = frame[name]
+        if type(value) is not Variate:
+            return value
+        if value.sources and not frame[OUTCOME]:  # a rule that knows nothing of chance is looking inside an expectation
+            raise UnknownError
+        return value.at(frame[OUTCOME])
+
+    return read
 
 
 def averages(node: Apply) -> bool:
@@ -116,13 +137,27 @@ class Chance:
         if unknown is None:
             return value
 
-        def moment(powers: tuple[int, ...]) -> Scalar:
-            rest = iter(powers)
-            return math.prod(
-                (source.moment(tuple(next(rest) for _ in range(source.width))) for source in spread), start=ONE
-            )
+        def moment(key: expansions.Key) -> Scalar:
+            result, start = ONE, 0
+            for source in spread:
+                powers, rates = (key[shift + start : shift + start + source.width] for shift in (0, unknown.width))
+                result *= self._tilted_moment(source, powers, rates) if any(rates) else source.moment(powers)
+                start += source.width
+            return result
 
-        return entrywise(lambda x: total([c * moment(powers) for powers, c in unknown.terms_of(x).items()]), value)
+        return entrywise(lambda x: total([c * moment(key) for key, c in unknown.terms_of(x).items()]), value)
+
+    def _tilted_moment(self, source: Spread, powers: tuple[int, ...], rates: tuple[Scalar, ...]) -> Scalar:
+        """E[Xᵏ exp(r·X)]. Tilting a normal law only shifts its mean."""
+        if isinstance(source, Gaussian):
+            shift = [matrices.dot(row, rates) for row in source.covariance.lines()]
+            tilted = Gaussian(Matrix(source.width, 1, list(map(add, source.mean, shift))), source.covariance)
+            exponent = matrices.dot(source.mean, rates) + matrices.dot(shift, rates) * HALF
+            return elementary(Op.EXP, exponent) * tilted.moment(powers)
+        value = self._against(lambda x: power(x, ONE * powers[0]) * elementary(Op.EXP, x * rates[0]), source)
+        if type(value) is float:
+            raise UnknownError
+        return value
 
     def _estimated(self) -> None:
         self.evaluator.estimates += 1
@@ -130,6 +165,9 @@ class Chance:
     def _over_spread(self, observable: Observable, outcome: Outcome) -> Value:
         with suppress(UnknownError):
             return self._by_moments(observable, outcome)
+        with suppress(UnknownError):
+            spread = spread_of(self.sources)
+            return events.mean(lambda values: self.observe(observable, {**outcome, **values}), spread)
         # One source is integrated numerically, if the rest is polynomial.
         for source in spread_of(self.sources):
 
