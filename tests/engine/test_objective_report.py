@@ -47,6 +47,21 @@ def test_a_sum_over_the_rows_of_a_matrix_is_printed_as_a_product():
     assert "closed form" in found["notes"]["minimiser"]
 
 
+def test_a_family_of_vectors_is_never_printed_as_a_matrix():
+    found = fields(r"\sum_{i=1}^n (Z_i^\top v)^2", "v", [r"Z_1, \dots, Z_n \in \mathbb{R}^p", POINTS[1]])
+    assert found["hessian"] == r"2 \sum_{i=1}^n Z_i Z_i^\top"
+
+
+def test_a_subdifferential_says_which_direction_is_cited():
+    assert list(fields(LASSO, r"\beta", MODEL)["cited"]) == ["subdifferential"]
+
+
+def test_an_objective_too_large_to_expand_is_not_given_a_minimiser():
+    found = fields("(t + a + b + c + d)^{40} + t", "t", [])
+    assert found["minimiser"] is None
+    assert found["notes"]["minimiser"]
+
+
 def test_a_kinked_objective_has_a_subdifferential_and_no_gradient():
     found = fields(LASSO, r"\beta", MODEL)
     assert [name for name, value in found.items() if value is None] == ["gradient", "hessian", "minimiser", "maximiser"]
@@ -66,6 +81,7 @@ def test_a_non_convex_objective_is_said_to_be_so():
     [
         (r"\|y - \beta\|^2", r"\beta", "cannot be added", r"y - \beta"),
         (r"y - X\beta", r"\beta", "must be a number", r"y - X\beta"),
+        (r"\|X\beta\|^2 = 1", r"\beta", "not a statement", r"\|X\beta\|^2 = 1"),
         (r"\|y\|^2", r"\beta", "does not depend", r"\|y\|^2"),
         (r"\|X\beta\|^2", r"X\beta", "the variable must be", r"X\beta"),
     ],

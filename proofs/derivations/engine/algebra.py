@@ -135,14 +135,10 @@ class Algebra(Bridge):
         return value.replace(self._is_squared_norm, self._inner_product) if self.deep else value
 
     def _is_squared_norm(self, value: Scalar) -> bool:
-        tree = self.trees.get(value.base) if value.is_Pow and value.exp == 2 else None
-        return (
-            tree is not None
-            and is_op(tree, Op.NORM)
-            and tree.children[1] == num(2)
-            and is_op(tree.children[0], Op.ADD)
-            and tree.children[0].shape.cols == 1
-        )
+        match self.trees.get(value.base) if value.is_Pow and value.exp == 2 else None:
+            case Apply(Op.NORM, (Apply(Op.ADD) as vector, Num(2))):
+                return vector.shape.cols == 1
+        return False
 
     def _inner_product(self, square: Scalar) -> Scalar:
         vector = self.trees[square.base].children[0]
@@ -236,14 +232,9 @@ class Algebra(Bridge):
         number, powers = self.factors(shortest(value))
         scale = number * sympy.Mul(*(base**exponent for base, exponent in powers if self.is_scalar(base**exponent)))
         parts = [base**exponent for base, exponent in powers if not self.is_scalar(base**exponent)]
-        linear = [
-            part
-            for part in parts
-            if part.is_Symbol
-            or (part.is_Add and sympy.Poly(part, *part.free_symbols).is_linear if part.is_polynomial() else False)
-        ]
+        linear = [part for part in parts if part.is_polynomial() and sympy.total_degree(part) == 1]
         weights = [part for part in linear if isinstance(self.trees.get(part), Var)]
-        if len(parts) == len(linear) == 2 and weights and shape.cols == 1:
+        if len(parts) == len(linear) == 2 and weights and shape.cols == 1:  # w ⊙ (y − Xβ) is diag(w)(y − Xβ)
             weight = min(weights, key=str)
             rest = self.as_factor(self.entrywise(sympy.Mul(*parts) / weight, shape), shape)
             return self.multiply({(apply(Op.DIAG, self.trees[weight]),): scale}, rest)

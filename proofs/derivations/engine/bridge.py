@@ -12,7 +12,7 @@ import sympy
 
 from proofs.budget import spend
 from proofs.derivations.engine.facts import Facts, NoClosedFormError, is_op, whole_of
-from proofs.derivations.engine.functions import FUNCTIONS, OPERATORS, Absolute, Indicator, Larger, Scalar, Sign
+from proofs.derivations.engine.functions import FUNCTIONS, OPERATORS, Absolute, Cases, Indicator, Larger, Scalar, Sign
 from proofs.derivations.engine.shorten import length
 from proofs.formula import (
     SCALAR,
@@ -270,23 +270,22 @@ class Bridge:
             isinstance(self.trees[s], Var) and self.is_scalar(s) and s.is_nonnegative for s in value.free_symbols
         )
 
-    def _rank(self, base: Scalar) -> tuple[float, list[str]]:
-        kind: float
+    def _rank(self, base: Scalar) -> tuple[int, list[str]]:
+        """Factors stand in the order of 2n λ (1 + μ) y_i x_iᵀβ sign(t) (t − λ)₊ log(t) Σ…"""
         tree = self.trees.get(base)
-        if tree is None:
-            kind = 0 if not base.free_symbols else 6 if base.is_Add or base.func == Larger else 5
-            kind = 2.5 if base.is_Add and self.is_parameter(base) else kind
-            kind = 7 if base.func in (sympy.log, FUNCTIONS[Op.INDICATOR], FUNCTIONS[Op.CASES]) else kind
-        else:
-            kind = 1 if tree in self._dimensions else 2 if isinstance(tree, Var) else 8 if isinstance(tree, Bind) else 4
-            kind = (
-                3
-                if is_op(tree, Op.ENTRY)
-                else 6
-                if isinstance(tree, Named) and tree.args and not isinstance(tree.args[0], Var)
-                else kind
-            )
-        return kind, sorted(map(str, base.free_symbols))
+        kinds = [
+            not base.free_symbols,
+            tree in self._dimensions,
+            isinstance(tree, Var),
+            base.is_Add and self.is_parameter(base),
+            tree is not None and is_op(tree, Op.ENTRY),
+            isinstance(tree, Apply) or (isinstance(tree, Named) and all(isinstance(arg, Var) for arg in tree.args)),
+            base.is_Function and base.func not in (Larger, sympy.log, Indicator, Cases),
+            base.is_Add or base.func == Larger or isinstance(tree, Named),
+            not isinstance(tree, Bind),
+            True,
+        ]
+        return kinds.index(True), sorted(map(str, base.free_symbols))
 
 
 def _compares_scalars(statement: Expr) -> bool:

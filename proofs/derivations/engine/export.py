@@ -195,8 +195,8 @@ class _Exporter:
             case Call(name, args):
                 return sympy.Function(name)(*map(self.value, args), *(() if node.shape == SCALAR else (i, j)))
         assert isinstance(node, Apply)
-        place = (i, j) if node.sort == Sort.VALUE and node.shape != SCALAR else ()
-        return self.named(node.op, node.sort, *map(self.value, node.args), *place)
+        position = (i, j) if node.sort == Sort.VALUE and node.shape != SCALAR else ()
+        return self.named(node.op, node.sort, *map(self.value, node.args), *position)
 
     def named(self, name: str, sort: Sort, *args: Any) -> Any:
         use = sympy.Function(str(name))(*args)

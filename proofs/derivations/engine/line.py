@@ -34,6 +34,16 @@ class Segment(NamedTuple):
     has_low: bool = False
     has_high: bool = False
 
+    def within(self, end: Scalar, above: bool, strict: bool) -> "Segment":
+        """The part that lies above `end`, or below it."""
+        old, closed = (self.low, self.has_low) if above else (self.high, self.has_high)
+        new = end if old.is_infinite else (Larger if above else Smaller)(old, end)
+        if new != old:
+            closed = not strict
+        elif end == old:
+            closed = closed and not strict
+        return self._replace(low=new, has_low=closed) if above else self._replace(high=new, has_high=closed)
+
 
 class Line:
     """The function falls and then rises, as a convex one does: its minimiser is where `slope` changes sign."""

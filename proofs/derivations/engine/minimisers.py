@@ -110,18 +110,7 @@ class _Problem:
                     if not is_op(subject, Op.NORM):
                         return None
                     end = sympy.sqrt(end)
-                old, closed = (segment.low, segment.has_low) if bound.above else (segment.high, segment.has_high)
-                if not old.is_infinite and old != end:
-                    tighter = (Larger if bound.above else Smaller)(old, end)
-                    if tighter == old:
-                        continue
-                    end = tighter
-                closed = not bound.strict and (closed or end != old)
-                segment = (
-                    segment._replace(low=end, has_low=closed)
-                    if bound.above
-                    else segment._replace(high=end, has_high=closed)
-                )
+                segment = segment.within(end, bound.above, bound.strict)
         return segment
 
     def on_line(self, algebra: Algebra, slope: Scalar, t: Scalar, index: Expr | None = None) -> Solution | None:

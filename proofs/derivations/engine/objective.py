@@ -31,7 +31,8 @@ from proofs.formula.build import describe
 from proofs.formula.printer import latex
 from proofs.language import Text
 from proofs.library import scope_of
-from proofs.notation import IllFormedError, Reading, Scope, UnreadableError, read
+from proofs.notation import IllFormedError, Kind, Node, Scope, UnreadableError, parse, read
+from proofs.notation.syntax import core
 
 DOMAIN_STEPS = 2_000_000
 _LOWEST = (Binder.MINIMUM, Binder.INFIMUM, Binder.ARGMIN)
@@ -75,7 +76,7 @@ class Objective:
 def read_objective(text: str, wrt: str, given: Sequence[str] = ()) -> Objective:
     """Accepts `f`, `L(β) = f` and `min_β f`. Raises InputError, with the place where there is one."""
     scope = scope_of(tuple(given))
-    reading = _reading(text, wrt, scope)
+    reading = read(text, scope, _without_name(parse(text, scope)))
     function, hypotheses = reading.formula, reading.problem().hypotheses
     target = read(wrt, reading.scope)
     var, index = _variable(target.formula, wrt)
@@ -92,17 +93,13 @@ def read_objective(text: str, wrt: str, given: Sequence[str] = ()) -> Objective:
     return Objective(function, var, facts.naming(function), target.scope, index)
 
 
-def _reading(text: str, wrt: str, scope: Scope) -> Reading:
-    name, equals, _ = text.replace(":=", "=").partition("=")
-    if equals and name.count("{") == name.count("}") and name.count("(") == name.count(")"):
-        try:
-            return read(
-                text.replace(":=", "  ", 1).replace("=", " ", ":=" not in text).replace(name, " " * len(name), 1), scope
-            )
-        except (IllFormedError, UnreadableError) as error:
-            error.source = text
-            raise
-    return read(text, scope)
+def _without_name(node: Node) -> Node:
+    """The right side of `L(β) = …`."""
+    if node.kind == Kind.CHAIN and len(node.args) == 3 and node.args[1].text in ("=", ":="):
+        name, *arguments = node.args[0].args if node.args[0].kind in (Kind.TERM, Kind.CALL) else node.args[:1]
+        if core(name).kind == Kind.NAME and all(part.kind == Kind.GROUP for part in arguments):
+            return node.args[2]
+    return node
 
 
 def _variable(target: Expr, wrt: str) -> tuple[Var, Expr | None]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from proofs.checking.claims import decide, guarded
 from proofs.checking.verdict import Verdict
 from proofs.derivations.engine.export import to_sympy
 from proofs.derivations.engine.facts import NO_FACTS, Facts
@@ -44,8 +45,6 @@ class Result:
 
 
 def verdict_on(claim: Expr, hypotheses: Sequence[Expr]) -> Verdict:
-    from proofs.checking.claims import decide, guarded
-
     return guarded(lambda: decide(Problem(claim, tuple(hypotheses))))
 
 

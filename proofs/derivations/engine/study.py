@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 
 from proofs.budget import OutOfBudgetError, limit
+from proofs.checking.claims import guarded
 from proofs.checking.verdict import Status, Verdict
 from proofs.derivations.engine import claims
 from proofs.derivations.engine.claims import Wording
@@ -48,9 +49,7 @@ from proofs.library.axioms import FERMAT
 from proofs.notation import read
 
 TOTAL_SECONDS = 45
-# For each part, so that a slow one does not take the others with it.
-SECONDS = 15
-STEPS = 20_000_000
+STEPS = 20_000_000  # for each part, which also has the time limit of one verdict
 
 
 class Part(StrEnum):
@@ -87,13 +86,10 @@ class Study:
 
     def status(self, part: Part) -> Status:
         """A result that rests on convexity is no surer than convexity is."""
-        wording, curvature = self.wordings.get(part), self.curvature
-        leans = wording is not None and wording.by == FERMAT and curvature is not None
-        return (
-            Status.TESTED
-            if leans and curvature and curvature.status == Status.TESTED
-            else self.results[part].verdict.status
-        )
+        by_convexity = part in self.wordings and self.wordings[part].by == FERMAT
+        if by_convexity and self.curvature is not None and self.curvature.status == Status.TESTED:
+            return Status.TESTED
+        return self.results[part].verdict.status
 
     def cited(self, part: Part) -> Text | None:
         """The theorem that gives the direction which was not checked."""
@@ -148,18 +144,26 @@ class _Student:
         self.slope, self.multipliers = zero(self.var), list[Multiplier]()  # of the subdifferential
 
     def attempt(self, part: Part, work: Callable[[], Result]) -> None:
-        try:
-            with limit(STEPS, SECONDS):
-                self.study.results[part] = work()
-        except NoClosedFormError as error:
-            self.study.missing[part] = error.text
-        except (OutOfBudgetError, RecursionError):
-            self.study.missing[part] = _SLOW
-        except UncertifiedError as error:
-            self.study.missing[part] = _unconfirmed(error.verdict)
-            self.undecided |= error.verdict.status == Status.UNCHECKED and part == Part.MINIMISER
-        except ShapeError:
-            self.study.missing[part] = _INEXPRESSIBLE
+        """Whatever goes wrong in one part, the others are still worked out."""
+
+        def outcome() -> Verdict:
+            try:
+                with limit(STEPS):
+                    self.study.results[part] = work()
+            except NoClosedFormError as error:
+                self.study.missing[part] = error.text
+            except UncertifiedError as error:
+                self.study.missing[part] = _unconfirmed(error.verdict)
+                self.undecided |= error.verdict.status == Status.UNCHECKED and part == Part.MINIMISER
+            except (OutOfBudgetError, RecursionError):
+                self.study.missing[part] = _SLOW
+            except ShapeError:
+                self.study.missing[part] = _INEXPRESSIBLE
+            return Verdict(Status.UNCHECKED, _SLOW)
+
+        failure = guarded(outcome).why
+        if part not in self.study.results:
+            self.study.missing.setdefault(part, Text(*(reason.rstrip(".") for reason in failure)))
 
     def work(self) -> Study:
         found, index = self.study, self.objective.index
@@ -181,15 +185,10 @@ class _Student:
             self.attempt(Part.MINIMISER, lambda: self.extremum(Part.MINIMISER, self.function))
         if found.convex is False and Part.MINIMISER in found.missing and not self.undecided:
             self.attempt(Part.MAXIMISER, lambda: self.extremum(Part.MAXIMISER, opposite))
-        if (
-            Part.MINIMISER not in found.results
-            and found.convex
-            and self.var.shape.cols == 1
-            and self.var.shape != SCALAR
-        ):
-            self.attempt(
-                Part.COORDINATE_UPDATE, lambda: self.coordinate_update(new_index(self.function, *self.facts.hypotheses))
-            )
+        is_vector = self.var.shape.cols == 1 and self.var.shape != SCALAR
+        if is_vector and found.convex and Part.MINIMISER not in found.results:
+            j = new_index(self.function, *self.facts.hypotheses)
+            self.attempt(Part.COORDINATE_UPDATE, lambda: self.coordinate_update(j))
         return found
 
     def is_fit(self, formula: Expr) -> bool:

@@ -87,6 +87,16 @@ def pairing(multiplier: Expr, value: Expr) -> Expr:
     return product if product.shape == SCALAR else apply(Op.TRACE, product)
 
 
+def _is_linear(term: Expr, var: Var) -> bool:
+    """Whether the term is a sum, an opposite, or a constant multiple."""
+    match term:
+        case Apply(Op.MUL, (left, right)):
+            return left.shape == SCALAR and var not in left.free & right.free
+        case Apply(Op.DIV, (_, bottom)):
+            return var not in bottom.free
+    return is_op(term, Op.ADD, Op.NEG)
+
+
 @dataclass
 class _Linearised:
     """The function with a multiplier in place of each kink."""
@@ -104,20 +114,10 @@ class _Linearised:
         var = self.var
         if var not in term.free or is_differentiable(term, var, self.facts):
             return term
-        nested = is_op(term, Op.ABS, Op.NORM, Op.MAX) and not all(
-            is_differentiable(part, var, self.facts)
-            for part in term.children
-            if part.shape == SCALAR and var in part.free
-        )
         match term:
-            case _ if nested:
-                pass
-            case Apply(op, args) if op in (Op.ADD, Op.NEG) or (
-                op in (Op.MUL, Op.DIV)
-                and args[0].shape == SCALAR
-                and sum(var in a.free for a in args) == 1
-                and (op == Op.MUL or var in args[0].free)
-            ):
+            case Apply(Op.ABS | Op.NORM | Op.MAX, args) if not all(map(self._is_smooth, args)):
+                pass  # a kink inside a kink
+            case Apply(op, args) if _is_linear(term, var):
                 parts = [self.of(arg, over) for arg in args]
                 return None if None in parts else apply(op, *filter(None, parts))
             case Bind(Binder.SUM, index, domain, _, body) if over is None and extent(term) is not None:
@@ -156,6 +156,9 @@ class _Linearised:
         s = self.letter(var.shape)
         self.multipliers.append(Multiplier(s, subdifferential_of(term, var)))
         return pairing(s, var)
+
+    def _is_smooth(self, part: Expr) -> bool:
+        return part.shape != SCALAR or self.var not in part.free or is_differentiable(part, self.var, self.facts)
 
     def _indexed(self, over: Bind | None) -> tuple[Var, Expr]:
         s = self.letter(SCALAR if over is None else Shape(extent(over) or 1, 1))
