@@ -1,11 +1,11 @@
 """Scopes that hold the library's definitions and a list of givens."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 
 from proofs.formula import Problem
 from proofs.library.definitions import lookup
-from proofs.notation import Node, NotationError, Scope, assume, read, readings
+from proofs.notation import Kind, Node, NotationError, Scope, assume, read, readings
 from proofs.notation.assumptions import defined_names, is_declaration, parse_given
 from proofs.notation.names import name_of
 from proofs.notation.syntax import nodes
@@ -24,22 +24,30 @@ def scope_of(given: Sequence[str]) -> Scope:
 @lru_cache(maxsize=256)
 def _scope_of(given: tuple[str, ...]) -> Scope:
     scope = standard_scope()
-    parsed = {text: node for text in given if (node := _parsed(text))}
-    ordered = [text for text, node in parsed.items() if is_declaration(node)]
-    defines = {text: defined_names(node, scope) for text, node in parsed.items() if text not in ordered}
-    waiting = [text for text, names in defines.items() if names]
-    needs = {text: {name_of(each) for each in nodes(parsed[text])} for text in waiting}
-    while waiting:
-        free = (
-            text
-            for text in waiting
-            if all(needs[text].isdisjoint(defines[other] - defines[text]) for other in waiting if other != text)
-        )
-        ordered.append(next(free, waiting[0]))
-        waiting.remove(ordered[-1])
-    for text in dict.fromkeys([*ordered, *given]):
+    for text in dict.fromkeys([*_in_order({text: node for text in given if (node := _parsed(text))}), *given]):
         scope = assume(text, scope)
     return scope
+
+
+def _in_order(parsed: Mapping[str, Node]) -> list[str]:
+    """The declarations, then the definitions, each after the definitions that it needs."""
+    declarations = [text for text, node in parsed.items() if is_declaration(node)]
+    defines = {text: defined_names(node, standard_scope()) for text, node in parsed.items() if text not in declarations}
+    waiting = declarations + [text for text, names in defines.items() if names]
+    needs = {text: _needs(parsed[text], text in declarations) - defines.get(text, frozenset()) for text in waiting}
+    ordered: list[str] = []
+    while waiting:
+        missing = {name for text in waiting for name in defines.get(text, ())}
+        ordered.append(next((text for text in waiting if needs[text].isdisjoint(missing)), waiting[0]))
+        waiting.remove(ordered[-1])
+    return ordered
+
+
+def _needs(given: Node, declaration: bool) -> set[str | None]:
+    """The names in a given. A declaration needs only those that stand for a whole set."""
+    if declaration:
+        return {name_of(each.args[-1]) for each in nodes(given) if each.kind == Kind.CHAIN}
+    return {name_of(each) for each in nodes(given)}
 
 
 def _parsed(text: str) -> Node | None:

@@ -54,7 +54,7 @@ def parse_given(text: str, scope: Scope) -> Node:
 
 
 def _has_no_meaning(word: str) -> bool:
-    return all(token.kind == T.PROSE or token.text in word and len(token.text) == 1 for token in tokenize(word))
+    return all(token.kind == T.PROSE or len(token.text) == 1 for token in tokenize(word))
 
 
 def _statements(node: Node) -> list[Node]:

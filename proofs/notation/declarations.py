@@ -100,10 +100,8 @@ def _with_family(scope: Scope, subject: Node, axes: int, shape: Shape, count: Di
     if shape.cols != 1 or (axes > 1 and shape != SCALAR) or axes > 2:
         raise unknown_notation(subject.span)
     count = count or unknown_size(name)
-    if shape == SCALAR:
-        whole = Shape(count, unknown_size(name, "m") if axes == 2 else 1)
-    else:
-        whole = Shape(shape.rows, count)
+    entries = Shape(count, unknown_size(name, "m") if axes == 2 else 1)
+    whole = entries if shape == SCALAR else Shape(shape.rows, count)
     taken = scope.knows(name) and name in scope.letters and not scope.letters[name].family
     return _with_letter(scope, Letter(Var(name + FAMILY * taken, shape=whole), family=axes == 1))
 

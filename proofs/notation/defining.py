@@ -17,10 +17,10 @@ from proofs.notation.syntax import (
     DOTS,
     Kind,
     Node,
+    arguments_in,
     bare,
     core,
     is_group,
-    items,
     letters,
     links,
     nodes,
@@ -52,10 +52,8 @@ def definition_of(head: Node, body: Node, source: str) -> Definition | None:
 
 def _parameters(listed: Node) -> tuple[Node, ...]:
     """`x_1, …, x_n` is the one parameter x."""
-    found: list[Node] = []
-    for part in listed.args if listed.text == ";" else [listed]:
-        found += [core(part.args[0])] if DOTS in part.args and part.args[0].kind == Kind.SUB else items(part)
-    return tuple(found)
+    found = map(bare, arguments_in(listed))
+    return tuple(core(each.args[0]) if DOTS in each.args and each.args[0].kind == Kind.SUB else each for each in found)
 
 
 def _titled(title: Node, parameters: Sequence[Node], body: Node) -> tuple[Node, tuple[Node, ...]]:
@@ -194,8 +192,13 @@ def _tried(text: str, scope: Scope, definition: Definition, equation: Node) -> t
     """Read the body once, to learn its letters and which parameters are numbers. None if it refers to itself."""
     indices = (*definition.subscripts, *definition.entry)
     own = {name_of(each) or "" for each in (*indices, *definition.parameters) if each.kind != Kind.SUB}
+    numbered = [name for each in definition.parameters if (name := definitions.numbered(each, definition.body))]
+    own.update(numbered)
 
     def work(ctx: Context) -> tuple[Expr, list[bool]]:
+        for name in numbered:
+            if not ctx.knows(name):
+                ctx.introduce(name)
         for formal in indices:
             if definitions.is_index(formal, definition.body):
                 ctx.integer(formal)

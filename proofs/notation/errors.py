@@ -24,6 +24,10 @@ class UnreadableError(NotationError):
     """The notation is not one that we know. The author may well be right."""
 
 
+class UndefinedError(UnreadableError):
+    """The notation is known, but nothing defines the object: p(x | θ), or ∇f with no f."""
+
+
 class IllFormedError(NotationError):
     """No fair reading has a meaning."""
 
@@ -45,7 +49,7 @@ def too_deep(span: Span | None = None) -> UnreadableError:
 
 
 def undefined_function(span: Span | None = None) -> UnreadableError:
-    return unreadable("this function is not defined", "cette fonction n'est pas définie", span)
+    return UndefinedError(Text("this function is not defined", "cette fonction n'est pas définie"), span)
 
 
 def wrong_count() -> UnreadableError:
@@ -55,4 +59,4 @@ def wrong_count() -> UnreadableError:
 
 
 def no_variable() -> UnreadableError:
-    return unreadable("nothing says which letter varies here", "rien n'indique quelle lettre varie ici")
+    return UndefinedError(Text("nothing says which letter varies here", "rien n'indique quelle lettre varie ici"))

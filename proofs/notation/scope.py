@@ -95,6 +95,7 @@ class Scope:
     orders: Mapping[str, Op] = field(default_factory=dict)  # how x_(1), …, x_(n) are sorted
     constants: frozenset[str] = frozenset()  # letters that are said not to be random
     library: Callable[[str], tuple[Definition, ...]] = _no_library
+    opaque: bool = False  # whether a density or a derivative that nothing defines is an undeclared object
     row_gradients: bool = False  # whether the derivative of a scalar in a vector may be a row
 
     @cached_property

@@ -177,3 +177,14 @@ def call_of(function: Node, *arguments: Node) -> Node:
 
 def is_transposing(exponent: Node | None) -> bool:
     return exponent is not None and exponent.text in ("⊤", "T")
+
+
+def arguments_in(content: Node) -> list[Node]:
+    """What commas, semicolons or a bar separate. `x_1, …, x_n` is one argument, a tuple."""
+    if content.text == ";" or (content.kind == Kind.INFIX and content.text == "|"):
+        return [each for part in content.args for each in arguments_in(part)]
+    return (
+        [over(Kind.GROUP, [content], "()")]
+        if content.kind == Kind.LIST and DOTS in content.args
+        else list(items(content))
+    )

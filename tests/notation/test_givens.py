@@ -37,6 +37,8 @@ def hypotheses(claim, *given):
         ([r"\sigma(t) = t"], r"\sigma(3)", "3"),
         ([], r"\sigma(3)", r"\frac{1}{1 + e^{-3}}"),
         ([r"\sigma > 0"], r"\sigma(3 + x)", r"\sigma \cdot (3 + x)"),
+        ([r"L(a \mid x) = a x"], "L(2; 3)", r"2 \cdot 3"),
+        (["u(a, b) = a b", r"x \in \mathbb{R}^2"], "u(x)", "x_1 x_2"),
         (["q = t^2"], r"\frac{d}{dt} q", r"\frac{\partial}{\partial t} t^2"),
         ([r"F(x) = \int_0^x t \, dt"], "F(t)", r"\int_0^t t' \, \mathrm{d}t'"),
         ([VECTOR, r"v_{(1)} \geq \dots \geq v_{(p)}"], "v_{(1)}", r"(\operatorname{sortdown}(v))_1"),
@@ -62,6 +64,8 @@ def test_a_definition_is_unfolded_where_it_is_used(given, text, meaning):
         ([r"f : \mathbb{R}^d \to \mathbb{R}", "f is convex"], [r"x \mapsto f(x) \text{ is convex on } \mathbb{R}^d"]),
         ([r"m = \arg\min_x |x|"], [r"m \in \operatorname*{argmin}_{x \in \mathbb{R}} |x|"]),
         ([r"y = a x + \varepsilon"], [r"y = a x + \varepsilon"]),
+        ([r"y \in C", r"C = \{0, 1\}"], [r"y \in C"]),
+        ([r"Z \sim (0, s)"], [r"\mathbb{E}[Z] = 0", r"\operatorname{Var}(Z) = s"]),
         (["g(a) = b"], ["g(a) = b"]),
         ([VECTOR, "v_j > 0"], [r"\forall j \in \{1, \dots, p\},\ v_j > 0"]),
     ],
@@ -123,3 +127,13 @@ def test_an_unreadable_given_is_the_source_of_its_error():
     with pytest.raises(UnreadableError) as caught:
         read_problem("x > 0", ["x > 1", r"x \in \mathfrak{g}"])
     assert caught.value.source == r"x \in \mathfrak{g}"
+
+
+def test_an_undefined_density_is_an_undeclared_object_only_on_request():
+    text = r"p(y_i \mid \theta) - p\left(y_i | \theta\right) + \nabla f"
+    with pytest.raises(UnreadableError):
+        read(text, standard_scope())
+    reading = read(text, replace(standard_scope(), opaque=True))
+    first, second, _ = reading.formula.args
+    assert first == second.args[0]
+    assert r"\nabla f" in reading.undeclared

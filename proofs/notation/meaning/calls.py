@@ -27,6 +27,7 @@ from proofs.notation.meaning.callees import (
     is_constraint,
     is_expectation,
     is_from_r,
+    is_function,
     is_probabilistic,
     undecorated,
 )
@@ -34,13 +35,13 @@ from proofs.notation.meaning.context import Context, Revision
 from proofs.notation.meaning.functions import OF_MATRIX, SPECIAL, built_in, inverse_function
 from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import name_of, stem, without_font
-from proofs.notation.scope import Letter, Standing
+from proofs.notation.scope import Definition, Letter, Standing
 from proofs.notation.syntax import (
-    DOTS,
     HOLE,
     Kind,
     Node,
     all_items,
+    arguments_in,
     call_of,
     core,
     is_group,
@@ -74,13 +75,10 @@ def call(ctx: Context, node: Node) -> Expr:
         if is_group(argument, "()", "[]", "{}") and not (base.text == "card" and argument.text == "{}")
         else argument
     )
-    arguments = all_items(content)
+    arguments = arguments_in(content) if base.kind == Kind.NAME else all_items(content)
     if base.kind == Kind.GROUP:
         return _combination(ctx, head, argument)
     function, primes, power = undecorated(ctx, head)
-    if DOTS in arguments and base.kind == Kind.NAME and not any(map(is_statement, arguments)):
-        groups_of = content.args if content.text == ";" else [content]
-        arguments = [over(Kind.GROUP, [each], "()") if DOTS in each.args else each for each in groups_of]
     if primes:
         value = derivatives.primed(ctx, function, arguments, primes)
     elif power is not None and power.kind == Kind.SIGNED:
@@ -168,6 +166,8 @@ def _applied(ctx: Context, head: Node, argument: Node, content: Node, arguments:
         return derivatives.differentiated(ctx, [lower], over(Kind.CALL, [base, argument]))
     if name and ctx.scope.library(name):
         return definitions.library(ctx, name, *map(ctx.value, arguments))
+    if content.text == "|" and not is_function(ctx, head):
+        raise undefined_function(head.span)
     return _named(ctx, head, arguments)
 
 
@@ -195,8 +195,24 @@ def _defined(ctx: Context, head: Node, arguments: Sequence[Node]) -> Expr | None
     if found is None and definitions.find(ctx, head, None) and head.kind != Kind.WORD:
         if len(arguments) > 1 and definitions.find(ctx, head, 1):
             return _defined(ctx, head, [over(Kind.GROUP, [over(Kind.LIST, arguments, ",")], "()")])
+        if (
+            len(arguments) == 1
+            and (found := definitions.find(ctx, head, None))
+            and len(found[0].scalars) == len(found[0].parameters)
+        ):
+            return _spread(ctx, found[0], found[1], ctx.value(arguments[0]))
         raise wrong_count()
     return None
+
+
+def _spread(ctx: Context, definition: Definition, subscripts: Sequence[Node], point: Expr) -> Expr:
+    """u(x), where u(x_1, x_2) is defined."""
+    count = len(definition.parameters)
+    expect_array(ctx, point)
+    point = _passed(definition.name, point, Shape(count, 1))
+    entries = [apply(Op.ENTRY, point, num(k + 1)) for k in range(count)]
+    value = definitions.use(ctx, definition, definitions.subscript_values(ctx, definition, subscripts), entries)
+    return value if subscripts else named(definition.name + "(#1)", [point], value)
 
 
 def _sized_zero(ctx: Context, formal: Node, value: Expr) -> Expr:

@@ -9,7 +9,7 @@ from proofs.notation.errors import unknown_notation, unreadable
 from proofs.notation.meaning.context import Context
 from proofs.notation.names import SQUARED, name_of, squared_name
 from proofs.notation.scope import PLAIN, Definition
-from proofs.notation.syntax import Kind, Node, items, parts_of, scripts
+from proofs.notation.syntax import Kind, Node, items, nodes, parts_of, scripts
 
 
 def subscript_parts(node: Node | None) -> tuple[Node, ...]:
@@ -91,8 +91,14 @@ def use(ctx: Context, definition: Definition, subscripts: Sequence[Expr], args: 
     elif definition.entry and args[0].shape == SCALAR:
         raise unknown_notation()
     else:
+        own = {
+            name: value
+            for each, value in zip(definition.parameters, args, strict=True)
+            if (name := numbered(each, definition.body))
+        }
         with (
             ctx.inside(definition),
+            ctx.binding(own),
             bound_to(ctx, [*definition.subscripts, *definition.parameters], [*subscripts, *args]),
         ):
             value = gathered(ctx, definition.entry, definition.body) if definition.entry else ctx.read(definition.body)
@@ -102,6 +108,15 @@ def use(ctx: Context, definition: Definition, subscripts: Sequence[Expr], args: 
     if declared and ctx.elastic and definition.form == PLAIN and value.sort == Sort.VALUE:
         apply(Op.EQ, declared.var, value)  # gives I and 1 the size that the letter was declared with
     return named(definition.template, [*subscripts, *args], value)
+
+
+def numbered(parameter: Node, body: Node) -> str | None:
+    """The name of a parameter such as x_1, which is a letter of its own whatever x is outside."""
+    return (
+        name_of(parameter)
+        if parameter.kind == Kind.SUB and parameter.args[1].kind == Kind.NUMBER and parameter in nodes(body)
+        else None
+    )
 
 
 def whole(ctx: Context, definition: Definition) -> Expr:

@@ -19,8 +19,9 @@ from proofs.formula import (
     num,
     substitute,
 )
+from proofs.language import Text
 from proofs.notation import algebra
-from proofs.notation.errors import no_variable, past_limit, unknown_notation, unreadable
+from proofs.notation.errors import UndefinedError, no_variable, past_limit, unknown_notation
 from proofs.notation.meaning import conventions, definitions
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.groups import operand
@@ -30,7 +31,7 @@ from proofs.notation.syntax import (
     HOLE,
     Kind,
     Node,
-    all_items,
+    arguments_in,
     bare,
     call_of,
     core,
@@ -156,11 +157,8 @@ def differentiated(ctx: Context, variables: Sequence[Node], body: Node, binder: 
         core(bare(body)).kind == Kind.NAME
         or any(ctx.is_open(each) or each.name.startswith(name) for each in value.free if not each.integer)
     ):
-        raise unreadable(
-            "nothing says how this depends on the variable",
-            "rien n'indique comment ceci dépend de la variable",
-            body.span,
-        )
+        why = Text("nothing says how this depends on the variable", "rien n'indique comment ceci dépend de la variable")
+        raise UndefinedError(why, body.span)
     return bind(binder, var, place, value)
 
 
@@ -210,7 +208,7 @@ def _taken_elsewhere(
 
 def _call_parts(node: Node) -> tuple[Node | None, tuple[Node, ...]]:
     if node.kind in (Kind.CALL, Kind.TERM) and len(node.args) == 2 and is_group(node.args[1], "()"):
-        return node.args[0], tuple(all_items(node.args[1].args[0]))
+        return node.args[0], tuple(arguments_in(node.args[1].args[0]))
     return None, ()
 
 

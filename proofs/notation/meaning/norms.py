@@ -3,9 +3,11 @@
 from proofs.formula import SCALAR, Expr, Op, Sort, apply, num
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation
+from proofs.notation.meaning import conventions
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.definitions import library
 from proofs.notation.meaning.shapes import expect_array
+from proofs.notation.names import stem
 from proofs.notation.syntax import Kind, Node
 
 _FROBENIUS = ("F", r"\mathrm{Fro}", r"\mathrm{fro}", r"\mathrm{Frob}", r"\mathcal{F}", r"\mathrm{HS}")
@@ -18,6 +20,16 @@ def absolute(ctx: Context, content: Node) -> Expr:
         return apply(Op.CARD, value)
     if value.sort != Sort.VALUE:
         raise unknown_notation()
+    capitals = [
+        var
+        for var in value.free
+        if var.shape == SCALAR
+        and ctx.is_open(var)
+        and not var.random
+        and stem(var.name) in conventions.MATRICES - conventions.VARIATES
+    ]
+    if capitals and value.shape == SCALAR and ctx.choose("bars of a capital", None):
+        expect_array(ctx, min(capitals, key=lambda var: var.name), matrix=True)
     if (
         algebra.is_square(value) or (algebra.is_matrix(value) and any(map(ctx.is_unknown, value.shape)))
     ) and not ctx.choose("determinant", content, fair=False):

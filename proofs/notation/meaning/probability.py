@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from proofs.formula import SCALAR, Expr, Op, Shape, Sort, Var, apply, conjunction, named, num, size
 from proofs.notation import algebra
-from proofs.notation.errors import unknown_notation, unreadable
+from proofs.notation.errors import undefined_function, unknown_notation, unreadable
 from proofs.notation.meaning import conventions, sets
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.definitions import bound_to, library
@@ -114,6 +114,8 @@ def event(ctx: Context, node: Node) -> Expr:
         return apply(Op.NOT, event(ctx, Node(Kind.NAME, node.text[5:-1], (), node.span)))
     if node.kind == Kind.CALL and node.args[0].text == "overline":
         return apply(Op.NOT, event(ctx, node.args[1]))
+    if node.kind == Kind.LIST and not any(map(is_statement, node.args)):
+        raise undefined_function(node.span)
     found = ctx.read(node)
     if (
         isinstance(found, Var)
@@ -124,7 +126,7 @@ def event(ctx: Context, node: Node) -> Expr:
     ):
         ctx.retype([found], sort=Sort.TRUTH, random=True)
     if found.sort != Sort.TRUTH:
-        raise unknown_notation(node.span)
+        raise undefined_function(node.span)
     for part in found.children if algebra.is_op(found, Op.AND, Op.OR) else [found]:
         make_random(ctx, part)
     return found
@@ -144,7 +146,7 @@ def _averaged(ctx: Context, head: Node, value: Expr) -> None:
         for var in value.free
         if var.random or (stem(var.name) in conventions.RANDOM and ctx.is_open(var))
     } != names:
-        raise unknown_notation(head.span)
+        raise undefined_function(head.span)
     return None
 
 

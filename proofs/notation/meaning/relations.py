@@ -31,6 +31,7 @@ from proofs.notation.syntax import (
     DOTS,
     Kind,
     Node,
+    call_of,
     cartesian_factors,
     is_group,
     items,
@@ -177,6 +178,15 @@ def _member(ctx: Context, left: Node, right: Node) -> Expr:
 def _follows(ctx: Context, left: Node, right: Node) -> Expr:
     value = ctx.value(left)
     probability.make_random(ctx, value, surely=True)
+    if is_group(right, "()") and len(moments := items(right.args[0])) == 2:
+        # `ε ∼ (0, σ²I)` gives a mean and a variance, and no law.
+        heads = (Node(Kind.NAME, r"\mathbb{E}", (), left.span), Node(Kind.WORD, "Var", (), left.span))
+        return conjunction(
+            [
+                ctx.truth(binders.relation(call_of(head, left), "=", each))
+                for head, each in zip(heads, moments, strict=True)
+            ]
+        )
     return apply(Op.FOLLOWS, value, probability.law(ctx, right, value.shape))
 
 

@@ -19,6 +19,7 @@ from proofs.notation.meaning import (
     terms,
 )
 from proofs.notation.meaning.context import Context, Guess, Revision, Rule
+from proofs.notation.meaning.opaque import or_opaque
 from proofs.notation.scope import Scope
 from proofs.notation.syntax import Kind, Node
 
@@ -38,8 +39,8 @@ RULES: Mapping[Kind, Rule] = {
     Kind.SUP: superscripts.superscript,
     Kind.POSTFIX: calls.postfix,
     Kind.GROUP: groups.group,
-    Kind.FRACTION: terms.fraction,
-    Kind.CALL: calls.call,
+    Kind.FRACTION: or_opaque(terms.fraction),
+    Kind.CALL: or_opaque(calls.call),
     Kind.TERM: terms.term,
     Kind.SIGNED: sums.signed,
     Kind.SUM: sums.summed,
@@ -138,7 +139,7 @@ def _settle_sizes(ctx: Context) -> None:
     lengths = [
         letter.var.shape[letter.family and letter.var.shape.cols != 1]
         for name, letter in ctx.letters.items()
-        if name in ctx.used and (letter.family or letter.var.shape.cols == 1)
+        if name in ctx.used and (letter.family or letter.var.shape.cols in (1, letter.var.shape.rows))
     ]
     for dim in (*lengths, *ctx.elastic):
         if isinstance(dim, Var) and ctx.is_unknown(dim):

@@ -20,8 +20,10 @@ from proofs.notation.syntax import (
     is_statement,
     is_transposing,
     items,
+    joined,
     letters,
     nodes,
+    over,
     parts_of,
     scripts,
 )
@@ -46,6 +48,14 @@ def subscript(ctx: Context, node: Node) -> Expr:
     if (found := known_value(ctx, node)) is not None:
         return found
     text = name_of(base)
+    if (
+        text
+        and index.kind == Kind.LIST
+        and index.args[0].text.startswith("\\mathrm")
+        and index.args[-1].text in conventions.INDICES
+    ):
+        labelled = over(Kind.SUB, [base, joined(Kind.LIST, index.args[:-1], ",")])
+        return ctx.read(over(Kind.SUB, [labelled, index.args[-1]]))
     if text == r"\iota" and is_statement(content := index.args[0] if is_group(index, "{}") else index):
         return named(r"\iota_{\{#1\}}", [condition := ctx.truth(content)], barrier(condition))
     if base.text == "0":
@@ -56,7 +66,13 @@ def subscript(ctx: Context, node: Node) -> Expr:
         return part_of(ctx, ctx.value(base), index)
     if text.startswith("\\mathbb"):
         return sets.numbers(ctx, text, index, None)
-    return _indexed_letter(ctx, ctx.spelled(text), node)
+    # In one formula too, θ_j is an entry of the bold θ.
+    vectors = (
+        name for name, known in ctx.letters.items() if is_vector(known.var) and without_font(name) == without_font(text)
+    )
+    return _indexed_letter(
+        ctx, ctx.spelled(text) if ctx.knows(ctx.spelled(text)) else next(vectors, ctx.spelled(text)), node
+    )
 
 
 def barrier(condition: Expr) -> Expr:
@@ -203,6 +219,8 @@ def _picks(ctx: Context, index: Node, array: Expr) -> bool:
     """Whether a subscript with no usual index in it still picks among the entries of an array."""
     if index.kind == Kind.NUMBER:
         return index.text.lstrip("0").isdigit()
+    if not letters(index).isdisjoint(conventions.VARIATES):
+        return False
     if index.kind in (Kind.GROUP, Kind.INFIX) or (is_matrix(array) and len(definitions.subscript_parts(index)) == 2):
         return True
 

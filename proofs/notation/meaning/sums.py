@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from proofs.formula import Binder, Expr
+from proofs.formula import SCALAR, Binder, Expr
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation
 from proofs.notation.meaning import analysis
@@ -32,7 +32,7 @@ def summed(ctx: Context, node: Node) -> Expr:
             DOTS if term.args == (DOTS,) and terms[k - 1].kind == Kind.SIGNED else term for k, term in enumerate(terms)
         ]
     values = folded(ctx, Binder.SUM, terms, lambda term: operand(ctx, term))
-    return values[0] if len(values) == 1 else algebra.add(values, repeat=ctx.entrywise)
+    return values[0] if len(values) == 1 else algebra.add(values, repeat=ctx.entrywise or _has_intercept(ctx, values))
 
 
 def _extended(ctx: Context, term: Node, rest: list[Node]) -> list[Node]:
@@ -123,3 +123,13 @@ def _is_free_elsewhere(ctx: Context, letter: str, operator: Node, rest: Sequence
         return not (start <= node.span.start and node.span.end <= end) and any(map(outside, node.args))
 
     return outside(ctx.root)
+
+
+def _has_intercept(ctx: Context, terms: Sequence[Expr]) -> bool:
+    """An undeclared β_0 that is added to a vector is added to each entry."""
+    scalars = [term for term in terms if term.shape == SCALAR]
+    return (
+        [getattr(term, "name", "") for term in scalars] == [r"\beta_{0}"]
+        and not ctx.scope.knows(r"\beta_{0}")
+        and len(terms) > len(scalars)
+    )
