@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from proofs.checking.verdict import Mistake
 from proofs.formula import SCALAR, Shape, Span
-from proofs.notation import NotationError, Scope, parse
+from proofs.notation import Definition, NotationError, Scope, parse
 from proofs.notation.names import name_of, stem
 from proofs.notation.syntax import Kind, Node, core, is_group, letters, nodes, parts_of
 
@@ -71,7 +71,7 @@ def edits(text: str, scope: Scope | None = None) -> Iterator[Edit]:
     except NotationError:
         return
     seen = {text}
-    for edit in editor.all():
+    for edit in sorted(editor.all(), key=editor.changes_the_question):
         if (edited := edit.apply(text)) not in seen:
             seen.add(edited)
             yield edit
@@ -79,18 +79,18 @@ def edits(text: str, scope: Scope | None = None) -> Iterator[Edit]:
 
 class _Editor:
     def __init__(self, text: str, root: Node, scope: Scope) -> None:
-        self.text, self.scope = text, scope
+        self.text, self.scope, self.root = text, scope, root
         # From the right: what is asked for stands on the left, and the slip in what follows.
         sides = reversed(root.args) if root.kind in (Kind.CHAIN, Kind.LOGIC) else [root]
         self.nodes = [root, *(node for side in sides for node in nodes(side) if node is not root)]
         self.parents = {id(child): node for node in self.nodes for child in node.args}
         self.terms = [node for node in self.nodes if self._is_term(node)]
-        self.symbols = [node for node in self.nodes if name_of(node) and not self._is_in_symbol(node)]
+        self.symbols = [node for node in self.nodes if self._is_symbol(node) and not self._is_in_symbol(node)]
 
     def all(self) -> Iterator[Edit]:
         yield from self._swaps(close=True)
-        yield from self._signs()
         yield from self._relations()
+        yield from self._signs()
         yield from self._calls()
         yield from self._transposes()
         yield from self._orders()
@@ -99,6 +99,12 @@ class _Editor:
         yield from self._factors()
         yield from self._swaps(close=False)
         yield from self._terms()
+
+    def changes_the_question(self, edit: Edit) -> bool:
+        """Whether it alters a left side whose value the right side is to give, other than by mending a product."""
+        if self.root.kind != Kind.CHAIN or edit.kind in (Mistake.ORDER, Mistake.TRANSPOSE, Mistake.SHAPE):
+            return False
+        return edit.part.end <= self.root.args[0].span.end and bool(letters(self.root.args[-1]))
 
     def _of(self, node: Node) -> str:
         return self.text[slice(*node.span)]
@@ -117,7 +123,13 @@ class _Editor:
         return any(parent.kind in kinds and child is parent.args[1] for child, parent in self._ancestry(node))
 
     def _is_in_symbol(self, node: Node) -> bool:
-        return any(name_of(parent) for _, parent in self._ancestry(node))
+        return any(self._is_symbol(parent) for _, parent in self._ancestry(node))
+
+    def _is_symbol(self, node: Node) -> bool:
+        """A letter with its marks. An index is not a mark, unless the scope knows the two as one name."""
+        name = name_of(node)
+        is_indexed = node.kind == Kind.SUB and bool(letters(node.args[1]))
+        return name is not None and (not is_indexed or name in self.scope.letters or bool(self._definitions(name)))
 
     def _is_term(self, node: Node) -> bool:
         """A whole product, without its sign, that is a side, a summand, a numerator or the inside of brackets."""
@@ -132,6 +144,9 @@ class _Editor:
     def _shape(self, name: str) -> Shape | None:
         letter = self.scope.letters.get(name)
         return letter.var.shape if letter else None
+
+    def _definitions(self, name: str) -> tuple[Definition, ...]:
+        return self.scope.definitions.get(name, ())
 
     def _may_be_array(self, node: Node) -> bool:
         if core(node).kind in (Kind.BIG, Kind.WORD, Kind.SYMBOL) or is_group(core(node), "||", "‖‖"):
@@ -158,16 +173,25 @@ class _Editor:
             start, parent = node.span.start, self._parent(node)
             follows = parent.kind == Kind.SUM and node is not parent.args[0]
             if node.kind == Kind.SIGNED and self.text[start] in "-−–":
-                yield Edit(Mistake.SIGN, ((Span(start, start + 1), "+" if follows else ""),), node.span)
+                if parent.kind != Kind.SUP or node.args[0].text != "1":  # an inverse is dropped whole
+                    yield Edit(Mistake.SIGN, ((Span(start, start + 1), "+" if follows else ""),), node.span)
             elif follows and (before := self.text[:start].rstrip()).endswith("+"):
                 plus = len(before) - 1
                 yield Edit(Mistake.SIGN, ((Span(plus, plus + 1), "-"),), Span(plus, node.span.end))
-            elif not follows and parent.kind != Kind.SIGNED and self._is_term(node) and self._of(node) != "0":
-                if parent.kind != Kind.FRACTION and not is_group(parent, "||", "‖‖"):
-                    yield self._around(Mistake.SIGN, node, "-")
+            elif not follows and self._is_term(node) and self._may_be_negated(node):
+                yield self._around(Mistake.SIGN, node, "-")
         for node in self._each(Kind.SUM):
-            if self._parent(node).kind == Kind.CHAIN:
+            if self._parent(node).kind == Kind.CHAIN and self._may_be_negated(node):
                 yield self._around(Mistake.SIGN, node, "-(", ")")
+
+    def _may_be_negated(self, node: Node) -> bool:
+        """One more minus in an inequality makes it true for no good reason."""
+        parent = self._parent(node)
+        chain = next((above for _, above in self._ancestry(node) if above.kind == Kind.CHAIN), None)
+        is_bound = chain is not None and any(sign.text in _OTHER_RELATIONS for sign in chain.args[1::2])
+        has_sign = node.kind == Kind.FRACTION and node.args[0].kind == Kind.SIGNED
+        is_idle = parent.kind in (Kind.SIGNED, Kind.FRACTION) or is_group(parent, "||", "‖‖") or node.text == "0"
+        return not (is_bound or is_idle or has_sign)
 
     def _relations(self) -> Iterator[Edit]:
         for node in self.nodes:
@@ -230,7 +254,7 @@ class _Editor:
             value = int(node.text)
             is_script = parent.kind in (Kind.SUB, Kind.SUP)
             for other in dict.fromkeys([2 * value, value // 2, value + 1, value - 1]):
-                if other > 0 and (other < 10 or not is_script) and (value or is_script):
+                if other > (parent.kind == Kind.SUP) and (other < 10 or not is_script) and (value or is_script):
                     yield self._put(
                         Mistake.OTHER if is_script else Mistake.FACTOR, node, str(other), parent if is_script else node
                     )
@@ -241,7 +265,7 @@ class _Editor:
                 yield self._cut(Mistake.OTHER, node.args[0].span.end, node.span.end, node)
             elif node.kind in (Kind.NAME, Kind.SUB, Kind.GROUP) and self._is_operand(node):
                 yield self._around(Mistake.OTHER, node, "", "^2")
-                if not is_group(core(node), "||", "‖‖"):
+                if node.kind != Kind.SUB and not is_group(node, "||", "‖‖"):
                     yield self._around(Mistake.OTHER, node, "", "^{-1}")
 
     def _is_operand(self, node: Node) -> bool:
@@ -294,7 +318,8 @@ class _Editor:
                 is_close = stem(other) == stem(name) or (is_stranger and self.scope.knows(other))
                 if other == name or is_close != close or (name in _INDICES) != (other in _INDICES):
                     continue
-                if len(shapes) > 1 and self.scope.knows(name):
+                is_function = any(form.form != (0, 0) for each in (name, other) for form in self._definitions(each))
+                if is_function or (len(shapes) > 1 and self.scope.knows(name)):
                     continue
                 yield self._put(Mistake.WRONG_SYMBOL, node, spelling)
                 if close and len(same) > 1:

@@ -17,7 +17,8 @@ from proofs.notation import NotationError, Reading, Scope, read
 
 MAX_EDITS = 160
 MAX_DECISIONS = 3
-STEPS = 1_500_000  # for one search
+STEPS = 2_000_000  # for a search that looks for rivals
+QUICK_STEPS = 200_000
 _STEPS_TO_SCREEN = 60_000  # for one candidate
 
 _ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE, Op.SUCC, Op.SUCCEQ, Op.NE, Op.SUBSET)
@@ -61,7 +62,7 @@ def suggest(
     Without `rivals` the search ends at the first, which is then not called unique.
     """
     found: Repair | None = None
-    with suppress(OutOfBudgetError), limit(STEPS):
+    with suppress(OutOfBudgetError), limit(STEPS if rivals else QUICK_STEPS):
         written = _reading(text, scope)
         survivors = _survivors(text, scope, written, verdict, pose, within or Span(0, len(text)))
         for edit, problem in islice(survivors, MAX_DECISIONS):
@@ -76,7 +77,7 @@ def suggest(
 
 
 def _reading(text: str, scope: Scope) -> Reading | None:
-    spend(10 * len(text))
+    spend(1_000 + 20 * len(text))
     try:
         return read(text, scope)
     except NotationError:

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from latex2mathml import exceptions
@@ -108,17 +109,33 @@ def _content(node: Element) -> str:
     return re.sub(r"&#x[0-9A-Fa-f]+;", lambda entity: html.unescape(entity[0]), node.text or "")
 
 
-def _serialise(node: Element, marked: bool = False) -> str:
+def _serialise(node: Element, marked: bool = False, before: Element | None = None) -> str:
     """The converter's own serialiser unescapes its output, which would let text become markup."""
     text = "".join(_in_alphabet(char, node.get("mathvariant", "")) for char in _content(node))
     attributes = {name: value for name, value in node.attrib.items() if name in _ATTRIBUTES}
-    if node.tag == "mo" and text in ("|", "‖", "(", ")", "[", "]") and attributes.get("fence") != "true":
-        attributes |= {"stretchy": str("minsize" in attributes).lower(), "lspace": "0", "rspace": "0"}
+    tag = "mo" if node.tag == "mi" and text in (*_SPACED, ":") else node.tag
+    if tag == "mo":
+        attributes |= _spacing(text, attributes, before)
+    if (side := attributes.get("columnalign")) in ("left", "right"):  # Chromium ignores the attribute
+        attributes["style"] = f"text-align: {side}; text-align: -webkit-{side}"
     if marked and "class" in node.attrib:
         attributes["data-step"] = node.attrib["class"]
-    children = "".join(_serialise(child, marked) for child in node)
+    children = "".join(_serialise(child, marked, left) for left, child in pairwise([None, *node]) if child is not None)
     written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
-    return f"<{node.tag}{written}>{escape(text)}{children}</{node.tag}>"
+    return f"<{tag}{written}>{escape(text)}{children}</{tag}>"
+
+
+def _spacing(operator: str, attributes: dict[str, str], before: Element | None) -> dict[str, str]:
+    """TeX's spaces, where a browser's differ."""
+    tight = {"lspace": "0", "rspace": "0"}
+    previous = "(" if before is None else _content(before)
+    if operator in ("|", "‖", "(", ")", "[", "]", "/") and attributes.get("fence") != "true":
+        return {"stretchy": str("minsize" in attributes).lower(), **tight}
+    if operator in ("−", "+") and before is not None and previous in (*_SPACED, *"([{,"):
+        return tight
+    if operator.isalpha():
+        return {"lspace": "0" if previous in (*_SPACED, *"([{,+−") else "0.17em", "rspace": "0.1em"}
+    return {"lspace": "0.28em", "rspace": "0.28em"} if operator in (":", "⟺") else {}
 
 
 def _in_alphabet(char: str, variant: str) -> str:

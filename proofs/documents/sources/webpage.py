@@ -61,6 +61,6 @@ class _Page(HTMLParser):
 
 def page_text(source: Source) -> Traced:
     page = _Page(source)
-    page.feed(source.text)
+    page.feed(source.text.replace("<![", "<!-"))  # the parser fails on the marked sections that Word writes
     page.close()
     return Traced.join(page.parts)

@@ -1,0 +1,79 @@
+import pytest
+
+from proofs.budget import limit
+from proofs.checking.claims import check_claim, decide
+from proofs.checking.edits import edits
+from proofs.checking.repairs import suggest
+from proofs.formula import Span
+from proofs.library import scope_of
+
+GIVEN = [
+    r"X \in \mathbb{R}^{n \times p}",
+    r"y \in \mathbb{R}^n",
+    r"\beta \in \mathbb{R}^p",
+    r"A \in \mathbb{R}^{p \times p}",
+    r"\lambda > 0",
+]
+
+
+def repair(claim, given=GIVEN, **options):
+    verdict = check_claim(claim, given)
+    assert verdict.status.flagged
+    return suggest(claim, scope_of(given), verdict, decide, **options)
+
+
+@pytest.mark.parametrize(
+    ("left", "wrong", "right", "kind"),
+    [
+        (r"\nabla_\beta \|y - X\beta\|^2", r"2X^\top(y - X\beta)", r"-2X^\top(y - X\beta)", "sign"),
+        (r"\nabla_\beta \|y - X\beta\|^2", r"-X^\top(y - X\beta)", r"-2X^\top(y - X\beta)", "factor"),
+        (r"\nabla_\beta \|y - X\beta\|^2", r"-2X(y - X\beta)", r"-2X^\top(y - X\beta)", "transpose"),
+        (r"\nabla_\beta \|y - X\beta\|^2", r"-2X^T(y - \beta X)", r"-2X^T(y - X \beta)", "order"),
+        (r"\nabla_\beta \|y - X\beta\|^2", r"-2X^T(z - X\beta)", r"-2X^T(y - X\beta)", "wrong-symbol"),
+        (r"\nabla_\beta \lambda \|\beta\|^2", r"2\beta", r"2\lambda\beta", "factor"),
+        (r"\nabla_\beta^2 \|X\beta\|^2", r"2XX^T", r"2X^TX", "transpose"),
+        (r"\beta^\top \beta", r"\|\beta\|_2", r"\|\beta\|_2^2", "other"),
+        ("(a - b)^2", "a^2 + b^2", "a^2 + b^2 - 2ab", "missing-term"),
+        ("(a + b)(a - b)", "a^2 - b^2 + ab", "a^2 - b^2", "extra-term"),
+    ],
+)
+def test_a_slip_is_mended_in_the_authors_own_text(left, wrong, right, kind):
+    found = repair(f"{left} = {wrong}")
+    assert (found.claim, found.edit.kind) == (f"{left} = {right}", kind)
+    assert found.verdict.status == "proved"
+
+
+def test_a_bound_is_turned_round_and_never_called_unique():
+    found = repair(r"\|\beta\|_1 \leq \|\beta\|_2")
+    assert (found.claim, found.unique) == (r"\|\beta\|_1 \geq \|\beta\|_2", False)
+
+
+def test_two_repairs_are_not_unique_until_the_place_is_known():
+    claim = "a - (b - c) = a - b - c"
+    assert not repair(claim).unique
+    found = repair(claim, within=Span(14, len(claim)))
+    assert (found.claim, found.unique) == ("a - (b - c) = a - b + c", True)
+
+
+def test_a_missing_hypothesis_is_offered_as_a_claim_that_holds():
+    claim = r"\nabla_\beta \beta^\top A \beta = 2A\beta"
+    found = repair(claim)
+    assert found.hypothesis == r"A^\top = A"
+    assert check_claim(found.claim, GIVEN).status == "proved"
+    assert repair(claim, hypotheses=False) is None
+
+
+def test_a_claim_is_not_mended_by_making_it_say_nothing():
+    assert repair(r"\sin(x) + 7 = \sin(x) - 7") is None
+
+
+def test_a_spent_budget_gives_no_repair_and_no_error():
+    verdict = check_claim("2(a + b) = 2a + b")
+    with limit(steps=10):
+        assert suggest("2(a + b) = 2a + b", scope_of([]), verdict, decide) is None
+
+
+def test_an_array_called_like_a_function_is_indexed():
+    text = r"|\beta(J)| > \lambda"
+    assert r"|\beta_{(J)}| > \lambda" in [edit.apply(text) for edit in edits(text, scope_of(GIVEN))]
+    assert list(edits(r"\frac{a}{")) == []
