@@ -1,10 +1,12 @@
 """Writing a correction. Each formula is read back from the text that will be printed, and each claim is decided."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from proofs.budget import limit
 from proofs.checking.claims import decide, guarded
 from proofs.checking.verdict import Status, Verdict
 from proofs.derivations.engine import Facts, Result, UncertifiedError
@@ -26,6 +28,9 @@ from proofs.formula.printer import latex
 from proofs.language import Text
 from proofs.library import standard_scope
 from proofs.notation import assume, read
+
+# A step that cites its theorem is beyond the kernel, so it gets only a short search for a proof or a counterexample.
+CITED_STEPS = 100_000
 
 _STANDINGS = {Status.PROVED: Standing.PROVED, Status.TESTED: Standing.TESTED}
 
@@ -124,9 +129,10 @@ class Draft:
         if any(not set(step.hypotheses) <= set(problem.hypotheses) for step in using):
             raise ValueError(f"{text} uses a step whose hypotheses are no longer in force")
         helped = _focused(problem, [step.claim for step in using])
-        verdict = guarded(lambda: decide(helped))
+        with limit(steps=CITED_STEPS if by else math.inf):
+            verdict = guarded(lambda: decide(helped))
         if verdict.status.flagged:
-            raise UncertifiedError(problem.claim, verdict)
+            raise UncertifiedError(verdict)
         for name, value in results.items():
             self._results[name] = Result(value, problem.claim, helped.hypotheses, verdict)
         return Step(pieces, layout, _evidence(verdict, using, by), problem.claim, problem.hypotheses)

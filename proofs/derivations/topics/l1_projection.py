@@ -72,7 +72,7 @@ def _duality(d: Draft, distance: str, weight: str) -> None:
         "acts as a Lagrange multiplier: #1.",
         r"La projection sur un convexe fermé étant unique, c'est donc le seuillage doux de seuil $\lambda_\star$, qui "
         "joue le rôle de multiplicateur de Lagrange : #1.",
-        d.conclude(rf"{_SHRUNK} \in {_PROJECTION}", distance, using=[bound]),
+        d.conclude(rf"{_SHRUNK} \in {_PROJECTION}", distance),
     )
 
 
@@ -127,33 +127,36 @@ def _threshold(d: Draft, shrunk: engine.Solution) -> tuple[Expr, Expr]:
             d.show(r"G(J + 1) - G(J) = #rise \geq 0", rise=rise),
         )
     last = d.claim(r"|\beta_{(J_\star)}| > #1", cut)
+    below = d.claim(r"G(J_\star) < R", using=[balance, last])
     d.say(
         r"By definition of $J_\star$, we have #1, hence #2. There are then two cases.",
         r"Par définition de $J_\star$, on a #1, d'où #2. Deux cas se présentent alors.",
         last,
-        d.claim(r"G(J_\star) < R", using=[balance, last]),
+        below,
     )
     with d.locally():
-        short, following = d.let(r"J_\star < p"), d.claim(r"|\beta_{(J_\star + 1)}| \leq #1", cut)
+        short, dropped = d.let(r"J_\star < p"), d.claim(r"|\beta_{(J_\star + 1)}| \leq #1", cut)
         d.case(
             "If #1, then #2, hence #3, and the later terms of the sequence are at least as large.",
             "Si #1, alors #2, d'où #3, et les termes suivants de la suite sont au moins aussi grands.",
             short,
-            following,
-            d.claim(r"G(J_\star + 1) \geq R", using=[balance, following]),
+            dropped,
+            d.claim(r"G(J_\star + 1) \geq R", using=[balance, dropped]),
         )
     d.case(
         "If #1, then every coordinate survives, and there is no later term to consider.",
         "Si #1, alors toutes les coordonnées survivent, et il n'y a pas de terme suivant à examiner.",
         mention(r"J_\star = p"),
     )
+    above = d.show(rf"\forall K \in {_INDICES},\quad K > J_\star \implies G(K) \geq R", using=[balance])
     count = d.read(rf"\max\{{J \in {_INDICES} : #1 < R\}}", profile)
     d.say(
-        "In both cases, we obtain #1. One sort thus gives the number of survivors, then the threshold, then the "
-        "projection.",
-        "Dans les deux cas, on obtient #1. Un seul tri donne donc le nombre de coordonnées non nulles, puis le seuil, "
-        "puis la projection.",
-        d.conclude(r"J_\star = #count", count=count, using=[balance]),
+        "In both cases, we have #1. We conclude that #2. One sort thus gives the number of survivors, then the "
+        "threshold, then the projection.",
+        "Dans les deux cas, on a #1. On conclut que #2. Un seul tri donne donc le nombre de coordonnées non nulles, "
+        "puis le seuil, puis la projection.",
+        above,
+        d.conclude(r"J_\star = #count", count=count, using=[below, above]),
     )
     return count, threshold
 

@@ -7,7 +7,7 @@ import sympy
 from proofs.derivations import engine
 from proofs.derivations.draft import Draft, replaced
 from proofs.derivations.engine.facts import is_op
-from proofs.derivations.figure import Area, Axis, Colour, Dots, Label, Line, Plot, Point, numbered, points
+from proofs.derivations.figure import Area, Axis, Colour, Dots, Label, Line, Mark, Plot, Point, numbered, points
 from proofs.derivations.handout import Derivation, Formula, Layout
 from proofs.derivations.topics import LOGISTIC
 from proofs.derivations.topics.link import SIGMOID, define_link
@@ -119,12 +119,13 @@ def _segment(d: Draft) -> None:
 
 def _steep(d: Draft, number: int, sign: str) -> None:
     probability, end = r"C_{\alpha, \beta}(x)", rf"{sign}\infty"
-    with d.question(number, f"The limit at ${end}$", f"La limite en ${end}$"):
+    with d.question(number, f"The limit at ${end}$", f"La limite en ${end}$"), d.locally():
         d.say(
-            r"Fix $\alpha$ and $x$, which is not zero. The score $\alpha + \beta x$ tends to infinity, with "
+            r"Fix $\alpha$, and suppose that #1. The score $\alpha + \beta x$ tends to infinity, with "
             + ("the sign of $x$." if sign == "+" else "the sign opposite to that of $x$."),
-            r"On fixe $\alpha$ et $x$, non nul. Le score $\alpha + \beta x$ tend vers l'infini, avec "
+            r"On fixe $\alpha$ et on suppose que #1. Le score $\alpha + \beta x$ tend vers l'infini, avec "
             + ("le signe de $x$." if sign == "+" else "le signe opposé à celui de $x$."),
+            d.let(r"x \neq 0"),
         )
         for order, side in ((">", "right"), ("<", "left")):
             with d.locally():
@@ -186,7 +187,7 @@ def _curve(sigmoid: Expr) -> Plot:
     formula, inputs = engine.to_sympy(sigmoid), [k / 4 for k in range(-24, 25)]
     curve = points(inputs, (engine.evaluate(formula, {"t": t}) for t in inputs))
     guides = [Line(((-6, y), (6, y)), Colour.GREY, "dashed") for y in (0, 1)]
-    marks = (*guides, Line(curve), Dots((curve[len(curve) // 2],)))
+    marks: tuple[Mark, ...] = (*guides, Line(curve), Dots((curve[len(curve) // 2],)))
     y_axis = Axis(-0.1, 1.1, {0: "0", 0.5: "1/2", 1: "1"}, r"$\sigma(t)$")
     return Plot(Axis(-6, 6, numbered(-4, -2, 0, 2, 4), "$t$"), y_axis, marks, (8, 3.2))
 
@@ -199,7 +200,7 @@ def _regions(class_one: Expr) -> Plot:
         return engine.evaluate(formula, {"x_{1}": point[0], "x_{2}": point[1]})
 
     classes: tuple[list[Point], list[Point]] = ([], [])
-    boundary = []
+    boundary: list[Point] = []
     for start, end in pairwise(_SQUARE):
         classes[bool(at(inside, start))].append(start)
         if at(inside, start) != at(inside, end):

@@ -60,10 +60,10 @@ def _likelihood(d: Draft) -> None:
         simple = engine.tidy(apply(Op.EXP, engine.expand(unfold(d.read(rf"\log({factor})")))))
     likelihood = d.read(r"\prod_{i=1}^{n} #1", simple)
     d.say(
-        "The pairs are independent, so the probability of all the labels, given the inputs, is the product defined "
-        "by #1. Writing out the sigmoid, we get #2.",
+        "The pairs are independent, so the probability of all the labels, given the inputs, is the product of these "
+        "terms. We denote it by #1. Writing out the sigmoid, we get #2.",
         "Les couples étant indépendants, la probabilité de l'ensemble des étiquettes, sachant les entrées, est le "
-        "produit défini par #1. En explicitant la sigmoïde, on obtient #2.",
+        "produit de ces termes. On la note #1. En explicitant la sigmoïde, on obtient #2.",
         definition,
         d.conclude(r"P(\beta) = #likelihood", likelihood=likelihood),
     )

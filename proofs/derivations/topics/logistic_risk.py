@@ -74,7 +74,7 @@ def _integral(d: Draft) -> Expr:
         "Dans les deux cas, on a #1. L'entrée ayant pour densité $2^{-d}$ sur le cube, la formule de l'espérance "
         "totale donne #2.",
         d.claim("r(f(x), x) = #conditional_risk", conditional_risk=least),
-        d.conclude(f"{_RISK} = {_MEAN}", least, by=theorems.TOTAL_EXPECTATION),
+        d.conclude(f"{_RISK} = {_MEAN}", least),
     )
     return least
 
@@ -153,7 +153,7 @@ def _other(d: Draft, least: Expr) -> Expr:
         "In one formula, we have #1. As in question 1, the law of total expectation gives #2.",
         "En une seule formule, on a #1. Comme à la question 1, la formule de l'espérance totale donne #2.",
         d.show("r(g(x), x) = #other_conditional_risk", other_conditional_risk=both),
-        d.conclude(f"{_OTHER_RISK} = {_MEAN}", "r(g(x), x)", by=theorems.TOTAL_EXPECTATION),
+        d.conclude(f"{_OTHER_RISK} = {_MEAN}", "r(g(x), x)"),
     )
     return most
 
@@ -166,7 +166,7 @@ def _optimality(d: Draft, least: Expr, most: Expr) -> None:
         "On a #1, d'où #2. En intégrant sur le cube, on conclut que #3.",
         d.claim("#1 - #2 = #3", most, least, gap),
         d.show(r"r(g(x), x) - r(f(x), x) = #excess \geq 0", excess=excess),
-        d.conclude(rf"{_RISK} \leq {_OTHER_RISK}", by=theorems.TOTAL_EXPECTATION),
+        d.conclude(rf"{_RISK} \leq {_OTHER_RISK}"),
     )
     d.say(
         "The classifier $f$ answers the likelier label at each input: it is the Bayes classifier. The argument did "

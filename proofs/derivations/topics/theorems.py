@@ -20,7 +20,6 @@ COORDINATE_DESCENT = Text(
     "convergence de la descente cyclique par coordonnées, pour la somme d'une fonction régulière fortement convexe et "
     "d'une fonction convexe séparable",
 )
-TOTAL_EXPECTATION = Text("law of total expectation", "formule de l'espérance totale")
 FUBINI = Text(
     "Fubini–Tonelli theorem and affine change of variable, for a non-negative integrand",
     "théorème de Fubini–Tonelli et changement de variable affine, pour une fonction positive",

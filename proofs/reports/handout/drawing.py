@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from html import escape
+from xml.etree import ElementTree
 
 from proofs.derivations.figure import Area, Colour, Dots, Label, Line, Mark, Plot, Point
 from proofs.language import Lang
 
 _TICK, _DOT = 0.08, 0.055
 _MARGIN = {"left": 1.6, "right": 1.6, "below": 1.1, "above": 0.7}
-_UNITS_PER_CM = 44
+_UNITS_PER_CM, _FONT = 44, 15
 
 
 def laid_out(plot: Plot) -> Iterator[Mark]:
@@ -80,6 +81,7 @@ def _tikz_point(point: Point) -> str:
     return f"({round(point[0], 3) + 0:g},{round(point[1], 3) + 0:g})"
 
 
+_SCRIPT_DROPS = {"msub": 0.25, "msup": -0.4}
 _STROKES = {"thick": 'stroke-width="1.6"', "thin": 'stroke-width="0.8"', "dashed": 'stroke-dasharray="5 4"'}
 # The anchor of the text, and the shift of its baseline from the point.
 _ANCHORS = {
@@ -89,6 +91,27 @@ _ANCHORS = {
     "left": ("end", -5, 5),
     "right": ("start", 6, 5),
 }
+
+
+def _svg_words(text: str) -> str:
+    """SVG has no mathematics, so scripts are set smaller and moved by hand."""
+    from proofs.reports.typeset import mathml
+
+    def glyphs(node: ElementTree.Element, drop: float, size: float) -> Iterator[tuple[str, float, float, bool]]:
+        if node.text:
+            yield node.text, drop, size, node.tag == "mi"
+        for place, child in enumerate(node):
+            shift = _SCRIPT_DROPS.get(node.tag, 0) if place else 0
+            yield from glyphs(child, drop + shift * size, size * (0.72 if shift else 1))
+
+    written, baseline = "", 0.0
+    for k, part in enumerate(text.split("$")):
+        runs = glyphs(ElementTree.fromstring(mathml(part)), 0, _FONT) if k % 2 else [(part, 0, _FONT, False)]
+        for letters, drop, size, italic in runs:
+            if letters:
+                style = f'dy="{drop - baseline:.3g}" font-size="{size:.3g}"' + ' font-style="italic"' * italic
+                written, baseline = f"{written}<tspan {style}>{escape(letters)}</tspan>", drop
+    return written
 
 
 def svg(plot: Plot, lang: Lang, description: str) -> str:
@@ -104,7 +127,7 @@ def svg(plot: Plot, lang: Lang, description: str) -> str:
     width, height = pixel((plot.size[0] + _MARGIN["right"], -_MARGIN["below"]))
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width:g}" height="{height:g}" '
-        f'viewBox="0 0 {width:g} {height:g}" font-family="Georgia, serif" font-size="14">',
+        f'viewBox="0 0 {width:g} {height:g}" font-family="Latin Modern Roman, Times New Roman, serif">',
         f"<title>{escape(readable_prose(description))}</title>",
         '<rect width="100%" height="100%" fill="#fff"/>',
     ]
@@ -119,7 +142,7 @@ def svg(plot: Plot, lang: Lang, description: str) -> str:
                 lines += [f'<circle cx="{x}" cy="{y}" r="{radius:g}" fill="#{colour}"/>' for x, y in map(pixel, points)]
             case Label(point, _, side, colour):
                 (x, y), (anchor, dx, dy) = pixel(point), _ANCHORS[side]
-                words = escape(readable_prose(_words(mark, lang)))
+                words = _svg_words(_words(mark, lang))
                 lines.append(
                     f'<text x="{x + dx:g}" y="{y + dy:g}" text-anchor="{anchor}" fill="#{colour}">{words}</text>'
                 )

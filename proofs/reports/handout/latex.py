@@ -55,7 +55,7 @@ class LatexWriter(Writer):
         return f"${latex}$"
 
     def aside(self, mark: str) -> str:
-        return rf"\checked{{{mark.replace('∗', '*')}}}"
+        return rf"\checked{{{mark}}}"
 
     def display(self, latex: str, mark: str) -> str:
         tag = mark and rf" \tag*{{{self.aside(mark)}}}"

@@ -1,11 +1,14 @@
 """A handout as one HTML file that loads nothing and runs no script."""
 
+import re
 from html import escape
 
 from proofs.derivations.figure import Figure
 from proofs.reports.handout.drawing import svg
 from proofs.reports.handout.writer import Writer
 from proofs.reports.typeset import mathml
+
+_FORMULA_AND_STOP = re.compile(r"<math(?:(?!</math>).)*</math>(?:[,.]|\N{NO-BREAK SPACE}[:;])")
 
 # Every rule is under .handout, since in a notebook the page belongs to someone else.
 _STYLE = """
@@ -15,11 +18,12 @@ _STYLE = """
 .handout ol { padding-left: 1.6rem; }
 .handout ol > li { margin: 1.1rem 0; }
 .handout ol > li::marker { font-weight: bold; }
-.handout p, .handout ul { margin: 0.5rem 0; }
+.handout p, .handout ul, .handout ul > li { margin: 0.5rem 0; }
 .handout math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; }
 .handout .display { display: flex; align-items: center; padding: 0.5rem 0; overflow: auto hidden; }
 .handout .display > math { flex: 1 0 auto; }
 .handout menclose { border: 1px solid; padding: 0.35em 0.5em; }
+.handout .whole { white-space: nowrap; }
 .handout .mark { color: #767676; font-size: 0.72em; white-space: nowrap; }
 .handout figure { margin: 1rem 0; text-align: center; break-inside: avoid; }
 .handout figure svg { max-width: 100%; height: auto; }
@@ -48,6 +52,10 @@ class PageWriter(Writer):
 
     def paragraph(self, text: str) -> str:
         return f"<p>{text}</p>"
+
+    def body(self) -> str:
+        # A browser may break the line between a formula and the comma after it.
+        return _FORMULA_AND_STOP.sub(r'<span class="whole">\g<0></span>', super().body())
 
     def questions(self, items: list[str]) -> str:
         return "\n".join(["<ol>", *items, "</ol>"])

@@ -144,7 +144,7 @@ class Writer(ABC):
             return ""
         signs = [str(number) for number in sorted(self.theorems.index(name) + 1 for name in evidence.theorems)]
         signs += _SIGNS.get(evidence.standing, "")
-        return f"[{', '.join(signs)}]{'∗' * (evidence.standing == Standing.CITED)}" if signs else ""
+        return f"[{', '.join(signs)}]{'*' * (evidence.standing == Standing.CITED)}" if signs else ""
 
     def _legend(self) -> list[str]:
         counts = Counter(evidence.standing for evidence in self.evidence)
