@@ -1,5 +1,6 @@
 """A TOML key drafted from the teacher's correction, for the teacher to edit."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,9 +9,13 @@ import tomlkit
 
 from proofs.checking.answers.results import Result, results_of
 from proofs.checking.document import check_document
+from proofs.documents.sources import Document, Prose, load
 from proofs.files import StrPath
+from proofs.grading.key import Question
+from proofs.grading.sections import split
 from proofs.language import InputError, Lang, Text
 
+_SHOW_THAT = re.compile(r"\b((d[ée])?montre[rz]|prouve[rz]|v[ée]rifie[rz]|[ée]tabli(r|ssez)|show|prove|verify)\s+(que?|that)\b", re.IGNORECASE)
 _PREFACE = Text(
     "Drafted from {}. Each key is the last result of its question: check it, and set the points.\n"
     'Write kind = "proof" wherever the sheet prints the result.',
@@ -20,7 +25,8 @@ _PREFACE = Text(
 
 
 def draft_key(path: StrPath, context: Sequence[StrPath] = (), lang: Lang = "en") -> str:
-    results = list(results_of(check_document(path, context)))
+    correction = check_document(path, context)
+    results = list(results_of(correction))
     if not results:
         raise InputError(
             Text(
@@ -32,20 +38,35 @@ def draft_key(path: StrPath, context: Sequence[StrPath] = (), lang: Lang = "en")
     for line in _PREFACE.say(lang).format(" ".join(Path(path).name.split())).splitlines():
         draft.add(tomlkit.comment(line))
     draft.add(tomlkit.nl())
+    to_show = _to_show([correction.document, *map(load, context)], [_id(result) for result in results])
     for result in results:
-        questions.append(_question(result, lang))
+        questions.append(_question(result, _id(result) in to_show, lang))
     draft.add("question", questions)
     return tomlkit.dumps(draft)
 
 
-def _question(result: Result, lang: Lang) -> Any:
+def _id(result: Result) -> str:
+    return str(result.question) or "1"
+
+
+def _to_show(documents: Sequence[Document], ids: Sequence[str]) -> set[str | None]:
+    """The questions that say "show that", and so print their result."""
+    return {
+        id
+        for document in documents
+        for id, blocks in split(document.blocks, [Question(id, "") for id in ids]).items()
+        if any(isinstance(block, Prose) and _SHOW_THAT.search(block.text.text) for block in blocks)
+    }
+
+
+def _question(result: Result, is_shown: bool, lang: Lang) -> Any:
     table, expected = tomlkit.table(), result.expected
-    table.add("id", str(result.question) or "1")
+    table.add("id", _id(result))
     for remark in _remarks(result):
         table.add(tomlkit.comment(" ".join(remark.say(lang).split())))
     # A result that comes after a slip, and that nothing can be checked against, marks nobody.
     unsafe = bool(result.slips) and not expected.of and not (result.conclusion and result.conclusion.status.passed)
-    if unsafe or not result.is_value:
+    if is_shown or unsafe or not result.is_value:
         table.add("kind", "proof")
     if expected.given:
         table.add("given", tomlkit.array().multiline(True))

@@ -6,11 +6,8 @@ from dataclasses import dataclass, replace
 from proofs.checking.answers.expected import Expected, verify_key
 from proofs.checking.answers.sides import sides_of
 from proofs.checking.steps import CheckedDocument, Step
-from proofs.documents.roles import Question
-from proofs.formula import SCALAR, Op, Sort, apply, space
-from proofs.formula.printer import latex
+from proofs.documents.roles import Question, Role
 from proofs.notation import NotationError, Scope, parse
-from proofs.notation.names import FAMILY
 from proofs.notation.syntax import letters
 
 
@@ -33,54 +30,63 @@ def results_of(correction: CheckedDocument) -> Iterator[Result]:
             question.exercise in divided or (not question.exercise and len(questions) > 1)
         )
         if not is_opening:
-            conclusion, slips = correction.conclusion(question), tuple(step for step in steps if step.status.flagged)
+            conclusion, slips = _conclusion(steps), tuple(step for step in steps if step.status.flagged)
             yield Result(question, *_expected(conclusion), conclusion, slips)
 
 
+def _conclusion(steps: Sequence[Step]) -> Step | None:
+    """The last step that is neither a hypothesis nor a gloss, as "where r = y − Xβ" is."""
+    for place, step in reversed(list(enumerate(steps))):
+        glosses = step.role == Role.DEFINITION and any(
+            _compact(step.chain[0]) in _compact(earlier.claim.text) for earlier in steps[:place] if step.chain
+        )
+        if step.role != Role.HYPOTHESIS and not glosses:
+            return step
+    return None
+
+
 def _expected(step: Step | None) -> tuple[Expected, bool]:
-    if step is None or step.scope is None:
+    if step is None or step.scope is None or step.role == Role.UPDATE:
         return Expected(""), False
     chain = [" ".join(part.split()) for part in step.chain]
     whole = " ".join(step.claim.text.split())
     try:
-        is_value = bool(chain) and {*chain[1::2]} == {"="} and bool(sides_of(f"{chain[0]} = 1", step.scope).label)
+        is_value = {*chain[1::2]} == {"="} and chain[-1] != "0" and sides_of(f"{chain[0]} = 1", step.scope).label
     except NotationError:
         is_value = False
-    if not is_value or chain[-1] == "0":
-        return Expected(whole, _givens(step.scope, [whole])), False
-    expected = Expected(chain[-1], _givens(step.scope, [chain[0], chain[-1]]), chain[0])
-    # The correction may know more than its givens say, so only its own steps can convict its result.
-    convicted = verify_key(expected).status.flagged
-    return (replace(expected, of="") if convicted and step.status.passed and len(chain) == 3 else expected), True
+    if not is_value:
+        return Expected(whole, _givens(step, step.scope, [whole])), False
+    if step.role == Role.DEFINITION:  # it would only be checked against itself
+        return Expected(chain[-1], _givens(step, step.scope, chain[-1:])), True
+    expected = Expected(chain[-1], _givens(step, step.scope, [chain[0], chain[-1]]), chain[0])
+    # The correction may know more than its givens say, so the key is not convicted where its step was not.
+    if len(chain) == 3 and not step.status.flagged and verify_key(expected).status.flagged:
+        return replace(expected, of=""), True
+    return expected, True
 
 
-def _givens(scope: Scope, formulas: Sequence[str]) -> tuple[str, ...]:
-    """The declarations, definitions and hypotheses that bear on the letters of these formulas."""
-    needed = {name for text in formulas for name in _letters(text, scope)}
-    said = [each.source for definitions in scope.definitions.values() for each in definitions]
-    said += [fact.source or latex(fact.formula) for fact in scope.facts]
-    mentions = {" ".join(text.split()): _letters(text, scope) for text in said if text}
-    defines = {" ".join(each.source.split()): name for name, found in scope.definitions.items() for each in found}
+def _givens(step: Step, scope: Scope, formulas: Sequence[str]) -> tuple[str, ...]:
+    """The declarations, definitions and hypotheses that bear on the letters of these formulas, however indirectly."""
+    mentions = {" ".join(text.split()): _letters(text, scope) for text in step.given}
+    mentions.pop(" ".join(step.claim.text.split()), None)
+    defined = {" ".join(each.source.split()): name for name, found in scope.definitions.items() for each in found}
+    needed = set().union(*(_letters(text, scope) for text in formulas))
+
+    def bears(text: str) -> bool:
+        if text in defined:
+            return needed >= _letters(defined[text], scope)
+        return not needed.isdisjoint(mentions[text] - sizes)
+
+    sizes = {name for name, letter in scope.letters.items() if letter.var.integer}
     kept: set[str] = set()
-    while more := {
-        text
-        for text, names in mentions.items()
-        if text not in kept
-        and (_stem(defines[text], scope) in needed if text in defines else not needed.isdisjoint(names))
-    }:
+    while more := set(filter(bears, mentions.keys() - kept)):
         kept |= more
-        needed = needed.union(*(mentions[text] for text in more))
-    declared = [
-        latex(apply(Op.IN, letter.var, space(letter.var.shape)))
-        for name, letter in scope.letters.items()
-        if letter.var.shape != SCALAR and letter.var.sort == Sort.VALUE and letter.arguments is None
-        if not name.endswith(FAMILY) and _stem(name, scope) in needed
-    ]
-    return (*declared, *(text for text in mentions if text in kept))
+        needed.update(*(mentions[text] for text in more))
+    return tuple(text for text in mentions if text in kept)
 
 
-def _stem(name: str, scope: Scope) -> str:
-    return min(_letters(name, scope), key=name.find, default=name)
+def _compact(text: str) -> str:
+    return "".join(text.split())
 
 
 def _letters(text: str, scope: Scope) -> frozenset[str]:

@@ -9,7 +9,7 @@ from proofs.checking.verdict import Verdict
 from proofs.grading.grades import Grades
 from proofs.grading.key import Key
 from proofs.language import Lang, Text
-from proofs.reports.grading.wording import MISTAKES, key_state, number, tones
+from proofs.reports.grading.wording import MISTAKES, assignment, key_state, number, tones
 from proofs.reports.typeset import printable, readable, readable_prose
 
 _MOST_NAMES = 3
@@ -83,7 +83,7 @@ def answer(verdict: Verdict, points: tuple[float | None, float] | None, lang: La
 def _example(verdict: Verdict, first: Text, second: Text | None, lang: Lang) -> Iterator[str]:
     if example := verdict.counterexample:
         if example.values:
-            values = (f"{readable(name)} = {readable(value)}" for name, value in example.values.items())
+            values = (readable(assignment(name, value)) for name, value in example.values.items())
             yield Text("at ", "pour ").say(lang) + ", ".join(values)
         if len(example.sides) == 2:
             other = Text(f"and {second.en}", f"et {second.fr}") if second else Text("instead of", "au lieu de")

@@ -30,6 +30,11 @@ def number(value: float | None, lang: Lang) -> str:
     return written.replace(".", ",") if lang == "fr" else written
 
 
+def assignment(name: str, value: str) -> str:
+    """A counterexample's irrational values come with their own ≈."""
+    return f"{name} {value}" if value.startswith(r"\approx") else f"{name} = {value}"
+
+
 def outcome(answer: Answer) -> Text:
     """Two or three words. The machine's opinion is not shown against the grader's."""
     verdict = answer.finding.verdict
