@@ -122,7 +122,7 @@ def _report(checked: CheckedDocument, args: argparse.Namespace) -> Iterable[str]
         case "json":
             return [records.document_json(checked, args.lang)]
         case "github":
-            return records.annotations(checked, args.lang)
+            return records.workflow_commands(checked, args.lang)
         case "html":
             return []
     return _diff(checked, args) if args.diff else _terminal(args).document(checked)

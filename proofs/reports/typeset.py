@@ -16,7 +16,7 @@ MAX_TYPESET_LENGTH = 20_000
 
 _FORMULA = re.compile(r"(?<!\\)\$((?:\\.|[^$\\])+)\$", re.DOTALL)
 _DEFINITION = re.compile(r"\\(?:def|(?:re)?newcommand|newenvironment|DeclareMathOperator)")
-_FAULTS = (
+_FAULTS: tuple[type[Exception], ...] = (
     *(kind for kind in vars(exceptions).values() if isinstance(kind, type)),
     *(LookupError, ValueError, TypeError, AttributeError, StopIteration, RuntimeError),
 )

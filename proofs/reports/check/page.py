@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 
 from proofs.checking.steps import CheckedDocument
 from proofs.checking.verdict import Status
+from proofs.documents.outline import Part, caption
 from proofs.documents.sources import Begin, Block, Break, End, Heading, Item, Math, Notice, Prose, Region, Source
 from proofs.language import Lang, Text
 from proofs.reports.check import wording
@@ -73,6 +74,8 @@ class _Sheet:
 
     def _inline(self, block: Block) -> Markup | None:
         match block:
+            case Prose(text) if (found := caption(text.text)) and found.kind != Part.QUESTION and len(text) < 100:
+                return Markup("<b>{}</b>").format(printable(text.text))
             case Prose(text):
                 return escape(printable(text.text))
             case Item(number, label):

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from proofs.checking.verdict import Status, Verdict
+from proofs.formula import Call, walk
 from proofs.language import Lang, Text
+from proofs.notation import NotationError, read
 from proofs.reports.check import wording
 
 if TYPE_CHECKING:
-    from proofs.checking.steps import CheckedDocument
+    from proofs.checking.steps import CheckedDocument, Step
     from proofs.documents.sources import Region
 
 
@@ -43,7 +46,7 @@ def _place(region: Region) -> dict[str, Any]:
     return {"file": region.source.name, "line": line, "end_line": region.end_line, "column": column, "cell": cell}
 
 
-def annotations(checked: CheckedDocument, lang: Lang) -> Iterator[str]:
+def workflow_commands(checked: CheckedDocument, lang: Lang) -> Iterator[str]:
     for step in checked.findings:
         lines = [
             wording.headline(step.verdict, lang),
@@ -74,12 +77,21 @@ def _command(level: str, properties: dict[str, object], lines: Sequence[str]) ->
     return f"::{level} {written}::" + "%0A".join(readable_prose(line).replace("%", "%25") for line in lines)
 
 
+def _parameters(symbol: str, step: Step) -> str:
+    """Those that a definition of the symbol needs, if the step calls it."""
+    with suppress(NotationError):
+        for node in walk(read(step.claim.text, step.scope).formula) if step.scope else ():
+            if isinstance(node, Call) and node.name == symbol:
+                return f"({', '.join('xyzuvw'[: len(node.args)])})"
+    return ""
+
+
 def template(documents: Sequence[CheckedDocument], lang: Lang) -> str:
     """Every line is a comment, so that the file says nothing until it is filled in."""
     lines: dict[str, list[int]] = {}
     for step in (step for checked in documents for step in checked.steps):
         for symbol in step.missing:
-            lines.setdefault(symbol, []).append(step.line)
+            lines.setdefault(symbol + _parameters(symbol, step), []).append(step.line)
     parts = [
         Text(
             "<!-- Complete a definition and remove the marks around it, then pass this file to --with.\n"

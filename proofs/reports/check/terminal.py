@@ -127,7 +127,7 @@ class Terminal:
             advice = Text(
                 f"unchecked steps wait for a definition of {names}. "
                 "Write a file to fill in with --template definitions.md, then pass it to --with.",
-                f"des pas non vérifiés attendent la définition de {names}. "
+                f"des étapes non vérifiées attendent la définition de {names}. "
                 "Créez un fichier à remplir avec --template definitions.md, puis passez-le à --with.",
             )
             yield from self._wrapped(labelled(wording.HELP, "", self.lang), advice.say(self.lang))

@@ -46,11 +46,14 @@ def read_as(verdict: Verdict, lang: Lang) -> str | None:
     """A misreading fools both engines, so the reader is shown the claim with its quantifiers."""
     if verdict.problem is None:
         return None
-    claim, hypotheses = verdict.problem.claim, verdict.problem.hypotheses
+    claim = verdict.problem.claim
+    # Those on the claim's own letters come first, as the list may be cut short.
+    hypotheses = sorted(verdict.problem.hypotheses, key=lambda each: not each.free <= claim.free)
+    sizes = {dim for var in claim.free for dim in var.shape}
     letters = [
         f"${latex(var)}$" if var.integer or var.random else rf"${latex(var)} \in {_space(var.shape)}$"
         for var in variables(claim)
-        if var in claim.free and var.sort == Sort.VALUE
+        if var in claim.free - sizes and var.sort == Sort.VALUE
     ]
     given = [f"${latex(each)}$" for each in hypotheses[:MOST_HYPOTHESES]] + ["…"] * (len(hypotheses) > MOST_HYPOTHESES)
     parts = [Text("for all ", "pour tous ").say(lang) + ", ".join(letters)] * bool(letters)
@@ -95,10 +98,10 @@ def summary(counts: Mapping[Status, int], gaps: int, lang: Lang) -> str:
     parts = [_counted(counts[status], STATUSES[status], lang) for status in order if counts[status] or status in always]
     if gaps:
         parts.append(f"{gaps} {GAP.say(lang)}{'s' * (gaps > 1)}")
-    warning = Text(" (unchecked steps may be wrong)", " (un pas non vérifié peut être faux)").say(lang)
-    total = Text(f"{claims} step{'s' * (claims > 1)}", f"{claims} pas")
+    warning = Text(" (unchecked steps may be wrong)", " (une étape non vérifiée peut être fausse)").say(lang)
+    total = Text(f"{claims} step{'s' * (claims > 1)}", f"{claims} étape{'s' * (claims > 1)}")
     return labelled(total, ", ".join(parts), lang) + warning * bool(counts[Status.UNCHECKED])
 
 
 def _counted(count: int, word: Text, lang: Lang) -> str:
-    return f"{count} {word.say(lang)}" + "s" * (lang == "fr" and count > 1)
+    return f"{count} " + Text(word.en, word.fr + ("es" if count > 1 else "e")).say(lang)
