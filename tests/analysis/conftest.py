@@ -23,13 +23,19 @@ def _exp(x):
     return mpmath.exp(x)
 
 
+def _add(*terms):
+    """Rounding must not break a tie."""
+    total = mpmath.fsum(terms)
+    return total if abs(total) > 100 * mpmath.eps * max(map(abs, terms)) else mpmath.mpf(0)
+
+
 def _cases(*parts):
     return next(value() for case, value in zip(parts[::2], parts[1::2], strict=True) if case())
 
 
 MEANINGS = {
     Op.PI: lambda: +mpmath.pi,
-    Op.ADD: lambda *terms: mpmath.fsum(terms),
+    Op.ADD: _add,
     Op.NEG: lambda a: -a,
     Op.MUL: lambda a, b: a * b,
     Op.DIV: lambda a, b: a / b,
@@ -47,7 +53,6 @@ MEANINGS = {
     Op.MAX: max,
     Op.MIN: min,
     Op.INDICATOR: mpmath.mpf,
-    Op.AND: lambda *parts: all(parts),
     Op.GT: lambda a, b: a > b,
     Op.LT: lambda a, b: a < b,
     Op.LE: lambda a, b: a <= b,
@@ -65,6 +70,8 @@ def _value(expr, at):
             return mpmath.inf
         case Apply(Op.NEG, (Apply(Op.INFINITY),)):
             return -mpmath.inf
+        case Apply(Op.AND, parts):
+            return all(_value(part, at) for part in parts)
         case Apply(Op.CASES, args):
             return _cases(*(lambda arg=arg: _value(arg, at) for arg in args))
     try:

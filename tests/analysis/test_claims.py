@@ -1,16 +1,23 @@
 """In claims/*.txt, `given` sets the hypotheses, `+` marks a claim to prove, and `-` a false or meaningless twin."""
 
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from proofs import tactics
+from proofs import budget, tactics
 from proofs.formula import Op, apply, num
 from proofs.formula.printer import latex
+from proofs.kernel import proof
 from proofs.kernel.analysis import theorems
 from proofs.kernel.analysis.proof import by_analysis
 from proofs.library import read_problem
-from proofs.tactics.analysis import Proposals
+from proofs.tactics.analysis import Proposals, prove_analytic
+from proofs.tactics.search import search
+
+# A failing search would run to the end of its budget.
+TWIN_STEPS = 120_000
+ALGEBRA = partial(proof.prove, tactic=search)
 
 
 def rows(mark):
@@ -22,14 +29,21 @@ def rows(mark):
                 yield pytest.param(line[2:], given, id=f"{path.stem}:{number}")
 
 
-@pytest.mark.parametrize(("claim", "given"), rows("+"))
+@pytest.mark.parametrize(("claim", "given"), list(rows("+")))
 def test_a_true_claim_is_proved(claim, given):
     assert tactics.prove(read_problem(claim, given)) is not None
 
 
-@pytest.mark.parametrize(("claim", "given"), rows("-"))
+@pytest.mark.parametrize(("claim", "given"), list(rows("-")))
 def test_a_false_twin_is_not(claim, given):
-    assert tactics.prove(read_problem(claim, given)) is None
+    problem = read_problem(claim, given)
+    with budget.at_most(TWIN_STEPS):
+        assert prove_analytic(problem, ALGEBRA) is None
+
+
+@pytest.mark.parametrize("claim", [r"\mathbb{E}[X^{2000}] = 1", r"\int_0^\infty x^{3000} e^{-x^2} dx = 1"])
+def test_a_high_degree_does_not_exhaust_the_stack(claim):
+    assert tactics.prove(read_problem(claim, [r"X \sim \mathcal{N}(0, 1)"])) is None
 
 
 def test_a_proof_names_its_theorems():
@@ -76,7 +90,7 @@ class Lies(Proposals):
     ],
 )
 def test_the_kernel_checks_what_is_proposed(claim):
-    assert by_analysis(read_problem(claim, []), tactics.prove, Lies()) is None
+    assert by_analysis(read_problem(claim, []), ALGEBRA, Lies()) is None
 
 
 def test_a_theorem_about_something_else_proves_no_side_condition():

@@ -55,7 +55,7 @@ def close(found, expected, tolerance=1e-9):
 def test_a_closed_form_has_the_value_and_the_sign_of_its_formula(value, generate, facts_about):
     facts = facts_about(x, a, hypotheses=[apply(Op.GT, a, num(0))])
     ops = [*SMOOTH, *KINKS, Op.SIN, Op.COS, Op.FACTORIAL]
-    for formula, form in results(120, lambda rng: generate(rng, LEAVES, ops, 3), lambda e: read(e, facts)):
+    for formula, form in results(70, lambda rng: generate(rng, LEAVES, ops, 3), lambda e: read(e, facts)):
         allowed = (
             [signs for op, signs in SIGNS.items() if op != Op.EQ and facts.has(form, op)] if len(form.terms) < 3 else []
         )

@@ -37,7 +37,7 @@ from proofs.kernel.analysis.closed import (
     polynomial,
     total,
 )
-from proofs.kernel.analysis.elementary import exp, power, read
+from proofs.kernel.analysis.elementary import MAX_DEGREE, exp, power, read
 from proofs.kernel.analysis.entries import Entries, Index, entry, position, within
 from proofs.kernel.analysis.facts import Facts, NoRuleError, is_infinite, is_random
 from proofs.kernel.analysis.independence import Source, sources
@@ -69,7 +69,7 @@ def is_gaussian(model: Model, expr: Expr, facts: Facts) -> bool:
 
 def _by_stein(model: Model, monomial: Monomial, facts: Facts) -> Form | None:
     """E[X_a g(X)] = μ_a E[g(X)] + Σ_b Σ_ab E[∂_b g(X)], for a product g of entries."""
-    places = [_place(atom.formula) for atom, k in monomial if k > 0 and k % 1 == 0]
+    places = [_place(atom.formula) for atom, k in monomial if 0 < k <= MAX_DEGREE / len(monomial) and k % 1 == 0]
     for options in zip(*places, strict=False) if len(places) == len(monomial) else ():
         subject, a = options[0]
         law = model.law(subject, facts) if all(each == subject for each, _ in options) else None
@@ -217,15 +217,11 @@ def _as_product(monomial: Monomial) -> tuple[Bind, Expr, bool] | None:
             term = (opaque(node.body) * weight + rest).formula
             if atom.op == Op.EXP and node.binder == Binder.SUM and not rest:
                 return node, apply(Op.EXP, apply(Op.MUL, num(k), term)), False
-            if (
-                atom.op == Op.INDICATOR
-                and atom.formula.children[0] == apply(Op.GT, atom.inner.formula, num(0))
-                and weight.number
-            ):
-                if node.binder == (Binder.MAXIMUM if weight.offset > 0 else Binder.MINIMUM):
-                    return node, apply(Op.INDICATOR, apply(Op.LE, term, num(0))), True
-                if node.binder in (Binder.MAXIMUM, Binder.MINIMUM):
-                    return node, apply(Op.INDICATOR, apply(Op.GT, term, num(0))), False
+            exceeds = atom.formula == apply(Op.INDICATOR, apply(Op.GT, atom.inner.formula, num(0)))
+            if exceeds and weight.number and node.binder in (Binder.MAXIMUM, Binder.MINIMUM):
+                # A maximum is positive unless no term is, and a minimum if every term is.
+                is_maximum = (node.binder == Binder.MAXIMUM) == (weight.offset > 0)
+                return node, apply(Op.INDICATOR, apply(Op.LE if is_maximum else Op.GT, term, num(0))), is_maximum
     return None
 
 

@@ -1,5 +1,6 @@
 """The elementary functions on closed forms. Each first proves that its argument is in its domain."""
 
+import math
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
@@ -26,6 +27,7 @@ from proofs.kernel.analysis.closed import (
 from proofs.kernel.analysis.facts import SIGNS, Facts, NoRuleError, is_infinite, is_scalar, links
 
 LARGEST_TRIAL_DIVISOR = 100
+MAX_DEGREE = 60  # of a rule that recurses once for each degree
 
 
 def read(expr: Expr, facts: Facts) -> Form:
@@ -231,12 +233,16 @@ def absolute(form: Form, facts: Facts) -> Form:
 def factorial(form: Form, facts: Facts) -> Form:
     """x! = x (x − 1)! brings the constant term as near to (−1, 0] as the domain allows."""
     facts.need(form + 1, Op.GT)
-    spend(abs(int(form.offset)) * 20)
+    if form.number is not None and form.is_integer:
+        spend(int(form.offset) ** 2 // 100)
+        return constant(math.factorial(int(form.offset)))
+    if abs(form.offset) > MAX_DEGREE:
+        return applied(Op.FACTORIAL, form)
     if form.offset > 0 and facts.has(form, Op.GT):
         return form * factorial(form - 1, facts)
     if form.offset <= -1:
         return factorial(form + 1, facts) * power(form + 1, -1, facts)
-    return power(PI, HALF, facts) if form.number == -HALF else applied(Op.FACTORIAL, form) if form else ONE
+    return power(PI, HALF, facts) if form.number == -HALF else applied(Op.FACTORIAL, form)
 
 
 def _odd_or_even(op: Op, inner: Form) -> Form:

@@ -25,6 +25,7 @@ from proofs.formula import (
     walk,
 )
 from proofs.formula.operators import ENTRYWISE
+from proofs.kernel.analysis.elementary import MAX_DEGREE
 from proofs.kernel.analysis.facts import Facts, is_infinite
 
 
@@ -109,12 +110,11 @@ class Entries:
             case Apply(Op.DIV, (top, bottom)):
                 below = added(self.of(bottom, i, j))
                 return [Term(term.over, apply(Op.DIV, term.body, below)) for term in self.of(top, i, j)]
-            case Apply(Op.POW, (Apply(Op.NORM, (inner, Num(2))), Num(k))) if k > 0 and k % 2 == 0:
+            case Apply(Op.POW, (Apply(Op.NORM, (inner, Num(2))), Num(k))) if 0 < k <= MAX_DEGREE and k % 2 == 0:
                 (down, a), (across, b) = (position(dim, self.facts) for dim in inner.shape)
                 square = _under(down + across, _product(self.of(inner, a, b), self.of(inner, a, b)))
                 return square if k == 2 else _product(square, self.of(apply(Op.POW, expr.args[0], num(k - 2)), i, j))
-            case Apply(Op.POW, (base, Num(k))) if k > 0 and k.denominator == 1:
-                spend(int(k))
+            case Apply(Op.POW, (base, Num(k))) if 0 < k <= MAX_DEGREE and k.denominator == 1:
                 return reduce(_product, (self.of(base, i, j) for _ in range(int(k))))
             case Apply(Op.TRANSPOSE, (inner,)):
                 return self.of(inner, j, i)

@@ -44,6 +44,7 @@ SIGNS: dict[Op, Signs] = {
 }
 ANY_SIGN: Signs = frozenset({-1, 0, 1})
 SIDE_CONDITION_STEPS = 100_000
+SIGN_STEPS = 25_000  # most questions of sign have no answer, so they must fail soon
 MAX_NESTED_CASES = 5
 MOMENT = "@"  # begins the name of an unknown moment, which no text can write
 
@@ -174,12 +175,12 @@ class Facts:
         found = self.record.prove(Problem(goal, tuple(hypotheses)))
         return found if found and found.claim == goal and set(found.hypotheses) <= set(hypotheses) else None
 
-    def holds(self, goal: Expr) -> bool:
+    def holds(self, goal: Expr, steps: int = SIDE_CONDITION_STEPS) -> bool:
         """Whether the goal is proved, and is defined with no further condition."""
         question, answers = Problem(goal, self.hypotheses), self.record.answers
         if question not in answers:
             answers[question] = None
-            with budget.at_most(SIDE_CONDITION_STEPS):
+            with budget.at_most(steps):
                 answers[question] = self.theorem(goal)
         found = answers[question]
         if found is None or found.conditions:
@@ -236,7 +237,7 @@ class Facts:
             return signs <= SIGNS[op]
         if not form.numerator:
             return 0 in SIGNS[op]
-        return not self._is_unbounded(form) and self.holds(apply(op, form.formula, num(0)))
+        return not self._is_unbounded(form) and self.holds(apply(op, form.formula, num(0)), SIGN_STEPS)
 
     def _same_sign(self, form: Form) -> Form:
         """Without its positive factors and denominators; and exp and log are increasing."""

@@ -149,6 +149,8 @@ class _Proof:
             self._show_law(link.args[0], link.args[1], facts)
             return
         goal = self.rules.model.moments.symmetric(self.rules.rewritten(link, facts))
+        if any(_asserts_finiteness(node) and self.rules.model.moments.occur_in(node) for node in walk(goal)):
+            raise NoRuleError
         facts = facts.assuming(*facts.record.conditions)
         if self._settled(goal, facts):
             return
@@ -260,6 +262,16 @@ def _eliminated(claim: Expr, hypotheses: list[Expr]) -> tuple[Expr, list[Expr]]:
             others = [substitute(each, values) for each in hypotheses if each is not hypothesis]
             return _eliminated(substitute(claim, values), others)
     return claim, hypotheses
+
+
+def _asserts_finiteness(node: Expr) -> bool:
+    """That unknown moments are finite is taken for granted, so it must not be concluded."""
+    match node:
+        case Bind(Binder.EXISTS) | Apply(Op.IN, (_, Apply(Op.REALS))):
+            return True
+        case Apply(Op.IN, (_, members)):
+            return any(map(is_infinite, walk(members)))
+    return False
 
 
 def _choose_cases(expr: Expr, facts: Facts) -> None:

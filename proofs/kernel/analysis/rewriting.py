@@ -69,10 +69,12 @@ def _is_total(expr: Expr) -> bool:
 
 
 def _fixed_parts(expr: Expr, var: Var) -> Iterator[Expr]:
-    """The largest values that do not depend on `var`, and that no case guards."""
+    """The largest values and quotients that do not depend on `var`, and that no case guards."""
     if var not in expr.free and expr.sort == Sort.VALUE:
         yield expr
     elif isinstance(expr, Apply) and expr.op not in (Op.CASES, Op.INDICATOR):
+        if expr.op == Op.DIV and var not in expr.args[1].free:
+            yield apply(Op.DIV, num(1), expr.args[1])
         for child in expr.args:
             yield from _fixed_parts(child, var)
 

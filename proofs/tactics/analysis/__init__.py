@@ -1,8 +1,9 @@
 """Proof search for limits, integrals, series and probability. It only proposes: the kernel checks each step."""
 
 from proofs.formula import Apply, Op, Problem, Sort, unfold, walk
+from proofs.kernel import Theorem
 from proofs.kernel.analysis.facts import Prove, is_analytic
-from proofs.kernel.analysis.proof import Theorem, by_analysis
+from proofs.kernel.analysis.proof import by_analysis
 from proofs.kernel.analysis.rewriting import needs_analysis
 from proofs.tactics.analysis.cuts import cuts
 from proofs.tactics.analysis.pointwise import pointwise

@@ -19,6 +19,7 @@ from proofs.kernel.analysis.facts import NoRuleError
 MAX_NODES = 60
 MAX_DEGREE = 4
 MAX_PARAMETERS = 2
+MAX_COEFFICIENT = 12
 CALL_STEPS = 100_000
 
 _FUNCTIONS = {
@@ -121,7 +122,7 @@ def antidifference(body: Expr, var: Var) -> Iterator[Expr]:
     """Gosper's algorithm, for a hypergeometric term."""
     problem = _Translation(body, var)
     # Its work grows with the distance between the roots of the term's factors.
-    if any(abs(number) > 10 * MAX_DEGREE for number in problem.value.atoms(sympy.Rational)):
+    if any(abs(number) > MAX_COEFFICIENT for number in problem.value.atoms(sympy.Rational)):
         return
     try:
         ratio = gosper_term(problem.value, problem.x)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from proofs.budget import spend
 from proofs.formula import Expr, Op, Var
 from proofs.kernel.analysis.closed import HALF, ONE, PI, ZERO, Atom, Form, Monomial, opaque, polynomial, total
-from proofs.kernel.analysis.elementary import absolute, combine, derivative, exp, log, power
+from proofs.kernel.analysis.elementary import MAX_DEGREE, absolute, combine, derivative, exp, log, power
 from proofs.kernel.analysis.facts import Facts, NoRuleError, UnknownSignError
 from proofs.kernel.analysis.series import geometric
 
@@ -41,7 +41,7 @@ def _of_product(monomial: Monomial, var: Var, facts: Facts, parts: int) -> Form:
     rest = tuple(factor for factor in monomial if factor[0].formula != var)
     exponent = total(atom.inner * k for atom, k in rest if atom.op == Op.EXP)
     others = [factor for factor in rest if factor[0].op != Op.EXP]
-    natural = degree >= 0 and degree % 1 == 0
+    natural = 0 <= degree <= MAX_DEGREE and degree % 1 == 0
     powers = exponent.coefficients(var)
     if not monomial:
         return x
