@@ -13,6 +13,7 @@ from proofs.refuter.arithmetic.scalars import ONE, ZERO, Scalar, set_precision
 from proofs.refuter.arithmetic.truth import FALSE, LIKELY, TRUE, UNLIKELY, NoValueError
 from proofs.refuter.building.builder import Instance
 from proofs.refuter.building.constraints import Letter, analyse
+from proofs.refuter.building.recurrences import Recurrence
 from proofs.refuter.building.setting import Setting
 from proofs.refuter.meaning import probability
 from proofs.refuter.meaning.evaluator import Evaluator
@@ -21,6 +22,7 @@ from proofs.refuter.meaning.laws import Atoms, Spread
 from proofs.refuter.meaning.probability import Variate
 
 MAX_OUTCOMES_SHOWN = 16
+MAX_TERMS_SHOWN = 4
 _SIGNS = {Op.EQ: "=", Op.NE: r"\neq", Op.LT: "<", Op.LE: r"\leq", Op.GT: ">", Op.GE: r"\geq", Op.IN: r"\in"}
 _SIGNS |= {Op.SUCC: r"\succ", Op.SUCCEQ: r"\succeq", Op.SUBSET: r"\subseteq"}
 
@@ -139,7 +141,10 @@ def _shown(claim: Expr, link: Expr, setting: Setting, letters: dict[str, Letter]
     for key in keys:
         letter, value = letters[key], frame[key]
         with suppress(NoValueError):
-            if isinstance(letter, Call):
+            if isinstance(value, Recurrence):
+                first = [k for k in value.terms if k >= 0][:MAX_TERMS_SHOWN]
+                shown.update({letter.name.replace("#1", str(k)): display.value(value.terms[k]) for k in first})
+            elif isinstance(letter, Call):
                 shown[letter.name.replace("#1", r"\bullet")] = display.function(value)
             elif type(value) is not Variate:
                 index = indexed.get(key)

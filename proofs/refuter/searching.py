@@ -36,17 +36,19 @@ from proofs.refuter.shrinking import Shrinker
 QUICK_STEPS = 6_000  # once an instance has passed
 FIRST_STEPS = 150_000  # until one has
 THOROUGH_STEPS = 200_000
-EXTRA_STEPS = 400_000  # where instances cost so much that too few have been seen
+EXTRA_STEPS = 700_000  # where instances cost so much that too few have been seen
 INSTANCE_STEPS = 130_000
 SHRINKING_STEPS = 30_000
 ENOUGH = 8
+ALWAYS = 2  # quick recipes that are tried whatever they cost
 
 QUICK = (
+    Recipe((1,), Style.WHOLE),  # most slips show here, and then leave little to shrink
     Recipe((3, 2), Style.GENERIC, shuffled=False),
     Recipe((1, 2), Style.GRID, shuffled=False),
     Recipe((2, 3), Style.WHOLE, mixed=True, shuffled=False),
-    Recipe((1,), Style.GENERIC),
     Recipe((1, 2), Style.BITS),
+    Recipe((1,), Style.GENERIC),
 )
 THOROUGH = (
     Recipe((2, 3), Style.GENERIC),
@@ -175,7 +177,7 @@ class _Searcher:
 
     def _until_one_passes(self) -> Iterator[tuple[Builder, Recipe]]:
         for k, recipe in enumerate((*QUICK, *THOROUGH)):
-            if self.tally["passed"] or (self.seen and k >= len(QUICK)):
+            if k >= ALWAYS and (self.tally["passed"] or (self.seen and k >= len(QUICK))):
                 return
             yield self.main, recipe
             if self.goal.premises and not self.seen:
@@ -183,7 +185,7 @@ class _Searcher:
 
     def quick(self) -> None:
         self.run(self._until_one_passes(), FIRST_STEPS)
-        self.run(((self.main, recipe) for recipe in QUICK[1:]), QUICK_STEPS)
+        self.run(((self.main, recipe) for recipe in QUICK[ALWAYS:]), QUICK_STEPS)
 
     def _aimed(self) -> Iterator[tuple[Builder, Recipe]]:
         targets = [*self.antecedents, apply(Op.NOT, self.goal.conclusion)]
@@ -214,7 +216,7 @@ class _Searcher:
         self.run(((self.main, recipe) for recipe in LARGE), share)
         self.run(((self.main, recipe) for recipe in islice(cycle(THOROUGH[::-1]), 80)), share)
         small = [recipe for recipe in THOROUGH if max(recipe.sizes) <= 3]
-        wanting = takewhile(lambda _: len(self.tested) < 2 * ENOUGH, small * 2 if self.tested else ())
+        wanting = takewhile(lambda _: len(self.tested) < ENOUGH + 4, small * 2 if self.tested else ())
         self.run(((self.main, recipe) for recipe in wanting), EXTRA_STEPS)
         with suppress(OutOfBudgetError), limit(2 * share):
             for instance in climbing.climb(self.main, self.goal.conclusion, self.tested) if not self.failing else ():
@@ -298,6 +300,6 @@ def satisfiable(formulas: Sequence[Expr]) -> bool:
     set_precision()
     with suppress(OutOfBudgetError, RecursionError):
         setting = Setting(formulas, ())
-        instance = setting.builder().build(QUICK[0], Dice(0))
+        instance = setting.builder().build(QUICK[1], Dice(0))
         return instance is not None and setting.completes(instance)
     return False

@@ -18,7 +18,7 @@ from proofs.refuter.meaning.laws import Atoms
 from proofs.refuter.meaning.probability import Variate, finite_outcomes
 
 SIMPLEST = [*map(fmpq, (0, 1, -1, 2, -2, 3)), fmpq(1, 2)]
-STYLES = (Style.WHOLE, Style.GRID, Style.GENERIC, Style.BITS)
+STYLES = (Style.WHOLE, Style.GRID, Style.GENERIC)
 IRRATIONAL = 60
 
 
@@ -52,15 +52,16 @@ class Shrinker:
     def __init__(self, builder: Builder, instance: Instance, fails: Callable[[Instance], bool]) -> None:
         self.builder, self.best, self.fails, self.dice = builder, instance, fails, Dice(5)
         self.counts = [key for key in builder.letters if key in builder.counts]
+        self.least = self._key(instance)
 
     def _key(self, instance: Instance) -> tuple[int, int]:
         return sum(int(instance.frame[key].p) for key in self.counts), sum(map(_cost, instance.values.values()))
 
     def _offer(self, instance: Instance | None) -> bool:
-        better = instance is not None and self._key(instance) < self._key(self.best) and self.fails(instance)
-        if better and instance:
-            self.best = instance
-        return better
+        if instance is None or (key := self._key(instance)) >= self.least or not self.fails(instance):
+            return False
+        self.best, self.least = instance, key
+        return True
 
     def _smaller_sizes(self) -> Iterator[dict[str, fmpq]]:
         yield dict.fromkeys(self.counts, fmpq(1))
@@ -88,7 +89,7 @@ class Shrinker:
         value = self.best.frame[key]
         if type(value) is Matrix and len(value.data) > 1 and self._try(key, zeros(size_of(value))):
             return
-        for k in range(len(entries(value))):
+        for k in range(len(entries(value)) if type(value) in (fmpq, Matrix) else 0):
             data = entries(self.best.frame[key])
             for x in _simpler(data[k]) if type(data[k]) is fmpq else ():
                 if self._try(key, shaped(size_of(value), [*data[:k], x, *data[k + 1 :]])):
@@ -98,7 +99,7 @@ class Shrinker:
         with suppress(OutOfBudgetError), limit(steps // 2):
             self._redraw()
         with suppress(OutOfBudgetError), limit(steps // 2):
-            for _ in range(3):
+            for _ in range(2):
                 before = self.best
                 for key in self.best.order:
                     if key not in self.counts:

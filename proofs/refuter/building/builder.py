@@ -10,17 +10,18 @@ from typing import NamedTuple
 from flint import fmpq
 
 from proofs.budget import spend
-from proofs.formula import Apply, Call, Op, Sort, Var
+from proofs.formula import Apply, Binder, Call, Op, Sort, Var
 from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.arithmetic.matrices import Value
 from proofs.refuter.arithmetic.truth import TRUE, NoValueError
-from proofs.refuter.building import conditional
+from proofs.refuter.building import conditional, recurrences
 from proofs.refuter.building.choices import MAX_DIMENSION, Choice, Offer
 from proofs.refuter.building.constraints import Constraint, Letter, dimensions
 from proofs.refuter.meaning.evaluator import Evaluator
 from proofs.refuter.meaning.frames import BUILT, OUTCOME, Frame
 
 REORDERINGS = 3
+OPTIMISERS = frozenset({Binder.ARGMIN, Binder.ARGMAX})
 MIXED_STYLES = (Style.GENERIC, Style.GRID, Style.WHOLE, Style.NEAR)
 
 
@@ -60,6 +61,8 @@ class Builder:
         )
         self.counts = counts.union(*(c.counts for c in (*others, *constraints)))
         self.positive = self.counts | positive
+        self._dimensions = {key: [var.name for var in dimensions(letter)] for key, letter in self.letters.items()}
+        self._owners: dict[tuple[str, ...], dict[str, list[Constraint]]] = {}
         self._ranks: dict[str, float] | None = None
         self._methods: dict[tuple[str, tuple[Constraint, ...]], int] = {}
 
@@ -80,7 +83,7 @@ class Builder:
         def place(key: str) -> None:
             if key not in entered:
                 entered.add(key)
-                before = [var.name for var in dimensions(self.letters[key]) if var.name in self.letters]
+                before = [name for name in self._dimensions[key] if name in self.letters]
                 for constraint in self.constraints if key not in freed else ():
                     if self._defines(constraint, key):
                         before += sorted(constraint.letters, key=ranks.__getitem__)
@@ -96,6 +99,8 @@ class Builder:
         if Op.FOLLOWS in constraint.operators:
             letter = self.letters[key]
             return key in constraint.letters and isinstance(letter, Var) and letter.random
+        if Binder.FORALL in constraint.operators and (term := recurrences.defined_term(constraint.formula)):
+            return Evaluator.function_key(term.name) == key
         if Op.EXPECT in constraint.operators and (found := conditional.stated(constraint.formula)):
             return found.letter.name == key
         return key in constraint.sources and key not in self.counts
@@ -118,6 +123,8 @@ class Builder:
                 return result
             if result not in self.letters or not self.constraints:
                 break
+            if any(result in c.sources and c.operators & OPTIMISERS for c in self.constraints):
+                continue  # no other letter could be solved for
             # Let the other letters adapt to the one that could not.
             freed.append(result)
             ranks[result] = min(ranks.values()) - 1 if result in self.counts else -2.5 * dice.random()
@@ -125,8 +132,16 @@ class Builder:
 
     def rebuild(self, instance: Instance, changes: Mapping[str, Value], dice: Dice) -> Instance | None:
         """The same with some values changed, and with those that depend on them chosen again."""
-        result = self._fill(instance.order, Recipe((1,), Style.WHOLE), dice, instance.values, changes)
+        result = self._fill(instance.order, Recipe((1,), Style.WHOLE), dice, instance.frame, changes, instance)
         return result if isinstance(result, Instance) else None
+
+    def _owned(self, order: tuple[str, ...]) -> dict[str, list[Constraint]]:
+        """The constraints that each letter completes; under "" those that have no letter."""
+        if order not in self._owners:
+            owners = self._owners[order] = {}
+            for constraint in self.constraints:
+                owners.setdefault(max(constraint.letters, key=order.index, default=""), []).append(constraint)
+        return self._owners[order]
 
     def _fill(
         self,
@@ -135,27 +150,29 @@ class Builder:
         dice: Dice,
         wanted: Mapping[str, Value],
         fixed: Mapping[str, Value],
+        before: Instance | None = None,
     ) -> Instance | str:
         """An instance, or the letter for which nothing was found."""
         frame: Frame = {BUILT: {}, OUTCOME: {}}
-        place = {key: k for k, key in enumerate(order)}
-        owned: dict[int, list[Constraint]] = {}
-        for constraint in self.constraints:
-            owned.setdefault(max(map(place.__getitem__, constraint.letters), default=-1), []).append(constraint)
+        owned, key = self._owned(order), ""
         built: list[Constraint] = []
-        key = ""
         try:
-            if any(self.evaluator.holds(constraint.formula, frame) != TRUE for constraint in owned.get(-1, ())):
+            if any(self.evaluator.holds(constraint.formula, frame) != TRUE for constraint in owned.get(key, ())):
                 return key
-            for k, key in enumerate(order):
-                spend(15)
-                if any(var.name not in frame for var in dimensions(self.letters[key])):
-                    return key
-                dice.style = dice.pick(MIXED_STYLES) if recipe.mixed and dice.random() < 0.4 else recipe.style
-                choice = Choice(key, self.letters[key], owned.get(k, ()), self.evaluator, frame, dice)
-                offer = self._choose(choice, fixed.get(key, wanted.get(key)), key in fixed)
+            for key in order:
+                constraints = owned.get(key, ())
+                if before and key not in fixed and self._is_untouched(key, constraints, frame, before):
+                    offer: Offer | None = Offer(before.frame[key], [c for c in constraints if c in before.built])
+                elif all(name in frame for name in self._dimensions[key]):
+                    spend(15)
+                    dice.style = dice.pick(MIXED_STYLES) if recipe.mixed and dice.random() < 0.4 else recipe.style
+                    choice = Choice(key, self.letters[key], constraints, self.evaluator, frame, dice)
+                    offer = self._choose(choice, fixed.get(key, wanted.get(key)), key in fixed)
+                else:
+                    offer = None
                 if offer is None:
                     return key
+                frame[key] = offer.value
                 built += offer.built
                 for constraint in offer.built:
                     if isinstance(constraint.formula, Apply):
@@ -163,6 +180,11 @@ class Builder:
         except NoValueError:
             return key
         return Instance(frame, order, tuple(built))
+
+    def _is_untouched(self, key: str, constraints: Sequence[Constraint], frame: Frame, before: Instance) -> bool:
+        spend(2)
+        names = [*self._dimensions[key], *(name for c in constraints for name in c.letters if name != key)]
+        return all(frame[name] is before.frame[name] for name in names)
 
     def _choose(self, choice: Choice, wanted: Value | None, forced: bool) -> Offer | None:
         def fits(offer: Offer) -> bool:
@@ -180,6 +202,8 @@ class Builder:
             sizes = sorted(range(1, MAX_DIMENSION + 1), key=lambda k: abs(k - (wanted or 1)) + 3 * (k in taken))
             if found := next((offer for k in sizes if fits(offer := Offer(fmpq(k)))), None):
                 return found
+        if not choice.constraints and choice.key not in self.positive and (offer := choice.any_value()):
+            return offer
         methods, memory = choice.methods(), (choice.key, tuple(choice.constraints))
         turns = list(range(len(methods)))
         if (last := self._methods.get(memory, 0)) > 1 and last < len(methods) and choice.dice.random() < 0.8:

@@ -5,19 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice
 from typing import NamedTuple
 
 from flint import fmpq
 
-from proofs.budget import spend
+from proofs.budget import OutOfBudgetError, limit, spend
 from proofs.formula import Apply, Bind, Binder, Call, Expr, Op, Sort, Var, meaning
 from proofs.refuter.arithmetic import roots
 from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.arithmetic.matrices import Matrix, Value, count_of, entries, scale, shaped, size_of
 from proofs.refuter.arithmetic.scalars import ONE, centre, is_integer
 from proofs.refuter.arithmetic.truth import TRUE, UNKNOWN, NoValueError, Truth, every, known
-from proofs.refuter.building import conditional, variates
+from proofs.refuter.building import conditional, recurrences, variates
 from proofs.refuter.building.constraints import Constraint, Letter, residuals
 from proofs.refuter.building.variates import Template
 from proofs.refuter.meaning import functions, quantifiers, sets
@@ -26,6 +25,7 @@ from proofs.refuter.meaning.frames import OUTCOME, Frame
 from proofs.refuter.meaning.probability import Variate
 
 MAX_DIMENSION = 8
+SOLVING_STEPS = 8_000
 _ORDERS = frozenset({Op.SUCC, Op.SUCCEQ})
 _SPECIAL_STYLES = (Style.GRID, Style.BITS, Style.WHOLE)
 
@@ -83,11 +83,18 @@ class Choice:
         except NoValueError:
             return False
 
+    def any_value(self) -> Offer | None:
+        """The short way for a real letter that nothing constrains."""
+        letter = self.letter
+        if isinstance(letter, Var) and letter.sort is Sort.VALUE and not (letter.random or letter.integer):
+            return next(self._plain())
+        return None
+
     def methods(self) -> list[Method]:
         """The most general first: a special value must not stand in for a general one."""
         letter, operators = self.letter, {op for c in self.constraints for op in c.operators}
         if isinstance(letter, Call):
-            return [self._functions]
+            return [self._recurrent, self._functions]
         given = [self._defined] if any(self.key in c.sources for c in self.constraints) else []
         if letter.random:
             return [*given, self._lawful, self._conditional, self._unnamed]
@@ -153,7 +160,8 @@ class Choice:
         yield from (Offer(fmpq(k)) for k in (*near, -1, -2))
 
     def _symmetric(self) -> Iterator[Offer]:
-        yield Offer(self.dice.symmetric(*self.size or (1, 1)))
+        for _ in range(1 if len(self.constraints) == 1 else 6):
+            yield Offer(self.dice.symmetric(*self.size or (1, 1)))
 
     def _formed(self, form: Callable[[int, int], Matrix]) -> Iterator[Offer]:
         rows, cols = self.size or (1, 1)
@@ -171,9 +179,11 @@ class Choice:
         return self._solve(self._entries())
 
     def _solve(self, template: Template) -> Iterator[Offer]:
-        size = (len(template.start), 1)
-        for found in islice(sets.solutions(lambda x: self.meets(template.make(x.data)), size, self.dice), 2):
-            yield Offer(template.make(found.data))
+        size, point = (len(template.start), 1), None
+        with suppress(OutOfBudgetError), limit(SOLVING_STEPS):
+            point = next(sets.solutions(lambda x: self.meets(template.make(x.data)), size, self.dice), None)
+        if point is not None:
+            yield Offer(template.make(point.data))
 
     def _newton(self) -> Iterator[Offer]:
         for style in (Style.NEAR, Style.POSITIVE):
@@ -193,10 +203,21 @@ class Choice:
         )
         return Offer(template.make(found), equations)
 
+    def _recurrent(self) -> Iterator[Offer]:
+        for constraint in self.constraints:
+            formula, term = constraint.formula, recurrences.defined_term(constraint.formula)
+            if term and isinstance(formula, Bind) and Evaluator.function_key(term.name) == self.key:
+                for _ in range(4):
+                    yield Offer(
+                        recurrences.Recurrence(formula, term, self.evaluator, self.frame, self.dice), [constraint]
+                    )
+
     def _functions(self) -> Iterator[Offer]:
         dice = self.dice
         if dice.style is Style.BITS:
-            yield Offer(functions.StandIn(dice.pick((functions.LINEAR, functions.SQUARE)), 0, plain=True))
+            yield Offer(
+                functions.StandIn(dice.pick((functions.LINEAR, functions.SQUARE, functions.CONSTANT)), 0, plain=True)
+            )
         if dice.random() < 0.5:
             yield Offer(functions.StandIn(functions.GENERAL, dice.getrandbits(30)))
         for family in dice.sample(functions.FAMILIES, len(functions.FAMILIES)):

@@ -234,6 +234,8 @@ class Unnamed:
             few = math.prod(len(source.weights) for source in chosen) <= 2
             yield _table([*chosen, _source(dice)] if few else chosen, atom)
             yield _table([dice.pick(finite), Atoms([HALF, HALF])], atom)
+        if finite and self.is_free and self.has_moments:
+            yield _modulated(_table([dice.pick(finite)], atom), drawn_from(dice.pick(STANDARD[:2]), None))
         if infinite and self.is_free:
             yield _leaning(_table([_source(dice)], atom), dice.pick(infinite))
         if not self.has_moments or dice.random() < 0.4:
@@ -294,6 +296,11 @@ def _coins(others: Sequence[Variate], values: Sequence[Value], dice: Dice) -> Te
         return Variate((*sources, *coins.values()), lambda outcome: values[outcome[coins[seen(outcome)]]])
 
     return Template([dice.number(Style.UNIT) for _ in cases], make)
+
+
+def _modulated(base: Variate, noise: Variate) -> Variate:
+    """Centred whatever the other letters are, and yet not independent of them."""
+    return Variate((*base.sources, *noise.sources), lambda outcome: matrices.scale(noise.at(outcome), base.at(outcome)))
 
 
 def _leaning(base: Variate, source: Spread) -> Variate:

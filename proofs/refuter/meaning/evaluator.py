@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from operator import add, is_
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ from proofs.refuter.arithmetic.truth import (
     FALSE,
     TRUE,
     UNKNOWN,
+    NoValueError,
     Truth,
     UndefinedError,
     UnknownError,
@@ -261,29 +263,29 @@ class Evaluator:
         if_built = known(op is Op.IN or 0 in ALLOWED[op]) if op is Op.IN or op in ALLOWED else None
 
         def relation(frame: Frame) -> Truth:
-            truth = plain(frame)
+            before, truth = self.estimates, plain(frame)
             if abs(truth) != TRUE and if_built is not None:
                 if was_built(left, right, frame):
                     return if_built
                 if truth <= UNKNOWN and op in ALLOWED and self._is_beaten(node, frame):
+                    self.estimates = before  # the estimate has played no part
                     return FALSE
             return truth
 
         return relation
 
     def _is_beaten(self, node: Apply, frame: Frame) -> bool:
-        """One better point is enough to refute `min f ≥ c`, even where the minimum itself cannot be confirmed."""
+        """A better point refutes `min f ≥ c`, and a bound refutes `min f ≤ c`, even where the minimum is unknown."""
         for direction, (side, other) in ((1, node.args), (-1, node.args[::-1])):
-            best = meaning(side)
+            best, before = meaning(side), self.estimates
             if isinstance(best, Bind) and best.binder in _OPTIMA:
-
-                def beaten(frame: Frame, best: Bind = best, other: Expr = other, direction: int = direction) -> Truth:
-                    found = Optimisers(self.bound(best, frame))
-                    refutable = -found.sense * direction not in ALLOWED[node.op]
-                    return known(refutable and found.beats(self.code(other)(frame)))
-
-                if self._decided(beaten)(frame) == TRUE:
-                    return True
+                with suppress(NoValueError):
+                    found, value = Optimisers(self.bound(best, frame)), self.code(other)(frame)
+                    tests = ((-1, found.beats), (1, found.falls_short))
+                    if any(
+                        way * found.sense * direction not in ALLOWED[node.op] and test(value) for way, test in tests
+                    ):
+                        return self.estimates == before
         return False
 
 

@@ -44,7 +44,7 @@ class Family(NamedTuple):
         return 0 if 3 in self.degrees else self.sign
 
 
-LINEAR, SQUARE, GENERAL = Family((1,)), Family((2,), 1), Family((3, 2, 2, 1, 0))
+CONSTANT, LINEAR, SQUARE, GENERAL = Family((0,)), Family((1,)), Family((2,), 1), Family((3, 2, 2, 1, 0))
 FAMILIES = (
     GENERAL,
     Family((2, 2, 2, 1, 0), 1),
@@ -57,6 +57,7 @@ FAMILIES = (
     Family((4, 3, 1)),
     Family((3, 1), 1),
     Family((1, 0)),
+    CONSTANT,
     SQUARE,
     LINEAR,
 )

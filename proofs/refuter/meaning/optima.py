@@ -25,11 +25,13 @@ from proofs.refuter.arithmetic.matrices import (
     zeros,
 )
 from proofs.refuter.arithmetic.scalars import Scalar, centre, compare, minimum
+from proofs.refuter.arithmetic.tails import holds_on_line
 from proofs.refuter.arithmetic.truth import (
     FALSE,
     LIKELY,
     TRUE,
     UNKNOWN,
+    DivergentError,
     NoValueError,
     Truth,
     UndefinedError,
@@ -43,7 +45,7 @@ from proofs.refuter.meaning.derivatives import Function, Subdifferential, deriva
 from proofs.refuter.meaning.frames import Bound, is_symbolic
 from proofs.refuter.meaning.sets import Finite, Range, Set, admitted
 
-EXACT_STEPS = 120_000
+EXACT_STEPS = 100_000
 MAXIMISING = frozenset({Binder.MAXIMUM, Binder.SUPREMUM, Binder.ARGMAX})
 STEP_LENGTHS = (fmpq(1), fmpq(1, 16), fmpq(1, 2**20))
 
@@ -116,11 +118,22 @@ class Optimisers(Set):
         elif self.estimate is not None:
             self.bound.estimated()
             least, reached = descent.blurred(self.cost(self.estimate)), True
+            if attained and self._runs_away(self.estimate):
+                raise DivergentError
         else:
             raise UnknownError
         if attained and not reached:
             raise UndefinedError
         return least if self.sense > 0 else -least
+
+    def _runs_away(self, x: Value) -> bool:
+        """Whether the optimum seems only to be approached, at infinity or at an open end."""
+        rounded = entrywise(lambda entry: roots.simple_fraction(entry, 1000), x)
+        if self.bound.domain.contains(rounded) == FALSE:
+            return True
+        farther = scale(fmpq(2), rounded)
+        is_far = any(abs(entry) > 5 for entry in entries(rounded)) and self.bound.admits(farther) == TRUE
+        return is_far and compare(self.cost(farther), self.cost(x), (-1,)) == TRUE
 
     def _over_integers(self) -> Scalar:
         """The least integer that meets a condition is found by counting up; nothing else can be."""
@@ -157,6 +170,8 @@ class Optimisers(Set):
             found = polyhedra.point(dice.pick(self._exact.regions), lambda _, span: span.near(dice.number()))
             return shaped(self.size, found or ())
         if self.options is None and not self._exact and self._stationary is None:
+            if not self._convex:
+                raise UnknownError
             guesses = [zeros(self.size)]
             if self.estimate is not None:
                 guesses.append(entrywise(lambda x: roots.simple_fraction(x, 300), self.estimate))
@@ -239,3 +254,17 @@ class Optimisers(Set):
                 if compare(self.cost(rival), value * self.sense, (-1,)) == TRUE:
                     return True
         return False
+
+    def falls_short(self, value: Scalar) -> bool:
+        """Whether a cost of one variable is confirmed to stay clear of this value, on the worse side."""
+        if self.size is not None or self.estimate is None or type(value) is float:
+            return False
+        claimed, seen = value * self.sense, self.cost(self.estimate)
+        floor = centre((claimed + seen) / 2)
+
+        def is_above(x: Scalar) -> bool:
+            with suppress(NoValueError):
+                return self.bound.admits(x) == FALSE or compare(self.cost(x), floor, (1,)) == TRUE
+            return False
+
+        return compare(floor, claimed, (1,)) == TRUE and holds_on_line(is_above)
