@@ -173,12 +173,8 @@ class _Student:
         if index is not None:
             self.attempt(Part.COORDINATE_UPDATE, lambda: self.coordinate_update(index))
             return found
-        if not self.smooth and found.convex is not False:
-            self.attempt(Part.SUBDIFFERENTIAL, self.subdifferential)
         opposite = apply(Op.NEG, self.function)
         found.concavity = self.convexity(opposite) if found.convex is False else None
-        if self.smooth or Part.SUBDIFFERENTIAL in found.results:
-            self.attempt(Part.OPTIMALITY, self.optimality)
         if found.concave:
             found.missing[Part.MINIMISER] = _CONCAVE
         else:
@@ -189,6 +185,11 @@ class _Student:
         if is_vector and found.convex and Part.MINIMISER not in found.results:
             j = new_index(self.function, *self.facts.hypotheses)
             self.attempt(Part.COORDINATE_UPDATE, lambda: self.coordinate_update(j))
+        # Last, since they are the slowest to check and time may run out.
+        if not self.smooth and found.convex is not False:
+            self.attempt(Part.SUBDIFFERENTIAL, self.subdifferential)
+        if self.smooth or Part.SUBDIFFERENTIAL in found.results:
+            self.attempt(Part.OPTIMALITY, self.optimality)
         return found
 
     def is_fit(self, formula: Expr) -> bool:
