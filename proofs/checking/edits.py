@@ -269,11 +269,24 @@ class _Editor:
                     yield self._around(Mistake.OTHER, node, "", "^{-1}")
 
     def _is_operand(self, node: Node) -> bool:
-        """Not the argument of a function, and not the bare argument of a fraction."""
+        """Not a function or its argument, nor the unbraced argument of a fraction."""
         parent = self._parent(node)
         before = [left for left, right in pairwise(parent.args) if right is node and parent.kind == Kind.TERM]
-        is_argument = node.kind == Kind.GROUP and any(core(left).kind == Kind.WORD for left in before)
-        return not is_argument and (parent.kind != Kind.FRACTION or self._is_braced(node))
+        is_argument = node.kind == Kind.GROUP and any(map(self._is_function, before))
+        is_bare = parent.kind == Kind.FRACTION and not self._is_braced(node)
+        return not (is_argument or is_bare or self._is_function(node) or self._is_differential(node))
+
+    def _is_function(self, node: Node) -> bool:
+        head = core(node)
+        names = (head.text, name_of(node) or "") if head.kind == Kind.NAME else ()
+        is_named = any((letter := self.scope.letters.get(name)) and letter.arguments for name in names)
+        is_defined = any(form.parameters for name in names for form in self._definitions(name))
+        return head.kind == Kind.WORD or is_named or is_defined
+
+    def _is_differential(self, node: Node) -> bool:
+        """A part of ∂f/∂x that is notation, and no factor."""
+        term = self._parent(node) if self._parent(node).kind == Kind.TERM else node
+        return self._parent(term).kind == Kind.FRACTION and core(parts_of(term, Kind.TERM)[0]).text in ("∂", "d")
 
     def _scalar_letters(self) -> list[str]:
         """Their spellings: those in the formula first."""

@@ -38,6 +38,8 @@ _ATTRIBUTES = frozenset(
     {"display", "displaystyle", "scriptlevel", "stretchy", "fence", "form", "accent", "accentunder", "movablelimits"}
     | {"linethickness", "minsize", "maxsize", "width", "lspace", "rspace", "columnalign", "mathvariant", "notation"}
 )
+_WITH_LIMITS = {"msub": "munder", "msubsup": "munderover"}
+_TAKE_LIMITS = ("∑", "∏", "min", "max", "argmin", "argmax", "sup", "inf", "lim")
 _ALPHABETS = {"bold": "BOLD", "bold-italic": "BOLD ITALIC", "double-struck": "DOUBLE-STRUCK", "script": "SCRIPT"}
 
 _SUPERSCRIPTS = dict(zip("0123456789+−()nipkdTc⊤⊺′*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵖᵏᵈᵀᶜᵀᵀ′*", strict=True))
@@ -114,6 +116,10 @@ def _serialise(node: Element, marked: bool = False, before: Element | None = Non
     text = "".join(_in_alphabet(char, node.get("mathvariant", "")) for char in _content(node))
     attributes = {name: value for name, value in node.attrib.items() if name in _ATTRIBUTES}
     tag = "mo" if node.tag == "mi" and text in (*_SPACED, ":") else node.tag
+    if node.tag in _WITH_LIMITS and len(node) and _content(node[0]) in _TAKE_LIMITS:
+        tag = _WITH_LIMITS[node.tag]
+    if tag == "mo" and text in _TAKE_LIMITS:
+        attributes["movablelimits"] = "true"
     if tag == "mo":
         attributes |= _spacing(text, attributes, before)
     if (side := attributes.get("columnalign")) in ("left", "right"):  # Chromium ignores the attribute

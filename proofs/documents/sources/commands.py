@@ -34,6 +34,7 @@ SETTINGS = {
 }
 
 WORDS = {
+    "’": "'",
     **{"\\" + char: char for char in "%&#_{}$"},
     **_each(", ; : quad qquad space enspace hfill xspace", " "),
     **_each("dots ldots textellipsis", "…"),

@@ -115,7 +115,7 @@ class MarkdownReader:
         self._prose(done, len(self.text))
 
     def _prose(self, start: int, end: int) -> None:
-        text = self.text[start:end].sub(_MARKUP)
+        text = self.text[start:end].sub(_MARKUP).sub(re.compile("’"), "'")
         if text.text.strip():
             self.reader.add(Prose(text))
 

@@ -264,7 +264,7 @@ class TexReader:
             self._open_environment(token, written)
 
     def _open_environment(self, token: Token, written: str) -> None:
-        tex, name, title = self.tex, written.rstrip("*"), ""
+        tex, name, title = self.tex, _plain(written), ""
         printed = tex.macros.get(rf"\newtheorem{{{written}}}")
         shown_as = self._title([token.becomes(part) for part in split(printed.body)]).lower() if printed else name
         is_slide = name.endswith("frame")
@@ -291,7 +291,7 @@ class TexReader:
             self.blocks[:] = [block for block in self.blocks if isinstance(block, Notice | Directive)]
 
     def _end(self, token: Token, written: str) -> None:
-        name = written.rstrip("*")
+        name = _plain(written)
         if name == "document":
             self._skip_file()
         elif name in commands.LAYOUTS:
@@ -335,6 +335,11 @@ class TexReader:
                 break
             name += token.text
         return name.strip().strip('"')
+
+
+def _plain(environment: str) -> str:
+    """Without a star, and without what a style adds to the name of a list."""
+    return next((name for name in ("itemize", "enumerate") if environment.startswith(name)), environment.rstrip("*"))
 
 
 def _opens_formula(code: Macro) -> bool:

@@ -103,7 +103,7 @@ class _Sheet:
         if block.display and len(list(_cells(text.text))) > 1:
             before, after = r"\begin{aligned}", r"\end{aligned}"
         marks = [(len(before) + start, len(before) + end, number) for start, end, number in _runs(text.text, owners)]
-        formula = marked_mathml(before + text.text + after, block.display, marks)
+        formula = marked_mathml(before + _one_tab_stop(text.text) + after, block.display, marks)
         badges = Markup().join(
             Markup('<button data-step="{}" title="{}">{}</button>').format(
                 number, wording.STATUSES[status].say(self.lang), SIGNS[status]
@@ -115,6 +115,11 @@ class _Sheet:
         return Markup('<span class="{}"><span class="formula">{}</span><span>{}</span></span>').format(
             kind, formula, badges
         )
+
+
+def _one_tab_stop(latex: str) -> str:
+    """`eqnarray` has one on each side of the relation. Offsets are kept."""
+    return re.sub(r"(&\s*(?:[=<>]|\\(?:leq?|geq?|approx|iff)\b)\s*)&", r"\1 ", latex)
 
 
 def _follows(region: Region, other: Region) -> bool:
