@@ -2,13 +2,13 @@
 
 from proofs.notation.assumptions import assume
 from proofs.notation.defining import Role, definition_of
-from proofs.notation.errors import IllFormedError, NotationError, UnreadableError
+from proofs.notation.errors import ClashError, IllFormedError, NotationError, UnreadableError
 from proofs.notation.names import name_of
 from proofs.notation.reading import Reading, parse, read, readings
 from proofs.notation.scope import Definition, Fact, Letter, Scope
 from proofs.notation.syntax import Kind, Node
 
 __all__ = [
-    "Definition", "Fact", "IllFormedError", "Kind", "Letter", "Node", "NotationError", "Reading", "Role", "Scope",
-    "UnreadableError", "assume", "definition_of", "name_of", "parse", "read", "readings",
+    "ClashError", "Definition", "Fact", "IllFormedError", "Kind", "Letter", "Node", "NotationError", "Reading", "Role",
+    "Scope", "UnreadableError", "assume", "definition_of", "name_of", "parse", "read", "readings",
 ]  # fmt: skip

@@ -28,6 +28,10 @@ class UndefinedError(UnreadableError):
     """The notation is known, but nothing defines the object: p(x | θ), or ∇f with no f."""
 
 
+class ClashError(UnreadableError):
+    """Shapes clash, but some of them were only guessed."""
+
+
 class IllFormedError(NotationError):
     """No fair reading has a meaning."""
 

@@ -6,7 +6,7 @@ from proofs.formula import SCALAR, Apply, Binder, Op, Var, variables, walk
 from proofs.formula.build import describe
 from proofs.formula.printer import latex
 from proofs.library import standard_scope
-from proofs.notation import IllFormedError, UnreadableError, parse, read, readings
+from proofs.notation import ClashError, IllFormedError, UnreadableError, parse, read, readings
 from proofs.notation.syntax import links
 
 
@@ -85,6 +85,11 @@ def test_identity_ones_and_zero_take_their_size_from_context(shown):
         ("E(Z - 1)^2", [r"\mathbb{E}[(Z - 1)^2]", r"\mathbb{E}[Z - 1]^2"]),
         (r"\lambda(x + 1)^2", [r"\lambda(x + 1)^2"]),
         ("(x, t)", [r"\begin{pmatrix} x \\ t \end{pmatrix}", r"\begin{pmatrix} x \\ t \end{pmatrix}^\top", "(x, t)"]),
+        (
+            r"\frac{d}{dt} t \cdot e^t",
+            [r"\frac{\partial}{\partial t} (t e^t)", r"\left( \frac{\partial}{\partial t} t \right) e^t"],
+        ),
+        (r"\nabla f(v)^T v", [r"\nabla f(v)^\top v"]),
         ("1/2*x", [r"\frac{1}{2} x"]),
     ],
 )
@@ -160,3 +165,8 @@ def test_letters_with_shifted_indices_are_a_sequence_and_not_a_vector():
     formula = read(r"\sum_{k=1}^n (a_k - a_{k-1})", standard_scope()).formula
     assert {var.name for var in formula.free} == {"n"}
     assert latex(formula) == r"\sum_{k=1}^n (a_k - a_{k - 1})"
+
+
+def test_a_clash_that_involves_a_guess_is_not_the_authors_error(scope):
+    with pytest.raises(ClashError):
+        read(r"u^T y + u^T v", scope)

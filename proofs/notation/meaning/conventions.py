@@ -19,5 +19,6 @@ OBSERVED = ("y", "x", "z", "u", "e", "w", "v")  # random, in this order, when no
 PARAMETERS = _letters("theta beta lambda mu sigma p")
 SPECTRA = _letters("lambda sigma kappa rho")  # of a matrix, these name eigenvalues and the like
 REGRESSION = _letters("y beta epsilon varepsilon")
+WEIGHTS = _letters("beta theta w")
 NOISE = _letters("epsilon varepsilon e xi")
 VARIABLES = ("x", r"\beta", "w", r"\theta", "t", "z", "u", r"\alpha", "y")  # what ∇ and ∂ are taken in, in this order

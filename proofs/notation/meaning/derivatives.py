@@ -215,45 +215,56 @@ def _call_parts(node: Node) -> tuple[Node | None, tuple[Node, ...]]:
 def gradient(ctx: Context, operator: Node, body: Node) -> Expr:
     """`∇`, `∇²`, `∂_x`, and `∂` alone for a subdifferential."""
     base, lower, upper = scripts(operator)
-    order = _order(upper) if base.text != "Hess" else 2
-    head, arguments = _call_parts(body)
-    binder = Binder.SUBDIFFERENTIAL if base.text == "∂" and lower is None else Binder.DERIVATIVE
-    if lower is not None:
-        variables = list(definitions.subscript_parts(lower) if lower.kind != Kind.SUB else [lower])
-        if base.text == "∇" and len(variables) > 1 and (order == 1 or variables[0] != variables[1]):
-            raise unknown_notation()
-        if lower.text in conventions.INDICES and len(arguments) == 1:
-            variables = [over(Kind.SUB, [arguments[0], lower])]
-        if base.text == "∇" and name_of(variables[0]) and variables[0].kind != Kind.SUB:
-            expect_array(ctx, ctx.value(variables[0]))
-        if (
+    order = 2 if base.text == "Hess" else _order(upper)
+    if lower is None:
+        found = _in_its_variable(ctx, operator, body, order)
+    else:
+        variables = _subscripted_variables(ctx, base.text, lower, body, order)
+        subdifferential = (
             base.text == "∂"
             and order == 1
             and ctx.choose("subdifferential", operator, fair=False) != _is_among_sets(ctx)
-        ):
-            binder = Binder.SUBDIFFERENTIAL
-        return _gradient_layout(
-            ctx, differentiated(ctx, variables * (order if len(variables) == 1 else 1), body, binder), order
         )
+        found = differentiated(ctx, variables, body, Binder.SUBDIFFERENTIAL if subdifferential else Binder.DERIVATIVE)
+    return _laid_out(ctx, found) if order == 1 and found.sort == Sort.VALUE else found
+
+
+def _subscripted_variables(ctx: Context, symbol: str, lower: Node, body: Node, order: int) -> list[Node]:
+    arguments = _call_parts(body)[1]
+    if lower.text in conventions.INDICES and len(arguments) == 1:
+        return [over(Kind.SUB, [arguments[0], lower])] * order
+    variables = list(definitions.subscript_parts(lower))
+    if symbol == "∇" and len(variables) > 1 and (order == 1 or variables[0] != variables[1]):
+        raise unknown_notation()
+    if symbol == "∇" and name_of(variables[0]) and variables[0].kind != Kind.SUB:
+        expect_array(ctx, ctx.value(variables[0]))
+    return variables * order if len(variables) == 1 else variables
+
+
+def _in_its_variable(ctx: Context, operator: Node, body: Node, order: int) -> Expr:
+    """With no subscript, the variable is the function's argument, what stands between bars, or the usual letter."""
+    binder = Binder.SUBDIFFERENTIAL if core(operator).text == "∂" else Binder.DERIVATIVE
+    head, arguments = _call_parts(body)
     if head is not None and HOLE in nodes(head):
         return _at_point(ctx, lambda each: ctx.value(rewritten(head, {HOLE: each[0]})), arguments, order, binder)
     if head is not None and core(head).kind in (Kind.NAME, Kind.WORD):
-        if base.text == "∇" and len(arguments) == 1 and not definitions.find(ctx, head, 1):
+        if core(operator).text == "∇" and len(arguments) == 1 and not definitions.find(ctx, head, 1):
             expect_array(ctx, ctx.value(arguments[0]))
-        return _gradient_layout(ctx, of_function(ctx, head, arguments, order, binder), order)
+        return of_function(ctx, head, arguments, order, binder)
     if found := definitions.find(ctx, body, None):
-        return _gradient_layout(ctx, of_function(ctx, body, found[0].parameters, order, binder), order)
+        return of_function(ctx, body, found[0].parameters, order, binder)
     bars = scripts(body)[0]
     if is_group(bars, "||", "‖‖") and (name_of(bars.args[0]) or not letters(bars)):
         return _at_point(
             ctx, lambda each: ctx.value(rewritten(body, {bars.args[0]: each[0]})), bars.args, order, binder
         )
     usual = [name for name in conventions.VARIABLES if name in map(ctx.spelled, letters(body))]
-    usual = [name for name in usual if name not in ("x", "y") or len(usual) == 1] or usual
+    # Beside a parameter, x and y are more likely the data.
+    usual.sort(key=lambda name: name in ("x", "y") and not conventions.WEIGHTS.isdisjoint(usual))
     if not usual:
         raise no_variable()
-    variable = Node(Kind.NAME, usual[ctx.choose("variable", None, len(usual))], (), operator.span)
-    return _gradient_layout(ctx, differentiated(ctx, [variable] * order, body, binder), order)
+    variable = Node(Kind.NAME, usual[ctx.choose("variable", None, min(len(usual), 2))], (), operator.span)
+    return differentiated(ctx, [variable] * order, body, binder)
 
 
 def _is_among_sets(ctx: Context) -> bool:
@@ -263,10 +274,6 @@ def _is_among_sets(ctx: Context) -> bool:
         symbol.text in "∈⊂" or is_group(side, "{}") or (is_group(side, "[]") and side.args[0].kind == Kind.LIST)
         for symbol, side in sides
     )
-
-
-def _gradient_layout(ctx: Context, found: Expr, order: int) -> Expr:
-    return _laid_out(ctx, found) if order == 1 and found.sort == Sort.VALUE else found
 
 
 def of_function(

@@ -33,7 +33,9 @@ def name(ctx: Context, node: Node) -> Expr:
 
 
 def letter(ctx: Context, text: str, node: Node) -> Expr:
-    text = ctx.spelled(text)
+    other = ctx.letters.get(ctx.spelled(text))
+    # A plain x is not the family of the bold x_i.
+    text = text if other and other.family and stem(text).islower() and is_matrix(other.var) else ctx.spelled(text)
     if text in ctx.bound:
         return ctx.bound[text]
     ctx.used.add(text)

@@ -4,7 +4,14 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import TypeVar
 
 from proofs.formula import ShapeError, Sort, Var
-from proofs.notation.errors import IllFormedError, NotationError, UnreadableError, too_deep, unknown_notation
+from proofs.notation.errors import (
+    ClashError,
+    IllFormedError,
+    NotationError,
+    UnreadableError,
+    too_deep,
+    unknown_notation,
+)
 from proofs.notation.meaning import (
     calls,
     groups,
@@ -115,7 +122,7 @@ def _solve(
             elif shapes.is_certain(ctx, error):
                 raise IllFormedError(error.text, error.span) from None
             elif not others:
-                failure = failure or UnreadableError(error.text, error.span)
+                failure = failure or ClashError(error.text, error.span)
         except UnreadableError as error:
             failure = failure or error
         except RecursionError:

@@ -22,24 +22,19 @@ def expect_array(ctx: Context, expr: Expr, matrix: bool = False, standing: Stand
 
 
 def expect_matrices(ctx: Context, factors: Sequence[Expr]) -> None:
-    """An undeclared A that multiplies an array is a matrix, and what follows a row or a matrix is an array."""
+    """What follows a row or a matrix is an array, and an undeclared A that multiplies an array is a matrix."""
     for left, right in pairwise(factors):
-        if (
-            left.shape.cols != 1
-            and stem(getattr(right, "name", "")) not in conventions.SCALARS
-            and (isinstance(right, Var) or is_op(right, Op.ENTRY, Op.ADD))
-        ):
+        name = stem(right.name) if isinstance(right, Var) else ""
+        if left.shape.cols == 1 or right.shape != SCALAR or name in conventions.SCALARS:
+            continue
+        if name in conventions.VARIABLES and (changes := _promotions(ctx, right, False, Standing.MENTIONED)):
+            raise Revision(*map(ctx.guess.with_letters, changes))
+        if name or is_op(right, Op.ENTRY, Op.ADD):
             expect_array(ctx, right, standing=Standing.MENTIONED)
     if any(factor.shape != SCALAR for factor in factors):
-        for factor in factors:
-            found = factor.children[0] if is_op(factor, Op.POW) else factor
-            if (
-                isinstance(found, Var)
-                and found.shape == SCALAR
-                and not found.random
-                and stem(found.name) in conventions.MATRICES
-            ):
-                expect_array(ctx, found, matrix=True, standing=Standing.MENTIONED)
+        for base in (factor.children[0] if is_op(factor, Op.POW) else factor for factor in factors):
+            if isinstance(base, Var) and not base.random and stem(base.name) in conventions.MATRICES:
+                expect_array(ctx, base, matrix=True, standing=Standing.MENTIONED)
 
 
 def _promotions(ctx: Context, expr: Expr, matrix: bool, standing: Standing) -> list[_Change]:

@@ -97,7 +97,7 @@ def _labelled(ctx: Context, node: Node, text: str) -> Expr:
     base = ctx.spelled(name_of(inner) or "")
     known = ctx.letters.get(base)
     if known and not known.family and is_vector(known.var) and base + FAMILY not in ctx.letters and stem(base) != "y":
-        ctx.introduce(base + FAMILY, Shape(known.var.shape.rows, ctx.unknown(base, "m")), family=True)
+        ctx.introduce(base + FAMILY, Shape(known.var.shape.rows, ctx.unknown(base + "^{(i)}")), family=True)
     return ctx.read(Node(Kind.SUB, "", (inner, upper.args[0]), node.span))
 
 

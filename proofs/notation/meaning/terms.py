@@ -224,38 +224,29 @@ def _differentiated(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Nod
     """`∇f(x)^T d` differentiates f alone. `∇_x x^T A x` differentiates the whole product."""
     head, following = factors[at], factors[at + 1]
     first, end = _factor(ctx, factors, at + 1)
-    if (
-        core(first).kind == Kind.CALL
-        and core(core(first).args[0]).kind == Kind.NAME
-        and not callees.is_prefix(core(first).args[0])
-    ):
-        whole = first.kind == Kind.CALL or (
-            first.kind == Kind.SUP and not is_transposing(first.args[1]) and first.args[1].kind != Kind.SIGNED
-        )
-        transposed = with_core(first, over(Kind.CALL, [head, core(first)]))
-        alone = over(Kind.CALL, [head, first]) if whole else transposed
-        explicit = head.kind == Kind.FRACTION or scripts(head)[1] is not None
-        chained = any(
-            each.text in ("·", "×", "'") or derivatives.is_derivative(ctx, each) or core(each).text == "∇"
-            for each in factors[end:]
-        )
-        if end == len(factors) or not explicit or chained or ctx.choose("operand", head) == whole:
-            return alone, end
-    elif callees.is_function(ctx, following) and end < len(factors):
-        return with_core(following, over(Kind.CALL, [head, core(following)])), end
-    elif end < len(factors) and HOLE in nodes(following) and is_group(factors[end], "()"):
+    if end < len(factors) and HOLE in nodes(following) and is_group(factors[end], "()"):
         return over(Kind.CALL, [head, over(Kind.CALL, [following, factors[end]])]), end + 1
-    elif end < len(factors):
-        # A second operator, or a `·`, starts a new factor: the chain rule is written so.
-        later = [
-            k
-            for k in range(end, len(factors))
-            if factors[k].text in ("·", "×")
-            or derivatives.is_derivative(ctx, factors[k])
-            or core(factors[k]).text == "∇"
-        ]
-        stop = later[0] if later else len(factors)
-        closed = following.kind == Kind.GROUP and following.text in ("()", "[]", "{}") and stop > end
-        stop = end if closed and ctx.choose("operand", head) else stop
-        return over(Kind.CALL, [head, joined(Kind.TERM, factors[at + 1 : stop])]), stop
-    return over(Kind.CALL, [head, joined(Kind.TERM, factors[at + 1 :])]), len(factors)
+    if end < len(factors) and core(first).kind != Kind.CALL and callees.is_function(ctx, following):
+        return over(Kind.CALL, [head, following]), end
+    # Another derivative starts a new factor: the chain rule is written so.
+    stop = next(
+        (k - is_operator(factors[k - 1]) for k in range(end, len(factors)) if _is_derivative(ctx, factors[k])),
+        len(factors),
+    )
+    product = over(Kind.CALL, [head, joined(Kind.TERM, factors[at + 1 : stop])]), stop
+    call = core(first).args[0] if core(first).kind == Kind.CALL else None
+    if call is None or core(call).kind != Kind.NAME or callees.is_prefix(call):
+        closed = stop > end and (is_group(following, "()", "[]", "{}") or factors[end].text in ("·", "×"))
+        return (over(Kind.CALL, [head, first]), end) if closed and ctx.choose("operand", head) else product
+    # A power is differentiated with the call. A transpose, an inverse or an index is of the derivative.
+    inside = first.kind == Kind.CALL or (
+        first.kind == Kind.SUP and not is_transposing(first.args[1]) and first.args[1].kind != Kind.SIGNED
+    )
+    alone = over(Kind.CALL, [head, first]) if inside else with_core(first, over(Kind.CALL, [head, core(first)]))
+    explicit = head.kind == Kind.FRACTION or scripts(head)[1] is not None
+    return product if stop > end and explicit and ctx.choose("operand", head) != inside else (alone, end)
+
+
+def _is_derivative(ctx: Context, factor: Node) -> bool:
+    primed = factor.text == "'" and callees.is_bare_function(ctx, core(factor))
+    return primed or core(factor).text == "∇" or derivatives.is_derivative(ctx, factor)
