@@ -11,7 +11,7 @@ from flint import fmpq
 from proofs.formula import Apply, Expr, Op
 from proofs.refuter.arithmetic import spectra
 from proofs.refuter.arithmetic.dice import Dice
-from proofs.refuter.arithmetic.matrices import Matrix, as_matrix, entries, entrywise, shaped, size_of
+from proofs.refuter.arithmetic.matrices import Matrix, Value, as_matrix, entries, entrywise, with_entry
 from proofs.refuter.arithmetic.roots import simple_fraction
 from proofs.refuter.arithmetic.scalars import ALLOWED, ball
 from proofs.refuter.arithmetic.truth import NoValueError
@@ -37,23 +37,17 @@ def _margin(link: Apply, builder: Builder, instance: Instance) -> float:
     return math.inf
 
 
-def _moved(instance: Instance, keys: Sequence[str], dice: Dice, length: float) -> dict[str, object]:
-    value = instance.frame[key := dice.pick(keys)]
-    data, k = list(entries(value)), dice.randrange(len(entries(value)))
-    factor = fmpq(round(64 * dice.gauss(0, length)) or 1, 64)
+def _moved(value: Value, dice: Dice, length: float) -> Value:
+    """The whole value stretched, or one entry shifted, and rounded so that the numbers stay short."""
+    factor, k = fmpq(round(64 * dice.gauss(0, length)) or 1, 64), dice.randrange(len(entries(value)))
     if dice.random() < 0.25:
-        data = [x * (1 + factor) for x in data]
-    else:
-        data[k] += factor * (abs(data[k]) if dice.random() < 0.5 else 1)
-    return {
-        key: shaped(
-            size_of(value),
-            [
-                simple_fraction(x, 1000) if x.height_bits() > 16 and 1e-2 < abs(float(ball(x))) < 1e9 else x
-                for x in data
-            ],
-        )
-    }
+        return entrywise(lambda x: _rounded(x * (1 + factor)), value)
+    x = entries(value)[k]
+    return with_entry(value, k, _rounded(x + factor * (abs(x) if dice.random() < 0.5 else 1)), mirrored=True)
+
+
+def _rounded(x: fmpq) -> fmpq:
+    return simple_fraction(x, 1000) if x.height_bits() > 16 and fmpq(1, 100) < abs(x) < 10**9 else x
 
 
 def climb(builder: Builder, conclusion: Expr, starts: Sequence[Instance]) -> Iterator[Instance]:
@@ -71,7 +65,8 @@ def climb(builder: Builder, conclusion: Expr, starts: Sequence[Instance]) -> Ite
                     keys = [key for key in instance.order if _is_movable(key, builder, instance)]
                     if not keys:
                         break
-                    other = builder.rebuild(instance, _moved(instance, keys, dice, length), dice)
+                    key = dice.pick(keys)
+                    other = builder.rebuild(instance, {key: _moved(instance.frame[key], dice, length)}, dice)
                     if other and (narrower := _margin(link, builder, other)) < margin:
                         instance, margin, length = other, narrower, min(2.0, length * 1.5)
                         if margin < 0:

@@ -143,7 +143,8 @@ def _shown(claim: Expr, link: Expr, setting: Setting, letters: dict[str, Letter]
         with suppress(NoValueError):
             if isinstance(value, Recurrence):
                 first = [k for k in value.terms if k >= 0][:MAX_TERMS_SHOWN]
-                shown.update({letter.name.replace("#1", str(k)): display.value(value.terms[k]) for k in first})
+                template = letter.name if "#1" in letter.name else letter.name + "(#1)"
+                shown.update({template.replace("#1", str(k)): display.value(value.terms[k]) for k in first})
             elif isinstance(letter, Call):
                 shown[letter.name.replace("#1", r"\bullet")] = display.function(value)
             elif type(value) is not Variate:

@@ -9,7 +9,7 @@ from flint import arb, fmpq
 
 from proofs.budget import OutOfBudgetError, limit
 from proofs.refuter.arithmetic.dice import Dice, Style
-from proofs.refuter.arithmetic.matrices import Matrix, Value, entries, shaped, size_of, zeros
+from proofs.refuter.arithmetic.matrices import Matrix, Value, entries, size_of, with_entry, zeros
 from proofs.refuter.arithmetic.roots import simple_fraction
 from proofs.refuter.arithmetic.scalars import Scalar
 from proofs.refuter.building.builder import Builder, Instance, Recipe
@@ -31,7 +31,7 @@ def _weight(x: Scalar) -> int:
 
 
 def _cost(value: Value) -> int:
-    if type(value) is StandIn:
+    if isinstance(value, StandIn):
         return 5 * len(value.family.degrees) + 20 * (not value.plain)
     if type(value) is Variate:
         if not all(isinstance(source, Atoms) for source in value.sources):
@@ -53,6 +53,7 @@ class Shrinker:
         self.builder, self.best, self.fails, self.dice = builder, instance, fails, Dice(5)
         self.counts = [key for key in builder.letters if key in builder.counts]
         self.least = self._key(instance)
+        self.constrained = {key for constraint in builder.constraints for key in constraint.letters}
 
     def _key(self, instance: Instance) -> tuple[int, int]:
         return sum(int(instance.frame[key].p) for key in self.counts), sum(map(_cost, instance.values.values()))
@@ -77,7 +78,7 @@ class Shrinker:
             if sizes not in tried:
                 tried.append(sizes)
                 any(self._offer(self.builder.build(Recipe((1,), style), self.dice, sizes)) for style in STYLES)
-        if any(type(value) in (Variate, StandIn) for value in self.best.values.values()):
+        if any(isinstance(value, Variate | StandIn) for value in self.best.values.values()):
             sizes = {key: self.best.frame[key] for key in self.counts}
             for style in (Style.BITS, Style.GRID) * 5:
                 self._offer(self.builder.build(Recipe((1,), style), self.dice, sizes))
@@ -92,7 +93,7 @@ class Shrinker:
         for k in range(len(entries(value)) if type(value) in (fmpq, Matrix) else 0):
             data = entries(self.best.frame[key])
             for x in _simpler(data[k]) if type(data[k]) is fmpq else ():
-                if self._try(key, shaped(size_of(value), [*data[:k], x, *data[k + 1 :]])):
+                if self._try(key, with_entry(self.best.frame[key], k, x, key in self.constrained)):
                     break
 
     def shrink(self, steps: int) -> Instance:

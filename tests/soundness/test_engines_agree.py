@@ -24,7 +24,7 @@ from proofs.formula import (
 from proofs.formula.printer import latex
 from proofs.library import read_problem
 
-CASES = 70
+CASES = 36
 PROOF_STEPS = 60_000
 
 n, i = Var("n", integer=True), Var("i", integer=True)

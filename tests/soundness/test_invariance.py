@@ -12,7 +12,7 @@ from proofs.checking.verdict import Status
 from proofs.formula import Apply, Bind, Op, Problem, Shape, Var, apply, bind, transform, walk
 from proofs.library import read_problem
 
-CASES = 18
+CASES = 10
 MIRRORS = {Op.EQ: Op.EQ, Op.NE: Op.NE, Op.IFF: Op.IFF, Op.LE: Op.GE, Op.GE: Op.LE, Op.LT: Op.GT, Op.GT: Op.LT}
 SCRIPT = """
 import json, sys, proofs

@@ -91,6 +91,15 @@ def zeros(size: Size) -> Value:
     return shaped(size, [ZERO] * count_of(size))
 
 
+def with_entry(value: Value, k: int, x: Scalar, mirrored: bool = False) -> Value:
+    """With entry k replaced; if `mirrored`, a symmetric matrix stays so."""
+    data = list(entries(value))
+    data[k] = x
+    if mirrored and type(value) is Matrix and value.rows == value.cols and value.data == value.transposed().data:
+        data[k % value.cols * value.cols + k // value.cols] = x
+    return shaped(size_of(value), data)
+
+
 def as_matrix(value: Value) -> Matrix:
     return value if type(value) is Matrix else Matrix(1, 1, [value])
 

@@ -10,7 +10,20 @@ from typing import TypeAlias
 from flint import acb, arb, fmpq
 
 from proofs.budget import OutOfBudgetError, spend
-from proofs.refuter.arithmetic.scalars import ONE, TOLERANCE, ZERO, Scalar, ball, bounded, divide, finite, is_zero, sign
+from proofs.refuter.arithmetic.scalars import (
+    ONE,
+    TOLERANCE,
+    TWO,
+    ZERO,
+    Scalar,
+    ball,
+    bounded,
+    centre,
+    divide,
+    finite,
+    is_zero,
+    sign,
+)
 from proofs.refuter.arithmetic.tails import Horizon, Tail
 from proofs.refuter.arithmetic.truth import DivergentError, NoValueError, UnknownError
 
@@ -97,12 +110,12 @@ def _is_regular(function: Integrand, end: Scalar) -> bool:
 def _trimmed(function: Integrand, end: Scalar, other: Scalar, inward: int) -> tuple[Scalar, Scalar]:
     """An end where quadrature can start, and the integral over what that leaves out."""
     if type(end) is float:
-        least = ZERO if type(other) is float else abs(ball(other)).upper().fmpq().ceil() * ONE
+        least = ZERO if type(other) is float else abs(centre(other)).ceil() * ONE
         start, rest = _remainder(lambda t: function(-inward * t), least, whole=False)
         return -inward * start, rest
     if _is_regular(function, end):
         return end, ZERO
-    least = ZERO if type(other) is float else (2 / abs(ball(other - end))).upper().fmpq().ceil() * ONE
+    least = ZERO if type(other) is float else abs(centre(divide(TWO, other - end))).ceil() * ONE
     start, rest = _remainder(lambda t: function(end + divide(ONE * inward, t)) * divide(ONE, t * t), least, whole=False)
     return end + inward / start, rest
 

@@ -276,6 +276,8 @@ def elementary(op: Op, x: Scalar) -> Scalar:
     if isinstance(x, Symbolic):
         return x.through(op)
     if op is Op.FLOOR:
+        if type(x) is not fmpq and not abs(x) < 2**PRECISION:  # writing it out might fill the memory
+            raise UnknownError
         whole = x.floor() if type(x) is fmpq else x.real.floor().unique_fmpz()
         if whole is None:
             raise UnknownError

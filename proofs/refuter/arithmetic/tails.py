@@ -119,7 +119,7 @@ class Horizon(NamedTuple):
 
     def made(self, terms: Iterable[Term]) -> Scalar:
         merged: list[Term] = []
-        for m, c in sorted(terms, key=lambda term: [-float(x) for x in term[0]]):
+        for m, c in sorted(terms, key=lambda term: [-float(arb(x)) if x else 0.0 for x in term[0]]):
             spend(6)
             if merged and merged[-1][0] == m:
                 merged[-1] = (m, merged[-1][1] + c)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from flint import fmpq
 
 from proofs.formula import Apply, Bind, Binder, Call, Expr, Num, Op, Var, meaning, walk
-from proofs.refuter.arithmetic.dice import Dice
+from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.arithmetic.matrices import Size, Value, entrywise
 from proofs.refuter.arithmetic.scalars import Scalar, bounded, integer
 from proofs.refuter.arithmetic.truth import UnknownError, confirmed
@@ -47,7 +47,7 @@ class Recurrence(StandIn):
     """The terms that the rule does not give are drawn."""
 
     def __init__(self, formula: Bind, term: Call, evaluator: Evaluator, frame: Frame, dice: Dice) -> None:
-        super().__init__(GENERAL, dice.getrandbits(30))
+        super().__init__(GENERAL, dice.getrandbits(30), plain=dice.style is Style.BITS)
         self.style, self.lead = dice.style, _lead(term, formula.var) or 0
         self.bound = evaluator.bound(formula, {**frame, Evaluator.function_key(term.name): self})
         self.rule = formula.body.children[1]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from proofs.refuter.arithmetic import matrices
 from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.arithmetic.duals import Dual, Step
-from proofs.refuter.arithmetic.matrices import Matrix, Size, Value, dot, entries, equal, shaped, size_of
+from proofs.refuter.arithmetic.matrices import Matrix, Size, Value, dot, entries, equal, shaped, size_of, with_entry
 from proofs.refuter.arithmetic.scalars import HALF, ONE, ZERO, Scalar, centre, compare, integer, is_zero
 from proofs.refuter.arithmetic.truth import FALSE, LIKELY, TRUE, Truth, UndefinedError, UnknownError, confirmed, every
 from proofs.refuter.meaning.frames import Bound, is_symbolic
@@ -77,7 +77,7 @@ def restricted(bound: Bound) -> tuple[Function, Value]:
     if not indices:
         return Function(bound.at, jumps), point
     data, k = entries(point), offset(matrices.as_matrix(point), indices)
-    return Function(lambda x: bound.at(shaped(size_of(point), [*data[:k], x, *data[k + 1 :]])), jumps), data[k]
+    return Function(lambda x: bound.at(with_entry(point, k, x)), jumps), data[k]
 
 
 def derivative(function: Function, point: Value) -> Value:

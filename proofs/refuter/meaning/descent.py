@@ -35,7 +35,7 @@ def _ends(domain: Set) -> tuple[float | None, float | None]:
     side = domain.side if isinstance(domain, Cube) else domain
     if not isinstance(side, Interval):
         return None, None
-    low, high = (None if type(end) is float else float(end) for end in (side.low, side.high))
+    low, high = (None if type(end) is float else float(ball(end)) for end in (side.low, side.high))
     return low, high
 
 
