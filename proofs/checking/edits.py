@@ -71,10 +71,26 @@ def edits(text: str, scope: Scope | None = None) -> Iterator[Edit]:
     except NotationError:
         return
     seen = {text}
-    for edit in sorted(editor.all(), key=editor.changes_the_question):
+    single = sorted(editor.all(), key=editor.changes_the_question)
+    for edit in _with_repeats(text, single):
         if (edited := edit.apply(text)) not in seen:
             seen.add(edited)
             yield edit
+
+
+def _with_repeats(text: str, single: list[Edit]) -> Iterator[Edit]:
+    """A slip is often made wherever the same piece stands, so the last of like edits is followed by all at once."""
+    alike: dict[tuple[str, ...], list[Edit]] = {}
+    for edit in single:
+        alike.setdefault(edit.before_and_after(text), []).append(edit)
+    together = {}
+    for group in alike.values():
+        changes = sorted({change for edit in group for change in edit.changes})
+        if len(changes) > len(group[0].changes) and all(a.end <= b.start for (a, _), (b, _) in pairwise(changes)):
+            part = Span(min(edit.part.start for edit in group), max(edit.part.end for edit in group))
+            together[group[-1]] = Edit(group[0].kind, tuple(changes), part)
+    for edit in single:
+        yield from (edit, together[edit]) if edit in together else (edit,)
 
 
 class _Editor:
@@ -98,6 +114,7 @@ class _Editor:
         yield from self._powers()
         yield from self._factors()
         yield from self._swaps(close=False)
+        yield from self._functions()
         yield from self._terms()
 
     def changes_the_question(self, edit: Edit) -> bool:
@@ -217,6 +234,11 @@ class _Editor:
         removed = [self._cut(Mistake.TRANSPOSE, node.args[0].span.end, node.span.end, node) for node in marked]
         added = [self._around(Mistake.TRANSPOSE, node, "", mark) for node in plain]
         yield from removed
+        for node in self._each(Kind.SUP):
+            is_inverse = node.args[1].kind == Kind.SIGNED and node.args[1].args[0].text == "1"
+            if (node in marked or is_inverse) and self._may_be_array(node):
+                script = Span(node.args[0].span.end, node.span.end)
+                yield Edit(Mistake.OTHER, ((script, mark if is_inverse else "^{-1}"),), node.span)
         yield from added
         for node, removal in zip(marked, removed, strict=True):
             for other, addition in zip(plain, added, strict=True):
@@ -307,14 +329,14 @@ class _Editor:
                 is_plain = all(other.kind != Kind.SYMBOL for other in term.args) and self._is_operand(factor)
                 if is_plain and core(factor).kind in (Kind.NAME, Kind.FRACTION, Kind.GROUP) and self._is_term(term):
                     yield self._cut(Mistake.FACTOR, *factor.span, term)
-        for letter in self._scalar_letters()[:4]:
+        for letter in list(dict.fromkeys([*self._counts(), *self._scalar_letters()]))[:5]:
             for term in outer:
                 first = parts_of(term, Kind.TERM)[0]
                 if first.kind == Kind.NUMBER:
                     yield Edit(Mistake.FACTOR, ((Span(first.span.end, first.span.end), letter),), term.span)
                 else:
                     yield self._around(Mistake.FACTOR, term, letter + " ")
-                if self._parent(term).kind == Kind.CHAIN:
+                if self._parent(term).kind == Kind.CHAIN or letter in self._counts():
                     yield self._around(Mistake.FACTOR, term, rf"\frac{{1}}{{{letter}}}")
 
     def _swaps(self, close: bool) -> Iterator[Edit]:
@@ -335,13 +357,23 @@ class _Editor:
                 if is_function or (len(shapes) > 1 and self.scope.knows(name)):
                     continue
                 yield self._put(Mistake.WRONG_SYMBOL, node, spelling)
-                if close and len(same) > 1:
-                    spans = sorted(each.span for each in same)
-                    yield Edit(
-                        Mistake.WRONG_SYMBOL,
-                        tuple((span, spelling) for span in spans),
-                        Span(spans[0].start, spans[-1].end),
-                    )
+
+    def _functions(self) -> Iterator[Edit]:
+        """A function that should have gone, and a count that should have come out of a product."""
+        for term in self._each(Kind.TERM):
+            for name, argument in pairwise(term.args):
+                if name.kind == Kind.WORD and name.text in ("log", "ln", "exp"):
+                    part = Span(name.span.start, argument.span.end)
+                    yield Edit(Mistake.OTHER, ((Span(name.span.start, argument.span.start), ""),), part)
+        for count in self._counts():
+            for node in self._factors_of_terms():
+                if node.kind in (Kind.NAME, Kind.GROUP) and node.text != count and self._is_operand(node):
+                    yield self._around(Mistake.OTHER, node, "", f"^{count}")
+
+    def _counts(self) -> list[str]:
+        """The letters that end a sum or a product."""
+        ends = (node.args[1] for node in self._each(Kind.SUP) if core(node).kind == Kind.BIG)
+        return list(dict.fromkeys(self._of(end) for end in ends if end.kind == Kind.NAME))[:2]
 
     def _terms(self) -> Iterator[Edit]:
         for node in self._each(Kind.SUM):

@@ -15,7 +15,7 @@ from proofs.formula.printer import latex
 from proofs.language import Text
 from proofs.notation import NotationError, Reading, Scope, read
 
-MAX_EDITS = 160
+MAX_EDITS = 240
 MAX_DECISIONS = 3
 STEPS = 2_000_000  # for a search that looks for rivals
 QUICK_STEPS = 200_000

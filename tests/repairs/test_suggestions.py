@@ -33,6 +33,10 @@ def repair(claim, given=GIVEN, **options):
         (r"\nabla_\beta \lambda \|\beta\|^2", r"2\beta", r"2\lambda\beta", "factor"),
         (r"\nabla_\beta^2 \|X\beta\|^2", r"2XX^T", r"2X^TX", "transpose"),
         (r"\beta^\top \beta", r"\|\beta\|_2", r"\|\beta\|_2^2", "other"),
+        (r"A^{-1} A \beta", r"A^\top A A^{-1} A \beta", r"A^{-1} A A^{-1} A \beta", "other"),
+        (r"\log(\lambda e^a)", r"\log \lambda + \exp a", r"\log \lambda + a", "other"),
+        (r"\prod_{i=1}^n \lambda y_i", r"\lambda \prod_{i=1}^n y_i", r"\lambda^n \prod_{i=1}^n y_i", "other"),
+        ("(a + 1)^2", "b^2 + 2b + 1", "a^2 + 2a + 1", "wrong-symbol"),
         ("(a - b)^2", "a^2 + b^2", "a^2 + b^2 - 2ab", "missing-term"),
         ("(a + b)(a - b)", "a^2 - b^2 + ab", "a^2 - b^2", "extra-term"),
     ],
@@ -40,7 +44,7 @@ def repair(claim, given=GIVEN, **options):
 def test_a_slip_is_mended_in_the_authors_own_text(left, wrong, right, kind):
     found = repair(f"{left} = {wrong}")
     assert (found.claim, found.edit.kind) == (f"{left} = {right}", kind)
-    assert found.verdict.status == "proved"
+    assert found.verdict.status.passed
 
 
 def test_a_bound_is_turned_round_and_never_called_unique():
