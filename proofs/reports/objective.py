@@ -105,7 +105,7 @@ class _Handout:
         self.written = (self.objective.function, *self.objective.facts.hypotheses)
         self.name = new_letter(SCALAR, *self.written, letters=("f", "F", "g", r"\Phi")).name
         var, index = self.objective.var, self.objective.index
-        self.point, self.moving = var.name, var if index is None else apply(Op.ENTRY, var, index)
+        self.point, self.moving = self.latex(var), var if index is None else apply(Op.ENTRY, var, index)
 
     def say(self, en: str, fr: str) -> str:
         return Text(en, fr).say(self.lang)

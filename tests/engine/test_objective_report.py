@@ -31,6 +31,8 @@ def fields(objective, wrt, given):
         (r"\sum_{i=1}^n \|x_i - v\|^2", "v", [r"x_i \in \mathbb{R}^p", POINTS[1]],
          {"minimiser": r"\frac1n \sum_{i=1}^n x_i"}),
         (r"\operatorname{tr}(SK) - \log\det K", "K", MATRICES, {"gradient": "S - K^{-1}", "minimiser": "S^{-1}"}),
+        (r"n\log\sigma + \frac{1}{2\sigma^2}\sum_{i=1}^n x_i^2", r"\sigma^2", [*SAMPLE[:2], r"\sigma > 0"],
+         {"gradient": r"\frac{n}{2\sigma^2} - \frac{\|x\|^2}{2\sigma^4}", "minimiser": r"\|x\|^2 / n"}),
         (r"n\log\theta - \theta\sum_{i=1}^n x_i", r"\theta", SAMPLE, {"maximiser": r"n / \sum_{i=1}^n x_i"}),
     ],
 )  # fmt: skip
@@ -69,6 +71,10 @@ def test_a_kinked_objective_has_a_subdifferential_and_no_gradient():
 
 def test_a_minimiser_shows_what_it_needs():
     assert r"X^\top X \succ 0" in fields(r"\|y - X\beta\|^2", r"\beta", MODEL)["conditions"]["minimiser"]
+
+
+def test_a_box_must_not_be_empty():
+    assert fields("(t - v)^2", "t", [r"a \leq t \leq b"])["conditions"]["minimiser"] == [r"a \leq b"]
 
 
 def test_a_non_convex_objective_is_said_to_be_so():

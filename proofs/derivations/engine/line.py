@@ -7,7 +7,7 @@ from typing import NamedTuple
 import sympy
 
 from proofs.derivations.engine.algebra import Algebra
-from proofs.derivations.engine.facts import NoClosedFormError
+from proofs.derivations.engine.facts import Facts, NoClosedFormError
 from proofs.derivations.engine.functions import Absolute, Larger, Scalar, Sign, Smaller, positive_part
 from proofs.derivations.engine.pieces import Piece, pieces, sign_of
 from proofs.derivations.engine.shorten import expanded, shortest
@@ -48,9 +48,12 @@ class Segment(NamedTuple):
 class Line:
     """The function falls and then rises, as a convex one does: its minimiser is where `slope` changes sign."""
 
-    def __init__(self, algebra: Algebra, slope: Scalar, t: Scalar, segment: Segment) -> None:
+    def __init__(self, algebra: Algebra, slope: Scalar, t: Scalar, segment: Segment, known: Facts) -> None:
+        """`known` leaves out the bounds on the variable, which would hide the need for low ≤ high."""
+        self.known = known
         self.algebra, self.t, self.segment = algebra, t, segment
         self.conditions: list[Expr] = []
+        self.bends: list[Scalar] = []  # second derivatives at a root, of which the sign is not known
         try:
             self.pieces = pieces(algebra, slope, t, segment.low, segment.high)
         except NoClosedFormError:  # The bounds may lie on either side of a kink: solve without them, then clip.
@@ -61,7 +64,7 @@ class Line:
         condition = comparison(self.algebra, op, value)
         if condition == FALSE:
             raise NoClosedFormError(UNATTAINED)
-        if condition != TRUE and not self.algebra.facts.assuming(*self.conditions).imply(condition):
+        if condition != TRUE and not self.known.assuming(*self.conditions).imply(condition):
             self.conditions.append(condition)
 
     def _root(self, piece: Piece) -> Scalar:
@@ -82,8 +85,11 @@ class Line:
             found = [root for root in found if not self._is_outside(root, piece)]
         if len(found) != 1:
             raise NoClosedFormError(Text("there are several critical points", "il y a plusieurs points critiques"))
-        if sign_of(self.algebra, shortest(curvature.subs(self.t, found[0]))) == -1:
+        bend = shortest(curvature.subs(self.t, found[0]))
+        if (sign := sign_of(self.algebra, bend)) == -1:
             raise NoClosedFormError(UNATTAINED)
+        if sign is None and len(self.pieces) == 1 and sign_of(self.algebra, shortest(piece.value.diff(self.t))) is None:
+            self.bends.append(bend)
         return shortest(found[0])
 
     def _is_outside(self, root: Scalar, piece: Piece) -> bool:
@@ -200,4 +206,6 @@ class Line:
                     self._require(Op.NE, denominator)
         else:
             formula = apply(Op.CASES, *(part for case in cases for part in case))
+        for bend in self.bends:
+            self._require(Op.GT, bend)
         return Solution(formula, cases, tuple(self.conditions))

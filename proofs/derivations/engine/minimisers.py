@@ -117,7 +117,7 @@ class _Problem:
         segment = self.segment(algebra, self.var, index)
         if segment is None or any(letter != t for letter in algebra.letters(slope, self.var)):
             return None
-        return Line(algebra, slope, t, segment).solution()
+        return Line(algebra, slope, t, segment, self.known).solution()
 
     def scalar(self) -> Solution | None:
         found = []
@@ -262,7 +262,7 @@ class _Problem:
             return None
         reach = algebra.symbol(light.tidy(apply(Op.NORM, direction, num(2))))
         segment = segment._replace(low=sympy.S.Zero, has_low=True) if segment.low.is_infinite else segment
-        line = Line(algebra, expanded(rate * t) - algebra.scalar(scale_tree) * reach, t, segment)
+        line = Line(algebra, expanded(rate * t) - algebra.scalar(scale_tree) * reach, t, segment, self.known)
         if (radius := line.compact()) is None:
             return None
         factor = _divided(radius, reach)

@@ -7,6 +7,7 @@ from functools import cached_property
 from proofs.budget import at_most
 from proofs.derivations.engine.facts import Facts, NoClosedFormError, conjuncts, is_op, zero
 from proofs.derivations.engine.solving import solve
+from proofs.derivations.engine.tidying import opened, tidy
 from proofs.formula import (
     SCALAR,
     Apply,
@@ -14,6 +15,7 @@ from proofs.formula import (
     Binder,
     Call,
     Expr,
+    Num,
     Op,
     Sort,
     Span,
@@ -23,6 +25,7 @@ from proofs.formula import (
     meaning,
     named,
     num,
+    substitute,
     transform,
     unfold,
     walk,
@@ -48,6 +51,7 @@ class Objective:
     facts: Facts
     scope: Scope
     index: Expr | None = None
+    spelling: Expr | None = None  # σ², where that is the variable
 
     def latex(self, formula: Expr) -> str:
         """With the members of a family written as the user did: X_i, which the printer would make a column of X."""
@@ -56,7 +60,7 @@ class Objective:
             match node:
                 case Apply(Op.COLUMN, (Var(name) as whole, index)) if whole in self.families and "_" not in name:
                     return named(name + "_{#1}", [index], node)
-            return node
+            return self.spelling if node == self.var and self.spelling else node
 
         return latex(transform(formula, spelt))
 
@@ -79,7 +83,15 @@ def read_objective(text: str, wrt: str, given: Sequence[str] = ()) -> Objective:
     reading = read(text, scope, _without_name(parse(text, scope)))
     function, hypotheses = reading.formula, reading.problem().hypotheses
     target = read(wrt, reading.scope)
-    var, index = _variable(target.formula, wrt)
+    variable, spelling = target.formula, None
+    match variable:
+        case Apply(Op.POW, (Var(name) as root, Num(2))) if root.shape == SCALAR and root in function.free:
+            variable, spelling = Var(f"{{{name}^2}}"), variable
+            hypotheses = (*Facts(hypotheses).without(root).hypotheses, apply(Op.GT, variable, num(0)))
+            function = transform(opened(function, root), lambda node: variable if node == spelling else node)
+            if root in function.free:
+                function = tidy(substitute(function, {root: apply(Op.SQRT, variable)}), Facts(hypotheses))
+    var, index = _variable(variable, wrt)
     match meaning(function):
         case Bind(binder, own, domain, where, body) if binder in _LOWEST + _HIGHEST and own.name == var.name:
             function, var = body, own
@@ -90,7 +102,7 @@ def read_objective(text: str, wrt: str, given: Sequence[str] = ()) -> Objective:
     with at_most(DOMAIN_STEPS):
         for condition in _domain(unfold(function), var, facts):
             facts = facts if facts.imply(condition) else facts.assuming(condition)
-    return Objective(function, var, facts.naming(function), target.scope, index)
+    return Objective(function, var, facts.naming(function), target.scope, index, spelling)
 
 
 def _without_name(node: Node) -> Node:
