@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from proofs.checking.links import Judge, Link, Ruling
+from proofs.checking.judge import Judge
+from proofs.checking.links import Link, Ruling
 from proofs.checking.trials import is_random, unknowns
 from proofs.documents.chains import Chain
 from proofs.documents.heads import syntax
@@ -74,6 +75,10 @@ def _broken_row(judge: Judge, link: Link, chain: Chain, index: int, before: Ruli
         return None
     if trial.reading is None or not unknowns(trial.reading.formula) <= unknowns(skipping.trial.reading.formula):
         return None
-    if skipping.trial.setting.premises or is_random(trial.reading.formula) or judge.excuse(before.claim.text, trial):
+    if (
+        skipping.trial.setting.premises
+        or is_random(trial.reading.formula)
+        or judge.prosecutor.excuse(before.claim.text, trial)
+    ):
         return None
-    return judge.convict(replace(link, chain=chain.link(index - 1), anchored=True), trial), skipping
+    return judge.prosecutor.convict(replace(link, chain=chain.link(index - 1), anchored=True), trial), skipping

@@ -12,6 +12,7 @@ from proofs.documents.census import Census
 from proofs.documents.heads import stem_of
 from proofs.formula import Apply, Bind, Binder, Call, Expr, Named, Op, unfold, walk
 from proofs.formula.operators import RELATIONS
+from proofs.notation import Reading
 from proofs.notation.names import FAMILY, without_font
 
 _CALCULUS = (Binder.DERIVATIVE, Binder.INTEGRAL, Binder.LIMIT, Binder.SUBDIFFERENTIAL)
@@ -61,15 +62,19 @@ def is_hollow(repaired: Expr, written: Expr | None) -> bool:
 def is_sharp(repair: Repair, written: Expr, repaired: Expr) -> bool:
     """Many small changes make an inequality true by weakening it. Turning it round, or mending a product, does not."""
     directions = {each.op in (Op.LT, Op.LE) for each in (written, repaired) if isinstance(each, Apply)}
-    return len(directions) == 2 or (repair.edit is not None and repair.edit.kind in (Mistake.ORDER, Mistake.TRANSPOSE))
+    return len(directions) == 2 or mends_a_product(repair)
+
+
+def mends_a_product(repair: Repair) -> bool:
+    return repair.edit is not None and repair.edit.kind in (Mistake.ORDER, Mistake.TRANSPOSE)
 
 
 def _cancellations(formula: Expr) -> int:
     count = 0
     for node in _written(formula):
         match node:
-            case Apply(Op.ADD, terms):
-                count += sum(isinstance(term, Apply) and term.op == Op.NEG and term.args[0] in terms for term in terms)
+            case Apply(Op.ADD, (first, Apply(Op.NEG, (second,)))) | Apply(Op.ADD, (Apply(Op.NEG, (first,)), second)):
+                count += first == second
             case Apply(Op.DIV, (top, bottom)):
                 count += top == bottom
     return count
@@ -79,6 +84,10 @@ def _written(formula: Expr) -> list[Expr]:
     """The nodes that the author wrote, without those inside definitions."""
     parts = formula.args if isinstance(formula, Named) else formula.children
     return [formula, *(node for part in parts for node in _written(part))]
+
+
+def _functions(formula: Expr) -> int:
+    return sum(isinstance(node, Named | Call) and bool(node.args) for node in _written(formula))
 
 
 def _letters(formula: Expr) -> set[str]:
@@ -91,6 +100,8 @@ def accounts_for_letters(repair: Repair, written: Expr, repaired: Expr, census: 
     removed = before - after
     if repair.edit is None or repair.edit.kind != Mistake.WRONG_SYMBOL:
         return removed <= stated
+    if _functions(written) != _functions(repaired):
+        return False
     if all(census.count(name) <= 1 for name in removed) and removed:
         return not any(without_font(old).lower() == without_font(new).lower() for old in removed for new in after)
     # Under an expectation, one random variable stands for another of the same law.
@@ -109,3 +120,26 @@ def accounts_for_letters(repair: Repair, written: Expr, repaired: Expr, census: 
 def defined_names(formula: Expr) -> set[str]:
     """The names of the definitions that a formula uses, directly or not."""
     return {re.sub(r"_\{#.*|\(#.*", "", node.template) for node in walk(formula) if isinstance(node, Named)}
+
+
+def _one_sided(reading: Reading) -> list[frozenset[str]]:
+    """For each side, the undeclared letters and functions that the other lacks."""
+    left, right = map(unknowns, sides(reading.formula) or (reading.formula, reading.formula))
+    return [(left - right) & reading.undeclared, (right - left) & reading.undeclared]
+
+
+def is_within_reach(reading: Reading) -> bool:
+    """Whether one token could make an identity of it. The search for that token is what costs most."""
+    left, right = _one_sided(reading)
+    functions = {node.name for node in walk(reading.formula) if isinstance(node, Call)}
+    return min(len(left), len(right)) < 2 and len(right) < 3 and len(functions & (left | right)) != 1
+
+
+def missing(reading: Reading | None) -> tuple[str, ...]:
+    """The symbols that a step may be waiting for: a function that is only named, or the letters of its poorer side."""
+    if reading is None:
+        return ()
+    left, right = _one_sided(reading)
+    functions = {node.name for node in walk(reading.formula) if isinstance(node, Call)}
+    fewer = min(left, right, key=lambda names: (not names, len(names)))
+    return tuple(sorted(name.replace("#1", "i") for name in functions & (left | right) or fewer))

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from proofs.checking.announcements import Announcement
 from proofs.checking.chains import mended, rule_on_links
 from proofs.checking.claims import guarded
 from proofs.checking.gaps import Case, missed_case, undefined_points
-from proofs.checking.links import Judge, Link, Ruling, assumed
+from proofs.checking.judge import Judge
+from proofs.checking.links import Link, Ruling, assumed
 from proofs.checking.steps import Gap, Step
 from proofs.checking.trials import Court, unknowns
 from proofs.checking.verdict import Status, Verdict
@@ -16,13 +18,14 @@ from proofs.documents.chains import Chain, Relation
 from proofs.documents.context import Context, Given, Use
 from proofs.documents.cues import Mood
 from proofs.documents.descriptions import OPTIMUM
-from proofs.documents.heads import head, is_condition, is_derivative, is_space, is_zero, names, stem_of, stems
+from proofs.documents.heads import head, is_derivative, is_space, is_zero, names, stem_of, stems
 from proofs.documents.narrative import Event, Remark, Statement
-from proofs.documents.outline import DOCUMENT, ITEM, PARAGRAPH, SENTENCE, Boundary, Part
-from proofs.documents.purposes import INTRODUCING, Purpose, purpose_of
+from proofs.documents.outline import BLOCK, DOCUMENT, ITEM, PARAGRAPH, SENTENCE, Boundary, Part
+from proofs.documents.purposes import INTRODUCING, Purpose, named, purpose_of
 from proofs.documents.roles import Question, Role
 from proofs.documents.sheets import Sheet
 from proofs.documents.sources.places import Traced
+from proofs.formula import Call, walk
 from proofs.language import Text
 from proofs.notation import NotationError, read
 from proofs.notation.syntax import core
@@ -53,6 +56,7 @@ class Reader:
         self.cases: list[Case] = []
         self.complete = False  # whether the prose of this question covers the other cases
         self.absurd = False  # whether the last sentence reached a contradiction
+        self.announced: list[Announcement] = []
         self._recall(Question())
 
     def take(self, event: Event, following: Event | None) -> None:
@@ -62,9 +66,10 @@ class Reader:
             case Remark():
                 self._hear(event)
             case Statement():
-                self._read(event, leads=isinstance(following, Statement) and bool(following.arrow))
+                self._read(event, leads=following.arrow if isinstance(following, Statement) else "")
 
     def finish(self) -> None:
+        self._close_proof()
         self._close_question()
 
     # Parts
@@ -77,6 +82,8 @@ class Reader:
             self.open = []
         if boundary.ends < PARAGRAPH and not self._is_next_case(boundary):
             self._close_question()
+        if boundary.ends <= BLOCK and (self.part.part == Part.PROOF or boundary.part == Part.THEOREM):
+            self._close_proof()
         self.context.cross(boundary)
         if boundary.part == Part.TEXT:
             return
@@ -89,6 +96,18 @@ class Reader:
     def _is_next_case(self, boundary: Boundary) -> bool:
         """Cases are often numbered items within their question."""
         return boundary.part == Part.QUESTION and "." in boundary.question.number
+
+    def _close_proof(self) -> None:
+        for each in self.announced:
+            if each.ruling:
+                self.steps[each.step] = replace(
+                    self.steps[each.step],
+                    claim=each.ruling.claim,
+                    role=Role.CLAIM,
+                    verdict=each.ruling.verdict,
+                    missing=(),
+                )
+        self.announced = []
 
     def _close_question(self) -> None:
         if len(self.cases) > 1 and not self.complete and self.steps:
@@ -137,14 +156,15 @@ class Reader:
 
     # Statements
 
-    def _read(self, statement: Statement, leads: bool) -> None:
+    def _read(self, statement: Statement, leads: str) -> None:
         chain = statement.chain
         if statement.directive:
             for index in range(len(chain.relations)):
                 self._note(chain, index, Ruling(_MARKED[statement.directive], chain.link(index).text))
             return
         statement = replace(statement, chain=(chain := self._declared(statement)))
-        purpose = purpose_of(statement, self.context.scope, self.used | self.context.stated(), leads)
+        purpose = purpose_of(statement, self.context.scope, self.used | self.context.stated(), bool(leads))
+        noted = len(self.steps)
         link = Link(chain, statement, first=statement.origin is None, leads=leads, after=self.result)
         match purpose:
             case Purpose.DECLARATION:
@@ -166,6 +186,14 @@ class Reader:
                 self._naming(link, purpose)
             case Purpose.CLAIM:
                 self._claim(link)
+        if (
+            self.part.part == Part.THEOREM
+            and statement.mood not in (*INTRODUCING, Mood.IF)
+            and len(self.steps) == noted + 1
+        ):
+            undecided = self.steps[-1].status in (Status.ASSUMED, Status.UNCHECKED) and not statement.warned
+            if undecided and [each.symbol for each in chain.relations] == ["="]:
+                self.announced.append(Announcement(noted, chain))
         if chain.relations and purpose != Purpose.DECLARATION and not statement.spoken:
             self.used.update(*(names(side.text) for side in chain.sides))
             self.previous = chain.link(len(chain.relations) - 1)
@@ -211,12 +239,13 @@ class Reader:
         failures = []
         for claim in claims:
             given = replace(self._given(claim.text, Use.DEFINITION, stated), name=found.name, announced=announced)
+            given = replace(given, level=PARAGRAPH) if self._in_case() and statement.mood == Mood.THEN else given
             if (failure := self._add(given)) is None:
                 self._look_for_undefined(claim.sides[1], stated)
                 return assumed(Role.DEFINITION, claim.text)
             failures.append(failure)
         self.context.forget(found.name, found.form)
-        ruling = self.judge.meaningless_definition(Link(claims[0], statement), failures[0])
+        ruling = self.judge.prosecutor.meaningless_definition(Link(claims[0], statement), failures[0])
         if ruling.repair:
             self._add(replace(given, text=ruling.repair.claim))
         return ruling
@@ -225,7 +254,7 @@ class Reader:
         """`name = …` is a claim if it can be confirmed or faulted as one, and otherwise gives the name its meaning."""
         chain, statement = link.chain, link.statement
         first = replace(link, chain=chain.link(0), last=len(chain.relations) == 1)
-        found = head(chain.sides[0].text, chain.sides[1].text)
+        found = named(chain.sides[0].text, chain.sides[1].text, self.context.scope)
         assert found is not None
         if purpose == Purpose.NEW_NAME:
             earlier = (*self.context.results[-3:], *(each for each in self.context.lapsed[-3:] if each.name))
@@ -244,6 +273,10 @@ class Reader:
         statement, chain = link.statement, link.chain
         if statement.mood == Mood.IF and self.drawn:
             self._end_case()
+        if link.leads == "⇔" and len(chain.relations) == 1 and not statement.arrow:
+            # It is neither claimed nor supposed: the step is the equivalence.
+            self.result = None
+            return
         equivalence = self._equivalence(link)
         rulings = rule_on_links(self.judge, link, start=int(equivalence is not None))
         rulings = [(0, equivalence), *rulings] if equivalence else rulings
@@ -265,10 +298,11 @@ class Reader:
         both = Chain((self.previous.text, right), (Relation.plain("⇔", right.region()),))
         self.context.withdraw(given for given in self.context.results if given.text == self.previous.text.text)
         ruling = self.judge.rule(replace(link, chain=both, first=False, last=False), accuse=False)
-        self.context.add(self._given(self.previous.text, Use.RESULT))
         if ruling.status.passed:
             return replace(ruling, role=Role.EQUATION)
-        forward = self.judge.rule(replace(link, chain=link.chain.link(0), after=self.context.results[-1]))
+        self.context.add(premise := self._given(self.previous.text, Use.RESULT))
+        forward = self.judge.rule(replace(link, chain=link.chain.link(0), after=premise))
+        self.context.withdraw([premise])
         if not forward.status.passed:
             return forward
         why = Text(
@@ -278,9 +312,7 @@ class Reader:
 
     def _starts_case(self, link: Link, ruling: Ruling) -> bool:
         """A short statement that nothing leads to, and that does not hold by itself, is a condition whatever the words."""
-        unled = link.statement.mood in (Mood.PLAIN, Mood.SINCE) and not link.statement.arrow and not link.leads
-        bounds = link.relation != "=" or is_zero(link.chain.sides[1].text)
-        if not (unled and bounds and is_condition(link.chain) and ruling.trial and ruling.trial.refuted):
+        if not (link.is_aside and ruling.trial and ruling.trial.refuted):
             return False
         if link.statement.mood == Mood.PLAIN and self.drawn:
             self._end_case()
@@ -292,7 +324,8 @@ class Reader:
         for index, ruling in rulings:
             if not ruling.status.passed and not ruling.status.flagged:
                 ruling = self._suppose(replace(link.statement, chain=chain.link(index)))
-            self._note(chain, index, ruling)
+            if not link.statement.spoken:
+                self._note(chain, index, ruling)
 
     def _suppose(self, statement: Statement, stated: bool = False) -> Ruling:
         text = self._with_optimum(statement.chain).text
@@ -301,7 +334,7 @@ class Reader:
             self._end_case()
         given = self._given(text, Use.HYPOTHESIS, stated)
         given = replace(given, level=(SENTENCE if statement.after else PARAGRAPH) if case else given.level)
-        given = replace(given, supposed=statement.mood == Mood.SUPPOSE)
+        given = replace(given, supposed=statement.mood in (Mood.SUPPOSE, Mood.IF) and not statement.spoken)
         scope = self.context.scope
         if case and statement.chain.relations:
             self.cases.append(Case(text.text, text.region(), scope))
@@ -326,8 +359,13 @@ class Reader:
             return chain
         return Chain((chain.sides[0], Traced.standing_for(problems.pop(), chain.region)), chain.relations)
 
+    def _in_case(self) -> bool:
+        """Whether a condition is open, other than one that only names a domain."""
+        return any(r"\in" not in each.text for each in self.open)
+
     def _end_case(self) -> None:
         self.context.lapse(given for given in (*self.context.givens, *self.context.results) if given.level >= PARAGRAPH)
+        self.context.withdraw(given for given in self.context.givens if given.level >= PARAGRAPH)
         self.open, self.drawn = [], False
 
     def _conclude(self, link: Link, rulings: list[tuple[int, Ruling]]) -> None:
@@ -355,6 +393,8 @@ class Reader:
         value = mended(chain.link(last_index), last) or chain.sides[-1]
         start = (link.statement.origin or chain).sides[0]
         if all(each.symbol in ("=", ":=") for each in chain.relations) and not is_zero(value.text):
+            for announcement in self.announced if self.part.part == Part.PROOF and not self.open else ():
+                announcement.compare(self.judge, Chain((start, value), chain.relations[:1]), last)
             if is_derivative(start.text):
                 self._remember(value + " = 0", Use.ZERO)
             elif len(rulings) > 1 and rulings[0][0] == 0 and self._is_kept(link, rulings[0][1]):
@@ -374,18 +414,21 @@ class Reader:
         trial = ruling.trial
         if trial is None or trial.reading is None or ruling.status.flagged:
             return False
+        if link.statement.arrow == "⇔" and link.first:
+            return link.relation == "="
         if ruling.status.passed:
-            return bool(trial.setting.premises) or link.statement.arrow == "⇔"
-        return not (link.computing and trial.refuted and not ruling.missing)
+            return bool(trial.setting.premises)
+        # No instance can be built for an equation on an arbitrary function.
+        abstract = any(isinstance(node, Call) for node in walk(trial.reading.formula))
+        return not abstract and not (link.computing and trial.refuted and not ruling.missing)
 
     def _remember(self, text: Traced, use: Use) -> None:
         given = self._given(text, use)
         found = head(*text.text.partition("=")[::2]) if use == Use.RESULT else None
-        conditional = any(r"\in" not in each.text for each in self.open)
         self.result = replace(
             given,
             name=found.name if found and not found.parameters else "",
-            level=PARAGRAPH if conditional else given.level,
+            level=PARAGRAPH if self._in_case() else given.level,
             announced=self.part.part == Part.THEOREM,
         )
         self.context.add(self.result)

@@ -45,10 +45,11 @@ class Setting:
     premises: tuple[Given, ...] = ()
     light: bool = False
     granted: tuple[Expr, ...] = ()
+    opaque: bool = True  # whether an undefined density or derivative is read as an unknown
 
     @cached_property
     def scope(self) -> Scope:
-        scope = replace(self.base, row_gradients=True)
+        scope = replace(self.base, row_gradients=True, opaque=self.opaque)
         for premise in self.premises:
             try:
                 scope = assume(premise.text, scope, role="hypothesis")
@@ -66,6 +67,11 @@ class Setting:
         if not is_random(claim):
             hypotheses, presumed = _on_values(hypotheses), _on_values(presumed)
         return _pointwise(Problem(claim, _about(claim, hypotheses, self.light), _about(claim, presumed, light=False)))
+
+
+def _fair(found: list[Reading]) -> list[Reading]:
+    """What is transposed or measured in the likeliest reading is no number in another."""
+    return [each for each in found if each.guessed >= found[0].guessed][:MOST_READINGS]
 
 
 def unknowns(formula: Expr) -> frozenset[str]:
@@ -185,7 +191,7 @@ class Court:
 
         def work() -> Verdict:
             spend(20 * len(text))
-            found.extend(readings(text, setting.scope)[:MOST_READINGS])
+            found.extend(_fair(readings(text, setting.scope)))
             for reading in found:
                 verdicts.append(self.decide(setting.pose(reading)))
                 if verdicts[-1].status != Status.REFUTED:
@@ -213,6 +219,20 @@ class Court:
     def fully(self, text: str, plain: Trial) -> Trial:
         """Under all the hypotheses in force."""
         return plain if plain.reading is None else self.attempt(text, replace(plain.setting, light=False))
+
+    def without_supposition(self, text: str, full: Trial) -> Trial | None:
+        """Under all the hypotheses but the last one that was supposed, perhaps to be contradicted."""
+        supposed = [given.text for given in self.context.givens if given.supposed and not given.stated][-1:]
+        scope = full.setting.base
+        facts = tuple(fact for fact in scope.facts if fact.source not in supposed)
+        return self.attempt(text, Setting(replace(scope, facts=facts))) if supposed else None
+
+    def error_in(self, text: str, setting: Setting) -> NotationError | None:
+        try:
+            read(text, setting.scope)
+        except NotationError as error:
+            return error
+        return None
 
     def from_results(self, text: str, full: Trial, solving: bool, computing: bool) -> Trial | None:
         """Under the equations and statements before it, if any are about its letters.

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from proofs.documents.heads import names, stems
-from proofs.documents.outline import SLIDE, Boundary, Part
+from proofs.documents.outline import PARAGRAPH, SLIDE, Boundary, Part
 from proofs.documents.sources.places import Region
 from proofs.formula import SCALAR
 from proofs.library import scope_of
@@ -181,7 +181,7 @@ class Context:
         if boundary.part == Part.PROOF:
             self.withdraw(given for given in (*self.givens, *self.results) if given.announced)
         self.lapse([*ended, *(given for given in self.results if given.level >= boundary.ends)])
-        self.withdraw(given for given in ended if given in self._shadows)
+        self.withdraw(given for given in ended if given in self._shadows or given.level >= PARAGRAPH)
         self.stale.update(ended)
         if boundary.part != Part.TEXT and boundary.ends not in (SLIDE - 1, SLIDE):
             guessed = {name for name, letter in self.scope.letters.items() if letter.standing == Standing.GUESSED}

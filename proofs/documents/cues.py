@@ -112,6 +112,7 @@ OTHER_CASES = words(
     r"cas contraire", r"(?:same|m[êe]me) (?:way|argument|fa[çc]on|mani[èe]re|raisonnement)", r"w\.?l\.?o\.?g\.?",
     r"(?:loss of|perte de) g[ée]n[ée]ralit[yé]",
 )  # fmt: skip
+SYSTEM = words(r"syst[eè]me?s?", r"constraints", r"contraintes", r"simultaneous\w*")
 MODEL = words(r"models?", r"mod[èe]les?")
 ABBREVIATION = re.compile(r"(?:\b(?:cf|eq|eqs|fig|resp|etc|vs|p|ex|sec|th|prop)|\b\w\.\w(?:\.\w)*)$", re.IGNORECASE)
 
@@ -125,13 +126,18 @@ def mood_of(lead: str, before: Mood | None = None, display: bool = False) -> Moo
         for cue in pattern.finditer(lead):
             after = lead[cue.end() :]
             near = len(after.split()) <= reach and not (reach <= 4 and re.search("[,⟦]", after))
-            near = near and not (display and each == Mood.IF and after.strip())
+            near = near and not (display and each == Mood.IF and (after.strip() or _introduces_result(cue)))
             if near:
                 found.append((cue.end(), len(cue[0]), each))
     mood = Mood.WHERE if before == Mood.WHERE and "," not in lead and not display else Mood.PLAIN
     for _, _, each in sorted(found, key=lambda cue: cue[:2]):
         mood = mood if _yields(each, mood) else each
     return mood
+
+
+def _introduces_result(cue: re.Match[str]) -> bool:
+    """As in "the minimum is reached at", before a displayed formula."""
+    return cue.start() > 0 and cue[0] in ("at", "for", "pour", "au point", "at the point", "when", "lorsque", "quand")
 
 
 def _yields(later: Mood, earlier: Mood) -> bool:

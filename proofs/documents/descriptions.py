@@ -50,6 +50,7 @@ _PHRASES = [
     (_phrase(rf"S {_VERB}an? F (?:{_ADJECTIVE} )*matrix"), r"# \in \mathbb{R}^{#1}"),
     (_phrase(rf"S,? {_VERB}(?:une? )?(?:vecteur|matrice) F(?= ?[,.]|$)"), r"# \in \mathbb{R}^{#1}"),
     (_phrase(rf"S,? {_VERB}(?:une?|deux|des|la|le|an?|two|the|any) (?:solutions?|minimi[sz]ers?|minimiseurs?)(?! (?:de|of|to) ⟦)"), rf"# \in {OPTIMUM}"),
+    (_phrase(r"(?:une?|deux|an?|two) (?:solutions?|minimi[sz]ers?|minimiseurs?) S(?! (?:de|of|to) ⟦)"), rf"# \in {OPTIMUM}"),
     (_phrase(r"S,? (?:la|une) fonction qui,? [àa] F,? associe F"), "#(#1) = #2:"),
     (_phrase(r"S (?:be|denote|is|for) the (?:function|map) (?:that|which) (?:maps|sends|takes) F to F"), "#(#1) = #2:"),
     (_phrase(r"S,? (?:la fonction|l'application|(?:be|denote|is|for) the (?:function|map)) F(?= ?[,.]|$)"), "# : #1:"),
@@ -61,7 +62,7 @@ _PHRASES = [
 ]  # fmt: skip
 _DESCRIBED = [
     _phrase(rf"(?<!of )(?<!de )(?<!in )(?<!en )S,? {_VERB}(?P<qualities>{_QUALITIES}{{1,9}})"),
-    _phrase(rf"(?<![\w-])(?<!not )(?<!non )(?<!pas )(?P<qualities>{_QUALITIES}{{2,6}})S"),
+    _phrase(rf"(?<![\w-])(?<!not )(?<!non )(?<!pas )(?P<qualities>{_QUALITIES}{{2,6}})(?<!and )(?<!et )(?<!, )S"),
 ]
 _PREDICATED = _phrase(
     r"S,? (?:(?:la|le|les|une?|des|deux|the|an?|two|be|denotes?|est|is|sont|are|has|have|a) |l')"

@@ -6,7 +6,7 @@ from proofs.documents.chains import Chain
 from proofs.notation import Definition, Kind, Node, NotationError, name_of, parse
 from proofs.notation.defining import definition_of
 from proofs.notation.names import stem, without_font
-from proofs.notation.syntax import bare, core, is_group, letters, nodes, parts_of, rewritten
+from proofs.notation.syntax import SCRIPTS, bare, core, is_group, letters, nodes, parts_of, rewritten
 
 _OPERATORS = ("E", "P", "V")
 _SPACES = (r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}")
@@ -55,18 +55,26 @@ def head(left: str, right: str) -> Definition | None:
     found = definition_of(rewritten(node, bars), syntax(right) or node, "")
     if found is None or found.name.startswith(r"\mathbb") or core(parts_of(node, Kind.TERM)[0]).kind != Kind.NAME:
         return None
-    return None if found.parameters and (found.name.endswith("'") or found.name in _OPERATORS) else found
+    operator = found.name in _OPERATORS and any(core(each).text[0].isupper() for each in found.parameters)
+    return None if found.parameters and (found.name.endswith("'") or operator) else found
 
 
 def size(text: str) -> int:
-    """The number of letters and numbers, scripts aside."""
+    """The number of letters and numbers, subscripts and marks aside."""
     node = syntax(text)
     return _size(node) if node else len(text)
 
 
 def _size(node: Node) -> int:
-    node = core(node)
+    if node.kind == Kind.SUP and node.args[1].kind in (Kind.NUMBER, Kind.SIGNED, Kind.TERM, Kind.SUM):
+        return sum(map(_size, node.args))
+    if node.kind in SCRIPTS:
+        return _size(node.args[0])
     return sum(map(_size, node.args)) if node.args else int(node.kind != Kind.SYMBOL)
+
+
+def is_number(text: str) -> bool:
+    return syntax(text) is not None and not stems(text)
 
 
 def is_zero(text: str) -> bool:

@@ -11,7 +11,7 @@ from proofs.documents import cues
 from proofs.documents.chains import Arrow, Chain, Piece, Relation, cut
 from proofs.documents.cues import Mood
 from proofs.documents.descriptions import FORMULA, descriptions, obscure
-from proofs.documents.heads import names, size
+from proofs.documents.heads import is_space, names, size
 from proofs.documents.outline import BLOCK, PARAGRAPH, SENTENCE, SLIDE, Boundary, Outline, Part, caption, environment
 from proofs.documents.sources.blocks import Begin, Block, Break, Directive, End, Heading, Item, Math, Prose
 from proofs.documents.sources.places import Traced
@@ -313,12 +313,13 @@ def _ordered(statements: list[Statement]) -> list[Statement]:
     claim: int | None = None
     for at, statement in enumerate(statements):
         concluded = any(each.mood == Mood.THEN and not each.spoken for each in statements[at + 1 : at + 2])
+        declares = bool(statement.chain.relations) and is_space(statement.chain.sides[1].text)
         explains = statement.mood == Mood.WHERE or (statement.spoken and statement.mood not in (Mood.IF, Mood.THEN))
         if claim is not None and (explains or (statement.after and not concluded)):
             ordered.insert(claim, statement)
             claim += 1
         else:
-            if statement.mood not in (Mood.IF, Mood.WHERE) and not statement.spoken and not statement.follows:
+            if statement.mood not in (Mood.IF, Mood.WHERE) and not (statement.spoken or statement.follows or declares):
                 claim = len(ordered)
             ordered.append(replace(statement, after=False))
     return ordered

@@ -31,7 +31,7 @@ _NAMES = {
 }
 _CAPTION = re.compile(
     r"\s*(?:" + "|".join(f"(?P<{part}>{names})" for part, names in _NAMES.items()) + r")(?![^\W\d])"
-    r"\.? *(?:n[°o] *)?(?P<number>\d+(?:\.\d+)*[a-z]?\b|(?-i:[IVX]+)\b)?(?P<closing> *(?:[:.()–—-]|\n|$))?",
+    r"(?:\.(?= ?\d))? *(?:n[°o] *)?(?P<number>\d+(?:\.\d+)*[a-z]?\b|(?-i:[IVX]+)\b)?(?P<closing> *(?:[:.()–—-]|\n|$))?",
     re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"\s*(?:\(?(\d{1,2})\)|(\d{1,2})\.|\(?([a-h])\))(?=\s|$)")

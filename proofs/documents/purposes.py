@@ -7,7 +7,8 @@ from enum import Enum, auto
 from proofs.documents import cues
 from proofs.documents.chains import Chain
 from proofs.documents.cues import Mood
-from proofs.documents.heads import head, is_derivative, is_space, names, size, stem_of, stems, syntax
+from proofs.documents.descriptions import OPTIMUM
+from proofs.documents.heads import head, is_derivative, is_number, is_space, names, size, stem_of, stems, syntax
 from proofs.documents.narrative import Statement
 from proofs.notation import Definition, Kind, Scope
 from proofs.notation.meaning import conventions
@@ -43,9 +44,13 @@ def purpose_of(statement: Statement, scope: Scope, used: Collection[str], leads:
         return Purpose.RANGE
     if (relation == "∈" and is_space(right)) or (relation == "→" and re.search(r":|\\colon", left)):
         return Purpose.DECLARATION
-    if relation in _LAWS or (syntax(right) == DOTS and mood not in (Mood.THEN, Mood.GOAL)):
+    if (
+        relation in _LAWS
+        or (statement.spoken and right == OPTIMUM)
+        or (syntax(right) == DOTS and mood not in (Mood.THEN, Mood.GOAL))
+    ):
         return Purpose.HYPOTHESIS
-    found = head(left, right) if relation in ("=", ":=") and not statement.origin else None
+    found = named(left, right, scope) if relation in ("=", ":=") and not statement.origin else None
     if found is None:
         return Purpose.CLAIM
     name = without_font(found.name)
@@ -60,9 +65,9 @@ def purpose_of(statement: Statement, scope: Scope, used: Collection[str], leads:
     if found.parameters:
         return _of_function(found, right, mood, scope, leads)
     fresh = name not in used and not any(without_font(each) == name for each in scope.definitions)
-    if fresh and not stems(right) and mood != Mood.IF and not _is_entry(found, left, scope):
+    if fresh and is_number(right) and mood != Mood.IF and not _is_entry(found, left, scope):
         return Purpose.VALUE
-    if mood == Mood.IF or _is_entry(found, left, scope) or (not stems(right) and not is_defined(found, scope)):
+    if mood == Mood.IF or _is_entry(found, left, scope) or (is_number(right) and not is_defined(found, scope)):
         return Purpose.CLAIM
     if mood in INTRODUCING and (mood != Mood.SUPPOSE or fresh):
         return Purpose.DEFINITION
@@ -72,6 +77,8 @@ def purpose_of(statement: Statement, scope: Scope, used: Collection[str], leads:
 
 
 def _of_function(found: Definition, body: str, mood: Mood, scope: Scope, leads: bool) -> Purpose:
+    if syntax(body) is None:
+        return Purpose.DEFINITION if mood != Mood.THEN else Purpose.CLAIM
     # In g(w) = 0 and f(x) = y the function is not being defined.
     varies = not stems(body).isdisjoint(stem_of(core(each).text) for each in found.parameters)
     if not varies and (size(body) <= 1 or not stems(body)):
@@ -81,6 +88,12 @@ def _of_function(found: Definition, body: str, mood: Mood, scope: Scope, leads: 
     if not is_defined(found, scope):
         return Purpose.DEFINITION
     return Purpose.KNOWN_NAME if varies else Purpose.CLAIM
+
+
+def named(left: str, right: str, scope: Scope) -> Definition | None:
+    """What `left = right` would define. `S_λ(β)` is the function defined earlier even where λ is not on the right."""
+    general = head(left, left)
+    return general if general and is_defined(general, scope) else head(left, right)
 
 
 def is_defined(found: Definition, scope: Scope) -> bool:

@@ -1,0 +1,48 @@
+"""The formulas that a theorem announces, compared with those that its proof arrives at."""
+
+from dataclasses import dataclass, replace
+
+from proofs.checking import evidence
+from proofs.checking.judge import Judge
+from proofs.checking.links import Ruling
+from proofs.checking.trials import is_random, unknowns
+from proofs.documents.chains import Chain
+from proofs.documents.heads import size, syntax
+from proofs.documents.roles import Role
+from proofs.language import Text
+
+
+@dataclass
+class Announcement:
+    """`step` is the place of `link` among the document's steps. `ruling` is what the proof has shown of it so far."""
+
+    step: int
+    link: Chain
+    ruling: Ruling | None = None
+
+    def compare(self, judge: Judge, derived: Chain, last: Ruling) -> None:
+        """Take account of a chain of the proof, if it gives a value to the same quantity."""
+        quantity, announced = self.link.sides
+        if syntax(quantity.text) != syntax(derived.sides[0].text) or (self.ruling and self.ruling.status.passed):
+            return
+        self.ruling = None
+        if not last.status.passed:
+            return
+        value = derived.sides[-1]
+        claim = Chain((value, announced), self.link.relations).text
+        trial = judge.court.fully(claim.text, judge.court.plainly(claim.text))
+        line, why = value.region().line, trial.verdict.why
+        if trial.passed:
+            why = Text(f"It is what the proof finds on line {line}.", f"C'est ce que la preuve obtient ligne {line}.")
+            self.ruling = Ruling(replace(trial.verdict, why=why), claim)
+        elif trial.refuted and trial.reading and (pair := evidence.sides(trial.reading.formula)):
+            # A proof may stop short and end in words; then the statement is the simpler, and has fewer letters.
+            found, stated = map(unknowns, pair)
+            comparable = stated == found or (stated < found and last.role == Role.EQUATION)
+            alike = 2 * size(announced.text) > size(value.text) and not is_random(trial.reading.formula)
+            if comparable and alike and not judge.prosecutor.excuse(claim.text, trial):
+                en, fr = (
+                    f"The proof finds another value on line {line}.",
+                    f"La preuve obtient une autre valeur ligne {line}.",
+                )
+                self.ruling = Ruling(replace(trial.verdict, why=Text(f"{en} {why.en}", f"{fr} {why.fr}")), claim)

@@ -1,0 +1,65 @@
+"""Right texts in which some formula is false when it is taken out of its context."""
+
+import pytest
+
+from proofs.checking.document import check_loaded
+from proofs.documents.sources import load_text
+
+RIGHT = {
+    "equation": r"The circle $s^2 + t^2 = 1$ meets the line $s - t = 0$ twice.",
+    "system": "Consider\n\\begin{align*}\n2s + 3t - r &= 1 \\\\\n2s - 3t - r &= 1\n\\end{align*}",
+    "system without a cue": "\\begin{align*}\n2s + 3t - r &= 4q \\\\\n2s - 3t - r &= 4q\n\\end{align*}",
+    "eigenvector": r"Then $Mv = \lambda v$, so $v^\top M v = \lambda v^\top v$.",
+    "stationary point": r"Let $h(t) = t^3 - 3t$. Extrema lie where $h'(t) = 0$, that is $3t^2 - 3 = 0$.",
+    "identity until its last link": r"Let $h(t) = t^2 - 4t$. We get $h'(t) = 2t - 4 = 0$.",
+    "optimum named by its variable": r"Let $\hat t \in \operatorname{argmin}_t (t - c)^2$. At the optimum we have $2(t - c) + c - t = 0$.",
+    "symmetric, said elsewhere": "All our matrices are symmetric.\n\nHence $\\nabla_v (v^\\top Q v) = 2Qv$.",
+    "orthonormal, said elsewhere": "The columns of $U$ are orthonormal.\n\nSo $(U^\\top U)^{-1} U^\\top z + z^\\top z\\, U^\\top z = (1 + z^\\top z) U^\\top z$.",
+    "binary labels": r"With binary labels, $\sum_{i=1}^n (y_i - q)^2 = \sum_{i=1}^n y_i - 2q \sum_{i=1}^n y_i + n q^2$.",
+    "positive, unsaid": r"$$\sqrt{4 c^2 t^2} + c + t = 2 c t + c + t$$",
+    "letter defined in words": "Write $m$ for the average of the sample.\n\nThen $\\sum_{i=1}^n (x_i - m)^2 = \\sum_{i=1}^n x_i^2 - n m^2$.",
+    "unbiased": r"The estimator is unbiased: $\mathbb{E}[\hat\theta] = \theta$.",
+    "same law": r"$$\mathbb{E}[X_1 + X_2] + \mathbb{E}[X_1] = 2\mathbb{E}[X_1] + \mathbb{E}[X_1]$$",
+    "function reused": "Take $f(t) = t^2 + t$, so $f'(t) = 2t + 1$.\n\nAnother one is $f(t) = t^2 - t$, and $f'(t) = 2t - 1$.",
+    "function reused in another form": "## One\n\nHere $f(t) = t^2 + t$.\n\n## Two\n\nNow $f(t) = t(t - 1)$.",
+    "redefinition that cannot be read": "Let $f(t) = t^2$.\n\nLet $f(t) = \\mystery{t}$. Then $f'(t) = 3t$.",
+    "update": r"Each round does $w = w - \eta (w - c)$, or $w \leftarrow w - \eta (w + c)$.",
+    "constant dropped": r"Up to a constant, $\log(2 e^{-t^2} e^{s t}) = -t^2 + s t$.",
+    "added constant": r"$$-\log(3 e^{-(t - s)^2}) = (t - s)^2 + C$$",
+    "argmin": r"$$\arg\min_t \frac{1}{2}(t - c)^2 + 3 = \arg\min_t (t - c)^2$$",
+    "Taylor": r"Near zero $e^t \approx 1 + t + \frac{t^2}{2}$.",
+    "rounded": r"This gives $\frac{2}{9} = 0.22$ and $\frac{1}{3} = 0,33$.",
+    "false on purpose": r"A common mistake is to write $(s + t)^2 = s^2 + st + t^2$.",
+    "refuted by the next sentence": r"One might write $(s + t)^2 = s^2 + st + t^2$. C'est faux.",
+    "question": r"Does $(s + t)^2 = s^2 - 2st + t^2$ hold?",
+    "marked": "<!-- corrige: false -->\n$$(s + t)^2 = s^2 + st + t^2$$",
+    "does not commute": r"In general $AB \neq BA$.",
+    "abstract inequality": r"By smoothness, $f(y) \leq f(x) + f'(x)(y - x) + \frac{L}{2}(y - x)^2$.",
+    "densities": r"Let $p(x) = 2x$. Then $p(x, y) = p(y) p(x) + p(y)$.",
+    "case that has ended": "For $t > 0$ things are simple.\n\nNothing else is needed.\n\nThus $\\frac{d}{dt}(|t| + t^2) = 1 + 2t$.",
+    "other case in words": r"If $t > 0$ then $|t| + 3t^2 = t + 3t^2$. Otherwise $|t| + 3t^2 = -t + 3t^2$.",
+    "unbalanced bracket": r"$$(s + t)^2 = (s^2 + 2st + t^2$$",
+    "loose declaration": r"Let $M \in \mathbb{R}^d$ hold the data and $c \in \mathbb{R}^d$. Then $\|z - Mc\|^2 = (z - Mc)^\top (z - Mc)$.",
+    "model": r"In the model $z = c\,t + \varepsilon$, put $R(c) = (z - c t)^2$. Then $R'(c) = -2t(z - ct)$.",
+    "contradiction": r"Soit $t \in \mathbb{R}$. Supposons $t^2 < 0$. Alors $t^2 + 1 < 1$, ce qui est absurde.",
+}
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_nothing_is_flagged(name):
+    result = check_loaded(load_text(RIGHT[name], "notes.md"))
+    assert result.steps
+    assert [(step.claim.text, step.verdict.reason) for step in result.findings] == []
+
+
+def test_a_hypothesis_that_would_do_is_named_and_the_step_is_not_confirmed():
+    (step,) = check_loaded(load_text(RIGHT["symmetric, said elsewhere"], "notes.md")).steps
+    assert step.status == "unchecked"
+    assert r"Q^\top = Q" in step.verdict.reason
+
+
+def test_a_hypothesis_that_has_lapsed_is_shown_as_a_condition():
+    text = "If $t > 0$ then $|t| = t$.\n\nThus $|t| + 3t^2 = t + 3t^2$."
+    step = check_loaded(load_text(text, "notes.md")).steps[-1]
+    assert step.status.passed
+    assert step.verdict.conditions == ("t > 0",)
