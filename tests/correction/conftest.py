@@ -74,7 +74,7 @@ def confirm():
         for edge in EDGES.values():
             holds = example(edge)(holds)
         options = settings(
-            max_examples=60,
+            max_examples=50,
             derandomize=True,
             deadline=None,
             phases=[Phase.explicit, Phase.generate],

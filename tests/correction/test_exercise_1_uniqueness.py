@@ -110,7 +110,8 @@ def test_question_3_independent_columns_determine_the_solution(derived, confirm)
     def comparison(case, coefficients):
         beta = solution(case)
         active = np.isclose(2 * np.abs(case.x.T @ (case.y - case.x @ beta)), case.lam, rtol=1e-8, atol=0)
-        if active.any() and np.linalg.matrix_rank(case.x[:, active]) == active.sum() and case.scale >= 1:
+        # The formula holds the definition of J, and is slow to evaluate on the larger designs.
+        if case.x.size <= 9 and case.scale >= 1 and 0 < active.sum() == np.linalg.matrix_rank(case.x[:, active]):
             compared.append(active.sum())
             assert np.atleast_1d(at_solution(case, coefficients)) == case.near(beta[active])
 

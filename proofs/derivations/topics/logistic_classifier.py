@@ -170,6 +170,8 @@ def _square(d: Draft) -> None:
 def _half_plane(d: Draft) -> None:
     probability, score = r"C_{\alpha, \beta_1, \beta_2}(x_1, x_2)", r"\alpha + \beta_1 x_1 + \beta_2 x_2"
     with d.question(3, "The general case", "Le cas général"):
+        t = d.letter("t")
+        region = substitute(engine.solve(d.read(rf"\sigma(t) \geq {_HALF}"), t), {t: d.read(score)})
         d.say(
             r"By exercise 1 again, we have #1. The vector $(\beta_1, \beta_2)$ is not zero, so this is a closed "
             "half-plane, into which that vector points. Class 1 is the part of the square that lies in it, and class 0 "
@@ -179,7 +181,7 @@ def _half_plane(d: Draft) -> None:
             "demi-plan fermé, vers lequel pointe ce vecteur. La classe 1 est la partie du carré qui s'y trouve, et la "
             "classe 0 est le reste ; l'une ou l'autre peut être vide. La frontière est une droite, d'où le nom de "
             "classifieur linéaire.",
-            _class_one(d, probability, score, "half_plane", Layout.BOXED)[0],
+            d.result("half_plane", region, rf"{probability} \geq {_HALF} \iff #1", Layout.BOXED),
         )
 
 

@@ -6,7 +6,7 @@ from proofs.derivations.engine.facts import is_op, zero
 from proofs.derivations.handout import Citation, Derivation, Layout
 from proofs.derivations.topics import LOGISTIC, theorems
 from proofs.derivations.topics.link import SIGMOID, define_link
-from proofs.formula import Expr, Op, apply, substitute, transform, unfold
+from proofs.formula import SCALAR, Apply, Bind, Binder, Expr, Op, apply, num, substitute, transform, unfold
 
 _LOSS = r"\mathcal{L}(\beta)"
 _LEAST = r"\left(\min_{1 \leq i \leq n} w_i\right)"
@@ -89,13 +89,11 @@ def _derivatives(d: Draft) -> Expr:
         d.conclude(r"M(\beta) = #hessian", hessian=hessian),
     )
     with d.locally():
-        d.let(r"i \in \{1, \dots, n\}")
-        weight = substitute(slope, {d.letter("t"): d.read(r"x_i^\top \beta")})
-    weights = d.let("w_i = #1", weight, layout=Layout.DISPLAY)
+        d.let(r"w \in \mathbb{R}^n")
+        product = engine.matrix_form(d.read(r"\sum_{i=1}^{n} w_i x_i x_i^\top"), d.facts("X"))
+    weights = d.let("w_i = #1", engine.tidy(_weight(hessian)), layout=Layout.DISPLAY)
     diagonal = d.let(r"W = \operatorname{diag}(w_1, \dots, w_n)")
-    product = transform(
-        engine.matrix_form(hessian, d.facts("X")), lambda node: d.read("W") if is_op(node, Op.DIAG) else node
-    )
+    product = transform(product, lambda node: d.read("W") if is_op(node, Op.DIAG) else node)
     d.say(
         "Define #1, and let #2. In matrix form, we then have #3.",
         "On pose #1, et on note #2. Sous forme matricielle, on a alors #3.",
@@ -104,6 +102,18 @@ def _derivatives(d: Draft) -> Expr:
         d.conclude(r"M(\beta) = #hessian_matrix", hessian_matrix=product),
     )
     return loss
+
+
+def _weight(term: Expr) -> Expr:
+    """The scalar w_i in Σ w_i x_i x_iᵀ."""
+    match term:
+        case _ if term.shape == SCALAR:
+            return term
+        case Bind(Binder.SUM):
+            return _weight(term.body)
+        case Apply(Op.MUL, factors):
+            return apply(Op.MUL, *map(_weight, factors))
+    return num(1)
 
 
 def _curvature(d: Draft) -> Step:
