@@ -94,7 +94,7 @@ def read_zip(archive: zipfile.ZipFile) -> Intake:
             )
     # Zipping a folder puts everything under its name.
     roots = {member.parts[0] for member in members}
-    if len(roots) == 1 and all(len(member.parts) > 1 for member in members) and not _MOODLE.fullmatch(*roots):
+    if len(roots) == 1 and all(len(member.parts) > 1 for member in members) and not _MOODLE.fullmatch(min(roots)):
         members = [_Member(member.parts[1:], member.open) for member in members if member.parts[1]]
     note = Text(
         f"files of the zip that were not read because their path leads outside it: {outside}",
@@ -126,9 +126,13 @@ def _walk(folder: Path, ignore: set[Path]) -> Iterator[_Member]:
             elif path.is_symlink() or not (path.is_dir() or path.is_file()):
                 yield _Member((*above, name), None)
             elif path.is_dir():
-                yield _Member((*above, name, ""), None if os.access(path, os.R_OK) else partial(path.open, "rb"))
+                yield _Member((*above, name, ""), None if os.access(path, os.R_OK) else partial(_open, path))
             else:
-                yield _Member((*above, name), partial(path.open, "rb"))
+                yield _Member((*above, name), partial(_open, path))
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _gather(members: Iterable[_Member]) -> tuple[Submission, ...]:

@@ -15,7 +15,10 @@ from proofs.grading.key import Question
 from proofs.grading.sections import split
 from proofs.language import InputError, Lang, Text
 
-_SHOW_THAT = re.compile(r"\b((d[ée])?montre[rz]|prouve[rz]|v[ée]rifie[rz]|[ée]tabli(r|ssez)|show|prove|verify)\s+(que?|that)\b", re.IGNORECASE)
+_SHOW_THAT = re.compile(
+    r"\b((d[ée])?montre[rz]|prouve[rz]|v[ée]rifie[rz]|[ée]tabli(r|ssez)|show|prove|verify)\s+(que?|that)\b",
+    re.IGNORECASE,
+)
 _PREFACE = Text(
     "Drafted from {}. Each key is the last result of its question: check it, and set the points.\n"
     'Write kind = "proof" wherever the sheet prints the result.',
@@ -84,8 +87,8 @@ def _remarks(result: Result) -> Iterator[Text]:
         yield Text(
             f"Line {step.line} of the correction is wrong{en}", f"La ligne {step.line} de la correction est fausse{fr}"
         )
-    if step := result.conclusion:
-        yield Text(f"From line {step.line} ({step.status}).", f"D'après la ligne {step.line} ({step.status}).")
+    if last := result.conclusion:
+        yield Text(f"From line {last.line} ({last.status}).", f"D'après la ligne {last.line} ({last.status}).")
 
 
 def _literal(formula: str) -> Any:

@@ -68,7 +68,7 @@ def read_responses(data: bytes, name: str, key: Key) -> Intake:
         raise InputError(
             Text(
                 f"{name}: no column is headed by a question's id ({ids}) or by Response N. The headings are: {found}",
-                f"{name} : aucune colonne n'a pour titre l'id d'une question ({ids}) ni Réponse N. Les titres sont : {found}",
+                f"{name} : aucune colonne n'a pour titre l'id d'une question ({ids}) ni Réponse N. Titres : {found}",
             )
         )
     attempts = list(_attempts(table, columns, key))

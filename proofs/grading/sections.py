@@ -39,7 +39,8 @@ def split(blocks: Sequence[Block], questions: Sequence[Question]) -> dict[str | 
                     not depth,
                 )
             case (_, number, depth):
-                current = _by_numbers(questions).get(_numbers(str(outline.item(number, depth).question)), current)
+                numbers = _numbers(str(outline.item(number, depth).question))
+                current = _by_numbers(questions).get(numbers, current) if len(numbers) > 1 else current
         parts.setdefault(current, []).append(block)
     return parts
 

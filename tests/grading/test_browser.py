@@ -57,7 +57,9 @@ def test_names_can_be_hidden_and_shown(page):
 def test_marks_typed_in_the_report_make_a_valid_marks_file(page, desk):
     for button, points in [("#q1-1 > p > button", "1,5"), ("#q1 .card.review .members button", "0.25")]:
         page.click(button)
-        page.keyboard.type(f'{points}\tSee "\\beta".')
+        page.keyboard.type(points)
+        page.keyboard.press("Tab")
+        page.keyboard.type('See "\\beta".')
     desk.write("out/marks.toml", desk.read("marks.toml") + page.input_value("#marks textarea"))
     graded = desk.grade(desk.table(*CLASS))
     assert [answers["q1"]["points"] for answers in graded.values()] == [2, 1.5, 1.5, 0.25]

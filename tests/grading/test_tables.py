@@ -42,17 +42,19 @@ def workbook(*rows):
         "Devoir 3\n\nstudent;q1;q2\nZoé Roy;-2x;max(0, x)\n".encode("cp1252"),
         "student\tq1\tq2\r\nZoé\xa0Roy\t-2x\tmax(0, x)\r\n".encode("utf-16"),
         'sep=;\nstudent;q1;q2\n Zoé Roy ; -2x ; "max(0, x)"\n',
-        'Surname,"First name","Email address",State,Grade/10.00,"Question 1","Response 1","Right answer 1","Response 2"\n'
+        'Surname,"First name","Email address",State,Grade/10.00,'
+        '"Question 1","Response 1","Right answer 1","Response 2"\n'
         'Roy,Zoé,z@example.org,Finished,-,Derive,\'-2x,2,"max(0, x)"\n',
         'Nom,Prénom,État,"Note/10,00","Réponse 1","Réponse 2"\nRoy,Zoé,Terminé,-,\'-2x,"max(0, x)"\n',
-        'Horodateur,Nom complet,"Q1. La dérivée\n ",Q1. La dérivée [Score],Q2 (carré)\n1/2/2026,Zoé Roy,-2x,0,"max(0, x)"\n',
+        'Horodateur,Nom complet,"Q1. La dérivée\n ",Q1. La dérivée [Score],Q2 (carré)\n'
+        '1/2/2026,Zoé Roy,-2x,0,"max(0, x)"\n',
         'Timestamp,Your name,The derivative,The square\n2026/03/05 9:20:11 AM,Zoé Roy,-2x,"max(0, x)"\n',
         workbook(
             ["ID", "Start time", "Email", "Name", "Question 1", "Points - Question 1", "Question 2"],
             [1, datetime.datetime(2026, 3, 5), "anonymous", "Zoé Roy", "-2x", 0, "max(0, x)"],
         ),
     ],
-    ids="plain french title utf16 spaces moodle moodle-fr google in-order xlsx".split(),
+    ids=["plain", "french", "title", "utf16", "spaces", "moodle", "moodle-fr", "google", "in-order", "xlsx"],
 )
 def test_every_export_gives_the_same_answers(read, data):
     assert texts(read(data)) == {"Zoé Roy": ["-2x", "max(0, x)"]}

@@ -11,7 +11,7 @@ from proofs.checking.answers.pairs import Pair, pairs_of
 from proofs.checking.answers.probes import Probes
 from proofs.checking.answers.variations import reorderings
 from proofs.checking.verdict import Mistake
-from proofs.formula import Op, Sort, apply
+from proofs.formula import Op, Sort, Span, apply
 from proofs.notation import Kind, Node, NotationError, parse
 from proofs.notation.syntax import core, joined, nodes
 
@@ -28,10 +28,10 @@ def behind_shape(text: str, node: Node, pair: Pair, target: Target) -> Mistake |
     return behind_clash(text, node, target)
 
 
-def behind_clash(text: str, node: Node, target: Target) -> Mistake | None:
+def behind_clash(text: str, node: Node, target: Target, clash: Span | None = None) -> Mistake | None:
     """None if the answer is right once a scalar is added to each entry, as NumPy and R would do."""
     with at_most(STEPS):
-        for mistake, old, new in islice(_rewritings(node), MAX_REREADINGS):
+        for mistake, old, new in islice(_rewritings(node, clash or node.span), MAX_REREADINGS):
             with suppress(NotationError):
                 if _agrees(pairs_of(text, _put(node, old, new), target)[0]):
                     return mistake
@@ -47,9 +47,12 @@ def _agrees(pair: Pair) -> bool:
     return next(known, False) and all(known)
 
 
-def _rewritings(root: Node) -> Iterator[tuple[Mistake | None, Node, Node]]:
+def _rewritings(root: Node, clash: Span) -> Iterator[tuple[Mistake | None, Node, Node]]:
     """Each mistake, with the part that would hold it and that part put right."""
-    products, sums = ([node for node in nodes(root) if node.kind == kind] for kind in (Kind.TERM, Kind.SUM))
+    near = [node for node in nodes(root) if node.span.start < clash.end and clash.start < node.span.end]
+    products, sums = ([node for node in near if node.kind == kind] for kind in (Kind.TERM, Kind.SUM))
+    # A clash inside one term is not mended by adding that term differently.
+    sums = [whole for whole in sums if _holds(whole, clash) and not any(_holds(term, clash) for term in whole.args)]
     ones = replace(parse(r"\mathbf{1}"), span=root.span)
     for term in (term.args[0] if term.kind == Kind.SIGNED else term for whole in sums for term in whole.args):
         yield None, term, Node(Kind.TERM, "", (Node(Kind.GROUP, "()", (term,), term.span), ones), term.span)
@@ -68,6 +71,10 @@ def _rewritings(root: Node) -> Iterator[tuple[Mistake | None, Node, Node]]:
     for whole in sums:
         for term in whole.args:
             yield Mistake.EXTRA_TERM, whole, joined(Kind.SUM, [other for other in whole.args if other is not term])
+
+
+def _holds(node: Node, span: Span) -> bool:
+    return node.span.start <= span.start and span.end <= node.span.end
 
 
 def _transposed(node: Node) -> Node:

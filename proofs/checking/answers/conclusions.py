@@ -68,9 +68,9 @@ def _result(chain: Chain, target: Target, every: Sequence[Chain]) -> str:
     if any(relation.symbol not in ("=", ":=", "←") for relation in chain.relations):
         is_given = "".join(chain.text.text.split()) in {"".join(each.split()) for each in target.expected.given}
         return chain.text.text if target.relation and not is_given else ""
-    if (name := _own_letter(chain, target.main.scope)) and any(
-        name in _letters(other.sides[-1].text) for other in every if other is not chain and other.relations
-    ):
+    scope = target.main.scope
+    values = (other.sides[-1].text for other in every if other is not chain and not _name(other.text.text, scope))
+    if (name := _own_letter(chain, scope)) and any(name in _letters(value) for value in values):
         return ""
     return f"{first} = {last}" if first else last
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from proofs import refuter
 from proofs.checking.answers.sides import Sides, is_differential, readings_of, sides_of
 from proofs.checking.claims import check_claim, decide, guarded
 from proofs.checking.verdict import Status, Verdict
@@ -28,7 +27,7 @@ class Expected:
 
 @dataclass(frozen=True, eq=False)
 class Target:
-    """A key such as `h = 2/t` has both a `value` and a `relation`; `∇L = 2β` has only a value, and `t > 0` a relation."""
+    """The key `h = 2/t` has both a `value` and a `relation`; `∇L = 2β` has only a value, and `t > 0` a relation."""
 
     expected: Expected
     sides: Sides
@@ -81,9 +80,9 @@ def _settled(reading: Reading) -> Reading:
     return replace(reading, scope=replace(reading.scope, letters=letters))
 
 
+@lru_cache(maxsize=256)
 def always_holds(relation: Reading) -> bool:
-    search = refuter.search(relation.problem(), thorough=False)
-    return search.counterexample is None and search.passed > 0
+    return decide(relation.problem()).status.passed
 
 
 def _attempt(text: str, scope: Scope, node: Node | None = None) -> Reading | None:
@@ -130,8 +129,15 @@ def _verified(expected: Expected) -> Verdict:
     if asked is None:
         return Verdict(Status.UNCHECKED, _NO_OF)
     unknown = {node.name for node in walk(asked) if isinstance(node, Call)} - target.main.undeclared
-    constrained = {var for fact in target.main.scope.hypotheses if isinstance(fact, Apply) and fact.op in (Op.EQ, Op.IN) for var in fact.free}
-    if (isinstance(asked, Var) and asked not in constrained) or any(not target.main.scope.knows(name) for name in unknown):
+    constrained = {
+        var
+        for fact in target.main.scope.hypotheses
+        if isinstance(fact, Apply) and fact.op in (Op.EQ, Op.IN)
+        for var in fact.free
+    }
+    if (isinstance(asked, Var) and asked not in constrained) or any(
+        not target.main.scope.knows(name) for name in unknown
+    ):
         return Verdict(Status.UNCHECKED, _OPEN)
     key = (target.relation if asked.sort == Sort.TRUTH else target.value) or target.main
     # Read together, the two settle each other's open shapes, as that of I.

@@ -83,6 +83,8 @@ def judge(answer: str, expected: Expected, scope: Scope | None = None) -> Judgem
     if not hearing.pairs or hearing.ambiguous:
         return Judgement(verdict)
     pair, values = hearing.pairs[0], None
+    if verdict.status.passed:
+        return Judgement(verdict, latex(pair.written), fingerprint="the key's")
     with budget.at_most(_FINGERPRINT_STEPS):
         values = fingerprint(pair)
     return Judgement(verdict, latex(pair.written), values)
@@ -138,7 +140,9 @@ class _Hearing:
             likeliest, *others = self.pairs = pairs_of(text, node, target)
         except IllFormedError as error:
             why = Text(f"The answer has no meaning: {error.text.en}.", f"La réponse n'a pas de sens : {error.text.fr}.")
-            return _named(Verdict(Status.ILL_FORMED, why, span=error.span), clashes.behind_clash(text, node, target))
+            return _named(
+                Verdict(Status.ILL_FORMED, why, span=error.span), clashes.behind_clash(text, node, target, error.span)
+            )
         verdict = _cautious(likeliest, target)
         for other in others if verdict.status != Status.UNCHECKED else ():
             status = _cautious(other, target).status

@@ -1,12 +1,15 @@
 """The name of a wrong answer's mistake: that of the first small change that makes it agree with the key."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 
 from proofs.budget import at_most, spend
 from proofs.checking.answers.pairs import Pair
 from proofs.checking.answers.probes import Probes, Value, close, head, kinks, residual
 from proofs.checking.answers.variations import Site, Variation, Variations, spelled_out
+from proofs.checking.claims import decide
 from proofs.checking.verdict import Mistake
 from proofs.formula import SCALAR, Expr, Op, ShapeError, Sort, Var, apply, minus, num, walk
 
@@ -15,30 +18,37 @@ STEPS = 120_000
 
 def name(pair: Pair) -> Mistake:
     """For an answer that has the key's shape."""
-    with at_most(STEPS):
+    with at_most(STEPS), suppress(ShapeError):
         return _Diagnosis(pair).mistake()
     return Mistake.OTHER
 
 
 class _Diagnosis:
     def __init__(self, pair: Pair) -> None:
-        self.probes = Probes(pair)
+        self.pair, self.probes = pair, Probes(pair)
         answer, key = spelled_out(pair.answer), spelled_out(pair.key)
         self.is_equation = residual(answer) is not None and residual(key) is not None
         self.answer, self.key = answer, key
         self.ours, self.theirs = Variations(answer, key), Variations(key, answer)
-        # A candidate is tried first where the answer fails, since most fail there too.
-        self.agreement = {place: self.probes.agree(answer, key, place) for place in self.probes.places}
-        self.places = sorted(
-            (place for place, same in self.agreement.items() if same is not None), key=self.agreement.get
-        )  # type: ignore[arg-type]
+        self.failing = next((place for place in self.probes.places if self._agreed(place) is False), None)
+
+    def _agreed(self, place: int) -> bool | None:
+        return self.probes.agree(self.answer, self.key, place)
+
+    @property
+    def places(self) -> Iterator[int]:
+        """Where both are defined, starting where the answer fails, since most changes fail there too."""
+        first = [] if self.failing is None else [self.failing]
+        return (place for place in dict.fromkeys([*first, *self.probes.places]) if self._agreed(place) is not None)
 
     def mistake(self) -> Mistake:
-        if not self.places:
+        if next(self.places, None) is None:
             return Mistake.OTHER
-        if all(map(self.agreement.get, self.places)) and not self.is_equation:  # they differ on a boundary alone
+        if self.failing is None and not self.is_equation:  # they differ on a boundary alone
             return Mistake.MISSING_CASE if kinks(self.key) else Mistake.OTHER
         ours, theirs = self.ours, self.theirs
+        if self.key.sort == Sort.TRUTH and any(self._mends(variation, ours) for variation in ours.boundaries()):
+            return Mistake.MISSING_CASE
         if self._scaled(ours, ours.terms[:1], [num(-1)]):
             return Mistake.SIGN
         if self._scaled(ours, ours.terms[:1], None):
@@ -75,7 +85,13 @@ class _Diagnosis:
             return False
         if self.is_equation:
             return self._proportional(residual(varied), residual(side.other))
-        return all(self.probes.agree(varied, side.other, place) for place in self.places)
+        if not all(self.probes.agree(varied, side.other, place) for place in self.places):
+            return False
+        # Two statements may well agree at a dozen points by chance.
+        return (
+            varied.sort != Sort.TRUTH
+            or decide(replace(self.pair, answer=varied, key=side.other).problem()).status.passed
+        )
 
     def _proportional(self, first: Expr | None, second: Expr | None) -> bool:
         if first is None or second is None:
@@ -83,7 +99,7 @@ class _Diagnosis:
         a, b = (
             tuple(x for place in self.places for x in self.probes.value(each, place) or ()) for each in (first, second)
         )
-        return _ratio(a, b) is not None
+        return bool(_ratio(a, b))
 
     def _scaled(self, side: Variations, sites: list[Site], factors: list[Expr] | None) -> bool:
         """Whether a number, a scalar letter or both is all that one of these parts lacks."""
@@ -96,7 +112,7 @@ class _Diagnosis:
     def _likely_factors(self, side: Variations, site: Site) -> Iterator[Expr]:
         """Where the whole depends linearly on the part, the factor is solved for. Elsewhere it is guessed."""
         letters = side.multipliers()
-        whole, place = side.formula, self.places[0]
+        whole, place = side.formula, next(self.places)
         if whole.sort == Sort.VALUE:
             doubled, tripled = (self.probes.value(site.put(apply(Op.MUL, num(k), site.node)), place) for k in (2, 3))
             before, wanted = self.probes.value(whole, place), self.probes.value(side.other, place)
@@ -124,16 +140,15 @@ class _Diagnosis:
 
     def _right_on_a_region(self) -> bool:
         """Both being 0 is no sign of having solved a case. For a statement, the region is one sign of a letter."""
-        agreed = [place for place in self.places if self.agreement[place]]
-        if not kinks(self.key):
-            return False
+        places = list(self.places) if kinks(self.key) else []
+        agreed = list(filter(self._agreed, places))
         if self.key.sort != Sort.TRUTH:
             return any(any(self.probes.value(self.key, place) or ()) for place in agreed)
         for letter in (var for var in self.key.free if var.shape == SCALAR and not self.is_equation):
             for sign in (1, -1):
-                half = [place for place in self.places if sign * (self.probes.value(letter, place) or (0,))[0] > 0]
+                half = [place for place in places if sign * (self.probes.value(letter, place) or (0,))[0] > 0]
                 if (
-                    len(half) < len(self.places)
+                    len(half) < len(places)
                     and {*half} <= {*agreed}
                     and len({self.probes.value(self.key, place) for place in half}) == 2
                 ):

@@ -14,7 +14,7 @@ from proofs.refuter.meaning.evaluator import Evaluator
 
 Value: TypeAlias = tuple[float, ...]  # the entries; a statement is 1 or 0
 
-_SMOOTH, _PIECEWISE = 3, 16  # points
+_SMOOTH, _PIECEWISE = 3, 24  # points
 _KINKS = RELATIONS | {Op.ABS, Op.SIGN, Op.MAX, Op.MIN, Op.FLOOR, Binder.MAXIMUM, Binder.MINIMUM}
 
 
@@ -36,7 +36,8 @@ class Probes:
         count = count or (_PIECEWISE if kinks(pair.key) or kinks(pair.answer) else _SMOOTH)
         hypotheses = (*problem.hypotheses, *problem.presumed)
         shared = _points(hypotheses, (*variables(*letters, pair.key, pair.answer), pair.key), count)
-        self._points = [replace(point, frame=dict(point.frame), evaluator=Evaluator()) for point in shared]
+        evaluator = Evaluator()  # one for all the points, so that each formula is compiled once
+        self._points = [replace(point, frame=dict(point.frame), evaluator=evaluator) for point in shared]
         self._values: dict[tuple[Expr, int], Value | None] = {}
         self.places = range(len(self._points))
 

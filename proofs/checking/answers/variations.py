@@ -31,6 +31,7 @@ Variation = Callable[[], Expr]  # built on demand, and may raise ShapeError
 
 _LINEAR = (Op.MUL, Op.DIV, Op.NEG, Op.TRANSPOSE, Op.INVERSE, Op.HADAMARD, Op.TRACE, Op.DIAG, Op.ENTRY, Binder.SUM)
 _SELECTING = (Op.ENTRY, Op.ROW, Op.COLUMN)
+_WIDER = {Op.LT: Op.LE, Op.GT: Op.GE}
 _ORDERS = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE}
 
 
@@ -100,6 +101,11 @@ class Variations:
                 case Apply(Op.DIV, (top, bottom)) if site.parent == Op.LOG:
                     yield site.becoming(Op.DIV, bottom, top)
 
+    def boundaries(self) -> Iterator[Variation]:
+        """With strict inequalities for wide ones, or the reverse."""
+        for table in (_WIDER, {wide: strict for strict, wide in _WIDER.items()}):
+            yield partial(transform, self.formula, partial(_compared, table))
+
     def transposes(self) -> Iterator[Variation]:
         for site in self.sites:
             rows, cols = site.node.shape
@@ -128,8 +134,7 @@ class Variations:
                         rest = terms[:place] + terms[place + 1 :]
                         yield partial(site.put, rest[0]) if len(rest) == 1 else site.becoming(Op.ADD, *rest)
                 case Apply(Op.LOG, (Apply(Op.MUL | Op.DIV) as product,)):
-                    for rest in _without_a_factor(product):
-                        yield site.becoming(Op.LOG, rest)
+                    yield from (site.becoming(Op.LOG, part) for part in _without_a_factor(product))
             if site.parent in (*_ORDERS, Op.EQ) and site.node.sort == Sort.VALUE and not isinstance(site.node, Num):
                 yield site.becoming(Op.MUL, num(0), site.node)
 
@@ -142,7 +147,7 @@ class Variations:
 
     def symbols(self) -> Iterator[Variation]:
         """One symbol for another: everywhere, in exchange, or at one place."""
-        own = [site for site in self.sites if is_symbol(site.node) and site.parent not in _SELECTING]
+        own = [site for site in self.sites if is_symbol(site.node) and site.parent not in (*_SELECTING, Op.SIGN)]
         ours, theirs = _symbols(self.formula), _symbols(self.other)
         for old in ours:
             for new in theirs:
@@ -183,6 +188,10 @@ def reorderings(count: int) -> Iterator[list[int]]:
             yield order
     if seen[0][::-1] not in seen:
         yield seen[0][::-1]
+
+
+def _compared(table: dict[Op, Op], node: Expr) -> Expr:
+    return apply(table[node.op], *node.args) if isinstance(node, Apply) and node.op in table else node
 
 
 def _is_index(node: Expr) -> bool:

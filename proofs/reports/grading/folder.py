@@ -44,7 +44,7 @@ def staging(folder: Path) -> Iterator[Path]:
         raise InputError(
             Text(
                 f"cannot write in {folder} ({error.strerror}): close its files, or choose another folder with -o",
-                f"impossible d'écrire dans {folder} ({error.strerror}) : fermez ses fichiers, ou changez de dossier avec -o",
+                f"impossible d'écrire dans {folder} ({error.strerror}) : fermez ses fichiers, ou changez -o",
             )
         ) from error
 
@@ -107,5 +107,5 @@ def _move_in(stage: Path, folder: Path) -> None:
     for page in {*folder.glob("feedback/*.html")} - {folder / name for name in fresh}:
         if page.is_file() and _SIGNATURE in page.read_bytes():  # ours, for a student who is no longer in the class
             page.unlink()
-    for name in fresh:
-        (stage / name).replace(folder / name)
+    for path in fresh:
+        (stage / path).replace(folder / path)

@@ -68,7 +68,10 @@ def _spread(values: Sequence[float], most: float, lang: Lang) -> list[tuple[str,
     """A bar for each mark, or for each tenth of the scale where there are many."""
     if len(set(values)) <= _BARS or not most:
         out_of = wording.number(most, lang)
-        return [(f"{wording.number(value, lang)} / {out_of}", count) for value, count in sorted(Counter(values).items(), reverse=True)]
+        return [
+            (f"{wording.number(value, lang)} / {out_of}", count)
+            for value, count in sorted(Counter(values).items(), reverse=True)
+        ]
     counts = Counter(min(int(round(_BARS * value / most, 6)), _BARS - 1) for value in values)
     edges = [wording.number(round(most * rank / _BARS, 2), lang) for rank in range(_BARS + 1)]
     return [(f"{edges[rank]} – {edges[rank + 1]}", counts[rank]) for rank in reversed(range(_BARS))]

@@ -23,8 +23,9 @@ def outcome(grades: Grades, folder: Path, lang: Lang, hide_names: bool) -> Itera
     for summary in grades.questions:
         mean = number(round(fmean(summary.points), 2), lang) if summary.points else "-"
         counts = map(str, tones(summary.answers).values())
+        state = key_state(summary.check).say(lang) if summary.question.key else "-"
         out_of = number(summary.question.points, lang)
-        rows.append([printable(summary.question.id), *counts, f"{mean}/{out_of}", key_state(summary.check).say(lang)])
+        rows.append([printable(summary.question.id), *counts, f"{mean}/{out_of}", state])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for first, *middle, last in rows:
         yield "  ".join([first.ljust(widths[0]), *map(str.rjust, middle, widths[1:]), last]).replace("\xa0", " ")

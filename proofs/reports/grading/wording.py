@@ -100,4 +100,5 @@ def brief(answer: Answer, lang: Lang) -> str:
     if answer.finding.slips and not overruled(answer):
         place = step_place(answer.finding.slips[0])
         parts.append(Text(f"first wrong step at {place.en}", f"première étape fausse à la {place.fr}").say(lang))
-    return f"{answer.question.id} ({points}){colon}{semicolon.join(filter(None, [*parts, readable_prose(answer.comment)]))}"
+    parts += filter(None, [readable_prose(answer.comment)])
+    return f"{answer.question.id} ({points}){colon}{semicolon.join(parts)}"

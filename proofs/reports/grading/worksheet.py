@@ -46,8 +46,10 @@ def read_worksheet(path: StrPath) -> Worksheet:
     if not {"participant", "grade", "maximum"} <= roles.keys():
         raise InputError(
             Text(
-                f"{name} is not a Moodle grading worksheet marked in points: it needs Identifier, Grade and Maximum Grade",
-                f"{name} n'est pas une feuille d'évaluation Moodle notée en points : il faut Identifiant, Note et Note maximale",
+                f"{name} is not a Moodle grading worksheet marked in points: it needs Identifier, "
+                "Grade and Maximum Grade",
+                f"{name} n'est pas une feuille d'évaluation Moodle notée en points : il faut Identifiant, "
+                "Note et Note maximale",
             )
         )
     for row in table.rows:
