@@ -9,7 +9,7 @@ from functools import partial
 import mpmath
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import integrate, stats
 
 from proofs import budget, refuter
 from proofs.formula import Binder, Op, Shape, Var, apply, bind, indices, num
@@ -108,9 +108,12 @@ def test_integrals(low, high, value, generate, facts_about):
         for v in (-2, 0, 0.5):
             start, end, claimed = (value(each, {a: v}) for each in (low.formula, high.formula, found))
             if not mpmath.isinf(claimed):
-                cuts = np.linspace(float(start), float(min(end, 4)), 1 + int(2 * abs(min(end, 4) - start)))
-                f = partial(lambda t, formula, v: value(formula, {x: t, a: v}), formula=formula, v=v)
-                assert close(claimed, mpmath.quad(f, [*cuts, *[40] * (end > 4)], maxdegree=3), 1e-2), formula
+                f = partial(lambda t, formula, v: float(value(formula, {x: t, a: v})), formula=formula, v=v)
+                # An irrational cut keeps the nodes off the simple points at which the formula may be undefined.
+                inner = float(start + min(end - start, 1) / np.e)
+                pieces = ((float(start), inner), (inner, float(min(end, 40))))
+                expected = sum(integrate.quad(f, *piece, epsabs=1e-5, epsrel=1e-5)[0] for piece in pieces)
+                assert close(claimed, expected, 2e-3), formula
 
 
 def test_finite_sums(value, generate, facts_about):
