@@ -30,6 +30,7 @@ from proofs.formula import (
     substitute,
     walk,
 )
+from proofs.formula.operators import RELATIONS
 from proofs.formula.tree import Named
 
 DIFFERENTIABLE = "differentiable"
@@ -141,7 +142,12 @@ class Conditions:
                 earlier: list[Expr] = []
                 for guard, value in zip(args[::2], args[1::2], strict=True):
                     yield from _under(conjunction(earlier), self.of(guard))
-                    yield from _under(conjunction(earlier + [guard] * (guard != TRUE)), self.of(value, moving))
+                    taken = conjunction(earlier + [guard] * (guard != TRUE))
+                    # Under a sum, the branch for i ≠ j is added over all i, and its j-th term taken away.
+                    on_indices = any(
+                        var in self.ranges and _is_index_test(test) for test in args[::2] for var in test.free
+                    )
+                    yield from _under(taken, self.of(value, moving), firm=on_indices)
                     earlier.append(apply(Op.NOT, guard))
                 if TRUE not in args[::2]:
                     yield Condition(apply(Op.OR, *args[::2]))
@@ -221,7 +227,7 @@ class Conditions:
             yield from (c for c in inner.of(node.body) if var not in c.holds.free)
             return
         # A sum over k ≠ j is the whole sum less its j-th term, which must therefore exist.
-        excludes = node.binder in _FOLDS and all(v.integer for v in node.where.free)
+        excludes = node.binder in _FOLDS and _is_index_test(node.where)
         found_inside = [c for c in inner.of(node.body, moving) if not _narrows(node, c)]
         for found in [*inner.of(node.where), *found_inside]:
             if var not in found.holds.free and (found.unless is None or var not in found.unless.free):
@@ -234,6 +240,12 @@ class Conditions:
             yield found.map(lambda p, w=where: _for_all(node, p, w), exact=guarded or node.where == TRUE)
         if node.binder in _OPTIMA[:4] and not (node.where == TRUE and _nonempty(node) and var.integer):
             yield Condition(_attained(node), firm=True)
+
+
+def _is_index_test(statement: Expr) -> bool:
+    """Whether some part of it compares integers alone."""
+    tests = (part for part in walk(statement) if isinstance(part, Apply) and part.op in RELATIONS)
+    return any(all(var.integer for var in test.free) for test in tests)
 
 
 def _narrows(node: Bind, found: Condition) -> bool:

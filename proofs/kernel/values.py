@@ -28,6 +28,7 @@ from proofs.formula import (
     Var,
     apply,
     meaning,
+    num,
     size,
     unfold,
     walk,
@@ -48,6 +49,7 @@ from proofs.kernel.binders import (
 )
 from proofs.kernel.conditions import is_integer, rational
 from proofs.kernel.derivative import Move
+from proofs.kernel.facts import definedness
 from proofs.kernel.functions import HALF, absolute, is_positive, is_zero, maximum, root
 from proofs.kernel.logic import Statement, every, forall, indicator, nonnegative, positive
 from proofs.kernel.terms import (
@@ -494,6 +496,11 @@ class Values(ABC):
         if k.limit is None or body is not node.body:
             raise UnsupportedError
         counted, term = indicator(guard), self.entry(body, inner, i, j)
+        match meaning(node.domain):
+            case Apply(Op.RANGE, (low, high)) if counted != ONE and not (low == num(1) and self.scalar(high, env).atom):
+                # The terms that are left out are added, then taken away, so they must exist.
+                if not self.entails(forall(k, definedness(term))):
+                    raise UnsupportedError
         if node.binder == Binder.SUM:
             return total([k], counted * term)
         factor = counted * term + 1 - counted

@@ -91,8 +91,11 @@ def _definitions(context: Context, depth: int) -> Iterator[None]:
 
 def _settle(context: Context, depth: int) -> Iterator[None]:
     if all_atoms([context.goal], *_PIECES):
+        before = context.goal
         context.settle()
-        yield from _products(context, depth)
+        if context.goal != before:
+            yield from _products(context, depth)
+            yield from _term_by_term(context, depth)
 
 
 def _growth(context: Context, depth: int) -> Iterator[None]:
@@ -230,8 +233,8 @@ _MOVES: tuple[tuple[int, Move], ...] = (
     (0, _witness),
     (0, _definitions),
     (0, _growth),
-    (1, _settle),
     (1, _term_by_term),
+    (1, _settle),
     (1, _signs),
     (2, _contrapositive),
     (2, _instances),

@@ -5,7 +5,7 @@ from itertools import combinations, islice, permutations, product
 
 from proofs.kernel.binders import Array, limit_of, opened, substitute, total
 from proofs.kernel.context import Context, Tactic
-from proofs.kernel.functions import absolute, exp, is_positive, is_zero
+from proofs.kernel.functions import absolute, exp, is_zero
 from proofs.kernel.logic import Is, Literal, Statement, nonnegative
 from proofs.kernel.terms import ONE, Atom, Kind, Sign, Symbol, Term, add, index, of, without
 from proofs.kernel.terms import product as multiply
@@ -53,17 +53,16 @@ def openings(term: Term, i: Symbol) -> tuple[list[Term], Term]:
 
 def _spread(rest: Term, summand: Term, i: Symbol) -> list[Term]:
     """Summands whose sum is the rest: evenly, or over the indices that the summand singles out."""
-    found = []
-    for atom in summand.atoms:
+    limit, found = limit_of(i), []
+    whole = add(part for part in rest.monomials() if limit.atom in part.atoms)
+    for atom in summand.atoms if limit.sign is Sign.POSITIVE else ():
         if atom.kind is Kind.POS and (top := atom.arg + i()).atom and i.name not in top.free:
-            counted = [part for part in rest.monomials() if top.atom in part.atoms]
-            upto = is_positive(top - i()) + is_zero(top - i())
-            found.append(
-                add(without(part, {top.atom: 1}) for part in counted) * upto
-                + (rest - add(counted)) * is_zero(top - i())
-            )
-    if limit_of(i).sign is Sign.POSITIVE:
-        found.append(rest / limit_of(i))
+            counted = add(part for part in (rest - whole).monomials() if top.atom in part.atoms)
+            at_top = is_zero(top - i())
+            share = without(counted, {top.atom: 1}) * (of(atom) + at_top) + (rest - whole - counted) * at_top
+            found.append(share + whole / limit)
+    if limit.sign is Sign.POSITIVE:
+        found.append(rest / limit)
     return list(dict.fromkeys(found)) if rest else []
 
 

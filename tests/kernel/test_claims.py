@@ -1,0 +1,40 @@
+from pathlib import Path
+
+import pytest
+
+from proofs import refuter, tactics
+from proofs.kernel import Theorem
+from proofs.library import read_problem
+from proofs.library.axioms import AXIOMS
+
+
+def claims(mark):
+    given = []
+    for line in Path(__file__).with_name("claims.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("given "):
+            given = line.removeprefix("given ").split("; ")
+        elif line.startswith(mark + " "):
+            claim, _, own = line[2:].partition(" ; ")
+            yield pytest.param(claim, given + own.split("; "), id=claim)
+
+
+@pytest.mark.parametrize(("claim", "given"), list(claims("T")))
+def test_a_true_claim_is_proved(claim, given):
+    assert tactics.prove(read_problem(claim, given))
+
+
+@pytest.mark.parametrize(("claim", "given"), list(claims("F")))
+def test_a_false_twin_is_not_proved(claim, given):
+    assert tactics.prove(read_problem(claim, given)) is None
+
+
+@pytest.mark.parametrize("axiom", AXIOMS, ids=lambda axiom: axiom.claim)
+def test_an_axiom_holds_on_instances(axiom):
+    search = refuter.search(axiom.problem, thorough=True)
+    assert search.counterexample is None
+    assert search.passed > 0
+
+
+def test_only_the_kernel_makes_a_theorem():
+    with pytest.raises(TypeError):
+        Theorem(read_problem("0 = 1").claim, (), (), ())
