@@ -3,13 +3,15 @@
 from proofs.formula import Span
 from proofs.language import InputError, Text
 
-MAX_LENGTH = 50_000  # characters in one formula
+MAX_LENGTH = 20_000  # characters in one formula
 MAX_NESTING = 40  # brackets inside brackets
 MAX_BARS = 100  # vertical bars between two relations
+MAX_FACTORS = 100  # symbols in one product
 MAX_DIGITS = 400  # in one number
 MAX_EXPONENT = 10_000  # a power written as a number
 MAX_DIMENSION = 1_000  # a size written as a number
 MAX_NODES = 20_000  # in a formula with its definitions unfolded
+MAX_STEPS = 500_000  # of work, to find one reading
 
 
 class NotationError(InputError):
@@ -26,6 +28,10 @@ class UnreadableError(NotationError):
 
 class UndefinedError(UnreadableError):
     """The notation is known, but nothing defines the object: p(x | θ), or ∇f with no f."""
+
+
+class LimitError(UnreadableError):
+    """No other guess or reading is tried after this."""
 
 
 class ClashError(UnreadableError):
@@ -45,7 +51,7 @@ def unknown_notation(span: Span | None = None) -> UnreadableError:
 
 
 def past_limit(en: str, fr: str, limit: int, span: Span | None = None) -> UnreadableError:
-    return unreadable(f"{en} is past the limit of {limit}", f"{fr} dépasse la limite de {limit}", span)
+    return LimitError(Text(f"{en} is past the limit of {limit}", f"{fr} dépasse la limite de {limit}"), span)
 
 
 def too_deep(span: Span | None = None) -> UnreadableError:

@@ -8,6 +8,7 @@ from proofs.formula import Span
 from proofs.notation import spellings as sp
 from proofs.notation.brackets import starts_operand
 from proofs.notation.cursor import Cursor
+from proofs.notation.errors import MAX_FACTORS, past_limit
 from proofs.notation.names import accented, in_font
 from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, is_statement, items, joined, over
 from proofs.notation.tokens import T, Token, unexpected
@@ -50,6 +51,8 @@ class ExpressionParser(Cursor, ABC):
         factors = [self.factor()]
         while True:
             token = self.next
+            if len(factors) > MAX_FACTORS:
+                raise past_limit("the number of factors", "le nombre de facteurs", MAX_FACTORS, token.span)
             if token.kind == T.SYMBOL and token.text in sp.PRODUCTS:
                 factors += [self.symbol(), self.signed(self.factor)]
             elif token.text == "|" and token.kind == T.SYMBOL and self.tokens[self.at + 1].text == "_":

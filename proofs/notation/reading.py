@@ -72,7 +72,12 @@ def readings(text: str, scope: Scope, node: Node | None = None) -> list[Reading]
 
 def _readings(text: str, scope: Scope, node: Node | None) -> Iterator[Reading]:
     root = node or parse(text, scope)
-    for ctx, formula in solutions(scope, root, text, lambda ctx: ctx.read(root)):
+
+    def work(ctx: Context) -> Expr:
+        hash(formula := ctx.read(root))  # a formula too deep for this is too deep for the engines
+        return formula
+
+    for ctx, formula in solutions(scope, root, text, work):
         yield Reading(formula, learnt(ctx, formula), ranges_of(ctx, formula))
 
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
+from itertools import count
 
+from proofs.budget import spend
 from proofs.formula import Span
 
 
@@ -70,7 +72,11 @@ def items(node: Node) -> tuple[Node, ...]:
 def nodes(node: Node) -> Iterator[Node]:
     """Each node, in the order of the text."""
     stack = [node]
-    while stack:
+    for seen in count(1):
+        if not stack:
+            return
+        if seen % 64 == 0:
+            spend(64)
         yield (top := stack.pop())
         stack.extend(reversed(top.args))
 

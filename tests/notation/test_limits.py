@@ -13,12 +13,14 @@ from proofs.notation import NotationError, UnreadableError, assume, errors, read
 @pytest.mark.parametrize(
     ("text", "limit"),
     [
-        ("(" * 20_000 + "x" + ")" * 20_000, errors.MAX_NESTING),
+        ("(" * 20_000 + "x" + ")" * 20_000, errors.MAX_LENGTH),
+        ("(" * 5_000 + "x" + ")" * 5_000, errors.MAX_NESTING),
+        ("x/" * 5_000 + "x", errors.MAX_FACTORS),
+        (r"\sin x \cos x \tan x \exp x " * 10, errors.MAX_STEPS),
         ("-" * 5_000 + "x", errors.MAX_NESTING),
-        (r"\log" * 2_000 + " x", errors.MAX_NESTING),
+        (r"\hat" * 2_000 + " x", errors.MAX_NESTING),
         ("x" + "^x" * 5_000, errors.MAX_NESTING),
         ("|x" * 201, errors.MAX_BARS),
-        ("x+" * 30_000 + "x", errors.MAX_LENGTH),
         ("9" * 5_000, errors.MAX_DIGITS),
         ("9^{9^{9^9}}", errors.MAX_EXPONENT),
         ("x^{100000}", errors.MAX_EXPONENT),

@@ -1,14 +1,19 @@
 """The search for guesses under which a formula has a meaning."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TypeVar
 
+from proofs.budget import OutOfBudgetError, limit, spend
 from proofs.formula import ShapeError, Sort, Var
 from proofs.notation.errors import (
+    MAX_STEPS,
     ClashError,
     IllFormedError,
+    LimitError,
     NotationError,
     UnreadableError,
+    past_limit,
     too_deep,
     unknown_notation,
 )
@@ -73,9 +78,12 @@ def solutions(
     for choices in queue:
         met: list[Context] = []
         try:
-            result = _solve(Guess(choices=choices), scope, root, source, work, attempts, met)
+            with _bounded():
+                result = _solve(Guess(choices=choices), scope, root, source, work, attempts, met)
         except NotationError as error:
             error.source, error.span = source, error.span or root.span
+            if isinstance(error, LimitError):
+                raise
             errors.append(error)
             solved = False
         else:
@@ -87,12 +95,22 @@ def solutions(
             met[-1].ambiguities if solved else {key: each for ctx in met for key, each in ctx.ambiguities.items()}
         )
         for key, ambiguity in reversed(ambiguities.items()):
-            if key not in choices and (ambiguity.fair or not found):
+            if key not in choices and (ambiguity.fair or not found) and len(queue) < MAX_ATTEMPTS:
                 queue += [
                     other for option in range(1, ambiguity.options) if (other := {**choices, key: option}) not in queue
                 ]
     if not found:
         raise errors[0]
+
+
+@contextmanager
+def _bounded() -> Iterator[None]:
+    try:
+        with limit(MAX_STEPS):
+            yield
+    except OutOfBudgetError:
+        spend(0)  # the caller's own budget may be the one that ran out
+        raise past_limit("the work to read this", "le travail de lecture", MAX_STEPS) from None
 
 
 def _solve(
@@ -123,6 +141,8 @@ def _solve(
                 raise IllFormedError(error.text, error.span) from None
             elif not others:
                 failure = failure or ClashError(error.text, error.span)
+        except LimitError:
+            raise
         except UnreadableError as error:
             failure = failure or error
         except RecursionError:

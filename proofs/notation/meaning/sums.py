@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from proofs.budget import spend
 from proofs.formula import SCALAR, Binder, Expr
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation
@@ -92,6 +93,7 @@ def _reach(ctx: Context, operator: Node, body: Sequence[Node], rest: Sequence[No
 
 def needs(ctx: Context, node: Node, letter: str) -> bool:
     """Whether a letter is free in the node, be it through a definition."""
+    spend(3)
     if node.kind == Kind.TERM:
         for at, factor in enumerate(node.args):
             if (

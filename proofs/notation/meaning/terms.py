@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from proofs.budget import spend
 from proofs.formula import SCALAR, Expr
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation
@@ -50,6 +51,7 @@ def term(ctx: Context, node: Node) -> Expr:
 
 def _factor(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int]:
     """The factor that starts at `at`, with the operand that it takes, and where the next one starts."""
+    spend(10)
     head = factors[at]
     if at + 1 == len(factors) or is_operator(head):
         return head, at + 1
