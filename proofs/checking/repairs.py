@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 
 from proofs import refuter
@@ -26,13 +27,23 @@ _ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE, Op.SUCC, Op.SUCCEQ, Op.NE, Op.SUBSET)
 
 @dataclass(frozen=True)
 class Repair:
-    """`claim` is the repaired text, and `verdict` is its own. A `unique` one has no rival among the small edits."""
+    """`claim` is the repaired text, and `verdict` is its own. `rivals` is the rest of the search that found it."""
 
     claim: str
     edit: Edit | None
     hypothesis: str | None
     verdict: Verdict
-    unique: bool
+    rivals: Iterator[object] | None = field(default=None, repr=False, compare=False)
+
+    @cached_property
+    def unique(self) -> bool:
+        """Whether no other small edit would do. Finding out costs more than the repair did, so it waits to be asked."""
+        with suppress(OutOfBudgetError), limit(STEPS):
+            return bool(self.rivals and next(self.rivals, None) is None)
+        return False
+
+    def __getstate__(self) -> dict[str, object]:
+        return {**self.__dict__, "rivals": None}
 
     def help(self, written: str) -> Text:
         """What to change in the text as it was `written`."""
@@ -59,21 +70,18 @@ def suggest(
 ) -> Repair | None:
     """The likeliest repair of a refuted or ill-formed claim, among those that change only the text `within`.
 
-    Without `rivals` the search ends at the first, which is then not called unique.
+    Without `rivals` the search is a short one, and what it finds is not called unique.
     """
-    found: Repair | None = None
     with suppress(OutOfBudgetError), limit(STEPS if rivals else QUICK_STEPS):
         written = _reading(text, scope)
         survivors = _survivors(text, scope, written, verdict, pose, within or Span(0, len(text)))
         for edit, problem in islice(survivors, MAX_DECISIONS):
             if (outcome := decide(problem)).status.passed:
-                found = Repair(edit.apply(text), edit, None, outcome, unique=False)
-                if rivals and _is_tight(edit, problem.claim) and next(survivors, None) is None:
-                    found = replace(found, unique=True)
-                return found
+                rest = survivors if rivals and _is_tight(edit, problem.claim) else None
+                return Repair(edit.apply(text), edit, None, outcome, rest)
         if hypotheses and written:
-            found = _with_hypothesis(text, written, verdict, decide, pose)
-    return found
+            return _with_hypothesis(text, written, verdict, decide, pose)
+    return None
 
 
 def _reading(text: str, scope: Scope) -> Reading | None:
@@ -146,7 +154,7 @@ def _with_hypothesis(
         if search.counterexample or not search.passed or extra.formula == problem.claim:
             continue
         if (outcome := decide(stronger)).status.passed:
-            return Repair(rf"{hypothesis} \Rightarrow \left({text}\right)", None, hypothesis, outcome, unique=False)
+            return Repair(rf"{hypothesis} \Rightarrow \left({text}\right)", None, hypothesis, outcome)
         if (decisions := decisions + 1) == MAX_DECISIONS:
             break
     return None

@@ -35,7 +35,7 @@ def patches(checked: CheckedDocument, only_unique: bool) -> list[Patch]:
     author = _Author(checked)
     found: list[Patch] = []
     for step in checked.findings:
-        wanted = step.repair and (step.repair.unique or not only_unique)
+        wanted = step.repair and (not only_unique or step.repair.unique)
         if wanted and (patch := author.patch(step)) and not any(_touch(patch.extent, each.extent) for each in found):
             found.append(patch)
     return found
