@@ -8,10 +8,10 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from proofs.formula import Apply, Expr, Op
+from proofs.formula import Apply, Expr, Op, Var
 from proofs.refuter.arithmetic import spectra
 from proofs.refuter.arithmetic.dice import Dice
-from proofs.refuter.arithmetic.matrices import Matrix, Value, as_matrix, entries, entrywise, with_entry
+from proofs.refuter.arithmetic.matrices import Matrix, Value, as_matrix, entries, entrywise, is_exact, with_entry
 from proofs.refuter.arithmetic.roots import simple_fraction
 from proofs.refuter.arithmetic.scalars import ALLOWED, ball
 from proofs.refuter.arithmetic.truth import NoValueError
@@ -79,4 +79,5 @@ def climb(builder: Builder, conclusion: Expr, starts: Sequence[Instance]) -> Ite
 def _is_movable(key: str, builder: Builder, instance: Instance) -> bool:
     value = instance.frame[key]
     data = entries(value) if type(value) in (Matrix, fmpq) else []
-    return bool(data) and all(type(x) is fmpq for x in data) and not getattr(builder.letters[key], "integer", False)
+    letter = builder.letters[key]
+    return bool(data) and is_exact(data) and isinstance(letter, Var) and not letter.integer

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import cycle, islice, takewhile
+from itertools import takewhile
 
 from flint import arb, fmpq
 
@@ -27,6 +27,7 @@ from proofs.refuter.arithmetic.truth import (
     UndefinedError,
 )
 from proofs.refuter.building.builder import Builder, Instance, Recipe
+from proofs.refuter.building.constraints import analyse
 from proofs.refuter.building.setting import Setting
 from proofs.refuter.counterexample import Counterexample, certify
 from proofs.refuter.meaning.functions import StandIn
@@ -35,7 +36,7 @@ from proofs.refuter.shrinking import Shrinker
 
 QUICK_STEPS = 6_000  # once an instance has passed
 FIRST_STEPS = 150_000  # until one has
-THOROUGH_STEPS = 200_000
+SHARE = 16_000  # the thorough search spends about 14 of these
 EXTRA_STEPS = 700_000  # where instances cost so much that too few have been seen
 INSTANCE_STEPS = 130_000
 SHRINKING_STEPS = 30_000
@@ -55,7 +56,9 @@ THOROUGH = (
     Recipe((1,), Style.GRID),
     Recipe((2,), Style.GRID),
     Recipe((3, 2, 1), Style.WHOLE),
+    Recipe((1, 2), Style.TIES, shuffled=False),
     Recipe((2,), Style.GENERIC),
+    Recipe((2, 1), Style.TIES, shuffled=False),
     Recipe((1, 2), Style.NEAR),
     Recipe((3,), Style.GRID, mixed=True),
     Recipe((1,), Style.LANDMARKS),
@@ -70,7 +73,21 @@ THOROUGH = (
     Recipe((2, 1), Style.EXTREME, mixed=True),
     Recipe((2,), Style.UNIT, mixed=True),
     Recipe((4, 3), Style.BITS, mixed=True),
+    Recipe((2, 3), Style.TIES, mixed=True),
 )
+AIMED = (
+    Recipe((1,), Style.WHOLE),
+    Recipe((2, 3), Style.GENERIC),
+    Recipe((5, 2), Style.WHOLE),
+    Recipe((2,), Style.GRID),
+    Recipe((1, 2), Style.GENERIC),
+    Recipe((3, 2), Style.TIES),
+    Recipe((2,), Style.WHOLE, mixed=True),
+    Recipe((1,), Style.NEAR),
+    Recipe((4, 3), Style.GENERIC),
+    Recipe((8, 1), Style.WHOLE),
+)
+SMALL = tuple(recipe for recipe in THOROUGH if max(recipe.sizes) <= 2)
 LARGE = (
     Recipe((6, 2), Style.POSITIVE),
     Recipe((5, 4), Style.GRID),
@@ -191,7 +208,7 @@ class _Searcher:
         targets = [*self.antecedents, apply(Op.NOT, self.goal.conclusion)]
         targets += aims.borders(self.goal, [constraint.formula for constraint in self.setting.constraints])
         misses = dict.fromkeys((self.setting.builder([*self.goal.premises, target]) for target in targets), 0)
-        for recipe in (*QUICK, *THOROUGH[2:10]):
+        for recipe in AIMED:
             for builder in [builder for builder, count in misses.items() if count < 2]:
                 before = len(self.seen) + self.tally["repeated"]
                 yield builder, recipe
@@ -200,23 +217,23 @@ class _Searcher:
     def _beside_borders(self) -> Iterator[tuple[Builder, Recipe]]:
         """A strict hypothesis, or a claim that changes just past a border, shows only very near it."""
         targets = aims.near_borders(self.goal, [constraint.formula for constraint in self.setting.constraints])
-        for target in targets:
-            builder = self.setting.builder([*self.goal.premises, target])
-            for recipe in (Recipe((1,), Style.WHOLE), Recipe((2, 3), Style.GENERIC)):
-                yield builder, recipe
+        builders = [self.setting.builder([*self.goal.premises, target]) for target in targets]
+        return ((builder, recipe) for recipe in AIMED[:3] for builder in builders)
 
     def thorough(self) -> None:
-        share = THOROUGH_STEPS // 12
+        # An identity that fails does so almost everywhere; anything else may fail in a corner.
+        is_identity = analyse(self.goal.conclusion).is_equation and not self.goal.premises
+        share = SHARE if is_identity else 2 * SHARE
         self.run(((self.main, recipe) for recipe in THOROUGH), 4 * share)
         if not self.seen:
             return
         self.run(self._aimed(), 3 * share)
         self.run(self._beside_borders(), share)
         self.run(self._away_from_zero(), share)
-        self.run(((self.main, recipe) for recipe in LARGE), share)
-        self.run(((self.main, recipe) for recipe in islice(cycle(THOROUGH[::-1]), 80)), share)
-        small = [recipe for recipe in THOROUGH if max(recipe.sizes) <= 3]
-        wanting = takewhile(lambda _: len(self.tested) < ENOUGH + 4, small * 2 if self.tested else ())
+        self.run(((self.main, recipe) for recipe in LARGE * (1 if is_identity else 3)), share)
+        self.run(((self.main, recipe) for recipe in SMALL * (3 if is_identity else 8)), 2 * share)
+
+        wanting = takewhile(lambda _: len(self.tested) < ENOUGH + 4, SMALL * 3 if self.tested else ())
         self.run(((self.main, recipe) for recipe in wanting), EXTRA_STEPS)
         with suppress(OutOfBudgetError), limit(2 * share):
             for instance in climbing.climb(self.main, self.goal.conclusion, self.tested) if not self.failing else ():

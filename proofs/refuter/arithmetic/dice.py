@@ -18,6 +18,7 @@ class Style(Enum):
     WHOLE = auto()
     GRID = auto()  # zeros and ties
     BITS = auto()
+    TIES = auto()  # the entries of a letter differ only by their signs
     POSITIVE = auto()
     UNIT = auto()  # between 0 and 1
     NEAR = auto()  # between −1 and 1
@@ -37,6 +38,7 @@ _POOLS = {
     Style.WHOLE: _pool("1 1 2 2 3 -1 -2 -3"),
     Style.GRID: _pool("0 0 0 1 1 1 2 -1 -1 -2"),
     Style.BITS: _pool("0 1"),
+    Style.TIES: _pool("1 2 3 1/2 1/4", signed=True),
     Style.POSITIVE: _pool("1 2 3 4 5 1/2 3/2 5/2 1/3 4/3 3/4"),
     Style.UNIT: _pool(_FRACTIONS),
     Style.NEAR: _pool(_FRACTIONS, signed=True),
@@ -66,6 +68,9 @@ class Dice(Random):
     def value(self, size: Size, style: Style | None = None) -> Value:
         if (style or self.style) is Style.EXTREME and size and self.random() < 0.6:
             return self.value(size, Style.GENERIC).scaled(abs(self.number(Style.EXTREME)))
+        if (style or self.style) is Style.TIES:
+            common = self.number(Style.TIES)
+            return shaped(size, [common * self.pick((1, 1, -1)) for _ in range(count_of(size))])
         return shaped(size, [self.number(style) for _ in range(count_of(size))])
 
     def direction(self, count: int) -> list[fmpq]:

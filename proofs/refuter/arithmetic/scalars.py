@@ -68,6 +68,10 @@ class Symbolic:
         """The image by one of the functions that `elementary` knows."""
         raise UnknownError
 
+    def alternation(self) -> Scalar:
+        """(−1) to this power, which only the index of a sequence has."""
+        raise UnknownError
+
     def magnitude(self) -> Scalar:
         return self * self.sign()
 
@@ -207,8 +211,10 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
     if isinstance(exponent, Symbolic) or type(exponent) is acb:
         if type(base) is fmpq and (base == 1 or (base == 0 and sign(exponent) > 0)):
             return base
-        if sign(base) <= 0:
-            return _alternating(base, exponent)
+        if (side := sign(base)) <= 0:
+            if side == 0 or type(exponent) is acb:
+                raise UnknownError
+            return exponent.alternation() * power(-base, exponent)
         return elementary(Op.EXP, exponent * elementary(Op.LOG, base))
     if isinstance(base, Symbolic):
         return base if type(exponent) is fmpq and exponent == 1 else base.power(exponent)
@@ -228,13 +234,6 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
             return _integer_power(root, int(exponent.p))
     spend(5)
     return finite((base if type(base) is acb else arb(base)) ** arb(exponent))
-
-
-def _alternating(base: Scalar, exponent: Scalar) -> Scalar:
-    """A negative base needs an exponent that is known to be an integer, which only a sequence's index is."""
-    if not hasattr(exponent, "alternation") or sign(base) == 0:
-        raise UnknownError
-    return exponent.alternation() * power(-base, exponent)
 
 
 def _integer_power(base: Scalar, exponent: int) -> Scalar:

@@ -109,7 +109,7 @@ class Choice:
         square = [self._symmetric] if self.size and letter.shape.rows == letter.shape.cols else []
         forms = [partial(self._formed, form) for form in (self.dice.forms(*self.size) if self.size else ())]
         if operators & _ORDERS:
-            return [*given, self._plain, *forms, self._signed, self._stretched]
+            return [*given, self._ordered, self._plain, *forms, self._signed, self._stretched]
         if not self._has_equation:
             return [*given, self._plain, self._signed, *([] if given else [self._solved]), self._stretched, *forms]
         return [*given, self._plain, *square, self._solved, *forms, self._newton]
@@ -158,6 +158,18 @@ class Choice:
         near = list(range(MAX_DIMENSION + 1))
         dice.shuffle(near)
         yield from (Offer(fmpq(k)) for k in (*near, -1, -2))
+
+    def _ordered(self) -> Iterator[Offer]:
+        """Just above or below a matrix that bounds the letter."""
+        for constraint in self.constraints if self.size else ():
+            match constraint.formula:
+                case Apply(Op.SUCC | Op.SUCCEQ, sides):
+                    for side, (mine, other) in ((ONE, sides), (-ONE, sides[::-1])):
+                        if meaning(mine) == self.letter and self.letter not in other.free:
+                            bound = self.evaluator.run(other, self.frame)
+                            for factor in (side, side, side / 10):
+                                form = self.dice.pick((self.dice.gram, self.dice.gram, self.dice.spectral))
+                                yield Offer(bound + form(bound.rows, bound.cols).scaled(factor))
 
     def _symmetric(self) -> Iterator[Offer]:
         for _ in range(1 if len(self.constraints) == 1 else 6):

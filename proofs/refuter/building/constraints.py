@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from proofs.formula import Apply, Bind, Binder, Call, Expr, Op, Sort, Var, meaning, walk
+from proofs.formula import SCALAR, Apply, Bind, Binder, Call, Expr, Op, Sort, Var, meaning, walk
 from proofs.refuter.arithmetic.matrices import entries
 from proofs.refuter.arithmetic.scalars import Scalar
 from proofs.refuter.arithmetic.truth import UnknownError
@@ -13,6 +13,8 @@ from proofs.refuter.meaning.evaluator import Evaluator
 from proofs.refuter.meaning.frames import Frame
 
 Letter = Var | Call
+
+_SIZED = frozenset({Op.IDENTITY, Op.ONES, Op.ZEROS, Op.REALS, Op.CUBE})
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,11 @@ def dimensions(node: Expr) -> list[Var]:
     return sorted((var for dim in node.shape if not isinstance(dim, int) for var in dim.free), key=lambda var: var.name)
 
 
+def _is_count(var: Var, node: Expr) -> bool:
+    """In |J| for a set J defined by data, the data's letters are no dimensions."""
+    return var.sort is Sort.VALUE and var.shape == SCALAR and (var.integer or var in node.shape)
+
+
 def analyse(formula: Expr) -> Constraint:
     letters: dict[str, Letter] = {var.name: var for var in formula.free}
     counts: set[str] = set()
@@ -54,11 +61,11 @@ def analyse(formula: Expr) -> Constraint:
                 bound.add(var)
             case Call(name):
                 letters.setdefault(Evaluator.function_key(name), node)
-        if isinstance(node, Var | Call):
+        if isinstance(node, Var | Call) or (isinstance(node, Apply) and node.op in _SIZED):
             for var in dimensions(node):
                 if var not in bound or var in formula.free:
                     letters.setdefault(var.name, var)
-                    counts.update([var.name] if var.sort is Sort.VALUE else [])
+                    counts.update([var.name] if _is_count(var, node) else [])
     return Constraint(
         formula, dict(sorted(letters.items())), frozenset(counts), _sources(formula), frozenset(operators)
     )

@@ -159,12 +159,18 @@ def lawful(
 
 
 def _source(dice: Dice) -> Atoms:
+    if dice.style is Style.TIES:
+        return Atoms([HALF, HALF])
     simple = dice.style in (Style.BITS, Style.GRID)
     return Atoms([fmpq(word) for word in dice.pick(WEIGHTS[:3] if simple else WEIGHTS).split()])
 
 
 def _table(sources: Sequence[Atoms], draw: Callable[[], Value]) -> Variate:
-    atoms = {key: draw() for key in product(*(range(len(source.weights)) for source in sources))}
+    keys = list(product(*(range(len(source.weights)) for source in sources)))
+    for _ in range(2):  # a constant would test little
+        atoms = {key: draw() for key in keys}
+        if len({str(entries(atom)) for atom in atoms.values()}) > 1:
+            break
     return Variate(tuple(sources), lambda outcome: atoms[tuple(outcome[source] for source in sources)])
 
 
@@ -233,6 +239,9 @@ class Unnamed:
             # On two outcomes alone, every letter would be an affine function of the others.
             few = math.prod(len(source.weights) for source in chosen) <= 2
             yield _table([*chosen, _source(dice)] if few else chosen, atom)
+            if len(chosen) == 2:  # a function of the pair that may be independent of each
+                values = (atom(), atom())
+                yield Variate(tuple(chosen), lambda outcome: values[sum(outcome[source] for source in chosen) % 2])
             yield _table([dice.pick(finite), Atoms([HALF, HALF])], atom)
         if finite and self.is_free and self.has_moments:
             yield _modulated(_table([dice.pick(finite)], atom), drawn_from(dice.pick(STANDARD[:2]), None))
