@@ -30,7 +30,7 @@ _VACUOUS = Text(
 )
 _UNDECIDED = Text(
     "No proof was found and too few instances could be tested: an intermediate step or a definition may help.",
-    "Pas de preuve trouvée, et trop peu de cas ont pu être testés : une étape intermédiaire ou une définition peut aider.",
+    "Pas de preuve trouvée, et trop peu de cas testés : une étape intermédiaire ou une définition peut aider.",
 )
 _AMBIGUOUS = Text(
     "The verdict depends on how the formula is read: add brackets.",

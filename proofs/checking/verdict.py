@@ -73,7 +73,7 @@ class Verdict:
     @property
     def reading(self) -> str | None:
         """The claim as it was understood, in LaTeX."""
-        return self.problem and latex(self.problem.claim)
+        return latex(self.problem.claim) if self.problem else None
 
     def __getstate__(self) -> dict[str, Any]:
         # The refuter's exact numbers stay in the process that found them.

@@ -6,6 +6,7 @@ from itertools import count
 
 from proofs.budget import spend
 from proofs.formula.build import apply, bind, named
+from proofs.formula.operators import Op
 from proofs.formula.tree import Apply, Bind, Call, Expr, Named, Var
 
 
@@ -60,6 +61,19 @@ def meaning(expr: Expr) -> Expr:
     while isinstance(expr, Named):
         expr = expr.body
     return expr
+
+
+def is_op(expr: Expr, *ops: Op) -> bool:
+    return isinstance(expr, Apply) and expr.op in ops
+
+
+def conjuncts(*formulas: Expr) -> Iterator[Expr]:
+    """The statements that the formulas join by "and"."""
+    for formula in formulas:
+        if is_op(inner := meaning(formula), Op.AND):
+            yield from conjuncts(*inner.children)
+        else:
+            yield formula
 
 
 def fresh(var: Var, *avoid: Expr) -> Var:

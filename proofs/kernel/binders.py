@@ -275,14 +275,15 @@ def _sum(i: Symbol, body: Term) -> Term:
     for atom in body.atoms:
         if atom.kind is Kind.POS and (solved := _solved(i, atom.arg)) and (step := _comparison(i, *solved)):
             return total([i], step * without(body, {atom: 1}))
-    if (atom := body.atom) and atom.kind is Kind.POS and (top := (atom.arg + i()).atom) and top.symbol.limit == limit:
-        if i.name not in top.free:
-            return of(top) - 1
+    top = (body.atom.arg + i()).atom if body.atom and body.atom.kind is Kind.POS else None
+    if top and top.symbol.limit == limit and i.name not in top.free:
+        return of(top) - 1
     if shift := _offset(i, body):
         # Σ f(i + 1) = Σ f(i) + f(n + 1) − f(1), so that sums telescope.
-        step, f = 1 if shift > 0 else -1, Array((i,), body)
-        ends = f(limit) - f(ZERO) if step > 0 else f(ONE) - f(limit + 1)
-        return total([i], f(i() - step)) + ends
+        f = Array((i,), body)
+        if shift > 0:
+            return total([i], f(i() - 1)) + f(limit) - f(ZERO)
+        return total([i], f(i() + 1)) + f(ONE) - f(limit + 1)
     if (unsorted := _unsorted(i, body)) is not None:
         return total([i], unsorted)
     bound, parts = [i], []
@@ -306,7 +307,7 @@ def _offset(i: Symbol, body: Term) -> int:
         return 0
     offsets = [(at - i()).value for atom in inner if atom.kind is Kind.ENTRY for at in atom.args if i.name in at.free]
     least = min((c for c in offsets if c is not None), default=0)
-    return int(least) if abs(least) <= MAX_UNROLLED else 0
+    return int(least) if -MAX_UNROLLED <= least <= MAX_UNROLLED else 0
 
 
 def _comparison(i: Symbol, place: Term, direction: int) -> Term | None:
@@ -367,7 +368,7 @@ def _colour(term: Term, marks: dict[str, str]) -> str:
             return atom
         parts = [_colour(part, marks) for part in (*atom.args, *atom.scoped)]
         ordered = atom.kind is Kind.ENTRY and not atom.symbol.symmetric
-        return f"{atom.kind}{marks.get(atom.symbol.name, atom.symbol.name)}({','.join(parts if ordered else sorted(parts))})"
+        return f"{atom.kind}{marks.get(atom.symbol.name, atom.symbol.name)}{parts if ordered else sorted(parts)}"
 
     return "+".join(sorted("*".join(sorted(f"{shade(atom)}^{e}" for atom, e in m)) for m in term.parts))
 

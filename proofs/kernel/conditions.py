@@ -144,9 +144,7 @@ class Conditions:
                     yield from _under(conjunction(earlier), self.of(guard))
                     taken = conjunction(earlier + [guard] * (guard != TRUE))
                     # Under a sum, the branch for i ≠ j is added over all i, and its j-th term taken away.
-                    on_indices = any(
-                        var in self.ranges and _is_index_test(test) for test in args[::2] for var in test.free
-                    )
+                    on_indices = any(_is_index_test(t) and not t.free.isdisjoint(self.ranges) for t in args[::2])
                     yield from _under(taken, self.of(value, moving), firm=on_indices)
                     earlier.append(apply(Op.NOT, guard))
                 if TRUE not in args[::2]:
@@ -197,6 +195,8 @@ class Conditions:
                     yield _invertible(matrix)
             case Op.EIG_MIN | Op.EIG_MAX, (matrix,):
                 yield Condition(apply(Op.EQ, matrix, apply(Op.TRANSPOSE, matrix)), firm=True)
+            case Op.EXPECT, _:
+                yield Condition(_finite(node))
             case Op.THE, (members,):
                 yield Condition(_unique(members), firm=True)
             case Op.ENTRY | Op.ROW | Op.COLUMN | Op.AT, (value, *places):

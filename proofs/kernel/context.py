@@ -1,4 +1,4 @@
-"""A proof in progress. Tactics choose the rules; each rule adds only consequences, or rewrites the goal to an equal one."""
+"""A proof in progress. Tactics choose the rules; each adds only consequences, or rewrites the goal to an equal one."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from proofs.kernel.convexity import for_indices
 from proofs.kernel.derivative import KINKS, Move, moving
 from proofs.kernel.facts import definedness, meaning_of, solved_symbol
 from proofs.kernel.grounding import Grounder, conjuncts, skolemised
+from proofs.kernel.letters import entries
 from proofs.kernel.logic import (
     NO,
     YES,
@@ -45,7 +46,6 @@ from proofs.kernel.logic import (
 from proofs.kernel.solver import contradictory
 from proofs.kernel.statements import Side, Statements
 from proofs.kernel.terms import ONE, ZERO, Atom, Kind, Sign, Symbol, Term, add, of
-from proofs.kernel.values import entries
 from proofs.language import Text
 from proofs.library.axioms import MEAN_VALUE, Axiom
 
@@ -168,9 +168,9 @@ class Context:
 
     def instantiate_each(self, fact: Forall, i: Symbol, value: Array) -> None:
         """Take a known ∀ at a value for each index i."""
-        if fact in self.known and i.name not in free(fact):
-            if in_range(fact.symbol, value.body) == YES and definedness(value.body) == YES:
-                self._add(forall(i, instance(fact, value)))
+        allowed = every([in_range(fact.symbol, value.body), definedness(value.body)]) == YES
+        if allowed and fact in self.known and i.name not in free(fact):
+            self._add(forall(i, instance(fact, value)))
 
     def exhibit(self, goal: Exists, value: Array, tactic: Tactic) -> bool:
         """Prove an ∃ by a witness."""

@@ -89,7 +89,7 @@ def _two_valued(bound: tuple[Symbol, ...], first: Statement, second: Statement) 
                 and plain
                 and a.value is not None
                 and b.value is not None
-                and (a.integer and b.integer or not x.symbol.integer)
+                and ((a.integer and b.integer) or not x.symbol.integer)
             ):
                 low, high = sorted((a.value, b.value))
                 u = Symbol(x.symbol.name + "°", x.symbol.dims)

@@ -1,10 +1,9 @@
 """From a problem to a Theorem, by a tactic that the kernel need not trust."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 
 from proofs.budget import at_most, spend
-from proofs.formula import TRUE, Apply, Call, Expr, Op, Problem, Sort, Var, meaning, num, walk
+from proofs.formula import TRUE, Apply, Call, Expr, Op, Problem, Sort, Var, conjuncts, meaning, num, walk
 from proofs.kernel.conditions import Condition, Conditions
 from proofs.kernel.context import Context, Tactic
 from proofs.kernel.logic import NO
@@ -15,15 +14,6 @@ from proofs.kernel.theorem import Theorem, certify
 
 # A condition that is not proved this quickly is listed, which is true all the same.
 CONDITION_STEPS, SMOOTHNESS_STEPS = 20_000, 300_000
-
-
-def _conjuncts(formula: Expr) -> Iterator[Expr]:
-    match meaning(formula):
-        case Apply(Op.AND, parts):
-            for part in parts:
-                yield from _conjuncts(part)
-        case other:
-            yield other
 
 
 def _start(problem: Problem, hypotheses: list[Expr]) -> Context:
@@ -63,7 +53,7 @@ def _suppose(context: Context, hypothesis: Expr, tactic: Tactic) -> None:
 
 def _prepared(problem: Problem, tactic: Tactic) -> tuple[Context, dict[Expr, bool]]:
     """A context that holds the hypotheses and the claim's conditions, and those that had to be supposed."""
-    hypotheses = [part for hypothesis in problem.hypotheses for part in _conjuncts(hypothesis)]
+    hypotheses = list(map(meaning, conjuncts(*problem.hypotheses)))
     context = _start(problem, hypotheses)
     reader = context.reader
     # Short hypotheses give signs and ranges, which the longer ones are then read with.

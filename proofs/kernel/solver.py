@@ -178,7 +178,7 @@ def contradictory(statements: Sequence[Statement], effort: int, quantifiers: boo
     text = "".join([*script.declared, *(f"(assert {fact})" for fact in script.asserted)])
     if len(text) > MAX_LENGTH:
         return False
-    # The linear core settles most questions at once, and nlsat is complete; where it stalls, the core may still succeed.
+    # The linear core settles most questions at once. nlsat is complete, but where it stalls the core may succeed.
     for method, steps in (
         [("nra", effort)] if quantifiers else [("smt", 8000), ("qfnra-nlsat", effort), ("smt", effort // 3)]
     ):

@@ -27,6 +27,7 @@ from proofs.kernel.binders import Array, unrolled
 from proofs.kernel.conditions import DIFFERENTIABLE, Conditions
 from proofs.kernel.convexity import Objective, attempt
 from proofs.kernel.functions import floor
+from proofs.kernel.letters import Entry, Env, entries, fixed
 from proofs.kernel.logic import (
     NO,
     YES,
@@ -45,7 +46,7 @@ from proofs.kernel.logic import (
     zero,
 )
 from proofs.kernel.terms import ONE, Symbol, Term, UnsupportedError
-from proofs.kernel.values import Entry, Env, Values, entries, fixed
+from proofs.kernel.values import Values
 from proofs.language import Text
 from proofs.library.axioms import CONVEX_SLOPES, FERMAT
 

@@ -124,7 +124,7 @@ class Atom(str):
         cls,
         kind: Kind,
         args: Iterable[Term] = (),
-        symbol: Symbol = Symbol(""),  # noqa: B008 (it is immutable)
+        symbol: Symbol = Symbol(""),
         bound: tuple[Symbol, ...] = (),
         scoped: tuple[Term, ...] = (),
     ) -> Atom:
@@ -353,13 +353,13 @@ def add(terms: Iterable[Term]) -> Term:
 
 
 def product(terms: Iterable[Term]) -> Term:
-    return math.prod(terms, start=ONE)  # type: ignore[return-value]
+    return math.prod(terms, start=ONE)
 
 
 def power(atom: Atom, exponent: Exponent) -> Term:
     """A fractional exponent needs an atom that is ≥ 0."""
     exponent = int(exponent) if exponent % 1 == 0 else exponent
-    if abs(exponent) > MAX_EXPONENT:
+    if not -MAX_EXPONENT <= exponent <= MAX_EXPONENT:
         raise UnsupportedError
     if exponent == 0:
         return ONE

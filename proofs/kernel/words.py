@@ -62,12 +62,12 @@ Sum: TypeAlias = dict[Word, Term]
 
 
 def _letter(entry: Term, i: Symbol | None, j: Symbol | None, diagonal: bool = False) -> Letter:
-    sides = [ONE if k is None else limit_of(k) for k in (i, j)]
+    rows, cols = (ONE if k is None else limit_of(k) for k in (i, j))
     names = {k.name: index(name, limit_of(k)) for k, name in ((j, _COL), (i, _ROW)) if k is not None}
     entry = substitute(entry, names)
     # Inverses are rewritten away first, and vectors last, so that a rule seldom begins with an outer product.
     weight = 1 if None in (i, j) else 12 if any(a.kind is Kind.INVERSE for a in entry.atoms) else 10
-    return Letter(weight, f"{sides}{diagonal}{entry.key}", *sides, entry, diagonal)
+    return Letter(weight, f"{rows}×{cols}{diagonal}{entry.key}", rows, cols, entry, diagonal)
 
 
 def _transposed(word: Word) -> Word:

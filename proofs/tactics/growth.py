@@ -83,7 +83,7 @@ def use_taylor(context: Context, at: list[Term]) -> None:
 
 
 def centres(context: Context, term: Term) -> list[tuple[Symbol, Term]]:
-    """Variables, each with a value at which the term is 0: where an inequality is tight, Taylor's formula may prove it."""
+    """Variables, each with a value at which the term is 0: Taylor's formula starts where an inequality is tight."""
     letters = {a.symbol: None for a in term.inside() if a.kind is Kind.ENTRY and not a.args and not a.symbol.integer}
     reals = [x for x in letters if x() != PI][:3]
     found = []

@@ -146,7 +146,7 @@ def _inverses(context: Context, depth: int) -> Iterator[None]:
 
 
 def _lengths(context: Context, depth: int) -> Iterator[None]:
-    """A vector is 0 if it has no length; and a goal may be plain where a vector is 0, and follow from its length elsewhere."""
+    """A vector is 0 if it has no length. A strict goal may be plain where a vector is 0, and its length do the rest."""
     goal = _goal(context)
     if goal and goal.relation is Is.ZERO and all_atoms([goal], Kind.SUM):
         sums.by_length(context, goal.term, _below(1))

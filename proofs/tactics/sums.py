@@ -180,10 +180,10 @@ def cauchy_schwarz(context: Context, statements: Sequence[Statement]) -> None:
         i = context.reader.index(limit)
         summands = {cut * (1 / cut.lead): None for atom in atoms[:10] for cut in cuts(atom, i) if len(cut.parts) == 1}
         used = 0
-        for (w, a), (v, b) in combinations(map(_halves, [*summands, ONE]), 2):
-            for middle in (a * b, absolute(a * b)) if w == v and used < 6 else ():
+        for (w, f), (v, g) in combinations(map(_halves, [*summands, ONE]), 2):
+            for middle in (f * g, absolute(f * g)) if w == v and used < 6 else ():
                 if w * middle in summands:
-                    left, right = (a, b) if middle == a * b else (absolute(a), absolute(b))
+                    left, right = (f, g) if middle == f * g else (absolute(f), absolute(g))
                     parts = {"w": w, "a": left, "b": right}
                     context.use(CAUCHY_SCHWARZ, {k: Array((i,), t) for k, t in parts.items()} | {"n": Array((), limit)})
                     used += 1

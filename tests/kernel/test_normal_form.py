@@ -29,7 +29,8 @@ GRAMMAR = {
         \begin{cases}S&S\leq~S\\S&\text{otherwise}\end{cases} (V)^\top(V) \left\|V\right\|_2 \left\|V\right\|_1
         \left\|V\right\|_\infty \left\|V\right\|_2^2 \operatorname{tr}(M) \det(M) \left\|M\right\|_F
         \sum_{i=1}^n(T) \sum_{i=1}^n(T) \sum_{i=2}^n(T) \sum_{i=1}^{n-1}(u_{i+1}\cdot(T)) \sum_{i=0}^n(i\cdot(S))
-        \prod_{i=1}^n(T) \max_{i}(T) \sum_{i=1}^n\sum_{j=1}^n(D) \sum_{1\leq~i<j\leq~n}(u_i\cdot(D)) \sum_{i=1}^n\sum_{j\neq~i}(v_j\cdot(D))
+        \prod_{i=1}^n(T) \max_{i}(T) \sum_{i=1}^n\sum_{j=1}^n(D) \sum_{1\leq~i<j\leq~n}(u_i\cdot(D))
+        \sum_{i=1}^n\sum_{j\neq~i}(v_j\cdot(D))
         \sum_{i=1}^n\sum_{j=1}^i(D) \sum_{i=1}^n\sum_{j=i}^n(D) \sum_{i=1}^{n-1}(u_{i+1}-u_i)^2
         \frac{\partial}{\partial~a}(S) \frac{\partial}{\partial~u_1}(S) (S)^n""",
     ),
