@@ -33,7 +33,7 @@ class Repair:
     edit: Edit | None
     hypothesis: str | None
     verdict: Verdict
-    rivals: Iterator[object] | None = field(default=None, repr=False, compare=False)
+    rivals: Iterator[str] | None = field(default=None, repr=False, compare=False)
 
     @cached_property
     def unique(self) -> bool:
@@ -77,8 +77,13 @@ def suggest(
         survivors = _survivors(text, scope, written, verdict, pose, within or Span(0, len(text)))
         for edit, problem in islice(survivors, MAX_DECISIONS):
             if (outcome := decide(problem)).status.passed:
-                rest = survivors if rivals and _is_tight(edit, problem.claim) else None
-                return Repair(edit.apply(text), edit, None, outcome, rest)
+                rest = (
+                    other.apply(text)
+                    for other, posed in survivors
+                    if _is_tight(other, posed.claim) and not decide(posed).status.flagged
+                )
+                is_candidate = rivals and _is_tight(edit, problem.claim)
+                return Repair(edit.apply(text), edit, None, outcome, rest if is_candidate else None)
         if hypotheses and written:
             return _with_hypothesis(text, written, verdict, decide, pose)
     return None
