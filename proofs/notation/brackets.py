@@ -153,9 +153,21 @@ def _without_layout(tokens: list[Token]) -> list[Token]:
             out.pop()
         pending = None
         out.append(token)
+        if _ends_in_empty_braces(out):
+            del out[-2:]
     while out and out[-1].kind == T.SYMBOL and out[-1].text in (".", ",", ";"):
         out.pop()
     return out
+
+
+def _ends_in_empty_braces(tokens: list[Token]) -> bool:
+    """`= {} + x` only adjusts spacing. After a command or a script mark, empty braces are a missing argument."""
+    if tokens[-1].text != "tex" or [(token.kind, token.text) for token in tokens[-2:]] != [
+        (T.OPEN, "tex"),
+        (T.CLOSE, "tex"),
+    ]:
+        return False
+    return len(tokens) == 2 or (tokens[-3].kind in (T.SYMBOL, T.NAME) and tokens[-3].text not in ("^", "_"))
 
 
 def _continues(tokens: list[Token], first: Token) -> bool:

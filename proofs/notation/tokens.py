@@ -81,7 +81,7 @@ _SCRIPT = re.compile(r".?[_^]\{?$")
 _BLACKBOARD_WORD = re.compile(r"\s*\{?([VC])\}?(?:\\[a-z]+\{(ar|ov)\}|(ar|ov))")
 _TYPED_BOUNDS = re.compile(r"_([a-z]=[0-9]+)(?=\^)")
 _PYTHON_LAMBDA = re.compile(r"_(?![\w{(*])|_\* ?[\w(]")
-_ANGLES = re.compile(r"<[^\s<>=,;][^<>=,;]{0,60},[^<>=,;]{0,60}[^\s<>=,;]>(?!=|\s*[0-9])")
+_ANGLES = re.compile(r"<(?!\s)[^<>=,;{}|]{1,60}(?<!\\),[^<>=,;{}|]{1,60}(?<!\s)>(?!=|\s*[0-9])")
 _ROW_SPACE = re.compile(r"\[-?[0-9.]+ ?[a-z]{2}\]")
 _UNICODE_FONTS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "BOLD": "mathbf"}
 

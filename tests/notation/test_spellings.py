@@ -58,6 +58,8 @@ LATEX = [
     (r"\mathbb{V}\mathrm{ar}[Z] + V(Z) + \E Z + E|Z|",
      r"\operatorname{Var}(Z) + \operatorname{Var}(Z) + \mathbb{E}[Z] + \mathbb{E}[|Z|]"),
     (r"\Pr(Z > 0 | U = 1)", r"\mathbb{E}[\mathbf{1}_{Z > 0} \mid U = 1]"),
+    (r"1_{|x|<t} + t\,1_{|x|>t}", r"\mathbf{1}_{|x| < t} + t \mathbf{1}_{|x| > t}"),
+    (r"x ={} & t {}+ 1", "x = t + 1"),
     (r"C_n^k", r"\binom{n}{k}"),
 ]  # fmt: skip
 TYPED = [

@@ -39,6 +39,8 @@ def fraction(ctx: Context, node: Node) -> Expr:
 
 def term(ctx: Context, node: Node) -> Expr:
     factors = derivatives.with_fractions(ctx, node.args)
+    if is_operator(factors[-1]):
+        raise unknown_notation(factors[-1].span)
     if DOTS in factors:
         return dotted_product(ctx, factors)
     parts: list[Node] = []
@@ -215,7 +217,7 @@ def _operand_end(ctx: Context, factors: Sequence[Node], at: int) -> int:
 def _may_end_before(ctx: Context, name: str, bound: Sequence[str], rest: Sequence[Node]) -> bool:
     """A constant factor may as well stay under a sum, but under a product or a maximum it changes the value."""
     written = is_operator(rest[0])
-    following, *operand = rest[written:]
+    following, *operand = rest[written:] or rest
     if name == "sum":
         again = core(following).text == "sum" and not set(bound).isdisjoint(bound_letters(ctx, following, operand))
         return again or rest[0].text == "/"
