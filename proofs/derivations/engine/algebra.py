@@ -8,7 +8,7 @@ import sympy
 from proofs.budget import spend
 from proofs.derivations.engine import layout, products, sums
 from proofs.derivations.engine.bridge import Bridge
-from proofs.derivations.engine.facts import Facts, is_op
+from proofs.derivations.engine.facts import Facts
 from proofs.derivations.engine.functions import Scalar
 from proofs.derivations.engine.shorten import shortest
 from proofs.derivations.engine.words import (
@@ -39,6 +39,7 @@ from proofs.formula import (
     Sort,
     Var,
     apply,
+    is_op,
     num,
     size,
     substitute,

@@ -11,7 +11,7 @@ from functools import reduce
 import sympy
 
 from proofs.budget import spend
-from proofs.derivations.engine.facts import Facts, NoClosedFormError, is_op, whole_of
+from proofs.derivations.engine.facts import Facts, NoClosedFormError, whole_of
 from proofs.derivations.engine.functions import FUNCTIONS, OPERATORS, Absolute, Cases, Indicator, Larger, Scalar, Sign
 from proofs.derivations.engine.shorten import length
 from proofs.formula import (
@@ -27,6 +27,7 @@ from proofs.formula import (
     Sort,
     Var,
     apply,
+    is_op,
     named,
     num,
     size,

@@ -4,7 +4,7 @@ import sympy
 
 from proofs.budget import spend
 from proofs.derivations.engine.bridge import Bridge
-from proofs.derivations.engine.facts import NO_FACTS, Facts, NoClosedFormError, is_op, zero
+from proofs.derivations.engine.facts import NO_FACTS, Facts, NoClosedFormError, zero
 from proofs.derivations.engine.shorten import shortest
 from proofs.derivations.engine.sums import as_sum
 from proofs.derivations.engine.tidying import open_logarithms, opened, tidy
@@ -22,6 +22,7 @@ from proofs.formula import (
     apply,
     bind,
     fresh,
+    is_op,
     num,
     substitute,
     walk,

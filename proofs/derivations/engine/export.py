@@ -7,9 +7,8 @@ from typing import Any
 import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from proofs.derivations.engine.facts import is_op
 from proofs.derivations.engine.functions import SMOOTH
-from proofs.formula import SCALAR, TRUE, Apply, Bind, Binder, Call, Dim, Expr, Num, Op, Sort, Var, size, unfold
+from proofs.formula import SCALAR, TRUE, Apply, Bind, Binder, Call, Dim, Expr, Num, Op, Sort, Var, is_op, size, unfold
 from proofs.formula.operators import ENTRYWISE
 
 _PLAIN: dict[Op, Callable[..., Any]] = SMOOTH | {

@@ -19,6 +19,8 @@ from proofs.formula import (
     Problem,
     Var,
     apply,
+    conjuncts,
+    is_op,
     meaning,
     num,
     variables,
@@ -117,15 +119,6 @@ class Facts:
 NO_FACTS = Facts()
 
 
-def conjuncts(statement: Expr) -> Iterator[Expr]:
-    match meaning(statement):
-        case Apply(Op.AND, parts):
-            for part in parts:
-                yield from conjuncts(part)
-        case other:
-            yield other
-
-
 def bounds_in(statement: Expr) -> Iterator[Bound]:
     match meaning(statement):
         case Apply(Op.AND, parts):
@@ -164,10 +157,6 @@ def _bounds_of_members(member: Expr, members: Expr) -> Iterator[Bound]:
             numbers = [value.value for value in values if isinstance(value, Num)]
             yield Bound(member, True, False, num(min(numbers)))
             yield Bound(member, False, False, num(max(numbers)))
-
-
-def is_op(expr: Expr, *ops: Op) -> bool:
-    return isinstance(expr, Apply) and expr.op in ops
 
 
 def whole_of(expr: Expr) -> Expr:

@@ -5,11 +5,11 @@ from itertools import pairwise
 import sympy
 
 from proofs.derivations.engine.algebra import Algebra
-from proofs.derivations.engine.facts import Facts, NoClosedFormError, is_op
+from proofs.derivations.engine.facts import Facts, NoClosedFormError
 from proofs.derivations.engine.functions import Absolute, Cases, Indicator, Scalar, Sign
 from proofs.derivations.engine.pieces import pieces
 from proofs.derivations.engine.shorten import expanded
-from proofs.formula import Expr, Op, Sort, Var, unfold, walk
+from proofs.formula import Expr, Op, Sort, Var, is_op, unfold, walk
 
 _SUSPECT = (Op.SIGN, Op.CASES, Op.INDICATOR, Op.FLOOR, Op.NORM, Op.ABS, Op.RANK)
 

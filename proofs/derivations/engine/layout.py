@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import sympy
 
-from proofs.derivations.engine.facts import is_op
 from proofs.derivations.engine.shorten import expanded, shortest
 from proofs.derivations.engine.words import (
     ONE,
@@ -27,6 +26,7 @@ from proofs.formula import (
     Op,
     Shape,
     apply,
+    is_op,
     num,
 )  # fmt: skip
 

@@ -7,7 +7,7 @@ import sympy
 
 from proofs.derivations.engine.algebra import Algebra
 from proofs.derivations.engine.derivatives import jacobian, prepared, raw_gradient
-from proofs.derivations.engine.facts import NO_FACTS, Facts, NoClosedFormError, bounds_in, is_op, zero
+from proofs.derivations.engine.facts import NO_FACTS, Facts, NoClosedFormError, bounds_in, zero
 from proofs.derivations.engine.functions import Larger, Scalar, Smaller
 from proofs.derivations.engine.kinks import is_continuous
 from proofs.derivations.engine.line import Line, Segment, Solution
@@ -28,6 +28,7 @@ from proofs.formula import (
     bind,
     fresh,
     indices,
+    is_op,
     minus,
     named,
     num,

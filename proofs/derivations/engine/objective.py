@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from proofs.budget import at_most
-from proofs.derivations.engine.facts import Facts, NoClosedFormError, conjuncts, is_op, zero
+from proofs.derivations.engine.facts import Facts, NoClosedFormError, zero
 from proofs.derivations.engine.solving import solve
 from proofs.derivations.engine.tidying import opened, tidy
 from proofs.formula import (
@@ -22,6 +22,8 @@ from proofs.formula import (
     Var,
     apply,
     bind,
+    conjuncts,
+    is_op,
     meaning,
     named,
     num,

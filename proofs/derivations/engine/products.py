@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import sympy
 
 from proofs.budget import spend
-from proofs.derivations.engine.facts import is_op
 from proofs.derivations.engine.functions import STATEMENTS, Indicator, Scalar
 from proofs.derivations.engine.words import (
     ONE,
@@ -30,6 +29,7 @@ from proofs.formula import (
     Op,
     Var,
     apply,
+    is_op,
     num,
     size,
     substitute,

@@ -10,7 +10,7 @@ from proofs.checking.verdict import Status, Verdict
 from proofs.derivations.engine import claims
 from proofs.derivations.engine.claims import Wording
 from proofs.derivations.engine.derivatives import gradient, hessian, partial
-from proofs.derivations.engine.facts import Facts, NoClosedFormError, is_op, zero
+from proofs.derivations.engine.facts import Facts, NoClosedFormError, zero
 from proofs.derivations.engine.kinks import is_continuous
 from proofs.derivations.engine.line import Solution
 from proofs.derivations.engine.minimisers import NO_FORMULA, coordinate_update, minimise, new_index
@@ -41,6 +41,7 @@ from proofs.formula import (
     ShapeError,
     apply,
     indices,
+    is_op,
     walk,
 )  # fmt: skip
 from proofs.formula.printer import latex

@@ -7,7 +7,7 @@ multipliers s that attain the maximum.
 from dataclasses import dataclass, field
 
 from proofs.derivations.engine.derivatives import gradient, prepared
-from proofs.derivations.engine.facts import NO_FACTS, Facts, NoClosedFormError, bounds_in, is_op, zero
+from proofs.derivations.engine.facts import NO_FACTS, Facts, NoClosedFormError, bounds_in, zero
 from proofs.derivations.engine.kinks import is_continuous
 from proofs.derivations.engine.minimisers import new_index
 from proofs.derivations.engine.results import subdifferential_of
@@ -29,6 +29,7 @@ from proofs.formula import (
     bind,
     conjunction,
     indices,
+    is_op,
     minus,
     num,
     size,

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import sympy
 
-from proofs.derivations.engine.facts import is_op
 from proofs.derivations.engine.functions import STATEMENTS, Absolute, Cases, Indicator, Scalar
 from proofs.derivations.engine.shorten import expanded, shortest
 from proofs.derivations.engine.words import (
@@ -37,6 +36,7 @@ from proofs.formula import (
     bind,
     dimension,
     indices,
+    is_op,
     named,
     num,
     substitute,

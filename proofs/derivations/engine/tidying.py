@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import sympy
 
 from proofs.derivations.engine.algebra import Algebra
-from proofs.derivations.engine.facts import NO_FACTS, Facts, is_op
+from proofs.derivations.engine.facts import NO_FACTS, Facts
 from proofs.derivations.engine.functions import Scalar
 from proofs.derivations.engine.shorten import MAX_FACTORING_COST, expanded, factoring_cost, frozen, shortest
 from proofs.derivations.engine.words import ink
@@ -21,6 +21,7 @@ from proofs.formula import (
     Var,
     apply,
     bind,
+    is_op,
     minus,
     num,
     transform,

@@ -9,9 +9,8 @@ from typing import TypeAlias
 
 import sympy
 
-from proofs.derivations.engine.facts import is_op
 from proofs.derivations.engine.functions import Scalar
-from proofs.formula import Apply, Dim, Expr, Named, Op, apply, size
+from proofs.formula import Apply, Dim, Expr, Named, Op, apply, is_op, size
 from proofs.formula.operators import ENTRYWISE
 
 Word: TypeAlias = tuple[Expr, ...]  # no factor is a scalar; the empty word is 1, or the identity

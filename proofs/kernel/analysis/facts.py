@@ -22,6 +22,7 @@ from proofs.formula import (
     Sort,
     Var,
     apply,
+    conjuncts,
     num,
     substitute,
     walk,
@@ -330,12 +331,6 @@ def first(attempts: Iterable[Callable[[], T]]) -> T:
         except NoRuleError as error:
             failure = failure if isinstance(failure, UnknownSignError) else error
     raise failure
-
-
-def conjuncts(formula: Expr) -> list[Expr]:
-    if isinstance(formula, Apply) and formula.op == Op.AND:
-        return [link for part in formula.args for link in conjuncts(part)]
-    return [formula]
 
 
 def _without_events(formula: Expr) -> Expr:

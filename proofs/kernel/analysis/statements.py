@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from proofs.formula import Apply, Bind, Binder, Call, Expr, Op, Var, apply, bind, num, substitute
+from proofs.formula import Apply, Bind, Binder, Call, Expr, Op, Var, apply, bind, conjuncts, num, substitute
 from proofs.kernel.analysis.closed import ONE
 from proofs.kernel.analysis.elementary import indicator
 from proofs.kernel.analysis.entries import Index
-from proofs.kernel.analysis.facts import Facts, conjuncts, is_random
+from proofs.kernel.analysis.facts import Facts, is_random
 
 
 @dataclass(frozen=True)
