@@ -178,8 +178,11 @@ def _focused(problem: Problem, lemmas: Sequence[Expr]) -> Problem:
 
 
 def _evidence(verdict: Verdict, using: Sequence[Step], by: Text | None) -> Evidence:
-    own = Evidence(_STANDINGS.get(verdict.status, Standing.UNCHECKED), verdict.theorems)
+    # A verdict with conditions is about less than the printed claim.
+    standing = Standing.UNCHECKED if verdict.conditions else _STANDINGS.get(verdict.status, Standing.UNCHECKED)
+    own = Evidence(standing, verdict.theorems)
     if by and own.standing != Standing.PROVED:
-        own = Evidence(Standing.CITED, (by,))
+        own = Evidence(Standing.CITED, cited=(by,))
     every = [own, *(step.evidence for step in using if step.evidence)]
-    return Evidence(max(each.standing for each in every), tuple(dict.fromkeys(t for e in every for t in e.theorems)))
+    cited = dict.fromkeys(name for each in every for name in each.cited)
+    return Evidence(max(each.standing for each in every), own.theorems, tuple(cited))

@@ -27,7 +27,8 @@ class Standing(IntEnum):
 @dataclass(frozen=True)
 class Evidence:
     standing: Standing
-    theorems: tuple[Text, ...] = ()
+    theorems: tuple[Text, ...] = ()  # that the kernel used
+    cited: tuple[Text, ...] = ()  # that the prose applies
 
 
 class Layout(StrEnum):
@@ -57,7 +58,7 @@ class Citation:
 
     @property
     def evidence(self) -> Evidence:
-        return Evidence(Standing.CITED, (self.theorem,))
+        return Evidence(Standing.CITED, cited=(self.theorem,))
 
 
 Part: TypeAlias = Formula | Citation

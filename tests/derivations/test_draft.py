@@ -48,8 +48,13 @@ def test_a_step_is_no_stronger_than_a_step_that_it_uses(d, monkeypatch):
 def test_a_cited_theorem_is_named_only_where_there_is_no_proof(d, monkeypatch):
     assert d.claim("a + 1 > a", by=THEOREM).evidence == Evidence(Standing.PROVED)
     deciding(monkeypatch, Status.UNCHECKED)
-    assert d.claim("a + 1 > a", by=THEOREM).evidence == Evidence(Standing.CITED, (THEOREM,))
+    assert d.claim("a + 1 > a", by=THEOREM).evidence == Evidence(Standing.CITED, cited=(THEOREM,))
     assert d.claim("a + 1 > a").evidence == Evidence(Standing.UNCHECKED)
+
+
+def test_a_claim_that_needs_an_unstated_condition_is_not_called_proved(d):
+    d.let(r"b \in \mathbb{R}")
+    assert d.claim(r"\frac{ab}{b} = a").evidence.standing == Standing.UNCHECKED
 
 
 def test_an_unchecked_formula_is_never_a_result(d, monkeypatch):

@@ -11,10 +11,11 @@ import sympy
 
 import proofs
 from proofs.cli import main
-from proofs.derivations.handout import Formula, Paragraph, Standing, blocks, merged, steps
+from proofs.derivations.handout import Evidence, Exercise, Formula, Paragraph, Question, Standing, blocks, merged, steps
 from proofs.derivations.topics import TOPICS, derivation
-from proofs.language import InputError
+from proofs.language import InputError, Text
 from proofs.reports.handout import pdf
+from proofs.reports.handout.latex import LatexWriter
 
 needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 languages = pytest.mark.parametrize("lang", ["en", "fr"])
@@ -39,7 +40,17 @@ def test_all_26_questions_are_numbered_as_on_the_sheets(exercises):
 def test_every_step_is_proved_or_names_its_theorem(exercises):
     weak = [part for part, evidence in steps(exercises) if evidence.standing > Standing.CITED]
     assert not weak
-    assert all(evidence.theorems for _, evidence in steps(exercises) if evidence.standing == Standing.CITED)
+    assert all(evidence.cited for _, evidence in steps(exercises) if evidence.standing == Standing.CITED)
+
+
+def test_only_the_steps_that_are_not_proved_are_marked_and_each_kind_is_counted():
+    cited = Text("a theorem", "un théorème")
+    evidence = [Evidence(standing, cited=(cited,) * (standing == Standing.CITED)) for standing in Standing]
+    parts = tuple(Formula((letter,), evidence=each) for letter, each in zip("abcd", evidence, strict=True))
+    question = Question(1, cited, (Paragraph(Text("#1 #2 #3 #4.", "#1 #2 #3 #4."), parts),))
+    text = LatexWriter([Exercise(cited, 1, cited, (), (question,))], "en").body()
+    assert r"$a$ $b$\checked{[1]} $c$\checked{[t]} $d$\checked{[?]}." in text
+    assert text.count(": 1.") == 4 and "[1] A theorem." in text
 
 
 def test_no_claim_hides_in_the_prose(exercises):

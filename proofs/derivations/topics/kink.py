@@ -3,9 +3,8 @@
 from proofs.derivations import engine
 from proofs.derivations.draft import Draft, replaced
 from proofs.derivations.engine.bridge import Bridge
-from proofs.derivations.engine.facts import is_op
 from proofs.derivations.handout import Layout
-from proofs.formula import Expr, Named, Op, apply, num, with_children
+from proofs.formula import Expr, Named, Op, apply, is_op, num, with_children
 from proofs.formula.printer import latex
 
 

@@ -9,6 +9,7 @@ from proofs.derivations.topics.soft_threshold import DISTANCE, WEIGHT, exercise
 from proofs.formula import Expr, minus, substitute
 
 _SHRUNK = r"S_{\lambda_\star}(\beta)"
+_MULTIPLIER = (r"\lambda_\star > 0", rf"\|{_SHRUNK}\|_1 = R")
 _PROJECTION = r"\operatorname*{argmin}_{\alpha \in \mathbb{R}^p,\ \|\alpha\|_1 \leq R} #1"
 _INDICES = r"\{1, \dots, p\}"
 
@@ -48,8 +49,7 @@ def _duality(d: Draft, distance: str, weight: str) -> None:
         r"décroît continûment de $\|\beta\|_1$ à zéro, et prend donc la valeur $R$#2. Soit #3 tel que #4.",
         d.let(r"\|\beta\|_1 > R"),
         Citation(theorems.INTERMEDIATE_VALUE),
-        d.let(r"\lambda_\star > 0"),
-        d.let(rf"\|{_SHRUNK}\|_1 = R"),
+        *map(d.let, _MULTIPLIER),
     )
     alpha = d.letter(r"\alpha")
     nearest = substitute(d.read(distance), {alpha: d.read(_SHRUNK)})
@@ -97,16 +97,17 @@ def _threshold(d: Draft, shrunk: engine.Solution) -> tuple[Expr, Expr]:
     survivors = d.suppose(rf"J_\star = \max\{{J \in {_INDICES} : |\beta_{{(J)}}| > #1\}}", cut, layout=Layout.DISPLAY)
     total = substitute(total, {length: d.letter(r"J_\star")})
     balance = d.show(
-        rf"R = \|{_SHRUNK}\|_1 = \sum_{{j=1}}^{{p}} \left(#1\right)_+ = \sum_{{j=1}}^{{J_\star}} (#1) = #2", term, total
+        rf"R = \|{_SHRUNK}\|_1 = \sum_{{j=1}}^{{p}} (#1)_+ = \sum_{{j=1}}^{{J_\star}} (#1) = #2", term, total
     )
     threshold = engine.solve(d.read("#1 = R", total), star, facts)
     d.say(
-        "Sort the coordinates by decreasing absolute value, writing #1. The radius is positive, so at least one of "
-        r"them survives the thresholding. Define #2. Exactly the first $J_\star$ sorted coordinates survive, so #3. "
-        "Solving for the threshold gives #4.",
-        "On range les coordonnées par valeur absolue décroissante, en notant #1. Le rayon étant strictement positif, "
-        r"l'une au moins survit au seuillage. On pose #2. Ce sont les $J_\star$ premières qui survivent, donc #3. "
-        "On en tire le seuil : #4.",
+        "As above, let #1 be such that #2. Sort the coordinates by decreasing absolute value, writing #3. The radius "
+        r"is positive, so at least one of them survives the thresholding. Define #4. Exactly the first $J_\star$ "
+        "sorted coordinates survive, so #5. Solving for the threshold gives #6.",
+        "Soit encore #1 tel que #2. On range les coordonnées par valeur absolue décroissante, en notant #3. Le rayon "
+        r"étant strictement positif, l'une au moins survit au seuillage. On pose #4. Ce sont les $J_\star$ premières "
+        "qui survivent, donc #5. On en tire le seuil : #6.",
+        *map(mention, _MULTIPLIER),
         order,
         survivors,
         balance,
@@ -148,7 +149,7 @@ def _threshold(d: Draft, shrunk: engine.Solution) -> tuple[Expr, Expr]:
         "Si #1, alors toutes les coordonnées survivent, et il n'y a pas de terme suivant à examiner.",
         mention(r"J_\star = p"),
     )
-    above = d.show(rf"\forall K \in {_INDICES},\quad K > J_\star \implies G(K) \geq R", using=[balance])
+    above = d.show(r"\forall K \in \{J_\star + 1, \dots, p\},\ G(K) \geq R", using=[balance])
     count = d.read(rf"\max\{{J \in {_INDICES} : #1 < R\}}", profile)
     d.say(
         "In both cases, we have #1. We conclude that #2. One sort thus gives the number of survivors, then the "

@@ -55,10 +55,11 @@ def _fitted_values(d: Draft, fit: str) -> None:
     above = [d.claim(r"\mathcal{L}(#1) \leq \mathcal{L}(m)", solution) for solution in (first, second)]
     vanishes = d.claim(r"#1 \leq 0", gap, using=[below, *above])
     d.say(
-        "Expanding the squares gives #1. By the triangle inequality, #2. Adding the two relations, we get #3. "
+        "Expanding the squares gives #1. By the triangle inequality, #2. Adding the penalty on each side, we get #3. "
         "But both solutions minimise the criterion, so #4 and #5. Hence #6, and the fitted values agree: #7.",
-        "En développant les carrés, on obtient #1. Par l'inégalité triangulaire, #2. En sommant, il vient #3. Or "
-        "les deux solutions minimisent le critère, donc #4 et #5. Ainsi #6, et les valeurs ajustées coïncident : #7.",
+        "En développant les carrés, on obtient #1. Par l'inégalité triangulaire, #2. En ajoutant la pénalité, il "
+        "vient #3. Or les deux solutions minimisent le critère, donc #4 et #5. Ainsi #6, et les valeurs ajustées "
+        "coïncident : #7.",
         squares,
         triangle,
         below,
@@ -136,10 +137,12 @@ def _uniqueness(d: Draft) -> None:
     invertible = d.let(r"\det(X_J^\top X_J) \neq 0")
     coefficients = engine.solve(normal.claim, d.read(r"\hat\beta_J"), d.facts(r"\hat Y"))
     d.say(
-        "Suppose that #1. Then #2. The right-hand side does not depend on the solution, whose other coordinates are "
-        "zero. So the solution is unique whenever the columns of $X_J$ are linearly independent.",
-        "Supposons que #1. Alors #2. Le membre de droite ne dépend pas de la solution, dont les autres coordonnées "
-        "sont nulles. La solution est donc unique dès que les colonnes de $X_J$ sont linéairement indépendantes.",
+        "Suppose that #1, so that this matrix is invertible. Then #2. The right-hand side does not depend on the "
+        "solution, whose other coordinates are zero. So the solution is unique whenever the columns of $X_J$ are "
+        "linearly independent.",
+        "Supposons que #1 : cette matrice est inversible. Alors #2. Le membre de droite ne dépend pas de la "
+        "solution, dont les autres coordonnées sont nulles. La solution est donc unique dès que les colonnes de "
+        "$X_J$ sont linéairement indépendantes.",
         invertible,
         d.conclude(r"\hat\beta_J = #coefficients", coefficients=coefficients, using=[normal]),
     )

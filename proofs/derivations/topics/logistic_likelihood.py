@@ -2,11 +2,11 @@
 
 from proofs.derivations import engine
 from proofs.derivations.draft import Draft, Step
-from proofs.derivations.engine.facts import is_op, zero
+from proofs.derivations.engine.facts import zero
 from proofs.derivations.handout import Citation, Derivation, Layout
 from proofs.derivations.topics import LOGISTIC, theorems
 from proofs.derivations.topics.link import SIGMOID, define_link
-from proofs.formula import SCALAR, Apply, Bind, Binder, Expr, Op, apply, num, substitute, transform, unfold
+from proofs.formula import SCALAR, Apply, Bind, Binder, Expr, Op, apply, is_op, num, substitute, transform, unfold
 
 _LOSS = r"\mathcal{L}(\beta)"
 _LEAST = r"\left(\min_{1 \leq i \leq n} w_i\right)"
@@ -153,6 +153,7 @@ def _minimiser(d: Draft, loss: Expr, bound: Step) -> None:
         Citation(theorems.EXISTENCE),
     )
     beta = d.letter(r"\beta")
+    each = engine.tidy(apply(Op.DIV, engine.expand(substitute(loss, {beta: zero(beta)})), d.letter("n")))
     with d.locally():
         d.say(
             "For uniqueness, we first show that $X$ has full column rank. If #1, then #2, whatever the value of $t$. "
@@ -161,7 +162,7 @@ def _minimiser(d: Draft, loss: Expr, bound: Step) -> None:
             r"de $t$. Ainsi $\mathcal{L}$ est constante sur la droite dirigée par $v$, et l'hypothèse force $v$ à "
             "être nul.",
             d.let("Xv = 0"),
-            d.claim(r"\mathcal{L}(tv) = #at_zero", at_zero=engine.expand(substitute(loss, {beta: zero(beta)}))),
+            d.claim(r"\mathcal{L}(tv) = #at_zero", at_zero=d.read("n #1", each)),
         )
     rank = d.let(r"\operatorname{rank}(X) = d")
     eigenvalue = d.claim(r"\lambda_{\min}(X^\top X) > 0")

@@ -23,10 +23,12 @@ def derive(link: str = SIGMOID) -> Derivation:
     d = Draft()
     with d.exercise(LOGISTIC, 3, "The risk of misclassification", "Le risque de classification"):
         d.say(
-            "For #1, define #2. Let #3. For #4, define #5. Let #6 and #7 be random, and suppose that #8.",
-            "Pour #1, on pose #2. Soit #3. Pour #4, on pose #5. Soient #6 et #7 aléatoires. On suppose que #8.",
+            "For #1, define #2. Let #3, with #4. For #5, define #6. Let #7 and #8 be random, and suppose that #9.",
+            "Pour #1, on pose #2. Soit #3, avec #4. Pour #5, on pose #6. Soient #7 et #8 aléatoires. On suppose que "
+            "#9.",
             *define_link(d, link),
             d.let(r"\beta \in \mathbb{R}^d"),
+            d.let(r"d \geq 2"),
             d.let(r"x \in [-1, 1]^d"),
             d.let(r"C_\beta(x) = \sigma(\beta^\top x)"),
             d.let(r"X \sim \mathcal{U}([-1, 1]^d)"),

@@ -19,7 +19,7 @@ class LatexWriter(Writer):
             r"\documentclass[11pt,a4paper]{article}",
             r"\usepackage[T1]{fontenc}",
             r"\usepackage{lmodern,microtype,parskip,amsmath,amssymb,xcolor}",
-            r"\usepackage[margin=2.4cm]{geometry}",
+            r"\usepackage[hmargin=2.4cm,vmargin=2cm]{geometry}",
             rf"\usepackage[{_BABEL.say(self.lang)}]{{babel}}",
             *([r"\frenchsetup{StandardLists=true}"] if self.lang == "fr" else []),
             *([r"\usepackage{tikz}", *tikz_colours()] if self.figures else []),
@@ -67,7 +67,7 @@ class LatexWriter(Writer):
 
     def small_print(self, title: str, lines: list[str]) -> str:
         text = "\\footnotesize\n" + rf"\hrule\medskip\textbf{{{title}.}} " + "\\par\n".join(lines)
-        return "\\bigskip\n" + _environment("minipage", text, r"{\linewidth}")
+        return "\\medskip\n" + _environment("minipage", text, r"{\linewidth}")
 
 
 def _environment(name: str, content: str, arguments: str = "") -> str:

@@ -32,9 +32,6 @@ class MarkdownWriter(Writer):
     def inline(self, latex: str) -> str:
         return f"${latex}$"
 
-    def aside(self, mark: str) -> str:
-        return super().aside(mark.replace("*", r"\*"))
-
     def display(self, latex: str, mark: str) -> str:
         tag = mark and rf" \tag*{{{mark}}}"
         return f"\n\n$$\n{latex}{tag}\n$$\n\n"

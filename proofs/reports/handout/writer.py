@@ -2,46 +2,23 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from proofs.derivations.figure import Figure
-from proofs.derivations.handout import Block, Citation, Evidence, Exercise, Formula, Layout, Paragraph, Standing, steps
+from proofs.derivations.handout import Block, Citation, Exercise, Formula, Layout, Paragraph
 from proofs.language import Lang, Text
+from proofs.reports.handout.legend import TITLE, Legend
 
 _EXERCISE = Text("Exercise", "Exercice")
 _CORRECTION = Text("solutions", "corrigé")
-_CHECKS = Text("How these solutions were checked", "Vérification de ce corrigé")
-_SIGNS = {Standing.TESTED: "t", Standing.UNCHECKED: "?"}
-_LEGEND = {
-    Standing.PROVED: Text(
-        "Steps proved by the program corrige, in every dimension: {}. "
-        "A number in brackets gives a textbook theorem that a step uses.",
-        "Étapes démontrées par le logiciel corrige, en toute dimension : {}. "
-        "Un numéro entre crochets renvoie à un théorème du cours utilisé par l'étape.",
-    ),
-    Standing.CITED: Text(
-        "Steps that rest on a cited theorem, applied without a machine proof and marked with a star: {}.",
-        "Étapes qui reposent sur un théorème cité, appliqué sans preuve par la machine, et marquées d'une étoile : {}.",
-    ),
-    Standing.TESTED: Text(
-        "Steps only tested on examples, marked [t]: {}.",
-        "Étapes seulement testées sur des exemples, marquées [t] : {}.",
-    ),
-    Standing.UNCHECKED: Text("Steps not checked, marked [?]: {}.", "Étapes non vérifiées, marquées [?] : {}."),
-}
-_PROSE = Text(
-    "The sentences between the formulas are not checked.", "Les phrases entre les formules ne sont pas vérifiées."
-)
-_FRENCH_WORDS = {"if": "si", "otherwise": "sinon", "and": "et", "or": "ou", "for all": "pour tout"}
+_FRENCH_WORDS = {"if": "si", "otherwise": "sinon", "and": "et", "or": "ou", "for all": "pour tout", "rank": "rg"}
 
 
 class Writer(ABC):
     def __init__(self, exercises: Sequence[Exercise], lang: Lang) -> None:
         self.exercises, self.lang = exercises, lang
-        self.evidence = [evidence for _, evidence in steps(exercises)]
-        self.theorems = list(dict.fromkeys(name for evidence in self.evidence for name in evidence.theorems))
+        self.legend = Legend([])  # of the sheet that is being written
         self.figures = 0
 
     @abstractmethod
@@ -85,10 +62,12 @@ class Writer(ABC):
 
     def body(self) -> str:
         self.figures = 0
-        return "\n\n".join([*self._sheets(), self.small_print(_CHECKS.say(self.lang), self._legend())]) + "\n"
+        return "\n\n".join(self._sheets()) + "\n"
 
     def _sheets(self) -> Iterator[str]:
-        for sheet, exercises in groupby(self.exercises, lambda exercise: exercise.sheet):
+        for sheet, group in groupby(self.exercises, lambda exercise: exercise.sheet):
+            exercises = list(group)
+            self.legend = Legend(exercises)
             yield self.heading(1, f"{self._phrase(sheet)} ({_CORRECTION.say(self.lang)})")
             for exercise in exercises:
                 yield self.heading(2, f"{_EXERCISE.say(self.lang)} {exercise.number}. {self._phrase(exercise.title)}")
@@ -96,6 +75,7 @@ class Writer(ABC):
                 yield self.questions(
                     [self.question(q.number, self._phrase(q.title), self._blocks(q.blocks)) for q in exercise.questions]
                 )
+            yield self.small_print(TITLE.say(self.lang), [*map(self.words, self.legend.lines(self.lang))])
 
     def _blocks(self, blocks: Sequence[Block]) -> list[str]:
         written = []
@@ -121,7 +101,7 @@ class Writer(ABC):
             if isinstance(run, str):
                 written += self.words(run)
                 continue
-            mark = self._mark(run.evidence)
+            mark = self.legend.mark(run.evidence)
             if isinstance(run, Citation):
                 written += self.aside(mark)
             elif run.layout == Layout.INLINE:
@@ -137,23 +117,9 @@ class Writer(ABC):
     def _translated(self, latex: str) -> str:
         if self.lang == "en":
             return latex
-        return re.sub(r"(\\text\{ *)([a-z ]*[a-z])", lambda m: m[1] + _FRENCH_WORDS.get(m[2], m[2]), latex)
-
-    def _mark(self, evidence: Evidence | None) -> str:
-        if evidence is None:
-            return ""
-        signs = [str(number) for number in sorted(self.theorems.index(name) + 1 for name in evidence.theorems)]
-        signs += _SIGNS.get(evidence.standing, "")
-        return f"[{', '.join(signs)}]{'*' * (evidence.standing == Standing.CITED)}" if signs else ""
-
-    def _legend(self) -> list[str]:
-        counts = Counter(evidence.standing for evidence in self.evidence)
-        sentences = [_LEGEND[kind].say(self.lang).format(counts[kind]) for kind in Standing if counts[kind]]
-        names = [self._phrase(name) for name in self.theorems]
-        return [
-            self.words(" ".join([*sentences, _PROSE.say(self.lang)])),
-            *(f"[{k}] {name[0].upper()}{name[1:]}." for k, name in enumerate(names, 1)),
-        ]
+        return re.sub(
+            r"(\\(?:text|operatorname)\{ *)([a-z ]*[a-z])", lambda m: m[1] + _FRENCH_WORDS.get(m[2], m[2]), latex
+        )
 
 
 def tied(text: str, space: str) -> str:
