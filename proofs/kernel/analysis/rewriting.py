@@ -155,7 +155,7 @@ class Rewriting:
             raise NoRuleError
         pairs = [e.args for e in conjuncts(event) if isinstance(e, Apply) and e.op == Op.EQ]
         points = [(subject, value) for subject, value in pairs if is_random(subject) and not is_random(value)]
-        if not self.by_ratio and len(points) == len(conjuncts(event)) == len(dict(points)):
+        if not self.by_ratio and len(points) == len([*conjuncts(event)]) == len(dict(points)):
             return self.model.expectation(body, Given(*zip(*points, strict=True)), facts)
         share = apply(Op.INDICATOR, event)
         top, bottom = (self.model.expectation(e, Given(), facts) for e in (apply(Op.MUL, share, body), share))
