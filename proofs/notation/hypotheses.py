@@ -15,23 +15,17 @@ def known_spelling(scope: Scope, name: str) -> str:
 
 
 def with_fact(text: str, scope: Scope, node: Node) -> Scope:
+    """A remark such as "f is smooth" adds no statement, but its letters count as known."""
     ctx, fact = supposed(text, scope, node)
-    scope = learnt(
-        ctx,
-        fact.statement,
-        *(ctx.letters[name].var for name in ctx.used if name in ctx.letters and fact.statement == TRUE),
-    )
-    names = {var.name for var in variables(fact.statement) if var not in fact.indices} | (
-        ctx.used if fact.statement == TRUE else set()
-    )
-    ordered = any(
-        algebra.is_op(each, Op.LT, Op.LE, Op.GT, Op.GE) for each in (fact.statement, *fact.statement.children)
-    )
+    remark = fact.statement == TRUE
+    about = [ctx.letters[name].var for name in ctx.used & ctx.letters.keys()] if remark else [fact.statement]
+    scope = learnt(ctx, *about)
+    names = {var.name for var in variables(*about) if var not in fact.indices}
+    ordered = any(algebra.is_op(each, Op.LT, Op.LE, Op.GT, Op.GE) for each in fact.parts)
     standing = Standing.BOUNDED if ordered and len(names) < 3 else Standing.MENTIONED
-    bounded = {
-        name: replace(letter, standing=max(standing, letter.standing))
+    letters = {
+        name: replace(letter, standing=max(standing, letter.standing)) if name in names else letter
         for name, letter in scope.letters.items()
-        if name in names
+        if letter.var not in fact.indices
     }
-    kept = {name: letter for name, letter in {**scope.letters, **bounded}.items() if letter.var not in fact.indices}
-    return replace(scope, letters=kept, facts=scope.facts + (fact,) * (fact.statement != TRUE))
+    return replace(scope, letters=letters, facts=scope.facts if remark else (*scope.facts, fact))

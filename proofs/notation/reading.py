@@ -34,10 +34,14 @@ class Reading:
         return frozenset(var.name for var in self.formula.free if var.shape != SCALAR) & self.undeclared
 
     def problem(self) -> Problem:
-        """A hypothesis on a free index that the claim shares is about that index, and only presumed of the others."""
+        """A hypothesis on a free index that the claim shares is about that index, and only presumed of the others.
+
+        One on the law or the moments of X_i is about the whole sample.
+        """
         hypotheses, presumed = [], []
         for fact in self.scope.facts:
-            if fact.indices and self.formula.free.issuperset(fact.indices):
+            sample = any(var.random for var in fact.statement.free)
+            if fact.indices and not sample and self.formula.free.issuperset(fact.indices):
                 hypotheses += [*fact.ranges, *fact.parts]
                 presumed.append(fact.formula)
             else:
@@ -126,8 +130,8 @@ def supposed(text: str, scope: Scope, node: Node) -> tuple[Context, Fact]:
 
 
 def _is_free_index(ctx: Context, var: Var, ranges: tuple[Expr, ...]) -> bool:
+    """An index that no given fixes. `i ≠ j` alone does not fix i."""
     letter = ctx.letters.get(var.name)
-    indexes = any(var in each.children[0].free for each in ranges) and bool(
-        ctx.extents.get(var) or var.name in conventions.INDICES
-    )
-    return var.integer and indexes and letter is not None and letter.standing == Standing.GUESSED
+    loose = letter is not None and letter.standing <= (Standing.BOUNDED if var.name in ("i", "j") else Standing.GUESSED)
+    indexes = any(var in each.children[0].free for each in ranges)
+    return var.integer and loose and indexes and bool(ctx.extents.get(var) or var.name in conventions.INDICES)

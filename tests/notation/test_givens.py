@@ -137,3 +137,9 @@ def test_an_undefined_density_is_an_undeclared_object_only_on_request():
     first, second, _ = reading.formula.args
     assert first == second.args[0]
     assert r"\nabla f" in reading.undeclared
+
+
+def test_a_hypothesis_on_the_moments_of_a_sample_holds_for_every_index():
+    found = hypotheses("E[X_i X_j] = m^2", r"i \neq j", r"X_1, \dots, X_n \text{ independent}", "E[X_i] = m")
+    assert r"i \neq j" in found
+    assert r"\forall i \in \{1, \dots, n\},\ \mathbb{E}[X_i] = m" in found

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from proofs.budget import OutOfBudgetError, limit, spend
-from proofs.formula import ShapeError, Sort, Var
+from proofs.formula import SCALAR, Dim, ShapeError, Sort, Var
 from proofs.notation.errors import (
     MAX_STEPS,
     ClashError,
@@ -32,7 +32,7 @@ from proofs.notation.meaning import (
 )
 from proofs.notation.meaning.context import Context, Guess, Revision, Rule
 from proofs.notation.meaning.opaque import or_opaque
-from proofs.notation.scope import Scope
+from proofs.notation.scope import Letter, Scope
 from proofs.notation.syntax import Kind, Node
 
 MAX_ATTEMPTS = 200
@@ -154,24 +154,21 @@ def _solve(
 
 def _settle_sizes(ctx: Context) -> None:
     """A size that nothing fixes is n, if n is written and is not already a size; for I and 1, it is the only size."""
+    used = [letter for name, letter in ctx.letters.items() if name in ctx.used]
+    loose = [dim for dim in (*map(_length, used), *ctx.elastic) if isinstance(dim, Var) and ctx.is_unknown(dim)]
+    if not loose:
+        return
     sizes = list(dict.fromkeys(dim for letter in ctx.letters.values() for dim in letter.var.shape if dim != 1))
-    count = next(
-        (
-            ctx.letters[name].var
-            for name in ("n", "N")
-            if name in ctx.used and name in ctx.letters and ctx.letters[name].var not in sizes
-        ),
-        None,
-    )
-    lengths = [
-        letter.var.shape[letter.family and letter.var.shape.cols != 1]
-        for name, letter in ctx.letters.items()
-        if name in ctx.used and (letter.family or letter.var.shape.cols in (1, letter.var.shape.rows))
-    ]
-    for dim in (*lengths, *ctx.elastic):
-        if isinstance(dim, Var) and ctx.is_unknown(dim):
-            if count is not None and count.shape.rows == 1 and (count.integer or ctx.is_open(count)):
-                ctx.retype([count], integer=True)
-                raise Revision(ctx.guess.with_size(dim, count))
-            if dim in ctx.elastic and len(sizes) == 1 and sizes[0] != dim:
-                raise Revision(ctx.guess.with_size(dim, sizes[0]))
+    for count in (letter.var for letter in used if letter.var.name in ("n", "N") and letter.var not in sizes):
+        if count.shape == SCALAR and (count.integer or ctx.is_open(count)):
+            ctx.retype([count], integer=True)
+            raise Revision(ctx.guess.with_size(loose[0], count))
+    for dim in ctx.elastic:
+        if len(sizes) == 1 and sizes[0] != dim:
+            raise Revision(ctx.guess.with_size(dim, sizes[0]))
+
+
+def _length(letter: Letter) -> Dim:
+    """How many members a family has, or how many rows a vector or a square matrix has. Otherwise 1."""
+    rows, cols = letter.var.shape
+    return rows if cols in (1, rows) else cols if letter.family else 1
