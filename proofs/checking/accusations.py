@@ -14,14 +14,16 @@ from proofs.documents import cues
 from proofs.documents.census import Census
 from proofs.documents.context import Use
 from proofs.documents.cues import Mood
-from proofs.documents.heads import is_condition, size, stem_of, stems
+from proofs.documents.heads import head, is_condition, names, size, stem_of, stems
+from proofs.documents.purposes import is_defined
 from proofs.documents.roles import Role
 from proofs.formula import Expr, Op, Span, apply
 from proofs.formula.printer import latex
 from proofs.language import Text
 from proofs.notation import ClashError, Reading
+from proofs.notation.names import without_font
 
-REPAIR_STEPS = 1_200_000
+REPAIR_STEPS = 900_000
 SMALLEST_SLIP = 7  # letters and numbers; a shorter equation is one token from an identity by chance
 
 _ORDERS = frozenset("< ≤ > ≥".split())
@@ -49,7 +51,7 @@ class Prosecutor:
         if not self.may_accuse(link, trial):
             return None
         ruling = None if link.is_equation else self._as_identity(link, trial, derived)
-        if ruling is None and derived and derived.refuted:
+        if ruling is None and derived:
             ruling = self._as_consequence(link, trial)
         if ruling and ruling.trial and (excuse := self.excuse(link.chain.text.text, ruling.trial)):
             return unchecked(excuse, link.chain.text)
@@ -77,7 +79,11 @@ class Prosecutor:
         identity = link.computing or not link.first or not short
         identity = identity or (concluded and (settled or bool(evidence.defined_names(formula))))
         bound = link.relation in _ORDERS
-        found = self._repair(link, trial) if (identity or bound) and evidence.is_within_reach(trial.reading) else None
+        found = (
+            self._repair(link, trial)
+            if (identity or bound) and evidence.is_within_reach(trial.reading, self.census)
+            else None
+        )
         if found and self._is_telling(formula, *found):
             sharp = bound and evidence.is_sharp(found[0], formula, found[1].formula)
             if sharp or (identity and (settled or not bound)):
@@ -97,7 +103,8 @@ class Prosecutor:
         if not statement.arrow and not (led and (solving or before.use != Use.ZERO)):
             return None
         earlier = self.court.related(claim.text, trial, self.context.results, Use.RESULT)
-        premises = dict.fromkeys((*(each for each in earlier if each.name), before))
+        written = names(claim.text) | names(before.text)
+        premises = dict.fromkeys((*(each for each in earlier if without_font(each.name) in written), before))
         derived = self.court.attempt(claim.text, Setting(trial.setting.base, tuple(premises)))
         found = self._repair(link, derived) if derived.refuted else None
         if found is None or derived.reading is None or not self._is_telling(derived.reading.formula, *found):
@@ -110,14 +117,16 @@ class Prosecutor:
         """A clash of shapes is a finding if a question sheet gives them, or if mending a product proves the step."""
         claim, certain = link.chain.text, trial.verdict.status == Status.ILL_FORMED
         doubt = unchecked(_LOOSE_SHAPES, claim) if certain else Ruling(trial.verdict, claim)
-        if not accuse or not link.exact:
+        part = claim.text[slice(*trial.verdict.span)] if trial.verdict.span else ""
+        if not accuse or not link.exact or self._is_defined_name(part):
             return doubt
         if not certain and not isinstance(self.court.error_in(claim.text, trial.setting), ClashError):
             return doubt
         found = self._repair(link, trial) or self._repair(link, replace(trial, setting=Setting(trial.setting.base)))
-        if found and not evidence.is_hollow(found[1].formula, None) and (certain or evidence.mends_a_product(found[0])):
+        stated = certain and self._is_stated(claim.text)
+        if found and not evidence.is_hollow(found[1].formula, None) and (stated or evidence.mends_a_product(found[0])):
             return finding(claim, replace(trial, verdict=replace(trial.verdict, status=Status.ILL_FORMED)), found[0])
-        return finding(claim, trial) if certain and self._is_stated(claim.text) else doubt
+        return finding(claim, trial) if stated else doubt
 
     def meaningless_definition(self, link: Link, failure: Verdict) -> Ruling:
         """A definition claims nothing that could prove a repair, so it takes one that the document writes elsewhere."""
@@ -155,6 +164,11 @@ class Prosecutor:
         """Whether every definition that the step uses was made in a part that is still open."""
         assert trial.reading is not None
         return all(map(self.context.is_current, evidence.defined_names(trial.reading.formula)))
+
+    def _is_defined_name(self, text: str) -> bool:
+        """A fault that is shown at the use of a definition lies in that definition."""
+        found = head(text, text)
+        return found is not None and is_defined(found, self.context.scope)
 
     def _is_stated(self, text: str) -> bool:
         """Whether a question sheet gives the shapes, so that a clash cannot come from a loose declaration."""

@@ -1,7 +1,9 @@
 """The verdicts on the links of one chain, so that one slip gives one finding."""
 
 from dataclasses import replace
+from functools import partial
 
+from proofs.checking.claims import guarded
 from proofs.checking.judge import Judge
 from proofs.checking.links import Link, Ruling
 from proofs.checking.trials import is_random, unknowns
@@ -30,13 +32,10 @@ def rule_on_links(judge: Judge, whole: Link, start: int = 0) -> list[tuple[int, 
             rulings[index] = _after_slip(judge, link, chain.link(index - 1), before)
             continue
         rulings[index] = ruling = judge.rule(link)
-        if (
-            before
-            and before.suspect
-            and not ruling.status.passed
-            and (found := _broken_row(judge, link, chain, index, before))
-        ):
-            rulings[index - 1], rulings[index] = found
+        if before and before.suspect and not ruling.status.passed:
+            found = guarded(partial(_broken_row, judge, link, chain, index, before))
+            if isinstance(found, tuple):
+                rulings[index - 1], rulings[index] = found
     return list(rulings.items())
 
 

@@ -128,11 +128,16 @@ def _one_sided(reading: Reading) -> list[frozenset[str]]:
     return [(left - right) & reading.undeclared, (right - left) & reading.undeclared]
 
 
-def is_within_reach(reading: Reading) -> bool:
+def is_within_reach(reading: Reading, census: Census) -> bool:
     """Whether one token could make an identity of it. The search for that token is what costs most."""
     left, right = _one_sided(reading)
     functions = {node.name for node in walk(reading.formula) if isinstance(node, Call)}
-    return min(len(left), len(right)) < 2 and len(right) < 3 and len(functions & (left | right)) != 1
+    swappable = any(census.count(name) <= 1 for name in right) or any(
+        census.tells_apart(a, b) for a in left for b in right
+    )
+    if left and right and not (len(right) == 1 and swappable and not is_random(reading.formula)):
+        return False
+    return len(right) < 3 and len(functions & (left | right)) != 1
 
 
 def missing(reading: Reading | None) -> tuple[str, ...]:

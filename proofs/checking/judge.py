@@ -4,9 +4,10 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from proofs.budget import limit
+from proofs.budget import limit, spend
 from proofs.checking import evidence
 from proofs.checking.accusations import Prosecutor
+from proofs.checking.claims import guarded
 from proofs.checking.links import Link, Ruling, assumed, finding, unchecked
 from proofs.checking.tacit import Habits
 from proofs.checking.trials import Court, Trial, unknowns
@@ -49,6 +50,16 @@ class Judge:
 
     def rule(self, link: Link, accuse: bool = True) -> Ruling:
         """Without `accuse`, a link that fails is only unchecked."""
+
+        def work() -> Ruling:
+            ruling = self._rule(link, accuse)
+            spend(0)  # a finding whose excuses were cut short is none
+            return ruling
+
+        outcome = guarded(work)
+        return Ruling(outcome, link.chain.text) if isinstance(outcome, Verdict) else outcome
+
+    def _rule(self, link: Link, accuse: bool) -> Ruling:
         claim = link.chain.text
         if digits := _decimals(link):
             if (rounded := self._rounded(link, digits)) is not None:
@@ -74,14 +85,16 @@ class Judge:
         """The link does not follow from the definitions and hypotheses alone."""
         claim = link.chain.text
         solving = not link.computing and (link.first or link.vanishing)
+        # More hypotheses will not decide what could not be decided with the fewest.
+        hopeless = link.is_aside or not (plain.refuted or full.refuted)
         with limit(EARLIER_STEPS):
-            derived = None if link.is_aside else self.court.from_results(claim.text, full, solving, link.computing)
+            derived = None if hopeless else self.court.from_results(claim.text, full, solving, link.computing)
         if derived and derived.passed:
             return Ruling(_resting_on(derived), claim, Role.EQUATION if solving else Role.CLAIM, derived)
         if link.relation == "=!" or (link.vanishing and _is_to_solve(link)):
             return replace(assumed(Role.EQUATION, claim), trial=full)
         with limit(EARLIER_STEPS):
-            found = None if link.is_aside else self._with_conditions(claim.text, full, derived)
+            found = None if hopeless else self._with_conditions(claim.text, full, derived)
         if found:
             return Ruling(found.verdict, claim, trial=found)
         trial = full

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from proofs.checking.announcements import Announcement
 from proofs.checking.chains import mended, rule_on_links
@@ -27,7 +28,7 @@ from proofs.documents.sheets import Sheet
 from proofs.documents.sources.places import Traced
 from proofs.formula import Call, walk
 from proofs.language import Text
-from proofs.notation import NotationError, read
+from proofs.notation import read
 from proofs.notation.syntax import core
 
 _MARKED = {
@@ -36,7 +37,6 @@ _MARKED = {
         Status.UNCHECKED, Text("skipped, as its comment asks", "ignorée, comme le demande son commentaire")
     ),
 }
-_ASSUMED = Verdict(Status.ASSUMED, Text("", ""))
 
 
 class Reader:
@@ -84,7 +84,7 @@ class Reader:
             self._close_question()
         if boundary.ends <= BLOCK and (self.part.part == Part.PROOF or boundary.part == Part.THEOREM):
             self._close_proof()
-        self.context.cross(boundary)
+        guarded(lambda: self.context.cross(boundary))
         if boundary.part == Part.TEXT:
             return
         if boundary.ends < ITEM or boundary.part == Part.PROOF:
@@ -116,12 +116,8 @@ class Reader:
         self.cases, self.complete = [], False
 
     def _seek_gaps(self, search: Callable[[], Iterable[Gap | None]]) -> None:
-        def work() -> Verdict:
-            known = {gap.why for gap in self.gaps[-8:]}
-            self.gaps += [gap for gap in search() if gap and gap.why not in known]
-            return _ASSUMED
-
-        guarded(work)
+        found, known = guarded(lambda: list(search())), {gap.why for gap in self.gaps[-8:]}
+        self.gaps += [] if isinstance(found, Verdict) else [gap for gap in found if gap and gap.why not in known]
 
     def _hear(self, remark: Remark, stated: bool = False) -> None:
         if self.absurd:
@@ -394,7 +390,7 @@ class Reader:
         start = (link.statement.origin or chain).sides[0]
         if all(each.symbol in ("=", ":=") for each in chain.relations) and not is_zero(value.text):
             for announcement in self.announced if self.part.part == Part.PROOF and not self.open else ():
-                announcement.compare(self.judge, Chain((start, value), chain.relations[:1]), last)
+                guarded(partial(announcement.compare, self.judge, Chain((start, value), chain.relations[:1]), last))
             if is_derivative(start.text):
                 self._remember(value + " = 0", Use.ZERO)
             elif len(rulings) > 1 and rulings[0][0] == 0 and self._is_kept(link, rulings[0][1]):
@@ -407,7 +403,7 @@ class Reader:
             if ruling.repair and ruling.trial and ruling.trial.setting.premises:
                 self._remember(Traced.standing_for(ruling.repair.claim, ruling.claim.region()), Use.RESULT)
         elif (link.first or link.vanishing or link.relation != "=") and self._is_kept(link, ruling):
-            self._remember(link.chain.text, Use.RESULT)
+            self._remember(link.chain.text, Use.RESULT, doubtful=ruling.status == Status.UNCHECKED)
 
     @staticmethod
     def _is_kept(link: Link, ruling: Ruling) -> bool:
@@ -422,7 +418,7 @@ class Reader:
         abstract = any(isinstance(node, Call) for node in walk(trial.reading.formula))
         return not abstract and not (link.computing and trial.refuted and not ruling.missing)
 
-    def _remember(self, text: Traced, use: Use) -> None:
+    def _remember(self, text: Traced, use: Use, doubtful: bool = False) -> None:
         given = self._given(text, use)
         found = head(*text.text.partition("=")[::2]) if use == Use.RESULT else None
         self.result = replace(
@@ -430,6 +426,7 @@ class Reader:
             name=found.name if found and not found.parameters else "",
             level=PARAGRAPH if self._in_case() else given.level,
             announced=self.part.part == Part.THEOREM,
+            doubtful=doubtful and found is None,
         )
         self.context.add(self.result)
 
@@ -438,9 +435,8 @@ class Reader:
         if stated or not self.context.stated():
             return
         scope = self.context.scope
-        try:
-            reading = read(side.text, scope)
-        except NotationError:
+        reading = guarded(lambda: read(side.text, scope))
+        if isinstance(reading, Verdict):
             return
         if self.context.settles(unknowns(reading.formula)):
             self._seek_gaps(lambda: undefined_points(self.court, reading, scope, side.region(), entries_only))
@@ -453,12 +449,7 @@ class Reader:
     def _add(self, given: Given) -> Verdict | None:
         """None, or why it could not be read."""
 
-        def work() -> Verdict:
-            self.context.add(given)
-            return _ASSUMED
-
-        verdict = guarded(work)
-        return None if verdict is _ASSUMED else verdict
+        return guarded(lambda: self.context.add(given))
 
     def _note_whole(self, statement: Statement, ruling: Ruling) -> None:
         if statement.chain.relations and not statement.spoken:

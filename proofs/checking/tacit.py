@@ -12,6 +12,7 @@ from proofs.notation.scope import Standing
 
 # Letters that are positive wherever a course does not say otherwise.
 _SCALES = frozenset("\\" + name for name in ("sigma", "lambda", "tau", "eta", "gamma", "rho", "kappa"))
+_RESIDUALS = ("e", "r", "u", r"\epsilon")
 
 
 def _is_square(var: Var) -> bool:
@@ -85,7 +86,8 @@ _HABITS = [
         words(r"unit(?:aires?)?", r"normali[sz]\w+", r"norm[ée]e?s?(?! ⟦)", r"orthonorm\w+", r"sph[eè]re", r"standardi[sz]\w+"),
         _is_vector, lambda var: apply(Op.EQ, apply(Op.NORM, var, num(2)), num(1)),
     ),
-    _Habit(words(r"cent(?:e?red|r[ée]e?s?)", r"zero[- ]mean", r"mean zero", r"moyenne nulle", r"residuals?", r"r[ée]sidus?"), _is_vector, lambda var: _total(var, 0)),
+    _Habit(words(r"cent(?:e?red|r[ée]e?s?)", r"zero[- ]mean", r"mean zero", r"moyenne nulle"), _is_vector, lambda var: _total(var, 0)),
+    _Habit(words(r"residuals?", r"r[ée]sidus?"), lambda var: _is_vector(var) and stem_of(var.name) in _RESIDUALS, lambda var: _total(var, 0)),
     _Habit(
         words(r"probabilit\w+", r"simplexe?", r"one-hot", r"sums? (?:up )?to", r"weights", r"poids", r"softmax", r"distribution"),
         _is_vector, lambda var: apply(Op.AND, apply(Op.GT, var, num(0)), _total(var, 1)),

@@ -20,6 +20,7 @@ from proofs.formula import (
     Expr,
     Op,
     Problem,
+    ShapeError,
     Var,
     apply,
     meaning,
@@ -29,8 +30,10 @@ from proofs.formula import (
 )
 from proofs.formula.operators import LAWS
 from proofs.notation import NotationError, Reading, Scope, assume, read, readings
+from proofs.notation.names import without_font
 
 MOST_READINGS = 4
+MOST_UNDECIDED = 2  # such trials of one step; each costs a whole search
 MOST_PREMISES = 5  # earlier results, or lapsed hypotheses, that one step is tried with
 
 _CHANCE = (Op.EXPECT, Op.FOLLOWS, Op.IID, Op.INDEPENDENT)
@@ -60,7 +63,7 @@ class Setting:
     def pose(self, reading: Reading) -> Problem:
         problem = reading.problem()
         claim = problem.claim
-        sources = {premise.text for premise in self.premises}
+        sources = {premise.text for premise in self.premises if not premise.name and not premise.doubtful}
         results = {fact.formula for fact in reading.scope.facts if fact.source in sources}
         hypotheses = [_at_solution(each, claim) if each in results else each for each in problem.hypotheses]
         hypotheses, presumed = [*hypotheses, *self.granted], () if self.light else problem.presumed
@@ -139,18 +142,22 @@ def _is_optimal(hypothesis: Expr) -> bool:
 
 def _at_solution(equation: Expr, claim: Expr) -> Expr:
     """An equation in β, as one in β̂ if that is what the claim calls its solution."""
-    twins = {}
-    for old in sorted(equation.free - claim.free, key=lambda var: var.name):
-        found = [
-            new
-            for new in claim.free - equation.free
-            if (stem_of(new.name), new.shape) == (stem_of(old.name), old.shape)
-            and len(new.name) > len(old.name)
-            and new.name.partition("_")[2].startswith(old.name.partition("_")[2])
-        ]
-        if len(found) == 1 and not old.integer:
+    twins: dict[Var, Expr] = {}
+    for old in equation.free - claim.free:
+        found = [new for new in claim.free - equation.free if _names_solution(new.name, old.name)]
+        if len(found) == 1 and not old.integer and (found[0].shape == SCALAR) == (old.shape == SCALAR):
             twins[old] = found[0]
-    return substitute(equation, twins)
+    try:
+        return substitute(equation, twins)
+    except ShapeError:
+        return equation
+
+
+def _names_solution(new: str, old: str) -> bool:
+    new, old = without_font(new), without_font(old)
+    return (
+        stem_of(new) == stem_of(old) and len(new) > len(old) and new.partition("_")[2].startswith(old.partition("_")[2])
+    )
 
 
 @dataclass(frozen=True)
@@ -203,10 +210,8 @@ class Court:
 
     def is_opaque(self, text: str) -> bool:
         """Whether an expression cannot be read, or uses a function that is only named."""
-        try:
-            return any(isinstance(node, Call) for node in walk(read(text, self.context.scope).formula))
-        except NotationError:
-            return True
+        reading = guarded(lambda: read(text, self.context.scope))
+        return isinstance(reading, Verdict) or any(isinstance(node, Call) for node in walk(reading.formula))
 
     def plainly(self, text: str) -> Trial:
         """Under the definitions, and the plain hypotheses on its own letters."""
@@ -248,6 +253,8 @@ class Court:
                 failed.append(self.attempt(text, replace(full.setting, premises=premises)))
                 if failed[-1].passed:
                     return failed[-1]
+            if sum(trial.reading is not None and not trial.refuted for trial in failed) >= MOST_UNDECIDED:
+                break
         return next(
             (trial for trial in failed if trial.setting.premises == tuple(results)), failed[0] if failed else None
         )
@@ -256,9 +263,15 @@ class Court:
         """Under something that was said in a part that has ended, if that makes it hold."""
         lapsed = self.related(text, full, self.context.lapsed, Use.HYPOTHESIS, Use.RESULT)
         results = self.related(text, full, self.context.results, Use.RESULT)
-        choices = [(each,) for each in reversed(lapsed)] + [(*lapsed, *results)] * (len(lapsed) + len(results) > 1)
-        trials = (self.attempt(text, Setting(full.setting.base, premises)) for premises in choices if lapsed)
-        return next((trial for trial in trials if trial.passed), None)
+        solved = [each for each in (*lapsed, *results) if each.name]
+        choices = [(each,) for each in reversed(lapsed)] + [tuple(solved)] * (len(solved) > 1)
+        undecided = 0
+        for premises in choices if lapsed else ():
+            if (trial := self.attempt(text, Setting(full.setting.base, premises))).passed:
+                return trial
+            if (undecided := undecided + (not trial.refuted)) >= MOST_UNDECIDED:
+                break
+        return None
 
     @staticmethod
     def related(text: str, trial: Trial, givens: Sequence[Given], *uses: Use) -> list[Given]:

@@ -37,6 +37,7 @@ class Given:
     name: str = ""  # of what it defines
     stated: bool = False  # by the question sheet or by the user, and not by the text under check
     announced: bool = False  # by a theorem, so that its proof may not use it
+    doubtful: bool = False  # a claim that was not confirmed, and that may as well be wrong
     supposed: bool = False  # perhaps for a contradiction
 
     @property
@@ -156,7 +157,7 @@ class Context:
         self.results = [given for given in self.results if given not in ended]
         if gone := [given for given in ended if given.use in (Use.HYPOTHESIS, Use.RESULT)]:
             self.givens = [given for given in self.givens if given not in gone]
-            self.lapsed = [*self.lapsed, *gone][-MOST_REMEMBERED:]
+            self.lapsed = [*self.lapsed, *(given for given in gone if not given.doubtful)][-MOST_REMEMBERED:]
             sources = {given.text for given in gone} - set(self.texts)
             self.scope = replace(
                 self.scope, facts=tuple(each for each in self.scope.facts if each.source not in sources)

@@ -60,7 +60,7 @@ def head(left: str, right: str) -> Definition | None:
 
 
 def size(text: str) -> int:
-    """The number of letters and numbers, subscripts and marks aside."""
+    """The number of letters, numbers and transposes, subscripts and labels aside."""
     node = syntax(text)
     return _size(node) if node else len(text)
 
@@ -69,7 +69,7 @@ def _size(node: Node) -> int:
     if node.kind == Kind.SUP and node.args[1].kind in (Kind.NUMBER, Kind.SIGNED, Kind.TERM, Kind.SUM):
         return sum(map(_size, node.args))
     if node.kind in SCRIPTS:
-        return _size(node.args[0])
+        return _size(node.args[0]) + (node.kind == Kind.SUP and node.args[1].text in ("T", "⊤"))
     return sum(map(_size, node.args)) if node.args else int(node.kind != Kind.SYMBOL)
 
 
