@@ -230,7 +230,7 @@ def _value_shape(op: Op, args: Sequence[Expr]) -> Shape:
                 return _repeated(args)
             _agree(left, right, (left.shape.cols, right.shape.rows), "multiplied", "multipliées")
             return Shape(left.shape.rows, right.shape.cols)
-        case Op.TRANSPOSE:
+        case Op.TRANSPOSE | Op.PSEUDO_INVERSE:
             return Shape(args[0].shape.cols, args[0].shape.rows)
         case Op.INVERSE | Op.MATRIX_POWER:
             _scalars(args[1:])

@@ -30,6 +30,7 @@ class Op(StrEnum):
     MUL = auto()  # two factors: scaling if one is a scalar, else the matrix product
     TRANSPOSE = auto()
     INVERSE = auto()
+    PSEUDO_INVERSE = auto()  # Moore and Penrose's
     MATRIX_POWER = auto()  # (A, k): an integer k, or a half-integer and A ⪰ 0
     TRACE = auto()
     DET = auto()
