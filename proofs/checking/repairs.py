@@ -25,25 +25,34 @@ _STEPS_TO_SCREEN = 60_000  # for one candidate
 _ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE, Op.SUCC, Op.SUCCEQ, Op.NE, Op.SUBSET)
 
 
+@dataclass
+class _Unrivalled:
+    """True if the rest of a search finds nothing. That costs more than the repair did, so it waits to be asked."""
+
+    rivals: Iterator[str]
+
+    @cached_property
+    def _holds(self) -> bool:
+        with suppress(OutOfBudgetError), limit(STEPS):
+            return next(self.rivals, None) is None
+        return False
+
+    def __bool__(self) -> bool:
+        return self._holds
+
+    def __reduce__(self) -> tuple[type[bool], tuple[bool]]:
+        return bool, (self.__dict__.get("_holds", False),)  # a search cannot leave its process
+
+
 @dataclass(frozen=True)
 class Repair:
-    """`claim` is the repaired text, and `verdict` is its own. `rivals` is the rest of the search that found it."""
+    """`claim` is the repaired text, and `verdict` is its own. It is `unique` if no other small edit would do."""
 
     claim: str
     edit: Edit | None
     hypothesis: str | None
     verdict: Verdict
-    rivals: Iterator[str] | None = field(default=None, repr=False, compare=False)
-
-    @cached_property
-    def unique(self) -> bool:
-        """Whether no other small edit would do. Finding out costs more than the repair did, so it waits to be asked."""
-        with suppress(OutOfBudgetError), limit(STEPS):
-            return bool(self.rivals and next(self.rivals, None) is None)
-        return False
-
-    def __getstate__(self) -> dict[str, object]:
-        return {**self.__dict__, "rivals": None}
+    unique: bool | _Unrivalled = field(default=False, repr=False, compare=False)
 
     def help(self, written: str) -> Text:
         """What to change in the text as it was `written`."""
@@ -83,7 +92,7 @@ def suggest(
                     if _is_tight(other, posed.claim) and not decide(posed).status.flagged
                 )
                 is_candidate = rivals and _is_tight(edit, problem.claim)
-                return Repair(edit.apply(text), edit, None, outcome, rest if is_candidate else None)
+                return Repair(edit.apply(text), edit, None, outcome, _Unrivalled(rest) if is_candidate else False)
         if hypotheses and written:
             return _with_hypothesis(text, written, verdict, decide, pose)
     return None

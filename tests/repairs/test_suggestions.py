@@ -49,14 +49,14 @@ def test_a_slip_is_mended_in_the_authors_own_text(left, wrong, right, kind):
 
 def test_a_bound_is_turned_round_and_never_called_unique():
     found = repair(r"\|\beta\|_1 \leq \|\beta\|_2")
-    assert (found.claim, found.unique) == (r"\|\beta\|_1 \geq \|\beta\|_2", False)
+    assert (found.claim, bool(found.unique)) == (r"\|\beta\|_1 \geq \|\beta\|_2", False)
 
 
 def test_two_repairs_are_not_unique_until_the_place_is_known():
     claim = "a - (b - c) = a - b - c"
     assert not repair(claim).unique
     found = repair(claim, within=Span(14, len(claim)))
-    assert (found.claim, found.unique) == ("a - (b - c) = a - b + c", True)
+    assert (found.claim, bool(found.unique)) == ("a - (b - c) = a - b + c", True)
 
 
 def test_a_missing_hypothesis_is_offered_as_a_claim_that_holds():

@@ -14,7 +14,9 @@ def test_short_texts_are_decoded_and_written_back_alike(text, mark, codec):
     assert encode_like(text + "!", data) == (mark + text + "!").encode(codec)
 
 
-@pytest.mark.parametrize(("content", "message"), [(b"\x89PNG\0\0", "not a text file"), (b"x" * 2_000_001, "2 MB")], ids=["binary", "large"])
+@pytest.mark.parametrize(
+    ("content", "message"), [(b"\x89PNG\0\0", "not a text file"), (b"x" * 2_000_001, "2 MB")], ids=["binary", "large"]
+)
 def test_what_is_not_a_text_of_fair_size_is_refused(tmp_path, content, message):
     (tmp_path / "a").write_bytes(content)
     with pytest.raises(InputError, match=message):

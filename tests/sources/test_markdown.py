@@ -53,7 +53,10 @@ def test_a_notebook_is_placed_as_it_was_saved():
 
 
 def test_online_text(formulas):
-    assert formulas(r"<p>So \(a &lt; b\)</p><script>$c$</script><ol><li>$$d&nbsp;= e$$</li></ol>", "a.html") == ["a<b", "d=e"]
+    assert formulas(r"<p>So \(a &lt; b\)</p><script>$c$</script><ol><li>$$d&nbsp;= e$$</li></ol>", "a.html") == [
+        "a<b",
+        "d=e",
+    ]
 
 
 PIECES = r"$ $$ { } [ ] \[ \] \def \newcommand \a #1 \begin \end {align} {frame} \item \section \if \else \fi % ``` - x"
@@ -61,7 +64,12 @@ PIECES += r" \input \let \frac \only <1> \intertext \text \ensuremath \csname \'
 
 
 @settings(max_examples=300)
-@given(st.lists(st.sampled_from([*PIECES.split(), " ", "\n", "\n\n", "corrige: assume "])), st.sampled_from(["tex", "md", "html"]))
+@given(
+    st.lists(st.sampled_from([*PIECES.split(), " ", "\n", "\n\n", "corrige: assume "])),
+    st.sampled_from(["tex", "md", "html"]),
+)
 def test_any_text_is_read_and_placed_within_itself(pieces, suffix):
     text = "".join(pieces)
-    assert all(0 <= block.region.start <= block.region.end <= len(text) for block in load_text(text, f"a.{suffix}").blocks)
+    assert all(
+        0 <= block.region.start <= block.region.end <= len(text) for block in load_text(text, f"a.{suffix}").blocks
+    )
