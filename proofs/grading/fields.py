@@ -29,7 +29,7 @@ class Fields:
     @staticmethod
     def parse(text: str, name: str) -> "Fields":
         try:
-            return Fields(tomllib.loads(text.replace("\xa0", " ")), name)
+            return Fields(tomllib.loads(re.sub(r"\r\n?", "\n", text).replace("\xa0", " ")), name)
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise InputError(
                 Text(

@@ -54,7 +54,7 @@ def parse_key(text: str, name: str) -> Key:
 
 def _question(fields: Fields, given: tuple[str, ...]) -> Question:
     fields.allow(("id", "title", "kind", "given", "key", "of", "points", "partial", "comments", "column"))
-    kind = fields.text("kind") or "answer"
+    kind = fields.text("kind").lower() or "answer"
     if kind not in ("answer", "proof"):
         raise fields.fault('kind must be "answer" or "proof"', 'kind doit valoir "answer" ou "proof"')
     partial, comments, points = fields.table("partial"), fields.table("comments"), fields.number("points")

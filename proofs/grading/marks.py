@@ -65,7 +65,7 @@ class Mark:
 
 def read_marks(path: StrPath) -> tuple[Mark, ...]:
     top = Fields.parse(read_text(path), os.fspath(path))
-    if top.values.get("format", FORMAT) != FORMAT:
+    if top.text("format") not in ("", str(FORMAT)):
         raise top.fault(
             f"this version of corrige reads format {FORMAT} only: upgrade it",
             f"cette version de corrige ne lit que le format {FORMAT} : mettez-la à jour",

@@ -55,6 +55,8 @@ def overrule(
 
     `groups` gives the group of each mark that names no student.
     """
+    if not marks:
+        return list(copies), []
     answers = {(copy.student, answer.question.id): answer for copy in copies for answer in copy.answers}
     index: dict[Hashable, list[tuple[Student, str]]] = {}
     for (student, id), answer in answers.items():

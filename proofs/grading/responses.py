@@ -1,6 +1,7 @@
 """A table of responses as submissions: Moodle's report, a form's export, or a column for each question."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -25,7 +26,7 @@ _MONTHS = (
     "d[eé]c",
 )
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-zéû]{{0,6}}\.?"
-_GUARD = re.compile(r"'(?=\s*[-=+@−])")
+_GUARD = re.compile(r"['’‘](?=\s*[-=+@−–])")
 _UNFINISHED = re.compile(r"in progress|en cours|overdue|en retard|never submitted|jamais (remise?|envoyee?)|abandon.*")
 
 _DAMAGE = {
@@ -80,7 +81,7 @@ def read_responses(data: bytes, name: str, key: Key) -> Intake:
 
 def identify(row: Row, roles: dict[str, int]) -> Student:
     def field(role: str) -> str:
-        value = " ".join(_unguarded(row[roles.get(role)]).split())
+        value = unicodedata.normalize("NFC", " ".join(_unguarded(row[roles.get(role)]).split()))
         return "" if folded(value) in ("anonymous", "anonyme") or value == "-" else value
 
     name = field("student") or field("name") or f"{field('first')} {field('last')}".strip()

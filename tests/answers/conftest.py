@@ -26,6 +26,7 @@ QUESTIONS = {
     "root": ("x = 2", "none"),
     "product": ("A S v", "matrices"),
     "outer": (r"S - v v^\top", "matrices"),
+    "pair": (r"\begin{pmatrix} 2x \\ \lambda \end{pmatrix}", "x"),
     "law": (r"\mathcal{N}(\mu, \sigma^2 / n)", "normal"),
 }
 

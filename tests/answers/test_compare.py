@@ -25,6 +25,7 @@ from proofs.cli import main
         ("band", "x^2 <= lambda^2"),
         ("band", "[-lambda, lambda]"),
         ("normal equations", "X'(y - X beta) = 0"),
+        ("pair", "(2*x, lambda)"),
         ("root", "2"),
         ("root", "2x = 4"),
         ("root", "x^* = 2"),

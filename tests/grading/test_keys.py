@@ -74,6 +74,16 @@ def test_a_correction_is_a_key_and_its_error_marks_nobody(desk):
     assert desk.read("key.toml") == edited
 
 
+def test_a_drafted_key_keeps_only_the_definition_in_force(desk):
+    text = (
+        r"Let $x > 0$ and $f(x) = x^2$."
+        + "\n\n1. We have $f'(x) = 2x$.\n\n2. Now define $f(x) = x^3$. Then $f'(x) = 3x^2$."
+    )
+    key = load_key(desk.write("correction.md", text))
+    assert [verify_key(question.expected).status for question in key.questions] == ["proved", "proved"]
+    assert "f(x) = x^2" not in key.questions[1].given
+
+
 @pytest.mark.parametrize("sheet", ["lasso", "logistic"])
 def test_the_shipped_keys_pass_their_own_check(examples, sheet):
     questions = [each for each in load_key(examples / "keys" / f"{sheet}.toml").questions if each.key]

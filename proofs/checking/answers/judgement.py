@@ -8,7 +8,7 @@ from proofs import budget, refuter
 from proofs.checking.answers import cautions, clashes, mistakes
 from proofs.checking.answers.expected import Expected, Target, target_of
 from proofs.checking.answers.pairs import Pair, pairs_of
-from proofs.checking.answers.probes import fingerprint
+from proofs.checking.answers.probes import fingerprint, kinks
 from proofs.checking.answers.sides import Sides, sides_of
 from proofs.checking.claims import decide, guarded
 from proofs.checking.verdict import Mistake, Status, Verdict
@@ -91,19 +91,20 @@ def judge(answer: str, expected: Expected, scope: Scope | None = None) -> Judgem
 
 
 def equivalent(first: str, second: str, expected: Expected) -> bool:
-    """Whether a search finds no difference between two answers as they were read. It is for grouping alone."""
+    """Whether two answers, as they were read, belong in one group.
 
-    def search() -> Verdict:
+    A few instances tell smooth formulas apart, but cases may differ on a boundary alone.
+    """
+
+    def agree() -> bool:
         scope = target_of(expected, scope_of(expected.given)).main.scope
-        target = target_of(Expected(second, expected.given), scope)
-        sides = sides_of(first, scope)
-        pair = pairs_of(first, sides.whole, target)[0]
-        found = refuter.search(pair.problem(), thorough=False) if pair.comparable else None
-        return Verdict(
-            Status.TESTED if found and found.passed and not found.counterexample else Status.UNCHECKED, _EQUAL
-        )
+        pair = pairs_of(first, sides_of(first, scope).whole, target_of(Expected(second, expected.given), scope))[0]
+        if not pair.comparable or kinks(pair.answer) or kinks(pair.key):
+            return _decided(pair).status.passed
+        search = refuter.search(pair.problem(), thorough=False)
+        return search.passed > 0 and search.counterexample is None
 
-    return guarded(search).status.passed
+    return guarded(agree) is True
 
 
 class _Hearing:

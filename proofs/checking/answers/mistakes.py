@@ -13,7 +13,7 @@ from proofs.checking.claims import decide
 from proofs.checking.verdict import Mistake
 from proofs.formula import SCALAR, Expr, Op, ShapeError, Sort, Var, apply, minus, num, walk
 
-STEPS = 120_000
+STEPS = 80_000
 
 
 def name(pair: Pair) -> Mistake:
@@ -76,7 +76,7 @@ class _Diagnosis:
         return Mistake.MISSING_CASE if self._right_on_a_region() else Mistake.OTHER
 
     def _mends(self, variation: Variation, side: Variations) -> bool:
-        spend(30)
+        spend(150)
         try:
             varied = variation()
         except ShapeError:

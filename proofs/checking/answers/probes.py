@@ -14,7 +14,7 @@ from proofs.refuter.meaning.evaluator import Evaluator
 
 Value: TypeAlias = tuple[float, ...]  # the entries; a statement is 1 or 0
 
-_SMOOTH, _PIECEWISE = 3, 24  # points
+_SMOOTH, _PIECEWISE = 4, 24  # points
 _KINKS = RELATIONS | {Op.ABS, Op.SIGN, Op.MAX, Op.MIN, Op.FLOOR, Binder.MAXIMUM, Binder.MINIMUM}
 
 

@@ -31,7 +31,7 @@ def results_of(correction: CheckedDocument) -> Iterator[Result]:
         )
         if not is_opening:
             conclusion, slips = _conclusion(steps), tuple(step for step in steps if step.status.flagged)
-            yield Result(question, *_expected(conclusion), conclusion, slips)
+            yield Result(question, *_expected(conclusion, bool(slips)), conclusion, slips)
 
 
 def _conclusion(steps: Sequence[Step]) -> Step | None:
@@ -45,7 +45,7 @@ def _conclusion(steps: Sequence[Step]) -> Step | None:
     return None
 
 
-def _expected(step: Step | None) -> tuple[Expected, bool]:
+def _expected(step: Step | None, has_slips: bool) -> tuple[Expected, bool]:
     if step is None or step.scope is None or step.role == Role.UPDATE:
         return Expected(""), False
     chain = [" ".join(part.split()) for part in step.chain]
@@ -59,8 +59,8 @@ def _expected(step: Step | None) -> tuple[Expected, bool]:
     if step.role == Role.DEFINITION:  # it would only be checked against itself
         return Expected(chain[-1], _givens(step, step.scope, chain[-1:])), True
     expected = Expected(chain[-1], _givens(step, step.scope, [chain[0], chain[-1]]), chain[0])
-    # The correction may know more than its givens say, so the key is not convicted where its step was not.
-    if len(chain) == 3 and not step.status.flagged and verify_key(expected).status.flagged:
+    # The correction may know more than its givens say, so the key is not convicted where no step was.
+    if not has_slips and verify_key(expected).status.flagged:
         return replace(expected, of=""), True
     return expected, True
 
@@ -70,6 +70,9 @@ def _givens(step: Step, scope: Scope, formulas: Sequence[str]) -> tuple[str, ...
     mentions = {" ".join(text.split()): _letters(text, scope) for text in step.given}
     mentions.pop(" ".join(step.claim.text.split()), None)
     defined = {" ".join(each.source.split()): name for name, found in scope.definitions.items() for each in found}
+    heads = {_compact(text).partition("=")[0] for text in defined}
+    for text in [text for text in mentions if text not in defined and _compact(text).partition("=")[0] in heads]:
+        del mentions[text]  # a later definition has replaced it
     needed = set().union(*(_letters(text, scope) for text in formulas))
 
     def bears(text: str) -> bool:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from proofs.formula import Apply, Op
 from proofs.notation import Kind, Node, NotationError, Reading, Scope, UnreadableError, parse, read, readings
-from proofs.notation.syntax import bare, core, is_group, nodes, over
+from proofs.notation.syntax import bare, core, is_group, is_statement, nodes, over
 
 _EQUALS = ("=", ":=", "←", "↦", "∼")
 # Words before the first sign, such as "Answer:" or "the gradient =", with no arithmetic among them.
@@ -26,13 +26,13 @@ class Sides:
 
 def sides_of(text: str, scope: Scope) -> Sides:
     try:
-        whole = bare(parse(text, scope))
+        whole = _unwrapped(parse(text, scope))
     except UnreadableError as error:
         heading = _HEADING.match(text)
         if not heading or not error.span or error.span.start >= heading.end():
             raise
         text = text[heading.end() :].strip().removesuffix(r"\)").removesuffix(r"\]").replace("$", "")
-        whole = bare(parse(text, scope))
+        whole = _unwrapped(parse(text, scope))
     if whole.kind != Kind.CHAIN:
         return Sides(text, whole, None, (whole,))
     if any(symbol.text not in _EQUALS for symbol in whole.args[1::2]):
@@ -43,6 +43,11 @@ def sides_of(text: str, scope: Scope) -> Sides:
         if _names(first) or whole.args[1].text == "∼"
         else Sides(text, whole, None, (first, *others))
     )
+
+
+def _unwrapped(node: Node) -> Node:
+    """Without the brackets around a whole statement. Those of `(a, b)` are part of the value."""
+    return bare(node) if is_statement(node) else node
 
 
 def _names(node: Node) -> bool:

@@ -29,8 +29,21 @@ from proofs.formula import (
 
 Variation = Callable[[], Expr]  # built on demand, and may raise ShapeError
 
-_LINEAR = (Op.MUL, Op.DIV, Op.NEG, Op.TRANSPOSE, Op.INVERSE, Op.HADAMARD, Op.TRACE, Op.DIAG, Op.ENTRY, Binder.SUM)
+_LINEAR = (
+    Op.MUL,
+    Op.DIV,
+    Op.NEG,
+    Op.TRANSPOSE,
+    Op.INVERSE,
+    Op.HADAMARD,
+    Op.TRACE,
+    Op.DIAG,
+    Op.ENTRY,
+    Op.SIGN,
+    Binder.SUM,
+)
 _SELECTING = (Op.ENTRY, Op.ROW, Op.COLUMN)
+_MEASURES = (Op.NORM, Op.DET, Op.TRACE)
 _WIDER = {Op.LT: Op.LE, Op.GT: Op.GE}
 _ORDERS = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE}
 
@@ -94,6 +107,9 @@ class Variations:
     def signs(self) -> Iterator[Variation]:
         for site in self.terms:
             yield site.becoming(Op.NEG, site.node)
+        for letter in _symbols(self.formula):
+            if letter.shape == SCALAR and not _is_index(letter):
+                yield partial(_renamed, self.formula, {letter: apply(Op.NEG, letter)})
         for site in self.sites:
             match site.node:
                 case Apply(op, args) if op in _ORDERS:
@@ -162,16 +178,18 @@ class Variations:
                     yield partial(site.put, new)
 
     def rescalings(self) -> Iterator[Variation]:
-        """One scalar letter doubled, halved or left out, wherever it stands."""
-        for letter in self.multipliers():
-            if letter in _symbols(self.formula):
-                for new in (apply(Op.DIV, letter, num(2)), apply(Op.MUL, num(2), letter), num(1)):
-                    yield partial(_renamed, self.formula, {letter: new})
+        """One scalar letter scaled or left out, wherever it stands."""
+        multipliers, own = self.multipliers(), _symbols(self.formula)
+        factors = [num(2), *(each for each in multipliers if _is_index(each) and each in _symbols(self.other))]
+        for letter in (each for each in multipliers if each in own):
+            scaled = (apply(op, letter, factor) for factor in factors for op in (Op.DIV, Op.MUL))
+            yield from (partial(_renamed, self.formula, {letter: new}) for new in (*scaled, num(1)))
 
     def multipliers(self) -> list[Expr]:
-        """The scalar letters and sizes of either formula."""
+        """The scalar letters, norms and sizes of either formula."""
         symbols = _symbols(self.formula) + _symbols(self.other)
         sizes = [size(dim) for symbol in symbols for dim in symbol.shape if not isinstance(dim, int)]
+        symbols += [node for each in (self.formula, self.other) for node in walk(each) if head(node) in _MEASURES]
         free = self.formula.free | self.other.free
         return list(dict.fromkeys([*(each for each in symbols if each.shape == SCALAR and each.free <= free), *sizes]))
 

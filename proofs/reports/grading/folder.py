@@ -4,7 +4,7 @@ import json
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -56,15 +56,14 @@ def write_results(
     if worksheet:
         text, notes = fill(worksheet, grades, lang)
         grades = replace(grades, notes=(*grades.notes, *notes))
-        _write(stage / UPLOAD, text)
+        _write(stage / UPLOAD, [text])
     elif (stage.parent / UPLOAD).exists():
         grades = replace(grades, notes=(_STALE, *grades.notes))
-    _write(stage / "grades.csv", spreadsheets.grades_csv(grades, lang))
+    _write(stage / "grades.csv", [spreadsheets.grades_csv(grades, lang)])
     (stage / "grades.xlsx").write_bytes(spreadsheets.grades_xlsx(grades, lang))
-    with (stage / "grades.json").open("w", encoding="utf-8", errors="replace") as file:
-        json.dump(grades.as_json(lang), file, ensure_ascii=False, indent=1)
+    _write(stage / "grades.json", json.JSONEncoder(ensure_ascii=False, indent=1).iterencode(grades.as_json(lang)))
     _write(stage / "report.html", pages.report(grades, lang, hide_names))
-    _write(stage / SCHEME, pages.scheme(grades.key, grades.checks, lang))
+    _write(stage / SCHEME, [pages.scheme(grades.key, grades.checks, lang)])
 
     (stage / "feedback").mkdir()
     names = _page_names([copy.student for copy in grades.students])
@@ -81,12 +80,13 @@ def marks_file(folder: Path, lang: Lang) -> Path:
     return folder / MARKS
 
 
-def _write(path: Path, text: str) -> None:
-    path.write_bytes(text.encode(errors="replace"))
+def _write(path: Path, pieces: Iterable[str]) -> None:
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        file.writelines(pieces)
 
 
 def _write_feedback(key: Key, lang: Lang, task: tuple[Copy, Path]) -> None:
-    _write(task[1], pages.feedback(task[0], key, lang))
+    _write(task[1], [pages.feedback(task[0], key, lang)])
 
 
 def _page_names(students: list[Student]) -> list[str]:
@@ -107,5 +107,13 @@ def _move_in(stage: Path, folder: Path) -> None:
     for page in {*folder.glob("feedback/*.html")} - {folder / name for name in fresh}:
         if page.is_file() and _SIGNATURE in page.read_bytes():  # ours, for a student who is no longer in the class
             page.unlink()
-    for path in fresh:
+    try:
+        _move(fresh, stage, folder)
+    except KeyboardInterrupt:  # half of one run beside half of another would be worse than either
+        _move([path for path in fresh if (stage / path).exists()], stage, folder)
+        raise
+
+
+def _move(paths: list[Path], stage: Path, folder: Path) -> None:
+    for path in paths:
         (stage / path).replace(folder / path)

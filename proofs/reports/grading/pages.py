@@ -3,7 +3,7 @@
 import base64
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from statistics import fmean, median
 from typing import Any
@@ -20,10 +20,11 @@ from proofs.reports.grading import wording
 from proofs.reports.typeset import mathml, prose_html
 
 _BARS = 10
+_LOADER = PackageLoader(__package__)
 
 
-def report(grades: Grades, lang: Lang, hide_names: bool = False) -> str:
-    """With `hide_names`, no name is in the file at all."""
+def report(grades: Grades, lang: Lang, hide_names: bool = False) -> Iterator[str]:
+    """In pieces, since a large class's is too long to hold. With `hide_names`, no name is in the file at all."""
     script, *_ = _LOADER.get_source(_environment(lang), "report.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return _render("report.html", lang, grades=grades, hidden=hide_names, script=Markup(script), digest=digest)
@@ -31,18 +32,15 @@ def report(grades: Grades, lang: Lang, hide_names: bool = False) -> str:
 
 def feedback(copy: Copy, key: Key, lang: Lang) -> str:
     """It is given one copy and the key, and so can show nothing of anyone else."""
-    return _render("feedback.html", lang, copy=copy, key=key, hidden=False)
+    return "".join(_render("feedback.html", lang, copy=copy, key=key))
 
 
 def scheme(key: Key, checks: dict[str, Verdict], lang: Lang) -> str:
-    return _render("scheme.html", lang, key=key, checks=checks, hidden=False)
+    return "".join(_render("scheme.html", lang, key=key, checks=checks))
 
 
-def _render(template: str, lang: Lang, **values: Any) -> str:
-    return _environment(lang).get_template(template).render(values)
-
-
-_LOADER = PackageLoader(__package__)
+def _render(template: str, lang: Lang, **values: Any) -> Iterator[str]:
+    return _environment(lang).get_template(template).generate(values)
 
 
 @cache
