@@ -144,7 +144,9 @@ def filled(scalar: Expr, shape: Shape) -> Expr:
 
 
 def fitted(expr: Expr, shape: Shape) -> Expr:
-    """A written 0 takes the shape that is needed."""
+    """A written 0 takes the shape that is needed, and so does {0}."""
+    if is_op(expr, Op.FINITE) and expr.children == (num(0),):
+        return apply(Op.FINITE, fitted(num(0), shape))
     return filled(expr, shape) if shape != SCALAR and expr == num(0) else expr
 
 

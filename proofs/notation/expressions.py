@@ -222,8 +222,8 @@ class ExpressionParser(Cursor, ABC):
             return (
                 self.atom() if content is None and starts_operand(self.next) else content or replace(EMPTY, span=span)
             )
-        if content and content.kind == Kind.TABLE and opener.text + closer.text in ("{.", "()", "[]"):
-            return replace(content, text="cases" if opener.text == "{" else content.text, span=span)
+        if content and content.kind == Kind.TABLE and opener.text + closer.text == "{.":
+            return replace(content, text="cases", span=span)
         return Node(Kind.GROUP, opener.text + closer.text, (content,) if content else (), span)
 
     def content(self) -> Node | None:

@@ -333,7 +333,7 @@ class _Lexer:
             at += len(name)
         singles = "".join(text if size == 1 else " " for _, text, size in found)
         called = self.text[start + len(run) : start + len(run) + 1] == "("
-        if run == "pinv" or _is_prose(singles, called, worded=any(kind in (T.WORD, T.BIG) for kind, _, _ in found)):
+        if _is_prose(singles, called, worded=any(kind in (T.WORD, T.BIG) for kind, _, _ in found)):
             return self.emit(T.PROSE, run, start, start + len(run))
         for kind, text, size in found:
             start = self.emit(kind, text, start, start + size)

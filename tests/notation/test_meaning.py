@@ -118,7 +118,7 @@ def test_a_clash_of_declared_shapes_is_ill_formed_at_its_place(scope, text, plac
     "text",
     [
         "", "x +", "(x + 1", "x + 1)", "|x", r"\frac{x}", r"x \oplus t", r"\operatorname{spark}(X)", r"A \otimes A",
-        "np.linalg.pinv(X)", "see my notes", r"2x \text{ car } x > 0", "2 000", "1,000", "||y||2", "x!!", "y[0]",
+        "np.linalg.cond(X)", "see my notes", r"2x \text{ car } x > 0", "2 000", "1,000", "||y||2", "x!!", "y[0]",
         "np.var(y)", r"x \approx 1", r"\lambda_1(A)", r"\exp(A)", r"\|A\|_*", r"\frac{\partial z}{\partial x}",
         r"\int x dx", r"\int_0^1 dx \, x", r"1 + 3 + \dots + (2n - 1)", "p(x | t)", "O(n)", r"\mathbb{E}_U[U Z]",
         r"\lim_{n \to \infty} \sum_i y_i",
@@ -170,3 +170,11 @@ def test_letters_with_shifted_indices_are_a_sequence_and_not_a_vector():
 def test_a_clash_that_involves_a_guess_is_not_the_authors_error(scope):
     with pytest.raises(ClashError):
         read(r"u^T y + u^T v", scope)
+
+
+@pytest.mark.parametrize(
+    "text", ["v = 1", r"v \in [0, 1]", r"y \sim \mathcal{B}(t)", r"\nabla_A (A A)", r"\max_t t v", "v = (x, t)"]
+)
+def test_loose_notation_and_our_own_limits_are_never_ill_formed(scope, text):
+    with pytest.raises(UnreadableError):
+        read(text, scope)

@@ -60,6 +60,11 @@ LATEX = [
     (r"\Pr(Z > 0 | U = 1)", r"\mathbb{E}[\mathbf{1}_{Z > 0} \mid U = 1]"),
     (r"1_{|x|<t} + t\,1_{|x|>t}", r"\mathbf{1}_{|x| < t} + t \mathbf{1}_{|x| > t}"),
     (r"x ={} & t {}+ 1", "x = t + 1"),
+    (r"X^+ y + \operatorname{pinv}(X) y", r"X^\dagger y + X^\dagger y"),
+    (r"v \in \mathbb{R}^p \setminus \{0\}", r"v \in \mathbb{R}^p \setminus \{\mathbf{0}_p\}"),
+    (r"\lambda_{\max}(\begin{pmatrix} 1 & x \\ x & 1 \end{pmatrix})", r"\lambda_{\max}([1, x; x, 1])"),
+    (r"A \succeq t", r"A \succeq t I_p"),
+    (r"y - \bar y", r"y - \bar y \mathbf{1}"),
     (r"C_n^k", r"\binom{n}{k}"),
 ]  # fmt: skip
 TYPED = [

@@ -212,6 +212,7 @@ _SPECIAL: dict[Op, Callable[[Apply], Piece]] = {
     Op.MATRIX_POWER: lambda e: power(e.args[0], inline(e.args[1])),
     Op.TRANSPOSE: transpose,
     Op.INVERSE: lambda e: power(e.args[0], "-1"),
+    Op.PSEUDO_INVERSE: lambda e: power(e.args[0], r"\dagger"),
     Op.SQRT: lambda e: Piece(rf"\sqrt{{{latex(e.args[0])}}}", Level.FRACTION),
     Op.EXP: exponential,
     Op.FACTORIAL: lambda e: Piece(base_of(e.args[0]) + "!", Level.POWER),

@@ -17,6 +17,7 @@ _ENTRYWISE = {
 
 OF_MATRIX = {
     "tr": Op.TRACE, "det": Op.DET, "rank": Op.RANK, "inv": Op.INVERSE, "solve": Op.INVERSE, "transpose": Op.TRANSPOSE,
+    "pinv": Op.PSEUDO_INVERSE,
     r"\lambda_{\mathrm{min}}": Op.EIG_MIN, r"\lambda_{\mathrm{max}}": Op.EIG_MAX,
     r"\sigma_{\mathrm{max}}": Op.SPECTRAL_NORM,
 }  # fmt: skip

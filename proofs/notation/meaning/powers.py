@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from proofs.formula import SCALAR, Expr, Num, Op, apply, num
+from proofs.formula import SCALAR, Expr, Num, Op, Var, apply, num
 from proofs.notation import algebra
 from proofs.notation.algebra import is_matrix, is_op, is_square, is_vector
 from proofs.notation.errors import MAX_EXPONENT, past_limit, unreadable
@@ -30,6 +30,9 @@ def raised(ctx: Context, base: Expr, exponent: Node) -> Expr:
     if is_transposition(ctx, base, exponent):
         expect_array(ctx, base)
         return algebra.transposed(base)
+    if exponent.text in ("†", "+"):
+        expect_array(ctx, base, matrix=True)
+        return apply(Op.PSEUDO_INVERSE, base)
     if exponent.text == "-⊤":
         expect_array(ctx, base, matrix=True)
         return algebra.transposed(apply(Op.INVERSE, base))
@@ -41,7 +44,12 @@ def raised(ctx: Context, base: Expr, exponent: Node) -> Expr:
         raise past_limit("this exponent", "cet exposant", MAX_EXPONENT, exponent.span)
     if is_op(literal, Op.POW) and not literal.free and any(is_op(part, Op.POW) for part in literal.children):
         raise past_limit("this exponent", "cet exposant", MAX_EXPONENT, exponent.span)
-    if base.shape != SCALAR and power == apply(Op.NEG, num(1)) and not algebra.is_entrywise(base):
+    if (
+        base.shape != SCALAR
+        and power == apply(Op.NEG, num(1))
+        and not algebra.is_entrywise(base)
+        and not (is_vector(base) and isinstance(base, Var))
+    ):
         return apply(Op.INVERSE, base)
     if is_matrix(base) and not algebra.is_entrywise(base) and not (ctx.typed and not is_square(base)):
         return apply(Op.MATRIX_POWER, base, power)

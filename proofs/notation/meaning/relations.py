@@ -11,6 +11,7 @@ from proofs.formula import (
     Binder,
     Expr,
     Op,
+    Shape,
     Sort,
     apply,
     conjunction,
@@ -89,6 +90,7 @@ def _link(ctx: Context, left: Node, symbol: Node, right: Node, read: dict[int, E
             return _member(ctx, right, left)
         case "⊂" | "⊃":
             pair = [sets.of(ctx, left), sets.of(ctx, right)]
+            pair = [algebra.fitted(each, other.shape) for each, other in (pair, pair[::-1])]
             return apply(Op.SUBSET, *(pair if symbol.text == "⊂" else pair[::-1]))
         case "∼":
             return _follows(ctx, left, right)
@@ -150,8 +152,15 @@ def _order(ctx: Context, symbol: str, left: Expr, right: Expr) -> Expr:
         expect_array(ctx, each, matrix=True, standing=Standing.MENTIONED)
     if algebra.is_vector(left) or algebra.is_vector(right):
         return apply(ORDERS[next(key for key, value in _AS_MATRICES.items() if value == symbol)], left, right)
-    pair = [algebra.fitted(left, right.shape), algebra.fitted(right, left.shape)]
+    pair = [_as_matrix(left, right.shape), _as_matrix(right, left.shape)]
     return apply(_SEMIDEFINITE[symbol], *(pair[::-1] if symbol in "≺⪯" else pair))
+
+
+def _as_matrix(side: Expr, shape: Shape) -> Expr:
+    """`A ⪰ μ` is `A ⪰ μI`."""
+    if side.shape != SCALAR or shape == SCALAR or side == num(0):
+        return algebra.fitted(side, shape)
+    return apply(Op.MUL, side, apply(Op.IDENTITY, size(shape.rows)))
 
 
 def _member(ctx: Context, left: Node, right: Node) -> Expr:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from proofs.budget import OutOfBudgetError, limit, spend
-from proofs.formula import SCALAR, Dim, ShapeError, Sort, Var
+from proofs.formula import SCALAR, Dim, ShapeError, Var
 from proofs.notation.errors import (
     MAX_STEPS,
     ClashError,
@@ -135,11 +135,9 @@ def _solve(
         except ShapeError as error:
             others = list(shapes.repairs(ctx, error))
             stack.extend(reversed(others))
-            if any(operand.sort != Sort.VALUE for operand in error.operands) and not error.clash:
-                failure = failure or unknown_notation(error.span)
-            elif shapes.is_certain(ctx, error):
+            if shapes.is_certain(ctx, error):
                 raise IllFormedError(error.text, error.span) from None
-            elif not others:
+            if not others:
                 failure = failure or ClashError(error.text, error.span)
         except LimitError:
             raise

@@ -4,7 +4,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from proofs.formula import SCALAR, Apply, Bind, Binder, Call, Expr, Named, Op, Shape, ShapeError, Var, walk
+from proofs.formula import (
+    SCALAR,
+    Apply,
+    Bind,
+    Binder,
+    Call,
+    Dim,
+    Expr,
+    Named,
+    Num,
+    Op,
+    Shape,
+    ShapeError,
+    Sort,
+    Var,
+    num,
+    walk,
+)
 from proofs.notation.algebra import is_matrix, is_op
 from proofs.notation.meaning import conventions
 from proofs.notation.meaning.context import Context, Guess, Revision
@@ -139,6 +156,8 @@ def apart(ctx: Context, var: Var, shape: Shape) -> Guess:
 
 def is_certain(ctx: Context, error: ShapeError) -> bool:
     """Whether the clash is between declared shapes, so that no declaration could remove it."""
+    if error.clash is None or _is_loose_notation(error) or _may_be_equal(ctx, error.clash):
+        return False
     for node in (node for operand in error.operands for node in walk(operand)):
         letter = ctx.letters.get(node.name) if isinstance(node, Var | Call) else None
         if (
@@ -150,5 +169,25 @@ def is_certain(ctx: Context, error: ShapeError) -> bool:
             return False
         if any(map(ctx.is_unknown, node.shape)) and not (isinstance(node, Var) and letter and letter.declared):
             return False
-    # Sizes such as n + p and p + n are compared as they are written.
-    return not any(ctx.is_unknown(dim) or isinstance(dim, Apply | Bind) for dim in error.clash or ())
+    return True
+
+
+def _is_loose_notation(error: ShapeError) -> bool:
+    """A bare 0 or 1 may stand for an array, and a set or a law of numbers may be said of each entry."""
+    if not any(operand.shape == SCALAR for operand in error.operands):
+        return False
+    terms = [operand.children[0] if is_op(operand, Op.NEG) else operand for operand in error.operands]
+    return any(term.sort != Sort.VALUE or term in (num(0), num(1)) for term in terms)
+
+
+def _may_be_equal(ctx: Context, sizes: tuple[Dim, Dim]) -> bool:
+    """Sizes are compared as they are written, which misses n + p = p + n, n = 2, and a hypothesis that n = p."""
+    if any(ctx.is_unknown(dim) or isinstance(dim, Apply | Bind) for dim in sizes):
+        return True
+    if sum(isinstance(dim, int) for dim in sizes) == 1 and 1 not in sizes:
+        return True
+    equations = (each for each in ctx.scope.hypotheses if is_op(each, Op.EQ))
+    return any(
+        all(isinstance(side, Var | Num) for side in each.children) and not each.free.isdisjoint(sizes)
+        for each in equations
+    )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofs.budget import spend
-from proofs.formula import SCALAR, Binder, Expr
+from proofs.formula import SCALAR, Binder, Expr, Op
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation
 from proofs.notation.meaning import analysis
@@ -33,7 +33,7 @@ def summed(ctx: Context, node: Node) -> Expr:
             DOTS if term.args == (DOTS,) and terms[k - 1].kind == Kind.SIGNED else term for k, term in enumerate(terms)
         ]
     values = folded(ctx, Binder.SUM, terms, lambda term: operand(ctx, term))
-    return values[0] if len(values) == 1 else algebra.add(values, repeat=ctx.entrywise or _has_intercept(ctx, values))
+    return values[0] if len(values) == 1 else algebra.add(values, repeat=ctx.entrywise or _has_offset(ctx, values))
 
 
 def _extended(ctx: Context, term: Node, rest: list[Node]) -> list[Node]:
@@ -127,9 +127,11 @@ def _is_free_elsewhere(ctx: Context, letter: str, operator: Node, rest: Sequence
     return outside(ctx.root)
 
 
-def _has_intercept(ctx: Context, terms: Sequence[Expr]) -> bool:
-    """An undeclared β_0 that is added to a vector is added to each entry."""
-    scalars = [term for term in terms if term.shape == SCALAR]
+def _has_offset(ctx: Context, terms: Sequence[Expr]) -> bool:
+    """A mean, or an undeclared β_0, that is added to a vector is added to each entry."""
+    scalars = [term.children[0] if algebra.is_op(term, Op.NEG) else term for term in terms if term.shape == SCALAR]
+    if scalars and all(getattr(term, "template", "").startswith((r"\bar", r"\operatorname{mean}")) for term in scalars):
+        return any(map(algebra.is_vector, terms))
     return (
         [getattr(term, "name", "") for term in scalars] == [r"\beta_{0}"]
         and not ctx.scope.knows(r"\beta_{0}")

@@ -60,8 +60,8 @@ def superscript(ctx: Context, node: Node) -> Expr:
     if exponent.kind == Kind.SYMBOL and exponent.text in ("+", "-"):
         if (text := name_of(base)) and ctx.knows(f"{text}^{{{exponent.text}}}"):
             return letter(ctx, f"{text}^{{{exponent.text}}}", node)
-        if is_matrix(ctx.value(base)):
-            raise unknown_notation()
+        if is_matrix(matrix := ctx.value(base)):
+            return raised(ctx, matrix, exponent)
         return signed_part(ctx, base, exponent.text)
     value = ctx.read(base)
     if value.sort != Sort.VALUE and not algebra.is_minimiser(value):
