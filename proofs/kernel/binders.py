@@ -241,6 +241,11 @@ def total(indices: Sequence[Symbol], term: Term) -> Term:
         if (places := unrolled(limit_of(i))) is not None:
             term = add(Array((i,), term)(place) for place in places)
             continue
+        if _has_a_last_term(i, term):
+            shorter = limit_of(i) - 1
+            k, summand = index(i.name, shorter), Array((i,), term)
+            term = total([k], substitute(term, {i.name: k})) + summand(shorter + 1)
+            continue
         outer: dict[Term, list[Term]] = {}
         for monomial, coefficient in term.parts.items():
             inner = Term({tuple(factor for factor in monomial if i.name in factor[0].free): fmpq(1)})
@@ -248,6 +253,17 @@ def total(indices: Sequence[Symbol], term: Term) -> Term:
             outer.setdefault(inner, []).append(Term({rest: coefficient}))
         term = add(remembered((i, inner), partial(_sum, i, inner)) * add(rest) for inner, rest in outer.items())
     return term
+
+
+def _has_a_last_term(i: Symbol, term: Term) -> bool:
+    """A sum to n + 1 gives up its last term, unless n + 1 is the size of the arrays in it."""
+    limit = limit_of(i)
+    if not (0 < limit.parts.get((), 0) <= MAX_UNROLLED and limit.atoms and (limit - 1).sign):
+        return False
+    return not any(
+        limit in (*a.symbol.dims, a.symbol.limit if a.symbol != i else None, *(k.limit for k in a.bound))
+        for a in term.inside()
+    )
 
 
 def _solved(i: Symbol, u: Term) -> tuple[Term, int] | None:

@@ -277,7 +277,7 @@ def _is_optimum(expr: Expr) -> bool:
 
 
 def _unique(members: Expr) -> Expr:
-    return apply(Op.EQ, apply(Op.CARD, members), num(1))
+    return apply(Op.EQ, apply(Op.CARD, meaning(members)), num(1))
 
 
 def _attained(node: Bind) -> Expr:

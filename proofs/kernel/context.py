@@ -220,6 +220,22 @@ class Context:
         self._add(exists(u, every([between, zero(term - polynomial)])))
         self.theorems[MEAN_VALUE] = None
 
+    def induct(self, n: Symbol, tactic: Tactic) -> None:
+        """The goal holds if it does at the least n, and passes from each smaller m to m + 1."""
+        if n.integer and n.sign and not n.dims and n.limit is None:
+            m, goal = self.reader.renamed(n), self.goal
+            first, here, after = (assign(goal, {n.name: Array((), t)}) for t in (ONE * (n.sign - 1), m(), m() + 1))
+            # An index into 1..n, or a denominator, may have no meaning at a smaller n.
+            sound = all(
+                a.symbol.limit is None or a.free.isdisjoint({n.name}) or a.symbol.name.startswith("#")
+                for t in terms_of(goal)
+                for a in t.inside()
+            )
+            step = forall(m, implies(every([positive(n() - m()), here]), after))
+            defined = forall(m, assign(every(map(definedness, terms_of(goal))), {n.name: m}))
+            if sound and self._holds(every([defined, first, step]), tactic):
+                self.goal = YES
+
     def define(self, atom: Atom) -> None:
         """Add what an extremum, a sorting or a named function means."""
         if atom not in self._done:

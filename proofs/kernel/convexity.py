@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from proofs.kernel.binders import Array, opened, substitute, total
 from proofs.kernel.derivative import KINKS, Move, degree, moving
@@ -22,13 +23,15 @@ from proofs.kernel.logic import (
     free,
     implies,
     map_parts,
+    map_terms,
     negation,
     nonnegative,
     positive,
     some,
+    terms_of,
     zero,
 )
-from proofs.kernel.terms import INDICATORS, Kind, Symbol, Term, UnsupportedError, add, index, of, product, without
+from proofs.kernel.terms import INDICATORS, Kind, Symbol, Term, UnsupportedError, add, fix, index, of, product, without
 
 
 def attempt(way: Callable[[], Statement], otherwise: Statement) -> Statement:
@@ -42,6 +45,15 @@ def for_indices(indices: tuple[Symbol, ...], body: Statement) -> Statement:
     for i in reversed(indices):
         body = forall(i, body)
     return body
+
+
+def _at_the_moved_index(k: Symbol, body: Statement) -> Statement:
+    """∀k, where the body asks nothing unless k is one given index."""
+    for atom in (atom for term in terms_of(body) for atom in term.atoms if atom.kind is Kind.ZERO):
+        other = next((t for t in (k() - atom.arg, k() + atom.arg) if t.atom and t.atom.symbol.limit == k.limit), None)
+        if other and k.name not in other.free and map_terms(body, partial(fix, truths={atom: False})) == YES:
+            return assign(body, {k.name: Array((), other)})
+    return forall(k, body)
 
 
 @dataclass(frozen=True)
@@ -154,21 +166,26 @@ class Objective:
         return every([self.convex_domain(), either([attempt(lambda: self.curved(strict), NO), self.chords(strict)])])
 
     def _feasible(self, move: Move, part: Statement) -> Statement:
-        """Enough for small steps along the move to stay in the domain."""
+        """Enough for small steps along the move to stay in a part of the domain that holds the point."""
         if self.x.name not in free(part):
-            return part
-        if not isinstance(part, Literal):
-            finite = isinstance(part, Every | Some) or part.symbol.limit is not None
-            return map_parts(part, lambda inner: self._feasible(move, inner)) if finite else NO
-        if any(atom.kind in INDICATORS for atom in moving(part.term, self.x)):
-            return NO
-        if part.relation in (Is.POSITIVE, Is.NONZERO):
-            return every([part, move.regular(part.term)])
-        flat, slope = degree(part.term, self.x, piecewise=True) <= 1, move.slope(part.term)
-        if part.relation is Is.ZERO:
-            return every([part, zero(slope)]) if flat else NO
-        inward = nonnegative(slope) if flat else positive(slope)
-        return every([part, move.regular(part.term), some([positive(part.term), inward])])
+            return YES
+        match part:
+            case Every(parts):
+                return every(self._feasible(move, inner) for inner in parts)
+            case Some(parts):
+                return some(every([inner, self._feasible(move, inner)]) for inner in parts)
+            case Forall(k, body) if k.limit is not None:
+                return _at_the_moved_index(k, self._feasible(move, body))
+            case Literal(term, relation) if not any(atom.kind in INDICATORS for atom in moving(term, self.x)):
+                if relation in (Is.POSITIVE, Is.NONZERO):
+                    return move.regular(term)
+                flat, slope = degree(term, self.x, piecewise=True) <= 1, move.slope(term)
+                if relation is Is.ZERO:
+                    return zero(slope) if flat else NO
+                return every(
+                    [move.regular(term), some([positive(term), nonnegative(slope) if flat else positive(slope)])]
+                )
+        return NO
 
     def _separable(self) -> bool:
         """Each kink is in one coordinate, so the axes say all there is about the slopes."""

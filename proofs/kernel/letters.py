@@ -63,6 +63,7 @@ class Letters(ABC):
         self.symbols: dict[Var, Symbol] = {}
         self.known: dict[str, Array | Symbol] = {}  # what the hypotheses say that symbols are
         self.measured: dict[Term, Array] = {}  # a hint for tactics: each squared length, and its vector
+        self.chosen: dict[Expr, Var] = {}  # a letter for the only member of each set that is said to have one
         self._counter, self._depth = count(), 0
         self._squares: dict[Expr, Array] = {}
         self._closed: dict[Expr, Term] = {}

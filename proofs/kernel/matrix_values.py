@@ -139,6 +139,10 @@ class MatrixValues(Letters):
                         Kind.RANK, matrix.indices, [matrix.body], (), Symbol("", sign=Sign.NONNEGATIVE, integer=True)
                     )
                 return close(Kind.EIG_MAX, matrix.indices, [matrix.body * side]) * side
+            case Op.PSEUDO_INVERSE, _ if 1 not in a.shape:
+                matrix = self._square(a, env)
+                # Its rows are the matrix's columns.
+                return close(Kind.PSEUDO_INVERSE, matrix.indices[::-1], [matrix.body], [i, j])
             case Op.SPECTRAL_NORM, _:
                 gram = apply(Op.MUL, apply(Op.TRANSPOSE, a), a)
                 return functions.norm(self.scalar(apply(Op.EIG_MAX, gram), env))

@@ -1,9 +1,33 @@
 """From a problem to a Theorem, by a tactic that the kernel need not trust."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
 
 from proofs.budget import at_most, spend
-from proofs.formula import TRUE, Apply, Call, Expr, Op, Problem, Sort, Var, conjuncts, meaning, num, walk
+from proofs.formula import (
+    TRUE,
+    Apply,
+    Call,
+    Expr,
+    Num,
+    Op,
+    Problem,
+    Shape,
+    ShapeError,
+    Sort,
+    Var,
+    apply,
+    conjuncts,
+    dimension,
+    meaning,
+    num,
+    size,
+    substitute,
+    variables,
+    walk,
+)
 from proofs.kernel.conditions import Condition, Conditions
 from proofs.kernel.context import Context, Tactic
 from proofs.kernel.logic import NO
@@ -11,9 +35,15 @@ from proofs.kernel.memory import remembering
 from proofs.kernel.statements import Side
 from proofs.kernel.terms import UnsupportedError
 from proofs.kernel.theorem import Theorem, certify
+from proofs.library.axioms import Axiom
 
 # A condition that is not proved this quickly is listed, which is true all the same.
 CONDITION_STEPS, SMOOTHNESS_STEPS = 20_000, 300_000
+
+
+class Instance(NamedTuple):
+    axiom: Axiom
+    values: dict[Var, Expr]
 
 
 def _start(problem: Problem, hypotheses: list[Expr]) -> Context:
@@ -74,11 +104,31 @@ def open_conditions(problem: Problem, tactic: Tactic) -> list[Expr]:
         return list(_prepared(problem, tactic)[1])
 
 
-def prove(problem: Problem, tactic: Tactic) -> Theorem | None:
+def _use(context: Context, instance: Instance, tactic: Tactic) -> None:
+    """Add an axiom at some formulas, if its hypotheses and its conditions can be proved there."""
+    problem, values = instance.axiom.problem, instance.values
+    for letter in variables(problem.claim):
+        sizes = [dimension(substitute(size(dim), values)) for dim in letter.shape]
+        is_size = not letter.integer or values[letter] in context.reader.dimensions or isinstance(values[letter], Num)
+        if Shape(*sizes) != values[letter].shape or not is_size:
+            return
+    claim, *premises = (substitute(formula, values) for formula in (problem.claim, *problem.hypotheses))
+    needs = [*(Condition(premise, necessary=False) for premise in premises), *context.reader.conditions.of(claim)]
+    if all(_is_met(context, replace(need, necessary=False), tactic) for need in needs):
+        context.suppose(context.reader.statement(claim, {}, Side.GIVEN))
+        context.theorems[instance.axiom.name] = None
+
+
+def prove(problem: Problem, tactic: Tactic, instances: Sequence[Instance] = ()) -> Theorem | None:
     with suppress(UnsupportedError), remembering():
         context, conditions = _prepared(problem, tactic)
-        goal = context.reader.statement(problem.claim, {}, Side.GOAL)
-        if goal != NO and context.establish(goal, tactic):
+        for instance in instances:
+            with suppress(ShapeError):
+                _use(context, instance, tactic)
+        context.goal = context.reader.statement(problem.claim, {}, Side.GOAL)
+        for members, chosen in list(context.reader.chosen.items()):
+            context.suppose(context.reader.statement(apply(Op.IN, chosen, members), {}, Side.GIVEN))
+        if context.goal != NO and context.establish(context.goal, tactic):
             used = [*context.reader.theorems, *context.theorems]
             return certify(problem.claim, problem.hypotheses, conditions, used, tight=all(conditions.values()))
     return None

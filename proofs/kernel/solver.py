@@ -131,7 +131,7 @@ class _Script:
             self.asserted.append(f"(=> (>= {limit} 1.0) (<= {name} {limit}))")
         if atom == PI.atom:
             self.asserted.append(f"(< 3.14159265 {name} 3.14159266)")
-        if atom.args and atom.kind not in (Kind.EXP, Kind.LOG):
+        if atom.args and (atom.kind is not Kind.EXP or atom.arg.atom):
             self.alike.setdefault((atom.kind, symbol, atom.bound, atom.scoped, len(atom.args)), []).append(atom)
 
     def congruences(self) -> None:

@@ -51,6 +51,7 @@ class Kind(StrEnum):
     ARGMAX = "argmax"  # an entry of the only maximiser
     RANKED = "ranked"  # the index of a vector's k-th largest entry
     INVERSE = "inverse"
+    PSEUDO_INVERSE = "pinv"
     MATRIX_ROOT = "matrixroot"
     DET = "det"
     EIG_MAX = "eigmax"

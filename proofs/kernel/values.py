@@ -171,6 +171,9 @@ class Values(BoundValues):
                 return indicator(self.exactly(statement, env))
             case Op.CARD, _:
                 return self.over([node], env, lambda k: ONE)
+            case Op.THE, (members,) if members.free.isdisjoint(env):
+                letter = self.chosen.setdefault(members, Var(f"the·{len(self.chosen)}", shape=node.shape))
+                return self.entry(letter, env, i, j)
             case Op.THE, (members,) if isinstance(inner := meaning(members), Bind):
                 return self._extremum(inner, env, places(node.shape, i, j))
             case Op.EXPECT, _:

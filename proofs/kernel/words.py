@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 from proofs.budget import spend
 from proofs.kernel.binders import (
     Array,
+    at_entry,
     determinant,
     fresh,
     inverse,
@@ -40,6 +41,7 @@ from proofs.kernel.terms import (
 )
 
 MAX_RULES, MAX_WORD = 60, 12
+INVERSES = (Kind.INVERSE, Kind.PSEUDO_INVERSE, Kind.MATRIX_ROOT)  # matrices that an equation defines
 _ROW, _COL = "$row", "$col"
 
 
@@ -116,7 +118,7 @@ def _path(atom: Atom) -> tuple[Word, Term] | None:
         """The vector at one end, as a column. X_{ik} with k free is X times a unit vector."""
         label = labels[i].pop() if labels[i] else ONE
         entry = label.atom
-        if entry and entry.kind in (Kind.ENTRY, Kind.INVERSE, Kind.MATRIX_ROOT) and len(entry.args) == 2:
+        if entry and entry.kind in (Kind.ENTRY, *INVERSES) and len(entry.args) == 2:
             for side in (0, 1):
                 other = entry.args[1 - side]
                 dims = entry.symbol.dims or tuple(map(limit_of, entry.bound))
@@ -232,6 +234,16 @@ def _equation(fact: Statement) -> tuple[Term, tuple[Symbol, ...]] | None:
     return product([last.term, *(indicator(negation(part)) for part in parts[:-1])]), bound
 
 
+def _penrose(
+    a: Callable[[Term, Term], Term], p: Callable[[Term, Term], Term], row: Symbol, col: Symbol, taken: frozenset[str]
+) -> Iterator[tuple[Term, tuple[Symbol, ...]]]:
+    """APA = A and PAP = P, and AP and PA are symmetric."""
+    for first, second, sides in ((a, p, (row, col)), (p, a, (col, row))):
+        i, j, k, m = fresh([*sides, *sides], taken)
+        yield total([k, m], first(i(), m()) * second(m(), k()) * first(k(), j())) - first(i(), j()), (i, j)
+        yield total([m], first(i(), m()) * second(m(), k()) - first(k(), m()) * second(m(), i())), (i, k)
+
+
 class Rules:
     def __init__(self, facts: Sequence[Statement], goal: Statement, is_nonzero: Callable[[Term], bool]) -> None:
         self.is_nonzero = cache(is_nonzero)
@@ -240,8 +252,10 @@ class Rules:
         atoms = [a for t in [*terms_of(goal), *(t for t, _ in equations)] for a in t.inside()]
         if equations:
             atoms += [fact.term.atom for fact in facts if isinstance(fact, Literal) and fact.term.atom]
-        kinds = (Kind.INVERSE, Kind.DET, Kind.MATRIX_ROOT)
-        matrices = {(a.kind is Kind.MATRIX_ROOT, a.scoped): a for a in atoms if a.kind in kinds}
+        kinds = (Kind.DET, *INVERSES)
+        matrices = {
+            (Kind.INVERSE if a.kind is Kind.DET else a.kind, a.bound, a.scoped): a for a in atoms if a.kind in kinds
+        }
         equations += [found for atom in matrices.values() for found in self._defining(atom)]
         self._complete([words for term, bound in equations if (words := _as_words(term, bound))])
 
@@ -253,7 +267,9 @@ class Rules:
             return
         (i, j), (body,) = opened(atom)
         matrix, (k,) = Array((i, j), body), fresh([i], {i.name, j.name, *body.free})
-        if atom.kind is Kind.MATRIX_ROOT:
+        if atom.kind is Kind.PSEUDO_INVERSE:
+            yield from _penrose(lambda r, c: matrix(c, r), lambda r, c: at_entry(atom, [r, c]), j, i, body.free)
+        elif atom.kind is Kind.MATRIX_ROOT:
             halves = [rebuild(atom, at, (i, j), [body]) for at in ([i(), k()], [k(), j()])]
             yield total([k], product(halves)) - body, (i, j)
         elif self.is_nonzero(determinant(matrix)):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from proofs.formula import Problem, Var, variables
+from proofs.formula import Expr, Problem, Var, meaning, variables
 from proofs.language import Text
 from proofs.library import read_problem
 
@@ -17,10 +17,15 @@ class Axiom:
     name: Text
     claim: str
     given: tuple[str, ...]
+    trigger: str = ""
 
     @cached_property
     def problem(self) -> Problem:
         return read_problem(self.claim, self.given)
+
+    @cached_property
+    def pattern(self) -> Expr:
+        return meaning(read_problem(self.trigger, self.given).claim)
 
     @cached_property
     def letters(self) -> list[Var]:

@@ -1,11 +1,13 @@
 """Untrusted proof search: whatever it does, only the kernel makes a Theorem."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from proofs.budget import at_most
 from proofs.formula import Expr, Problem
 from proofs.kernel import Theorem, proof
 from proofs.kernel.terms import UnsupportedError
+from proofs.tactics import triggers
 from proofs.tactics.analysis import concerns, prove_analytic
 from proofs.tactics.search import search
 
@@ -13,9 +15,9 @@ ALGEBRA_STEPS = 1_200_000
 ANALYSIS_STEPS = 1_500_000
 
 
-def _prove_algebraic(problem: Problem) -> Theorem | None:
+def _prove_algebraic(problem: Problem, instances: Sequence[proof.Instance] = ()) -> Theorem | None:
     with at_most(ALGEBRA_STEPS):
-        return proof.prove(problem, search)
+        return proof.prove(problem, search, instances)
     return None
 
 
@@ -24,7 +26,12 @@ def prove(problem: Problem) -> Theorem | None:
         with at_most(ANALYSIS_STEPS):
             if theorem := prove_analytic(problem, _prove_algebraic):
                 return theorem
-    return _prove_algebraic(problem)
+    if theorem := _prove_algebraic(problem):
+        return theorem
+    instances = triggers.instances(problem.claim)
+    with at_most(ALGEBRA_STEPS // 2):
+        return _prove_algebraic(problem, instances) if instances else None
+    return None
 
 
 def conditions(problem: Problem) -> list[Expr]:

@@ -104,6 +104,8 @@ def centres(context: Context, term: Term) -> list[tuple[Symbol, Term]]:
 def by_taylor(context: Context, x: Symbol, centre: Term, order: int, inner: Tactic) -> Iterator[None]:
     assert isinstance(context.goal, Literal)
     context.expand(context.goal.term, x, centre, order, inner)
+    # The remainder's sign is a question without the term's own logarithms and exponentials.
+    yield
     yield from inner(context)
 
 

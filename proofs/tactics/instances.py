@@ -12,7 +12,7 @@ from proofs.kernel.grounding import conjuncts, places_in
 from proofs.kernel.logic import Every, Exists, Forall, Is, Literal, Some, Statement, free, instance, negation, parts_of
 from proofs.kernel.terms import ONE, ZERO, Atom, Kind, Symbol, Term, add, cleared, fix, of, without
 from proofs.tactics.focus import all_atoms, closed_atoms
-from proofs.tactics.sums import cuts
+from proofs.tactics.sums import cuts, nonzero_vectors
 
 MAX_INSTANCES = 6
 MAX_CANDIDATES = 24
@@ -87,6 +87,7 @@ def _candidates(context: Context, x: Symbol, aim: Sequence[Statement], fact: Sta
         (i,) = at
         for atom in closed_atoms(aim, Kind.SUM)[:8]:
             legs += [of(a) for cut in cuts(atom, i) for a in cut.atoms if i.name in a.free and a.kind is Kind.SUM]
+        basic[:0] = [vector(i()) for vector in nonzero_vectors(aim[1:]) if vector.indices[0].limit == i.limit]
         basic += [is_zero(i() - t) for t in places_in(aim) if t.atom and t.atom.symbol.limit == i.limit][:2]
     basic, legs = list(dict.fromkeys(basic))[:4], list(dict.fromkeys(legs))[:4]
     middles = [(a + b) * HALF for a, b in combinations(basic[:3], 2)]

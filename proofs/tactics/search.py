@@ -9,6 +9,7 @@ from proofs.budget import at_most
 from proofs.kernel.binders import at_entry
 from proofs.kernel.context import Context, Tactic
 from proofs.kernel.convexity import for_indices
+from proofs.kernel.functions import exp, log
 from proofs.kernel.logic import (
     YES,
     Exists,
@@ -24,6 +25,7 @@ from proofs.kernel.logic import (
     zero,
 )
 from proofs.kernel.terms import ONE, ZERO, Kind, UnsupportedError, add, cleared
+from proofs.kernel.words import INVERSES
 from proofs.tactics import growth, instances, matrices, sums
 from proofs.tactics.focus import all_atoms, closed_atoms, closed_terms, has_equations, related
 
@@ -61,7 +63,7 @@ def _goal(context: Context) -> Literal | None:
 
 def _products(context: Context, depth: int, everywhere: bool = False) -> Iterator[None]:
     near = related(context) if everywhere else [context.goal]
-    inverses = all_atoms(near, Kind.INVERSE, Kind.MATRIX_ROOT)
+    inverses = all_atoms(near, *INVERSES)
     if inverses or (all_atoms(near, Kind.SUM) and has_equations(context.known)):
         context.rewrite_products(everywhere)
     yield
@@ -76,9 +78,11 @@ def _witness(context: Context, depth: int) -> Iterator[None]:
 
 
 def _definitions(context: Context, depth: int) -> Iterator[None]:
-    near = related(context)
-    for atom in closed_atoms(near, Kind.MAXIMUM, Kind.SUPREMUM, Kind.ARGMAX, Kind.POWER):
-        context.define(atom)
+    # The second round is for a maximum inside a maximum.
+    for _ in range(2):
+        near = related(context)
+        for atom in closed_atoms(near, Kind.MAXIMUM, Kind.SUPREMUM, Kind.ARGMAX, Kind.POWER):
+            context.define(atom)
     for atom in all_atoms(near, Kind.RANKED):
         if not any(name.startswith("#") for name in atom.scoped[0].free - {atom.bound[0].name}):
             context.define(at_entry(atom, [ZERO]).atoms[0])  # the order of all its entries
@@ -191,12 +195,26 @@ def _contrapositive(context: Context, depth: int) -> Iterator[None]:
 
 
 def _squared(context: Context, depth: int) -> Iterator[None]:
-    """Compare the squares of the positive and negative parts, to be rid of a square root."""
+    """Compare powers of the positive and negative parts, to be rid of a root."""
     goal = _goal(context)
     if goal and any(a.kind in (Kind.NORM, Kind.ROOT) for a in goal.term.atoms) and all_atoms([goal], Kind.SUM):
         above = add(part for part in goal.term.monomials() if part.lead > 0)
-        if context.establish(literal(above**2 - (above - goal.term) ** 2, goal.relation), _below(depth)):
+        order = max(e.denominator for monomial in goal.term.parts for _, e in monomial)
+        if context.establish(literal(above**order - (above - goal.term) ** order, goal.relation), _below(depth)):
             yield
+
+
+def _other_scale(context: Context, depth: int) -> Iterator[None]:
+    """Take the exponential of a goal that has a sum under a logarithm, or the logarithm of one with a sum under exp."""
+    goal = _goal(context)
+    for atom in goal.term.atoms if goal and depth >= 2 else ():
+        if goal and atom.kind in (Kind.LOG, Kind.EXP) and sums.limits(atom.arg.atoms):
+            above = add(part for part in goal.term.monomials() if part.lead > 0)
+            u = goal.term if atom.kind is Kind.LOG else log(above) - log(above - goal.term)
+            if context.establish(literal(exp(u) - 1 if atom.kind is Kind.LOG else u, goal.relation), _below(2)):
+                growth.use_monotony(context, [u])
+                yield
+            return
 
 
 def _harder_sums(context: Context, depth: int) -> Iterator[None]:
@@ -215,16 +233,28 @@ def _harder_sums(context: Context, depth: int) -> Iterator[None]:
     yield
 
 
+def _induction(context: Context, depth: int) -> Iterator[None]:
+    """On a size that bounds sums of plain numbers, or that is an exponent."""
+    atoms = closed_atoms([context.goal], Kind.SUM, Kind.POWER, Kind.EXP)
+    if _goal(context) and depth >= 2 and not any(atom.args for atom in all_atoms([context.goal], Kind.ENTRY)):
+        letters = {a.symbol: None for a in all_atoms([context.goal], Kind.ENTRY)}
+        letters |= {i.limit.atoms[0].symbol: None for atom in atoms for i in atom.bound if i.limit and i.limit.atoms}
+        for n in (n for n in letters if n.integer and any(n.name in atom.free for atom in atoms)):
+            context.induct(n, _below(1))
+            yield
+
+
 def _calculus(context: Context, depth: int) -> Iterator[None]:
     goal = _goal(context)
     if goal is None or goal.relation is Is.ZERO or not all_atoms([goal], *growth.TRANSCENDENTAL):
         return
-    growth.use_taylor(context, growth.points([goal.term]))
-    yield
     for x, centre in growth.centres(context, goal.term) if depth >= 2 else ():
-        for order in (1, 2):
+        for order in (2, 1):
             if context.establish(goal, partial(growth.by_taylor, x=x, centre=centre, order=order, inner=_below(0))):
                 yield
+    if not all_atoms([goal], Kind.SUM):
+        growth.use_taylor(context, growth.points([goal.term]))
+        yield
 
 
 # Each move, with the least depth at which it is worth its cost.
@@ -236,6 +266,8 @@ _MOVES: tuple[tuple[int, Move], ...] = (
     (1, _term_by_term),
     (1, _settle),
     (1, _signs),
+    (2, _calculus),
+    (2, _induction),
     (2, _contrapositive),
     (2, _instances),
     (2, _equations),
@@ -245,5 +277,5 @@ _MOVES: tuple[tuple[int, Move], ...] = (
     (2, _squared),
     (2, partial(_term_by_term, inner=1)),
     (2, _harder_sums),
-    (2, _calculus),
+    (2, _other_scale),
 )

@@ -1,11 +1,12 @@
 """Signs of sums, found term by term: open the sums at one index, and compare what is under them."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import combinations, islice, permutations, product
 
-from proofs.kernel.binders import Array, limit_of, opened, substitute, total
+from proofs.kernel.binders import Array, at_entry, limit_of, map_atoms, opened, substitute, total
 from proofs.kernel.context import Context, Tactic
-from proofs.kernel.functions import absolute, exp, is_zero
+from proofs.kernel.functions import absolute, exp, is_positive, is_zero
 from proofs.kernel.logic import Is, Literal, Statement, nonnegative
 from proofs.kernel.terms import ONE, Atom, Kind, Sign, Symbol, Term, add, index, of, without
 from proofs.kernel.terms import product as multiply
@@ -55,22 +56,33 @@ def _spread(rest: Term, summand: Term, i: Symbol) -> list[Term]:
     """Summands whose sum is the rest: evenly, or over the indices that the summand singles out."""
     limit, found = limit_of(i), []
     whole = add(part for part in rest.monomials() if limit.atom in part.atoms)
-    for atom in summand.atoms if limit.sign is Sign.POSITIVE else ():
-        if atom.kind is Kind.POS and (top := atom.arg + i()).atom and i.name not in top.free:
-            counted = add(part for part in (rest - whole).monomials() if top.atom in part.atoms)
-            at_top = is_zero(top - i())
-            share = without(counted, {top.atom: 1}) * (of(atom) + at_top) + (rest - whole - counted) * at_top
+    tops = [(atom.arg + i()).atom for atom in summand.atoms if atom.kind is Kind.POS]
+    tops += [atom for atom in rest.atoms if atom.symbol.limit == limit]
+    for last in dict.fromkeys(tops) if limit.sign is Sign.POSITIVE else ():
+        if last and i.name not in last.free:
+            top, counted = of(last), add(part for part in (rest - whole).monomials() if last in part.atoms)
+            before, at_top = is_positive(top - i()), is_zero(top - i())
+            share = without(counted, {last: 1}) * (before + at_top) + (rest - whole - counted) * at_top
             found.append(share + whole / limit)
+            # Weights that add up to 0 may be measured from the entry at which they change sign.
+            pivot = map_atoms(summand + found[-1], partial(_moved_rank, i=i, to=top))
+            found.append(found[-1] - pivot)
     if limit.sign is Sign.POSITIVE:
         found.append(rest / limit)
     return list(dict.fromkeys(found)) if rest else []
 
 
-def _in_sorted_order(summand: Term, i: Symbol) -> Term:
+def _moved_rank(atom: Atom, i: Symbol, to: Term) -> Term | None:
+    is_sorted = any(inner.kind is Kind.RANKED and inner.arg == i() for inner in of(atom).inside())
+    return Array((i,), of(atom))(to) if is_sorted else None
+
+
+def _in_sorted_order(summand: Term, i: Symbol, whole: Term) -> Term:
     """Where some sums run in sorted order, the others can be made to."""
-    ranked = next((a for a in summand.inside() if a.kind is Kind.RANKED and a.arg == i()), None)
-    if ranked is None:
+    order = next((a for a in whole.inside() if a.kind is Kind.RANKED and a.symbol.limit == i.limit), None)
+    if order is None or any(name.startswith("#") for name in order.scoped[0].free - {order.bound[0].name}):
         return summand
+    ranked = at_entry(order, [i()]).atoms[0]
     return add(
         part if ranked in part.inside() or _counts(part, i) else Array((i,), part)(of(ranked))
         for part in summand.monomials()
@@ -98,7 +110,7 @@ def term_by_term(context: Context, term: Term, relation: Is, inner: Tactic) -> I
         left = term
         for i in order:
             summands, rest = openings(left, i)
-            summands = [_in_sorted_order(summand, i) for summand in summands]
+            summands = [_in_sorted_order(summand, i, term) for summand in summands]
             if any(holds(i, summand) for summand in summands):
                 left = rest
                 yield
@@ -143,9 +155,21 @@ def signs(context: Context, statements: Sequence[Statement], inner: Tactic) -> N
                     _ = context.sum_up([i], summand, Is.POSITIVE, inner) or context.sum_up(
                         [i], summand, Is.NONNEGATIVE, inner
                     )
-    for vector in lengths(context, atoms):
+    for vector in [*lengths(context, atoms), *nonzero_vectors(statements[1:])]:
         if len(vector.body.parts) > 1:
             context.sum_up(vector.indices, vector.body**2, Is.NONNEGATIVE, inner)
+
+
+def nonzero_vectors(statements: Sequence[Statement]) -> Iterator[Array]:
+    """The vectors of which one entry is known not to be 0."""
+    for fact in statements:
+        if isinstance(fact, Literal) and fact.relation is Is.NONZERO and len(at := free_indices(fact.term)) == 1:
+            yield Array(at, fact.term)
+
+
+def free_indices(term: Term) -> tuple[Symbol, ...]:
+    atoms = (atom for atom in term.inside() if atom.kind is Kind.ENTRY and atom.free <= term.free)
+    return tuple({atom.symbol: None for atom in atoms if atom.symbol.limit})
 
 
 def lengths(context: Context, atoms: Sequence[Atom]) -> list[Array]:
@@ -191,12 +215,7 @@ def cauchy_schwarz(context: Context, statements: Sequence[Statement]) -> None:
 
 def by_length(context: Context, term: Term, inner: Tactic) -> None:
     """An entry is 0 if its whole vector has no length."""
-    free = [
-        atom.symbol
-        for atom in term.inside()
-        if atom.kind is Kind.ENTRY and atom.symbol.limit and atom.free <= term.free
-    ]
-    bound = list(dict.fromkeys(free))
+    bound = free_indices(term)
     if len(bound) == 1 and context.establish(nonnegative(-total(bound, term**2)), inner):
         context.sum_up(bound, term**2, Is.NONNEGATIVE, inner)
 

@@ -6,6 +6,7 @@ from proofs import refuter, tactics
 from proofs.kernel import Theorem
 from proofs.library import read_problem
 from proofs.library.axioms import AXIOMS
+from proofs.library.axioms_matrices import TRIGGERED
 
 
 def claims(mark):
@@ -28,7 +29,7 @@ def test_a_false_twin_is_not_proved(claim, given):
     assert tactics.prove(read_problem(claim, given)) is None
 
 
-@pytest.mark.parametrize("axiom", AXIOMS, ids=lambda axiom: axiom.claim)
+@pytest.mark.parametrize("axiom", [*AXIOMS, *TRIGGERED], ids=lambda axiom: axiom.claim)
 def test_an_axiom_holds_on_instances(axiom):
     search = refuter.search(axiom.problem, thorough=True)
     assert search.counterexample is None
