@@ -23,6 +23,8 @@ from proofs.language import InputError, Text
 
 MAX_FORMULAS = 300  # in one answer
 _LONGEST_SHOWN = 20_000
+_JOINED_BEFORE = re.compile(r"(\b(or|ou|ou bien|not|pas|minus|moins|times|fois)|[-+*/−])\s*$")
+_JOINED_AFTER = re.compile(r"\s*([+*/^]|(or|ou|plus|minus|moins|times|fois|divided|divisé)\b)")
 _IN_DOUBT = (Status.REFUTED, Status.ILL_FORMED, Status.UNCHECKED)
 
 _PROOF = Text("A proof is marked by the grader.", "Une démonstration est notée par le correcteur.")
@@ -34,6 +36,10 @@ _NOT_FOUND = Text(
     "Aucune partie de la copie ne porte le titre de cette question.",
 )
 _TOO_LONG = Text("The solution is too long to check.", "La solution est trop longue pour être vérifiée.")
+_ENTANGLED = Text(
+    "The words beside the final answer may change it.",
+    "Les mots qui entourent la réponse finale la modifient peut-être.",
+)
 _PARTLY_READ = Text("A part of the solution could not be read.", "Une partie de la solution n'a pas pu être lue.")
 
 
@@ -110,7 +116,20 @@ def _examine(question: Question, section: _Section) -> Finding:
     answer, judged = ("", Judgement(concluded)) if isinstance(concluded, Verdict) else concluded
     if judged.verdict.status.flagged and any(isinstance(block, Notice) for block in section.blocks):
         judged = Judgement(Verdict(Status.UNCHECKED, _PARTLY_READ))
+    elif judged.verdict.status != Status.UNCHECKED and _is_entangled(section.blocks, answer):
+        judged = Judgement(Verdict(Status.UNCHECKED, _ENTANGLED))
     return Finding(answer, judged.verdict, judged.latex, judged.fingerprint, steps, work)
+
+
+def _is_entangled(blocks: Sequence[Block], answer: str) -> bool:
+    """Whether the words beside the answer offer an alternative to it, or go on with its arithmetic."""
+    last = answer.rpartition("=")[2].strip()
+    words = ["", *(block.text.text if isinstance(block, Prose) else "" for block in blocks), ""]
+    return any(
+        _JOINED_BEFORE.search(words[place][-20:]) or _JOINED_AFTER.match(words[place + 2])
+        for place, block in enumerate(blocks)
+        if isinstance(block, Math) and last in block.text.text
+    )
 
 
 def _formulas(blocks: Sequence[Block]) -> list[Math]:

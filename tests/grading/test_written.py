@@ -69,6 +69,8 @@ def test_a_right_result_after_a_wrong_step_is_shown_to_the_grader(desk):
     "text",
     [
         "## Question 1\n\nIt is $2x - 2$, which at two is $2$.",
+        "## Question 1\n\nEither $2 - 2x$ or $2x - 2$.",
+        "## Question 1\n\nIt is $x - 1$ times two.",
         "## Question 1\n\nI ran out of time.",
         "The answer is $2x - 2$.",
     ],
@@ -76,6 +78,12 @@ def test_a_right_result_after_a_wrong_step_is_shown_to_the_grader(desk):
 def test_an_answer_that_is_hard_to_find_is_never_a_zero(desk, text):
     desk.write("class/a.md", text)
     assert desk.points(desk.folder / "class") == {"a": [None, None]}
+
+
+def test_cases_spread_over_a_sentence_are_not_marked_by_the_last_one(desk):
+    desk.write("key.toml", "[[question]]\nid = 'q1'\nkey = '|x|'")
+    desk.write("class/a.md", "It is $y = x$ if $x > 0$, and $y = -x$ otherwise.")
+    assert desk.points(desk.folder / "class") == {"a": [None]}
 
 
 def test_a_students_assumption_cannot_make_an_answer_right(desk):

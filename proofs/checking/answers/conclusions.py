@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from proofs.checking.answers.expected import Expected, Target, target_of
 from proofs.checking.answers.judgement import Judgement, judge
+from proofs.checking.answers.probes import kinks
 from proofs.checking.claims import decide, guarded
 from proofs.checking.steps import Step
 from proofs.checking.verdict import Mistake, Status, Verdict
@@ -21,6 +22,10 @@ from proofs.notation.syntax import core, letters
 MAX_EARLIER = 8  # results that are looked at when the last one is wrong
 
 _NO_RESULT = Text("No final answer was found.", "Aucune réponse finale n'a été trouvée.")
+_IN_CASES = Text(
+    "The answer may be given case by case, in several formulas.",
+    "La réponse est peut-être donnée cas par cas, en plusieurs formules.",
+)
 _UNSURE = Text(
     "The last result is wrong, but an earlier one may be the answer.",
     "Le dernier résultat est faux, mais la réponse est peut-être un résultat antérieur.",
@@ -47,6 +52,9 @@ def conclude(opening: Sequence[Math], formulas: Sequence[Math], expected: Expect
 
     judgement = judged(final)
     if judgement.verdict.status.flagged and len(boxed) != 1:
+        has_conditions = any(relation.symbol != "=" for chain, _ in chains for relation in chain.relations)
+        if earlier and has_conditions and kinks(target.main.formula):
+            return final, Judgement(Verdict(Status.UNCHECKED, _IN_CASES))
         unrelated = judgement.verdict.mistake in (Mistake.OTHER, Mistake.SHAPE)
         for other in map(judged, earlier[-MAX_EARLIER:]):
             if other.verdict.status.passed or (
