@@ -44,7 +44,8 @@ class Prosecutor:
     def may_accuse(self, link: Link, trial: Trial) -> bool:
         if not link.exact or trial.reading is None or evidence.has_density(trial.reading.formula):
             return False
-        return self.court.error_in(link.chain.text.text, replace(trial.setting, opaque=False)) is None
+        opaque = self.court.error_in(link.chain.text.text, replace(trial.setting, opaque=False))
+        return not opaque and not evidence.has_hidden_dependence(trial.reading.formula)
 
     def accuse(self, link: Link, trial: Trial, derived: Trial | None) -> Ruling | None:
         """Every fair reading of the link has a counterexample. `derived` is how it fared under earlier results."""
@@ -121,6 +122,16 @@ class Prosecutor:
         if not accuse or not link.exact or self._is_defined_name(part):
             return doubt
         if not certain and not isinstance(self.court.error_in(claim.text, trial.setting), ClashError):
+            return doubt
+        # Authors say of a matrix that it is in ℝᵖ, when its rows are.
+        scope = trial.setting.base
+        tables = [
+            name
+            for name, each in scope.letters.items()
+            if stem_of(name).isupper() and each.var.shape.cols == 1 != each.var.shape.rows
+        ]
+        loose = Setting(scope.forget(*tables), light=True)
+        if certain and not self._is_stated(claim.text) and self.court.attempt(claim.text, loose).passed:
             return doubt
         found = self._repair(link, trial) or self._repair(link, replace(trial, setting=Setting(trial.setting.base)))
         stated = certain and self._is_stated(claim.text)

@@ -31,6 +31,13 @@ def has_density(formula: Expr) -> bool:
     return any(head.partition("(")[0] in _DENSITIES for head in heads)
 
 
+def has_hidden_dependence(formula: Expr) -> bool:
+    """Whether it differentiates letters of which nothing says how they depend on the variable."""
+    derivatives = (node for node in walk(formula) if isinstance(node, Bind) and node.binder == Binder.DERIVATIVE)
+    idle = any(node.var not in node.body.free and unknowns(node.body) for node in derivatives)
+    return idle or any(re.search(r"\\partial|\\nabla|\\frac", name) for name in unknowns(formula))
+
+
 def _is_call(node: Expr) -> bool:
     return isinstance(node, Call) or (isinstance(node, Named) and "(#" in node.template)
 

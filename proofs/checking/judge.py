@@ -88,7 +88,9 @@ class Judge:
         # More hypotheses will not decide what could not be decided with the fewest.
         hopeless = link.is_aside or not (plain.refuted or full.refuted)
         with limit(EARLIER_STEPS):
-            derived = None if hopeless else self.court.from_results(claim.text, full, solving, link.computing)
+            derived = (
+                None if hopeless else self.court.from_results(claim.text, full, link.is_stationary, link.computing)
+            )
         if derived and derived.passed:
             return Ruling(_resting_on(derived), claim, Role.EQUATION if solving else Role.CLAIM, derived)
         if link.relation == "=!" or (link.vanishing and _is_to_solve(link)):
@@ -122,6 +124,8 @@ class Judge:
         granted = self.habits.understood(start.reading) if start.reading else ()
         if granted and (found := self.court.attempt(text, replace(start.setting, granted=granted))).passed:
             verdict, conditions = _resting_on(found), tuple(map(latex, granted))
+        elif fixed := self.court.with_constant(text, full):
+            found, verdict, conditions = fixed[1], fixed[1].verdict, (rf"{fixed[0]} \text{{ constant}}",)
         elif lapsed := self.court.from_lapsed(text, full):
             found, verdict, conditions = lapsed, lapsed.verdict, tuple(each.text for each in lapsed.setting.premises)
         else:

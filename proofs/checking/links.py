@@ -58,6 +58,18 @@ class Link:
         return self.first and not self.computing and (bool(self.leads) or self.statement.mood == Mood.SOLVE)
 
     @property
+    def is_stationary(self) -> bool:
+        """Whether it may be what setting a derivative to zero comes to."""
+        statement, after = self.statement, self.after
+        drawn = after is not None and (statement.mood == Mood.THEN or statement.follows)
+        announced = (
+            self.vanishing or drawn or cues.SOLVING.search(statement.words) or cues.OPTIMAL.search(statement.words)
+        )
+        return (
+            self.relation in ("=", "=!") and not self.computing and (self.first or self.vanishing) and bool(announced)
+        )
+
+    @property
     def is_aside(self) -> bool:
         """Whether it is a bound as short as `λ > 0` that nothing leads to."""
         unled = self.statement.mood in (Mood.PLAIN, Mood.SINCE) and not self.statement.arrow and not self.leads

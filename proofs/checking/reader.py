@@ -31,6 +31,8 @@ from proofs.language import Text
 from proofs.notation import read
 from proofs.notation.syntax import core
 
+MOST_WAITING = 4
+
 _MARKED = {
     "false": Verdict(Status.ASSUMED, Text("marked as false on purpose", "signalée comme volontairement fausse")),
     "skip": Verdict(
@@ -56,6 +58,7 @@ class Reader:
         self.cases: list[Case] = []
         self.complete = False  # whether the prose of this question covers the other cases
         self.absurd = False  # whether the last sentence reached a contradiction
+        self.waiting: list[tuple[int, Given]] = []  # definitions that could not be read yet, with their steps
         self.announced: list[Announcement] = []
         self._recall(Question())
 
@@ -89,6 +92,7 @@ class Reader:
             return
         if boundary.ends < ITEM or boundary.part == Part.PROOF:
             self.used = set()
+        self.waiting = []
         asked, self.part = self.part.question, boundary
         if boundary.question != asked:
             self._recall(boundary.question)
@@ -224,6 +228,7 @@ class Reader:
     def _define(self, name: Traced, bodies: Sequence[Traced], statement: Statement, stated: bool = False) -> Ruling:
         found = head(name.text, bodies[0].text)
         assert found is not None
+        self.waiting = [each for each in self.waiting if each[1].name != found.name]
         variables = {stem_of(core(each).text) for each in found.parameters}
         ranked = sorted(
             bodies,
@@ -238,13 +243,24 @@ class Reader:
             given = replace(given, level=PARAGRAPH) if self._in_case() and statement.mood == Mood.THEN else given
             if (failure := self._add(given)) is None:
                 self._look_for_undefined(claim.sides[1], stated)
+                self._retry_definitions()
                 return assumed(Role.DEFINITION, claim.text)
             failures.append(failure)
         self.context.forget(found.name, found.form)
         ruling = self.judge.prosecutor.meaningless_definition(Link(claims[0], statement), failures[0])
         if ruling.repair:
             self._add(replace(given, text=ruling.repair.claim))
+        elif not stated:
+            self.waiting = [*self.waiting, (len(self.steps), given)][-MOST_WAITING:]
         return ruling
+
+    def _retry_definitions(self) -> None:
+        """A definition may use a function that is defined after it."""
+        for at, given in reversed(self.waiting.copy()):
+            if self._add(given) is None:
+                self.waiting.remove((at, given))
+                step = self.steps[at]
+                self.steps[at] = replace(step, verdict=assumed(Role.DEFINITION, step.claim).verdict)
 
     def _naming(self, link: Link, purpose: Purpose) -> None:
         """`name = …` is a claim if it can be confirmed or faulted as one, and otherwise gives the name its meaning."""

@@ -232,6 +232,17 @@ class Court:
         facts = tuple(fact for fact in scope.facts if fact.source not in supposed)
         return self.attempt(text, Setting(replace(scope, facts=facts))) if supposed else None
 
+    def with_constant(self, text: str, full: Trial) -> tuple[str, Trial] | None:
+        """With a small letter that was only guessed to be random taken for a constant, if that makes it hold."""
+        scope, reading = full.setting.base, full.reading
+        random = sorted(var.name for var in reading.formula.free if var.random) if reading else []
+        for name in random if reading and len(random) > 1 else ():
+            if stem_of(name).islower() and not (name in scope.letters and scope.letters[name].var.random):
+                trial = self.attempt(text, Setting(replace(scope, constants=scope.constants | {name})))
+                if trial.passed:
+                    return name, trial
+        return None
+
     def error_in(self, text: str, setting: Setting) -> NotationError | None:
         try:
             read(text, setting.scope)

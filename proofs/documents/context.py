@@ -185,8 +185,10 @@ class Context:
         self.withdraw(given for given in ended if given in self._shadows or given.level >= PARAGRAPH)
         self.stale.update(ended)
         if boundary.part != Part.TEXT and boundary.ends not in (SLIDE - 1, SLIDE):
-            guessed = {name for name, letter in self.scope.letters.items() if letter.standing == Standing.GUESSED}
-            self.scope = replace(self.scope, letters={n: e for n, e in self.scope.letters.items() if n not in guessed})
+            used = {name for fact in self.scope.facts for name in fact.uses} | set(scope_of(self._given).letters)
+            letters = self.scope.letters.items()
+            kept = {name: each for name, each in letters if each.standing == Standing.DECLARED or name in used}
+            self.scope = replace(self.scope, letters=kept)
 
     def _rebuild(self, givens: list[Given]) -> None:
         self.scope, self.givens = scope_of(self._given), []

@@ -113,6 +113,7 @@ OTHER_CASES = words(
     r"(?:loss of|perte de) g[ée]n[ée]ralit[yé]",
 )  # fmt: skip
 SYSTEM = words(r"syst[eè]me?s?", r"constraints", r"contraintes", r"simultaneous\w*")
+OPTIMAL = words(r"(?:opti|mini|maxi)m\w+", r"solutions?", r"estimat\w+", r"mle", r"emv")
 MODEL = words(r"models?", r"mod[èe]les?")
 ABBREVIATION = re.compile(r"(?:\b(?:cf|eq|eqs|fig|resp|etc|vs|p|ex|sec|th|prop)|\b\w\.\w(?:\.\w)*)$", re.IGNORECASE)
 
