@@ -74,8 +74,8 @@ def infix(ctx: Context, node: Node) -> Expr:
     if node.text == "and" and not is_statement(left) and not probability.is_event(ctx, left):
         return listing(ctx, over(Kind.LIST, [left, right], ","))
     if node.text in _OF_SETS and not any(is_group(each, "{}") and is_statement(each.args[0]) for each in node.args):
-        first, second = sets.of(ctx, left), sets.of(ctx, right)
-        return apply(_OF_SETS[node.text], algebra.fitted(first, second.shape), algebra.fitted(second, first.shape))
+        one, other = sets.of(ctx, left), sets.of(ctx, right)
+        return apply(_OF_SETS[node.text], algebra.fitted(one, other.shape), algebra.fitted(other, one.shape))
     if node.text not in _CONNECTIVES:
         raise unknown_notation()
     pair = [ctx.read(left), ctx.read(right)]
