@@ -77,19 +77,28 @@ def decide(problem: Problem) -> Verdict:
 def _weigh(problem: Problem) -> Verdict:
     search = refuter.search(problem, thorough=False)
     theorem = None if search.counterexample else tactics.prove(problem)
-    # A proof's conditions may leave out a point, such as a kink, where the claim is defined and false.
-    whole = theorem is not None and (theorem.tight or not theorem.conditions)
-    if theorem and whole and (search.passed or not (theorem.conditions or (problem.hypotheses and not search.met))):
+    if theorem and _covers(theorem, problem, search):
         return _proved(theorem)
-    if not search.counterexample and not whole:
+    if not search.counterexample:
         search = refuter.search(problem, thorough=True)
     if search.counterexample:
         return _refuted(search.counterexample)
-    if theorem and refuter.satisfiable([*problem.hypotheses, *theorem.conditions]):
-        return _proved(theorem)
+    if theorem and (search.passed or not problem.granted):
+        needs = [*problem.hypotheses, *theorem.conditions]
+        if _covers(theorem, problem, search) or refuter.satisfiable(needs):
+            return _proved(theorem)
     if search.convincing:
         return _tested(search.passed, tactics.conditions(problem) if search.undefined else [])
     return Verdict(Status.UNCHECKED, _VACUOUS if theorem or not search.met else _UNDECIDED)
+
+
+def _covers(theorem: Theorem, problem: Problem, search: refuter.Search) -> bool:
+    """The theorem is about something, and leaves out no point, such as a kink, where the claim is defined."""
+    if theorem.conditions and not theorem.tight:
+        return False
+    if theorem.conditions or problem.granted:
+        return search.passed > 0
+    return search.met > 0 or not problem.hypotheses
 
 
 def _where(conditions: Sequence[str]) -> Text:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field, fields
 from enum import StrEnum, auto
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from proofs.formula.operators import Binder, Op
+from proofs.lazy import lazy
 
 
 class Span(NamedTuple):
@@ -55,7 +55,7 @@ class Expr:
     def _key(self) -> tuple[Any, ...]:
         raise NotImplementedError
 
-    @cached_property
+    @lazy
     def _hash(self) -> int:
         return hash(self._key)
 
@@ -71,7 +71,7 @@ class Expr:
         # A cached hash is wrong in another process.
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
-    @cached_property
+    @lazy
     def free(self) -> frozenset[Var]:
         """The free variables. A dimension counts only where it is written as a value."""
         return frozenset().union(*(child.free for child in self.children))
@@ -168,7 +168,7 @@ class Bind(Expr):
     def _key(self) -> tuple[Any, ...]:
         return (self.binder, self.var, self.domain, self.where, self.body)
 
-    @cached_property
+    @lazy
     def free(self) -> frozenset[Var]:
         return self.domain.free | ((self.where.free | self.body.free) - {self.var})
 
@@ -182,8 +182,10 @@ class Problem:
     """A claim about all values of the free variables that meet the hypotheses.
 
     `presumed` is what the author may also have meant: a counterexample must meet it, and a proof may not use it.
+    `granted` are values, such as a key, that are taken to be defined, so that their conditions go without saying.
     """
 
     claim: Expr
     hypotheses: tuple[Expr, ...] = ()
     presumed: tuple[Expr, ...] = ()
+    granted: tuple[Expr, ...] = ()

@@ -13,7 +13,7 @@ from flint import fmpq
 
 from proofs.kernel import functions
 from proofs.kernel.functions import absolute, is_positive, is_zero, root
-from proofs.kernel.memory import lazy, remembered
+from proofs.kernel.memory import remembered
 from proofs.kernel.terms import (
     ONE,
     SIGNED,
@@ -36,6 +36,7 @@ from proofs.kernel.terms import (
     product,
     without,
 )
+from proofs.lazy import lazy
 
 MAX_UNROLLED = 12
 MAX_LABELLINGS = 120

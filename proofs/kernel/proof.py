@@ -90,9 +90,12 @@ def _prepared(problem: Problem, tactic: Tactic) -> tuple[Context, dict[Expr, boo
     for hypothesis in sorted(hypotheses, key=lambda h: sum(1 for _ in walk(h))):
         with suppress(UnsupportedError):
             _suppose(context, hypothesis, tactic)
+    granted = [c.holds for value in problem.granted for c in reader.conditions.of(value) if c.necessary]
+    for holds in granted:
+        context.suppose(reader.statement(holds, {}, Side.GIVEN))
     listed: dict[Expr, bool] = {}
     for condition in reader.conditions.of(problem.claim):
-        if condition.holds not in (*listed, TRUE) and not _is_met(context, condition, tactic):
+        if condition.holds not in (*listed, *granted, TRUE) and not _is_met(context, condition, tactic):
             listed[condition.holds] = condition.necessary
             context.suppose(reader.statement(condition.holds, {}, Side.GIVEN))
     return context, listed

@@ -17,7 +17,8 @@ from typing import TypeAlias
 from flint import fmpq, fmpq_mpoly_ctx
 
 from proofs.budget import spend
-from proofs.kernel.memory import lazy, remembered
+from proofs.kernel.memory import remembered
+from proofs.lazy import lazy
 
 MAX_EXPONENT = 2000
 MAX_FACTORED_TERMS = 200

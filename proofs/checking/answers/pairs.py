@@ -27,7 +27,7 @@ class Pair:
 
     def problem(self) -> Problem:
         claim = apply(Op.IFF if self.key.sort == Sort.TRUTH else Op.EQ, self.answer, self.key)
-        return replace(self.context, formula=claim).problem()
+        return replace(replace(self.context, formula=claim).problem(), granted=(self.key,))
 
 
 def pairs_of(text: str, node: Node, target: Target) -> list[Pair]:
