@@ -24,6 +24,7 @@ from proofs.notation import ClashError, Reading
 from proofs.notation.names import without_font
 
 REPAIR_STEPS = 900_000
+SLIP_STEPS = 300_000  # to see whether a step follows from one that was flagged
 SMALLEST_SLIP = 7  # letters and numbers; a shorter equation is one token from an identity by chance
 
 _ORDERS = frozenset("< ≤ > ≥".split())
@@ -78,7 +79,7 @@ class Prosecutor:
             return self.convict(link, trial) if drawn and self._is_impossible(trial) else None
         short = link.size < SMALLEST_SLIP
         identity = link.computing or not link.first or not short
-        identity = identity or (concluded and (settled or bool(evidence.defined_names(formula))))
+        identity = identity or settled or (concluded and bool(evidence.defined_names(formula)))
         bound = link.relation in _ORDERS
         found = (
             self._repair(link, trial)
@@ -99,7 +100,7 @@ class Prosecutor:
         if before is None or link.computing or not link.first or link.relation != "=":
             return None
         solving = bool(cues.SOLVING.search(statement.words))
-        led = statement.mood in (Mood.THEN, Mood.SOLVE) or statement.follows or solving
+        led = statement.mood in (Mood.THEN, Mood.SOLVE) or statement.follows or solving or bool(self.context.stated())
         led = led and link.size >= SMALLEST_SLIP - 1 and not cues.SYSTEM.search(statement.words)
         if not statement.arrow and not (led and (solving or before.use != Use.ZERO)):
             return None
@@ -148,7 +149,7 @@ class Prosecutor:
         for edit in edits(claim.text, self.context.scope):
             text = edit.apply(claim.text)
             if self.census.has_spelling(claim.text, text) and not self.court.is_opaque(text.partition("=")[2]):
-                repair = Repair(text, edit, None, assumed(Role.DEFINITION, claim).verdict, unique=False)
+                repair = Repair(text, edit, None, assumed(Role.DEFINITION, claim).verdict)
                 break
         return replace(finding(claim, trial, repair), role=Role.DEFINITION)
 
@@ -157,9 +158,13 @@ class Prosecutor:
         if trial.reading is None:
             return None
         for slip in self.court.related(text, trial, self.context.results, Use.SLIP):
-            if self.court.attempt(text, replace(trial.setting, premises=(*trial.setting.premises, slip))).passed:
+            with limit(SLIP_STEPS):
+                repeated = self.court.attempt(text, replace(trial.setting, premises=(*trial.setting.premises, slip)))
+            if repeated.passed:
                 line = slip.region.line if slip.region else 0
                 return Text(f"It carries on the slip of line {line}.", f"Cela reprend l'erreur de la ligne {line}.")
+        if self.context.settles(unknowns(trial.reading.formula)):
+            return None
         for granted in self.habits.candidates(trial.reading):
             if self.court.attempt(text, replace(trial.setting, granted=granted)).passed:
                 shown = ", ".join(f"${latex(each)}$" for each in granted)

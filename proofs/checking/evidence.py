@@ -55,7 +55,11 @@ def is_computed(formula: Expr) -> bool:
     unsolved = unfold(right) == operation.body or (
         operation.binder == Binder.DERIVATIVE and operation.var not in right.free
     )
-    return bool(unknowns(right)) and unknowns(right) == unknowns(left) and not unsolved
+    # Sums within sums are where notation is most often misread, and no repair is there to vouch for the reading.
+    nested = any(
+        isinstance(inner, Bind) for node in _written(right) if isinstance(node, Bind) for inner in walk(node.body)
+    )
+    return not nested and bool(unknowns(right)) and unknowns(right) == unknowns(left) and not unsolved
 
 
 def is_hollow(repaired: Expr, written: Expr | None) -> bool:
@@ -73,7 +77,9 @@ def is_sharp(repair: Repair, written: Expr, repaired: Expr) -> bool:
 
 
 def mends_a_product(repair: Repair) -> bool:
-    return repair.edit is not None and repair.edit.kind in (Mistake.ORDER, Mistake.TRANSPOSE)
+    edit = repair.edit
+    numeric = edit is not None and any(new.strip().isdigit() for _, new in edit.changes)
+    return edit is not None and edit.kind in (Mistake.ORDER, Mistake.TRANSPOSE) and not numeric
 
 
 def _cancellations(formula: Expr) -> int:

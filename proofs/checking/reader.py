@@ -153,6 +153,8 @@ class Reader:
             self._define(chain.sides[0], chain.sides[1:], statement, stated=True)
         elif purpose in (Purpose.HYPOTHESIS, Purpose.MODEL, Purpose.VALUE, Purpose.CLAIM) and not asserted:
             self._suppose(statement, stated=True)
+        elif purpose == Purpose.CLAIM and statement.mood != Mood.GOAL and not question.number:
+            self.context.add(self._given(chain.text, Use.RESULT, stated=True))
 
     # Statements
 
@@ -194,7 +196,7 @@ class Reader:
             undecided = self.steps[-1].status in (Status.ASSUMED, Status.UNCHECKED) and not statement.warned
             if undecided and [each.symbol for each in chain.relations] == ["="]:
                 self.announced.append(Announcement(noted, chain))
-        if chain.relations and purpose != Purpose.DECLARATION and not statement.spoken:
+        if chain.relations and purpose != Purpose.DECLARATION:
             self.used.update(*(names(side.text) for side in chain.sides))
             self.previous = chain.link(len(chain.relations) - 1)
 
@@ -342,10 +344,14 @@ class Reader:
     def _suppose(self, statement: Statement, stated: bool = False) -> Ruling:
         text = self._with_optimum(statement.chain).text
         case = statement.mood == Mood.IF and not stated
+        for index in () if case else statement.every:
+            text = Traced.standing_for(rf"\forall {index}, ", text.region(0, 0)) + text
         if case and self.drawn:
             self._end_case()
         given = self._given(text, Use.HYPOTHESIS, stated)
         given = replace(given, level=(SENTENCE if statement.after else PARAGRAPH) if case else given.level)
+        if not case and cues.FROM_NOW_ON.search(statement.words):
+            given = replace(given, level=min(given.level, BLOCK - 1))
         given = replace(given, supposed=statement.mood in (Mood.SUPPOSE, Mood.IF) and not statement.spoken)
         scope = self.context.scope
         if case and statement.chain.relations:

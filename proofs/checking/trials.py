@@ -11,6 +11,7 @@ from proofs.checking.claims import decide, guarded
 from proofs.checking.verdict import Status, Verdict
 from proofs.documents.context import Context, Given, Use
 from proofs.documents.heads import is_zero, stem_of, stems
+from proofs.documents.outline import PARAGRAPH
 from proofs.formula import (
     SCALAR,
     Apply,
@@ -275,12 +276,15 @@ class Court:
         lapsed = self.related(text, full, self.context.lapsed, Use.HYPOTHESIS, Use.RESULT)
         results = self.related(text, full, self.context.results, Use.RESULT)
         solved = [each for each in (*lapsed, *results) if each.name]
-        choices = [(each,) for each in reversed(lapsed)] + [tuple(solved)] * (len(solved) > 1)
+        # A letter that one question introduces keeps its conditions in the next.
+        lasting = [each for each in self.context.lapsed if each.use == Use.HYPOTHESIS and each.level < PARAGRAPH]
+        groups = [tuple(group) for group in (lasting[-2 * MOST_PREMISES :], solved) if len(group) > 1]
+        choices = [(each,) for each in reversed(lapsed)] + groups
         undecided = 0
         for premises in choices if lapsed else ():
             if (trial := self.attempt(text, Setting(full.setting.base, premises))).passed:
                 return trial
-            if (undecided := undecided + (not trial.refuted)) >= MOST_UNDECIDED:
+            if (undecided := undecided + (trial.reading is not None and not trial.refuted)) >= MOST_UNDECIDED:
                 break
         return None
 

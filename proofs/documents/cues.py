@@ -39,7 +39,7 @@ CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
     (Mood.SUPPOSE, 2, words(
         r"given(?! by| as| with)", r"such that", r"tel(?:le)?s? qu(?:e|')", r"satisf(?:ying|ies|y)", r"v[ée]rifiant", r"satisfaisant", r"s\.t\.",
         r"subject to", r"sous (?:la|les) (?:contrainte|condition)s?", r"constraints?", r"there (?:exists?|is|are)",
-        r"il existe", r"de (?:telle )?sorte que",
+        r"il existe", r"pour l(?:e|a|es)quel(?:le)?s?", r"for which", r"v[ée]rifie(?:nt)?", r"pla[çc]ons-nous (?:en|dans le cas o[ùu])", r"de (?:telle )?sorte que",
     )),
     (Mood.IF, 3, words(
         r"if", r"when(?:ever)?", r"for(?: all| any| every| each)?(?! (?:example|instance))", r"cases?", r"provided",
@@ -63,7 +63,7 @@ CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
         r"obt(?:ient|enons)", r"trouv(?:e|ons)", r"donne", r"devient", r"d[ée]dui(?:t|sons)", r"implique", r"entra[îi]ne",
         r"signifie", r"s'[ée]crit", r"se r[ée][ée]crit", r"vaut", r"c'est-[àa]-dire", r"(?<=, )soit", r"autrement dit",
         r"par cons[ée]quent", r"par suite", r"en particulier", r"in particular", r"de plus", r"moreover", r"finalement",
-        r"remarqu(?:e|ons)", r"[ée]quivaut", r"il (?:s'ensuit|en r[ée]sulte)",
+        r"remarqu(?:e|ons)", r"[ée]quivaut", r"condui(?:t|sent) [àa]", r"fournit", r"se traduit", r"n[ée]cessairement", r"necessarily", r"puis", r"il (?:s'ensuit|en r[ée]sulte)",
     )),
     (Mood.SINCE, 4, words(
         r"since", r"because", r"using", r"recall(?:ing)?", r"substituting", r"comme", r"car", r"puisqu(?:e|')", r"utilis(?:e|ant)",
@@ -114,6 +114,15 @@ OTHER_CASES = words(
 )  # fmt: skip
 SYSTEM = words(r"syst[eè]me?s?", r"constraints", r"contraintes", r"simultaneous\w*")
 OPTIMAL = words(r"(?:opti|mini|maxi)m\w+", r"solutions?", r"estimat\w+", r"mle", r"emv")
+FROM_NOW_ON = words(
+    r"from now on",
+    r"henceforth",
+    r"in what follows",
+    r"throughout",
+    r"d[ée]sormais",
+    r"dor[ée]navant",
+    r"(?:dans|pour) (?:toute )?la suite",
+)
 MODEL = words(r"models?", r"mod[èe]les?")
 ABBREVIATION = re.compile(r"(?:\b(?:cf|eq|eqs|fig|resp|etc|vs|p|ex|sec|th|prop)|\b\w\.\w(?:\.\w)*)$", re.IGNORECASE)
 

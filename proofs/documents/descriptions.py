@@ -31,11 +31,12 @@ _ADJECTIVE = "(?:" + "|".join(_ADJECTIVES.values()) + r")(?![\w-])"
 _NEUTRAL = (
     r"(?:an?|the|two|une?|des|la|les?|deux|and|et|real|r[ée]el(?:le)?s?|square|carr[ée]es?|column|colonnes?|matri(?:x|ces?)"
     r"|vec(?:to|teu)rs?|variables?|numbers?|nombres?|scalars?|constante?s?|fixed|given|also|mutually|mutuellement"
-    r"|de carr[ée] int[ée]grable|int[ée]grables?|samples?|[ée]chantillon|observations?)(?![\w-])"
+    r"|(?:de|of)(?= (?:variables?|random|i\.?i\.?d))|de carr[ée] int[ée]grable|int[ée]grables?|samples?|[ée]chantillon|observations?)(?![\w-])"
 )
 _QUALITIES = rf"(?:(?:{_ADJECTIVE}|{_NEUTRAL}),? ?)"
 _VERB = r"(?:(?:is|are|be|being|has|est|sont|soit|[ée]tant|suppos[ée]e?s?|assumed(?: to be)?) )*"
 _SIZE = r"(?:of (?:length|size|dimensions?)|de (?:taille|dimensions?|longueur))"
+_SAME_LAW = r"(?:(?:de )?m[êe]me loi que|(?:with )?the same (?:law|distribution) as|copies of|copies de)"
 _MEAN = r"(?:(?:with|of) (?:mean|expectation)|d'esp[ée]rance|de moyenne)"
 
 
@@ -51,6 +52,8 @@ _PHRASES = [
     (_phrase(rf"S,? {_VERB}(?:une? )?(?:vecteur|matrice) F(?= ?[,.]|$)"), r"# \in \mathbb{R}^{#1}"),
     (_phrase(rf"S,? {_VERB}(?:une?|deux|des|la|le|an?|two|the|any) (?:solutions?|minimi[sz]ers?|minimiseurs?)(?! (?:de|of|to) ⟦)"), rf"# \in {OPTIMUM}"),
     (_phrase(r"(?:une?|deux|an?|two) (?:solutions?|minimi[sz]ers?|minimiseurs?) S(?! (?:de|of|to) ⟦)"), rf"# \in {OPTIMUM}"),
+    (_phrase(rf"S,? {_VERB}{_QUALITIES}{{0,6}}{_SAME_LAW} F"), r"\mathbb{E}[#] = \mathbb{E}[#1]"),
+    (_phrase(rf"S,? {_VERB}{_QUALITIES}{{0,6}}{_SAME_LAW} F"), r"\operatorname{Var}(#) = \operatorname{Var}(#1)"),
     (_phrase(r"S,? (?:la|une) fonction qui,? [àa] F,? associe F"), "#(#1) = #2:"),
     (_phrase(r"S (?:be|denote|is|for) the (?:function|map) (?:that|which) (?:maps|sends|takes) F to F"), "#(#1) = #2:"),
     (_phrase(r"S,? (?:la fonction|l'application|(?:be|denote|is|for) the (?:function|map)) F(?= ?[,.]|$)"), "# : #1:"),

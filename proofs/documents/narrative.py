@@ -11,7 +11,7 @@ from proofs.documents import cues
 from proofs.documents.chains import Arrow, Chain, Piece, Relation, cut
 from proofs.documents.cues import Mood
 from proofs.documents.descriptions import FORMULA, descriptions, obscure
-from proofs.documents.heads import is_space, names, size
+from proofs.documents.heads import is_space, names, size, stems
 from proofs.documents.outline import BLOCK, PARAGRAPH, SENTENCE, SLIDE, Boundary, Outline, Part, caption, environment
 from proofs.documents.sources.blocks import Begin, Block, Break, Directive, End, Heading, Item, Math, Prose
 from proofs.documents.sources.places import Traced
@@ -22,6 +22,8 @@ _LETTER = r"(?:\\[a-zA-Z]+(?:\{[^{}]*\})*|[α-ωΑ-Ω]|(?<![\w'])[a-zA-Z](?=[_^]
 _BARE_SYMBOL = re.compile(rf"(?<!\w){_LETTER}(?:[_^](?:\{{[^{{}}]*\}}|\\[a-zA-Z]+|[^\s,.]))*(?!\w)")
 _STOP = re.compile(r"[.?!](?=\s|$)")
 _CAPITALISED = re.compile(r"\s*[A-ZÀ-Ý][a-zà-ÿ]")
+_EVERY = re.compile(r"(?:for (?:all|every|each|any)|pour (?:tou[ts]|chaque)|quel que soit)(?: \w+)? ⟦(\d+)⟧")
+_INDICES = ("i", "j", "k", "l")
 _BULLET = re.compile(r"\s*[—–•-]\s")
 _INTRODUCING = (Mood.LET, Mood.SUPPOSE, Mood.WHERE)
 
@@ -38,6 +40,7 @@ class Statement:
     words: str = ""  # those of its sentence, and of the sentences without formulas before it
     warned: bool = False  # the text near it speaks of something false
     directive: str = ""
+    every: tuple[str, ...] = ()  # its indices that the sentence says "for all" of
 
 
 @dataclass(frozen=True)
@@ -223,6 +226,14 @@ class _Narrator:
         statements = _ordered(list(_statements(sentence, f"{self.preamble} {words}"[-2000:])))
         self.preamble = "" if any(not each.spoken for each in statements) else words
         chains = [each.chain for each in sentence.formulas]
+        indices = [chains[int(found[1])].sides[0].text for found in _EVERY.finditer(words)]
+        statements = [
+            replace(
+                each,
+                every=tuple(name for name in indices if name in _INDICES and name in stems(each.chain.sides[0].text)),
+            )
+            for each in statements
+        ]
         subjects = (chains[index] for index in obscure(words, descriptions(words, chains)))
         letters = frozenset().union(*(names(each.sides[0].text) for each in subjects if size(each.sides[0].text) == 1))
         unread = not statements and bool(cues.SUPPOSING.search(words))
