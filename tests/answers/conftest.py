@@ -27,6 +27,7 @@ QUESTIONS = {
     "product": ("A S v", "matrices"),
     "outer": (r"S - v v^\top", "matrices"),
     "pair": (r"\begin{pmatrix} 2x \\ \lambda \end{pmatrix}", "x"),
+    "shift": (r"y + \lambda \mathbf{1}_n", "regression"),
     "law": (r"\mathcal{N}(\mu, \sigma^2 / n)", "normal"),
 }
 

@@ -67,6 +67,8 @@ def _combined(ctx: Context, symbol: Node, left: list[Expr], right: list[Expr]) -
         raise unknown_notation(symbol.span)
     if symbol.text == "⧵":
         return [apply(Op.INVERSE, _multiplied(ctx, left)), *right]
+    if symbol.text == "@" and (row := _as_row(ctx, left, right)):
+        return row
     if symbol.text == "@" or all(each.shape == SCALAR for each in left) or all(each.shape == SCALAR for each in right):
         if symbol.text == "∘" and any(
             getattr(each, "name", "") in conventions.FUNCTIONS or hasattr(each, "template") for each in left
@@ -96,6 +98,14 @@ def _combined(ctx: Context, symbol: Node, left: list[Expr], right: list[Expr]) -
         if not algebra.is_square(first) or (coded and not ctx.choose("star", symbol)):
             return [apply(Op.HADAMARD, first, second)]
     return left + right
+
+
+def _as_row(ctx: Context, left: list[Expr], right: list[Expr]) -> list[Expr] | None:
+    """A vector of NumPy or R has no orientation: it is a row on the left of a product, and the result is a vector."""
+    vector, other = _multiplied(ctx, left), _multiplied(ctx, right)
+    if vector.shape.cols != 1 or vector.shape == SCALAR or other.shape.rows != vector.shape.rows:
+        return None
+    return [apply(Op.MUL, apply(Op.TRANSPOSE, other), vector)]
 
 
 def dotted_product(ctx: Context, factors: Sequence[Node]) -> Expr:

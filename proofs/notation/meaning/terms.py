@@ -38,7 +38,7 @@ def fraction(ctx: Context, node: Node) -> Expr:
 
 
 def term(ctx: Context, node: Node) -> Expr:
-    factors = derivatives.with_fractions(ctx, node.args)
+    factors = derivatives.with_fractions(ctx, _with_indices(ctx, node.args))
     if is_operator(factors[-1]):
         raise unknown_notation(factors[-1].span)
     if DOTS in factors:
@@ -49,6 +49,20 @@ def term(ctx: Context, node: Node) -> Expr:
         part, at = _factor(ctx, factors, at)
         parts.append(part)
     return ctx.read(parts[0]) if len(parts) == 1 else product(ctx, parts)
+
+
+def _with_indices(ctx: Context, factors: Sequence[Node]) -> list[Node]:
+    """Typed text may drop the underscore of x_j, where x is known to be an array and j to be no real number."""
+    found: list[Node] = []
+    for node in factors:
+        base = found[-1] if found else node
+        glued = ctx.typed and base.kind == node.kind == Kind.NAME and base.span.end == node.span.start
+        array, index = ctx.scope.letters.get(base.text), ctx.scope.letters.get(node.text)
+        if glued and node.text in "ijk" and array and array.var.shape != SCALAR and (not index or index.var.integer):
+            found[-1] = over(Kind.SUB, [base, node])
+        else:
+            found.append(node)
+    return found
 
 
 def _factor(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int]:
