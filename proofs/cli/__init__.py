@@ -1,5 +1,6 @@
 """The `corrige` command."""
 
+import gc
 import io
 import os
 import sys
@@ -14,6 +15,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # On Windows a redirected stream has a code page without Greek letters.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Formulas are many small objects with few cycles: frequent collections only cost time.
+    gc.set_threshold(50_000)
     args = parse(sys.argv[1:] if arguments is None else arguments)
     try:
         status: int = args.run(args)

@@ -8,18 +8,13 @@ from functools import lru_cache
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
-from latex2mathml import exceptions
-from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
 MAX_TYPESET_LENGTH = 20_000
 
 _FORMULA = re.compile(r"(?<!\\)\$((?:\\.|[^$\\])+)\$", re.DOTALL)
 _DEFINITION = re.compile(r"\\(?:def|(?:re)?newcommand|newenvironment|DeclareMathOperator)")
-_FAULTS: tuple[type[Exception], ...] = (
-    *(kind for kind in vars(exceptions).values() if isinstance(kind, type)),
-    *(LookupError, ValueError, TypeError, AttributeError, StopIteration, RuntimeError),
-)
+_FAULTS = (LookupError, ValueError, TypeError, AttributeError, StopIteration, RuntimeError)
 # Spellings that the converter lacks, and the nearest that it has.
 _RESPELLINGS = {
     r"\\(begin|end)\{(?:aligned|align|split|alignedat|flalign|eqnarray)\}": r"\\\1{align*}",
@@ -93,9 +88,14 @@ def _tree(latex: str, display: bool) -> Element | None:
         return None
     for pattern, replacement in _RESPELLINGS.items():
         latex = re.sub(pattern, replacement, latex)
+    # Imported here, since a report to the terminal often needs no MathML.
+    from latex2mathml import exceptions
+    from latex2mathml.converter import convert_to_element
+
+    faults = (*_FAULTS, *(kind for kind in vars(exceptions).values() if isinstance(kind, type)))
     try:
         tree = convert_to_element(latex, display="block" if display else "inline")
-    except _FAULTS:
+    except faults:
         return None
     return tree if _depth(tree) < 100 else None
 
