@@ -247,7 +247,8 @@ def sin(term: Term) -> Term:
 def floor(term: Term) -> Term:
     if (value := term.value) is not None:
         return constant(value // 1)
-    return term if term.integer else of(Atom(Kind.FLOOR, [term], Symbol("", integer=True)))
+    whole = add(part for part in term.monomials() if part.integer)
+    return term if whole == term else whole + of(Atom(Kind.FLOOR, [term - whole], Symbol("", integer=True)))
 
 
 def factorial(term: Term) -> Term:

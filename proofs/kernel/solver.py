@@ -40,7 +40,7 @@ def unknowns(terms: Iterable[Term]) -> set[Atom]:
     """The atoms that z3 sees as unknowns."""
     found = set()
     for atom in {atom for term in terms for atom in term.atoms}:
-        found |= unknowns(atom.args) if atom.kind in _WRITTEN_OUT else {atom}
+        found |= unknowns(atom.args) if atom.kind in (*_WRITTEN_OUT, Kind.FLOOR) else {atom}
     return found
 
 
@@ -129,6 +129,9 @@ class _Script:
         if symbol.limit is not None:
             limit = self.term(symbol.limit)
             self.asserted.append(f"(=> (>= {limit} 1.0) (<= {name} {limit}))")
+        if atom.kind is Kind.FLOOR:
+            u = self.term(atom.arg)
+            self.asserted.append(f"(and (is_int {name}) (<= {name} {u}) (< {u} (+ {name} 1.0)))")
         if atom == PI.atom:
             self.asserted.append(f"(< 3.14159265 {name} 3.14159266)")
         if atom.args and (atom.kind is not Kind.EXP or atom.arg.atom):

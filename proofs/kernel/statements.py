@@ -1,6 +1,7 @@
 """From the formula tree to first-order statements: relations, sets and quantifiers."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from enum import IntEnum
 
 from proofs.formula import (
@@ -16,9 +17,11 @@ from proofs.formula import (
     Sort,
     Var,
     apply,
+    bind,
     conjunction,
     meaning,
     minus,
+    num,
     size,
     substitute,
 )
@@ -48,7 +51,7 @@ from proofs.kernel.logic import (
 from proofs.kernel.terms import ONE, Symbol, Term, UnsupportedError
 from proofs.kernel.values import Values
 from proofs.language import Text
-from proofs.library.axioms import CONVEX_SLOPES, FERMAT
+from proofs.library.axioms import CONVEX_SLOPES, DUAL_NORM, FERMAT
 
 
 class Side(IntEnum):
@@ -70,12 +73,36 @@ _ORDERS: dict[Op, tuple[Callable[[Term], Statement], int]] = {
     Op.LT: (positive, -1),
     Op.LE: (nonnegative, -1),
 }
+_DUALS: dict[Expr, Expr] = {num(2): num(2), _INFINITY: num(1)}
 _DIRECTIONS = {Binder.INFIMUM: 1, Binder.SUPREMUM: -1} | {
     Binder.MINIMUM: 1,
     Binder.ARGMIN: 1,
     Binder.MAXIMUM: -1,
     Binder.ARGMAX: -1,
 }
+
+
+def _is_likelihood(expr: Expr) -> bool:
+    """A product with an exponential, a variable power or many factors in it."""
+    match meaning(expr):
+        case Apply(Op.MUL | Op.DIV, factors):
+            return any(map(_is_likelihood, factors))
+        case Apply(Op.POW, (_, exponent)):
+            return bool(exponent.free)
+        case Apply(Op.EXP) | Bind(Binder.PRODUCT):
+            return True
+    return False
+
+
+def _factors_positive(expr: Expr) -> Expr:
+    match meaning(expr):
+        case Apply(Op.MUL | Op.DIV, factors) if all(factor.shape == SCALAR for factor in factors):
+            return apply(Op.AND, *map(_factors_positive, factors))
+        case Apply(Op.POW, (base, _)):
+            return _factors_positive(base)
+        case Bind(Binder.PRODUCT, i, domain, where, body):
+            return bind(Binder.FORALL, i, domain, _factors_positive(body), where)
+    return apply(Op.GT, expr, num(0))
 
 
 def _infinite(expr: Expr) -> bool:
@@ -246,6 +273,30 @@ class Statements(Values):
             return objective.minimal(point, strict)
         return every([objective.below_all(point, strict), objective.stationary(point)])
 
+    def _optimum(self, node: Bind, env: Env, point: Array, side: Side, strict: bool = False) -> Statement:
+        objective = self._objective(node, env)
+        direct = self._optimal(objective, point, side, strict)
+        if side is not Side.GOAL or not _is_likelihood(node.body):
+            return direct
+        # A positive function has the same optimisers as its logarithm.
+        body, inner = node.body, {**env, node.var: entries(objective.x, node.var.shape)}
+        above = self.statement(
+            bind(Binder.FORALL, node.var, node.domain, _factors_positive(body), node.where), env, side
+        )
+        logarithm = replace(objective, term=self.scalar(apply(Op.LOG, body), inner) * _DIRECTIONS[node.binder])
+        return either([every([above, self._optimal(logarithm, point, side, strict)]), direct])
+
+    def _norm_subgradient(self, node: Bind, env: Env, slope: Entry, side: Side) -> Statement | None:
+        """The subgradients of a norm at x are the g of dual norm at most 1 with ⟨g, x⟩ = ‖x‖."""
+        match meaning(node.body), node.domain.children:
+            case Apply(Op.NORM, (x, order)), (point,) if x == node.var and order in _DUALS and x.shape.cols == 1:
+                g = Var("g·", shape=x.shape)
+                aligned = apply(Op.EQ, apply(Op.MUL, apply(Op.TRANSPOSE, g), point), apply(Op.NORM, point, order))
+                small = apply(Op.LE, apply(Op.NORM, g, _DUALS[order]), num(1))
+                self.theorems[DUAL_NORM] = None
+                return self.statement(apply(Op.AND, small, aligned), {**env, g: slope}, side)
+        return None
+
     def _subgradient(self, node: Bind, env: Env, slope: Entry, side: Side) -> Statement:
         x, inner, point = self.around(node, env)
         x = Symbol(x.name, x.dims)
@@ -257,7 +308,9 @@ class Statements(Values):
             line = {x.name: Array(axis.indices, point(*(k() for k in axis.indices)) + t() * axis.body)}
             x, term, domain, point = t, binders.substitute(term, line), assign(domain, line), Array((), ONE * 0)
         objective = Objective(x, term, domain, self.renamed).tilted(self.array(slope, node.shape, env))
-        return self._optimal(objective, point, side)
+        general = self._optimal(objective, point, side)
+        dual = self._norm_subgradient(node, env, slope, side)
+        return general if dual is None else either([dual, general]) if side is Side.GOAL else every([dual, general])
 
     def member(self, members: Expr, env: Env, point: Entry, side: Side) -> Statement:
         members, shape = meaning(members), members.shape
@@ -303,7 +356,7 @@ class Statements(Values):
                 x, inner, guard, body = self.variable(members, env, side)
                 return exists(x, every([self.same(shape, env, point, self.value(body, inner)), guard]))
             case Bind(Binder.ARGMIN | Binder.ARGMAX):
-                return self._optimal(self._objective(members, env), self.array(point, shape, env), side)
+                return self._optimum(members, env, self.array(point, shape, env), side)
             case Bind(Binder.SUBDIFFERENTIAL):
                 return self._subgradient(members, env, point, side)
         raise UnsupportedError
@@ -315,7 +368,7 @@ class Statements(Values):
             match optimum, single:
                 case Bind(Binder.ARGMIN | Binder.ARGMAX) as node, Apply(Op.FINITE, (only,)):
                     point = self.array(self.value(only, env), only.shape, env)
-                    return self._optimal(self._objective(node, env), point, side, strict=True)
+                    return self._optimum(node, env, point, side, strict=True)
         return every(self._included(*pair, env, side) for pair in [(a, b), (b, a)][: 1 + both_ways])
 
     def _included(self, part: Expr, whole: Expr, env: Env, side: Side) -> Statement:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable, Sequence
 from functools import reduce
+from itertools import combinations
 
 from proofs.budget import spend
 from proofs.formula import (
@@ -31,6 +32,7 @@ from proofs.kernel.binders import (
     limit_of,
     substitute,
     total,
+    unrolled,
 )
 from proofs.kernel.bound_values import EXTREMA, BoundValues
 from proofs.kernel.conditions import is_integer, rational
@@ -155,6 +157,15 @@ class Values(BoundValues):
                 return self.entry(a, env, i, j)
             case Op.ABOVE | Op.BESIDE, blocks:
                 return self._block(blocks, node.op == Op.BESIDE, env, i, j)
+            case Op.SORTED | Op.SORTED_DOWN, (a,) if (listed := unrolled(self.extent(a.shape.rows, env))) and 1 < len(
+                listed
+            ) < 5:
+                way = 1 if node.op == Op.SORTED_DOWN else -1
+                keys = [of_vector(a, k) * -way for k in listed]
+                # The k-th largest is the largest of the least of k.
+                ranked = ([-reduce(maximum, chosen) for chosen in combinations(keys, k + 1)] for k in range(len(keys)))
+                at = [is_zero(i - k) for k in listed]
+                return add(d * reduce(maximum, least) * way for d, least in zip(at, ranked, strict=True) if d)
             case op, (a,) if op in _RANKINGS:
                 m = self.index(self.scalar(size(a.shape[a.shape.rows == 1]), env))
                 key, rank = _RANKINGS[op](of_vector(a, m())), j if a.shape.rows == 1 else i

@@ -9,6 +9,7 @@ from proofs.library import read_problem
 
 FERMAT = Text("Fermat's rule", "règle de Fermat")
 CONVEX_SLOPES = Text("convexity by increasing slopes", "convexité par croissance des pentes")
+DUAL_NORM = Text("the subgradients of a norm", "sous-gradients d'une norme")
 MEAN_VALUE = Text("the mean value theorem", "théorème des accroissements finis")
 
 

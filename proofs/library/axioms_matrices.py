@@ -49,6 +49,8 @@ TRIGGERED = (
         rf"{_HIGH}(A^{{-1}})",
     ),
     Axiom(_SPECTRAL, r"\log \det(A) \leq n \log(\tr(A) / n)", (*_SQUARES, r"A \succ 0"), r"\det(A)"),
+    Axiom(_SPECTRAL, r"\det(B) \leq \det(A)", (*_SQUARES, r"B \succeq 0", r"A \succeq B"), r"\det(B) \leq \det(A)"),
+    Axiom(_SPECTRAL, r"\det(A) \geq \det(B)", (*_SQUARES, r"B \succeq 0", r"A \succeq B"), r"\det(A) \geq \det(B)"),
     Axiom(
         Text("Schur's product theorem", "théorème du produit de Schur"),
         r"A \odot B \succeq 0",

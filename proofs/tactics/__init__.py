@@ -6,9 +6,9 @@ from contextlib import suppress
 from proofs.budget import at_most
 from proofs.formula import Expr, Problem
 from proofs.kernel import Theorem, proof
+from proofs.kernel.analysis.reach import is_analytic, needs_analysis
 from proofs.kernel.terms import UnsupportedError
 from proofs.tactics import triggers
-from proofs.tactics.analysis import concerns, prove_analytic
 from proofs.tactics.search import search
 
 ALGEBRA_STEPS = 1_200_000
@@ -22,7 +22,9 @@ def _prove_algebraic(problem: Problem, instances: Sequence[proof.Instance] = ())
 
 
 def prove(problem: Problem) -> Theorem | None:
-    if concerns(problem):
+    if needs_analysis(problem.claim) or any(map(is_analytic, problem.hypotheses)):
+        from proofs.tactics.analysis import prove_analytic
+
         with at_most(ANALYSIS_STEPS):
             if theorem := prove_analytic(problem, _prove_algebraic):
                 return theorem

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, islice
 
 from proofs.kernel.binders import Array, fresh, inverse, limit_of, opened, substitute, total
 from proofs.kernel.context import Context
 from proofs.kernel.derivative import degree
-from proofs.kernel.functions import HALF, is_zero, log, norm, root, sign
+from proofs.kernel.functions import HALF, is_zero, log, norm, root, same_sign, sign
 from proofs.kernel.grounding import conjuncts, places_in
 from proofs.kernel.logic import Every, Exists, Forall, Is, Literal, Some, Statement, free, instance, negation, parts_of
 from proofs.kernel.terms import ONE, ZERO, Atom, Kind, Symbol, Term, add, cleared, fix, of, without
 from proofs.tactics.focus import all_atoms, closed_atoms
-from proofs.tactics.sums import cuts, nonzero_vectors
+from proofs.tactics.sums import cuts, free_indices, nonzero_vectors
 
 MAX_INSTANCES = 6
 MAX_CANDIDATES = 24
@@ -28,7 +28,7 @@ def universals(fact: Statement) -> Iterator[Forall]:
 
 def zeros(term: Term, x: Symbol, at: Sequence[Symbol]) -> Iterator[Array]:
     """Guesses at an x that makes a term vanish at all the indices `at`."""
-    term = cleared(term)[0]
+    term = same_sign(cleared(term)[0])
     holding = [atom for atom in term.atoms if x.name in atom.free]
     indicators = [atom for atom in holding if atom.kind in (Kind.POS, Kind.ZERO)]
     if indicators:
@@ -88,11 +88,24 @@ def _candidates(context: Context, x: Symbol, aim: Sequence[Statement], fact: Sta
         for atom in closed_atoms(aim, Kind.SUM)[:8]:
             legs += [of(a) for cut in cuts(atom, i) for a in cut.atoms if i.name in a.free and a.kind is Kind.SUM]
         basic[:0] = [vector(i()) for vector in nonzero_vectors(aim[1:]) if vector.indices[0].limit == i.limit]
+        if isinstance(goal := aim[0], Literal) and [k.limit for k in free_indices(goal.term)] == [i.limit]:
+            # For the goal x = formula, the formula.
+            (k,) = free_indices(goal.term)
+            basic[:0] = [v(i()) for s in symbols if s.dims == x.dims for v in islice(zeros(goal.term, s, [k]), 1)][:1]
         basic += [is_zero(i() - t) for t in places_in(aim) if t.atom and t.atom.symbol.limit == i.limit][:2]
     basic, legs = list(dict.fromkeys(basic))[:4], list(dict.fromkeys(legs))[:4]
     middles = [(a + b) * HALF for a, b in combinations(basic[:3], 2)]
     mixed = [value for a, b in combinations([*basic, *legs][:4], 2) for value in (a - b, b - a, a + b)]
-    values = [*basic, ZERO, ONE if at else ONE * HALF, *middles, *legs, *(-a for a in basic), *mixed]
+    values = [
+        *basic,
+        ZERO,
+        ONE if at else ONE * HALF,
+        *middles,
+        *legs,
+        *(-a for a in basic),
+        *mixed,
+        *(2 * a for a in basic),
+    ]
     return [Array(at, value) for value in dict.fromkeys(values)][:MAX_CANDIDATES]
 
 

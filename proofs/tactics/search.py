@@ -129,6 +129,7 @@ def _instances(context: Context, depth: int) -> Iterator[None]:
     if any(any(instances.universals(fact)) for fact in near):
         yield from instances.instantiate(context, near)
         yield from _products(context, depth, everywhere=True)
+        yield from _definitions(context, depth)
         yield from _signs(context, depth)
         yield from matrices.forms(context, near, _below(2))
 
@@ -217,6 +218,13 @@ def _other_scale(context: Context, depth: int) -> Iterator[None]:
             return
 
 
+def _jensen(context: Context, depth: int) -> Iterator[None]:
+    goal = _goal(context)
+    if goal and goal.relation is not Is.ZERO and all_atoms([goal], Kind.EXP, Kind.LOG):
+        sums.sum_tangents(context, goal.term, _below(0))
+        yield
+
+
 def _harder_sums(context: Context, depth: int) -> Iterator[None]:
     goal = _goal(context)
     if goal is None or not sums.limits(goal.term.atoms):
@@ -226,9 +234,6 @@ def _harder_sums(context: Context, depth: int) -> Iterator[None]:
         yield
     for term in list(sums.with_constraints(goal.term, related(context)[1:]))[:4]:
         yield from sums.term_by_term(context, term, goal.relation, _below(0))
-    if all_atoms([goal], Kind.EXP, Kind.LOG):
-        sums.sum_tangents(context, goal.term, _below(0))
-        yield
     sums.all_at_once(context, goal.term, goal.relation, _below(0))
     yield
 
@@ -266,6 +271,8 @@ _MOVES: tuple[tuple[int, Move], ...] = (
     (1, _term_by_term),
     (1, _settle),
     (1, _signs),
+    (2, _jensen),
+    (2, _other_scale),
     (2, _calculus),
     (2, _induction),
     (2, _contrapositive),
@@ -277,5 +284,4 @@ _MOVES: tuple[tuple[int, Move], ...] = (
     (2, _squared),
     (2, partial(_term_by_term, inner=1)),
     (2, _harder_sums),
-    (2, _other_scale),
 )

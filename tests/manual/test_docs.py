@@ -9,7 +9,7 @@ import pytest
 
 from proofs.cli import main
 from proofs.kernel.analysis.theorems import THEOREMS
-from proofs.library.axioms import AXIOMS, CONVEX_SLOPES, FERMAT, MEAN_VALUE
+from proofs.library.axioms import AXIOMS, CONVEX_SLOPES, DUAL_NORM, FERMAT, MEAN_VALUE
 from proofs.library.axioms_matrices import TRIGGERED
 
 ROOT = Path(__file__).parents[2]
@@ -59,7 +59,7 @@ def test_the_readme_lists_every_page():
 
 def test_every_axiom_is_listed():
     page = (ROOT / "docs" / "verdicts.md").read_text(encoding="utf-8")
-    names = [FERMAT, CONVEX_SLOPES, MEAN_VALUE, *THEOREMS, *(axiom.name for axiom in (*AXIOMS, *TRIGGERED))]
+    names = [FERMAT, CONVEX_SLOPES, DUAL_NORM, MEAN_VALUE, *THEOREMS, *(axiom.name for axiom in (*AXIOMS, *TRIGGERED))]
     assert [name.en for name in names if name.en not in page] == []
 
 

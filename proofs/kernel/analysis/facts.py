@@ -13,8 +13,6 @@ from proofs.formula import (
     SCALAR,
     TRUE,
     Apply,
-    Bind,
-    Binder,
     Expr,
     Op,
     Problem,
@@ -25,9 +23,9 @@ from proofs.formula import (
     conjuncts,
     num,
     substitute,
-    walk,
 )
 from proofs.kernel.analysis.closed import INFINITIES, INFINITY, Atom, Form, Monomial, opaque, polynomial, product, total
+from proofs.kernel.analysis.reach import is_analytic
 from proofs.kernel.theorem import Theorem
 from proofs.language import Text
 
@@ -88,17 +86,6 @@ def is_random(expr: Expr) -> bool:
 
 def is_infinite(expr: Expr) -> bool:
     return expr.sort == Sort.VALUE and expr.shape == SCALAR and polynomial(expr) in INFINITIES
-
-
-def is_analytic(expr: Expr) -> bool:
-    """Whether the formula has a node that only these rules understand."""
-    for node in walk(expr):
-        match node:
-            case Bind(Binder.LIMIT | Binder.INTEGRAL) | Apply(Op.EXPECT | Op.FOLLOWS | Op.INDEPENDENT | Op.IID):
-                return True
-            case Bind(Binder.SUM, _, Apply(Op.RANGE, (_, Apply(Op.INFINITY)))):
-                return True
-    return False
 
 
 def links(formula: Expr) -> Iterator[Expr]:

@@ -34,8 +34,9 @@ from proofs.kernel.analysis.elementary import (
     power,
     read,
 )
-from proofs.kernel.analysis.facts import MOMENT, Facts, NoRuleError, first, is_analytic, is_infinite
+from proofs.kernel.analysis.facts import MOMENT, Facts, NoRuleError, first, is_infinite
 from proofs.kernel.analysis.limits import limit
+from proofs.kernel.analysis.reach import is_analytic
 
 # Each is continuous wherever it is defined, and is defined on an open set.
 CONTINUOUS = frozenset(

@@ -25,7 +25,8 @@ from proofs.kernel.analysis.closed import HALF, INFINITIES, INFINITY, PI, Form, 
 from proofs.kernel.analysis.elementary import extended, power, read
 from proofs.kernel.analysis.facts import Facts, NoRuleError, is_infinite
 from proofs.kernel.analysis.integrals import box, ends, integral
-from proofs.kernel.analysis.series import is_plain_sum, summed
+from proofs.kernel.analysis.reach import is_plain_sum
+from proofs.kernel.analysis.series import summed
 
 _div, _pow, _exp, _neg, _factorial = (partial(apply, op) for op in (Op.DIV, Op.POW, Op.EXP, Op.NEG, Op.FACTORIAL))
 _0, _1, _2 = num(0), num(1), num(2)

@@ -47,6 +47,7 @@ from proofs.kernel.analysis.facts import (
 )
 from proofs.kernel.analysis.integrals import integrand_goal
 from proofs.kernel.analysis.moments import replaced
+from proofs.kernel.analysis.reach import is_analytic
 from proofs.kernel.analysis.rewriting import Rewriting, rewritten_from_top
 from proofs.kernel.analysis.statements import Statement, statements
 from proofs.kernel.theorem import Theorem, certify

@@ -22,7 +22,6 @@ from proofs.formula import (
     num,
     substitute,
     variables,
-    walk,
     with_children,
 )
 from proofs.kernel.analysis.arrays import evaluated
@@ -41,14 +40,10 @@ from proofs.kernel.analysis.facts import (
 )
 from proofs.kernel.analysis.integrals import CONTINUOUS, is_continuous
 from proofs.kernel.analysis.moments import Given
-from proofs.kernel.analysis.series import is_plain_sum
+from proofs.kernel.analysis.reach import is_analytic, is_plain_sum, needs_analysis
 
 _TOTAL = (CONTINUOUS - {Op.DIV, Op.LOG, Op.INVERSE}) | {*SIGNS, Op.PI, Op.INDICATOR, Op.AND, Op.OR, Op.NOT, Op.SIGN}
 _INDEX_BINDERS = (Binder.SUM, Binder.PRODUCT, Binder.STACK, Binder.FORALL)
-
-
-def needs_analysis(expr: Expr) -> bool:
-    return is_analytic(expr) or any(map(is_plain_sum, walk(expr)))
 
 
 def rewritten_from_top(expr: Expr, images: Mapping[Expr, Expr]) -> Expr:

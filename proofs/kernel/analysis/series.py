@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 
 from proofs.budget import spend
-from proofs.formula import SCALAR, TRUE, Apply, Bind, Binder, Expr, Op, Var, substitute, walk
+from proofs.formula import Expr, Op, Var, substitute
 from proofs.kernel.analysis import theorems
 from proofs.kernel.analysis.closed import INFINITY, ONE, PI, ZERO, Form, Monomial, constant, opaque, product, total
 from proofs.kernel.analysis.elementary import at, exp, extended_total, factorial, log, power, read
@@ -14,16 +14,6 @@ from proofs.kernel.analysis.facts import Facts, NoRuleError, first
 from proofs.kernel.analysis.limits import limit
 
 MAX_WRITTEN_OUT = 40
-
-
-def is_plain_sum(expr: Expr) -> bool:
-    """A sum over a range whose index is used as a number, and never to pick an entry."""
-    match expr:
-        case Bind(Binder.SUM, var, Apply(Op.RANGE), where, body) if where == TRUE and body.shape == SCALAR:
-            return not any(
-                var in node.free and any(child.shape != SCALAR for child in node.children) for node in walk(body)
-            )
-    return False
 
 
 def summed(body: Expr, var: Var, low: Form, high: Form, facts: Facts) -> Form:

@@ -2,9 +2,9 @@
 
 from proofs.formula import Apply, Op, Problem, Sort, unfold, walk
 from proofs.kernel import Theorem
-from proofs.kernel.analysis.facts import Prove, is_analytic
+from proofs.kernel.analysis.facts import Prove
 from proofs.kernel.analysis.proof import by_analysis
-from proofs.kernel.analysis.rewriting import needs_analysis
+from proofs.kernel.analysis.reach import is_analytic, needs_analysis
 from proofs.tactics.analysis.cuts import cuts
 from proofs.tactics.analysis.pointwise import pointwise
 from proofs.tactics.analysis.primitives import antiderivatives, antidifferences
@@ -15,10 +15,6 @@ class Proposals:
     antiderivatives = staticmethod(antiderivatives)
     antidifferences = staticmethod(antidifferences)
     pointwise = staticmethod(pointwise)
-
-
-def concerns(problem: Problem) -> bool:
-    return needs_analysis(problem.claim) or any(map(is_analytic, problem.hypotheses))
 
 
 def prove_analytic(problem: Problem, prove: Prove) -> Theorem | None:
