@@ -1,7 +1,7 @@
 """The one table from evidence to verdict."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -151,9 +151,22 @@ def judge(claim: str, given: Sequence[str]) -> Verdict:
     return verdict
 
 
+def formula_texts(name: str, value: str | Iterable[str] | None) -> tuple[str, ...]:
+    """An argument that holds any number of formulas."""
+    many = isinstance(value, Iterable) and not isinstance(value, str | bytes)
+    return () if value is None else tuple(formula_text(name, each) for each in (value if many else [value]))
+
+
+def formula_text(name: str, value: object) -> str:
+    """A wrong type is a fault of the calling program, so it gets an exception where bad text gets a verdict."""
+    if not isinstance(value, str):
+        raise TypeError(f"{name}: expected a formula as str, not {type(value).__name__}")
+    return value
+
+
 def check_claim(claim: str, given: str | Sequence[str] = (), lang: Lang = "en") -> Verdict:
     """Prove or refute a claim in LaTeX. Each of `given` is a declaration, a definition or a hypothesis."""
-    givens = [given] if isinstance(given, str) else list(given)
+    claim, givens = formula_text("claim", claim), formula_texts("given", given)
     with limit(seconds=SECONDS):
         verdict = guarded(lambda: judge(claim, givens))
         if verdict.status.flagged:

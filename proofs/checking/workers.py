@@ -99,7 +99,7 @@ def _in_workers(
 ) -> Iterator[tuple[int, Result]]:
     from loky import cpu_count
 
-    workers = [_Worker() for _ in range(jobs or min(cpu_count(), _MOST_WORKERS))]
+    workers = [_Worker() for _ in range(jobs if jobs and jobs > 0 else min(cpu_count(), _MOST_WORKERS))]
     size = max(1, min(_LARGEST_BATCH, len(items) // (8 * len(workers))))
     waiting = deque(_Batch(range(len(items))[first : first + size]) for first in range(0, len(items), size))
     running: dict[Future[list[Result]], _Worker] = {}

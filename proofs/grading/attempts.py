@@ -19,6 +19,8 @@ _RULES = {
 
 def contenders(submissions: Sequence[Submission], rule: Rule) -> tuple[list[Submission], list[Note]]:
     """The attempts to judge, each student's together. An empty or unfinished one counts only for want of another."""
+    if rule not in _RULES:
+        raise ValueError(f"attempt: expected one of {', '.join(_RULES)}, not {rule!r}")
     by_student: dict[str, list[Submission]] = {}
     for submission in submissions:
         by_student.setdefault(submission.student.id, []).append(submission)

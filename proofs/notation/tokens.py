@@ -83,6 +83,8 @@ _TYPED_BOUNDS = re.compile(r"_([a-z]=[0-9]+)(?=\^)")
 _PYTHON_LAMBDA = re.compile(r"_(?![\w{(*])|_\* ?[\w(]")
 _ANGLES = re.compile(r"<(?!\s)[^<>=,;{}|]{1,60}(?<!\\),[^<>=,;{}|]{1,60}(?<!\s)>(?!=|\s*[0-9])")
 _ROW_SPACE = re.compile(r"\[-?[0-9.]+ ?[a-z]{2}\]")
+_ESCAPES = dict(zip("\a\b\f\n\r\t\v", "abfnrtv", strict=True))
+_ESCAPED = re.compile(f"([{''.join(_ESCAPES)}])([a-z]{{2,}})")
 _UNICODE_FONTS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "BOLD": "mathbf"}
 
 
@@ -96,9 +98,22 @@ def tokenize(text: str, names: Collection[str] = ()) -> list[Token]:
     """`names` are runs of letters that stand for one object."""
     if len(text) > MAX_LENGTH:
         raise past_limit("the formula's length", "la longueur de la formule", MAX_LENGTH, Span(0, 1))
+    _refuse_escapes(text)
     lexer = _Lexer(text, names)
     lexer.scan(0, len(text))
     return lexer.tokens
+
+
+def _refuse_escapes(text: str) -> None:
+    r"""Between plain quotes, Python and TOML turn `\top` into a tab and `op`, which would be read as a product."""
+    for found in _ESCAPED.finditer(text):
+        name = _ESCAPES[found[1]] + found[2]
+        if "\\" + name in _FIXED or name in sp.UPRIGHT or name in ("begin", "right"):
+            raise unreadable(
+                f"the backslash of \\{name} was taken for an escape: write r'…' in Python, and '…' in TOML",
+                f"la barre de \\{name} a été prise pour un échappement : écrivez r'…' en Python, et '…' en TOML",
+                Span(*found.span()),
+            )
 
 
 def is_typed(text: str) -> bool:

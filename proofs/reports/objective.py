@@ -14,8 +14,9 @@ from proofs.derivations.engine.subgradients import new_letter
 from proofs.formula import SCALAR, TRUE, Apply, Bind, Binder, Expr, Op, apply, conjunction, space, variables
 from proofs.language import InputError, Lang, Text
 from proofs.notation.errors import NotationError
-from proofs.reports.typeset import readable_prose
+from proofs.reports.typeset import printable, readable_prose
 
+_SHOWN = 116  # characters of a formula that cannot be read
 _TITLES = {
     Part.GRADIENT: Text("Gradient", "Gradient"),
     Part.SUBDIFFERENTIAL: Text("Subdifferential", "Sous-différentiel"),
@@ -60,8 +61,9 @@ def _pointing(error: NotationError, lang: Lang) -> str:
     if error.span is None or not error.source:
         return message
     start, end = error.span
-    line = "".join(char if char.isprintable() else " " for char in error.source)
-    return f"{message}\n  {line}\n  {' ' * start}{'^' * max(end - start, 1)}"
+    first = max(start - _SHOWN // 2, 0)
+    line = printable(error.source[first : first + _SHOWN])
+    return f"{message}\n  {line}\n  {' ' * (start - first)}{'^' * min(max(end - start, 1), _SHOWN)}"
 
 
 def _conditions(found: Study, part: Part) -> list[str]:

@@ -10,7 +10,7 @@ from proofs.checking.answers.expected import Expected, Target, target_of
 from proofs.checking.answers.pairs import Pair, pairs_of
 from proofs.checking.answers.probes import fingerprint, kinks
 from proofs.checking.answers.sides import Sides, sides_of
-from proofs.checking.claims import decide, guarded
+from proofs.checking.claims import decide, formula_text, formula_texts, guarded
 from proofs.checking.verdict import Mistake, Status, Verdict
 from proofs.formula import Sort
 from proofs.formula.build import describe
@@ -72,8 +72,8 @@ def compare(answer: str, key: str, given: str | Sequence[str] = (), *, of: str =
 
     `of` is what the question asks for: an answer that only restates it is left unchecked.
     """
-    expected = Expected(key, (given,) if isinstance(given, str) else tuple(given), of)
-    return replace(guarded(_Hearing(answer, expected).verdict), lang=lang)
+    expected = Expected(formula_text("key", key), formula_texts("given", given), formula_text("of", of))
+    return replace(guarded(_Hearing(formula_text("answer", answer), expected).verdict), lang=lang)
 
 
 def judge(answer: str, expected: Expected, scope: Scope | None = None) -> Judgement:

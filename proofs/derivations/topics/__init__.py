@@ -42,7 +42,7 @@ def chosen(names: Sequence[str]) -> list[str]:
     """The named topics, once each and in the order of the sheets. No name means all."""
     for name in names:
         if name not in TOPICS:
-            near = get_close_matches(name.lower(), TOPICS, n=1)
+            near = get_close_matches(str(name).lower(), TOPICS, n=1)
             en, fr = (f" Did you mean {near[0]}?", f" Vouliez-vous dire {near[0]} ?") if near else ("", "")
             known = ", ".join(TOPICS)
             raise InputError(
