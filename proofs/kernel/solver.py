@@ -131,7 +131,8 @@ class _Script:
             self.asserted.append(f"(=> (>= {limit} 1.0) (<= {name} {limit}))")
         if atom.kind is Kind.FLOOR:
             u = self.term(atom.arg)
-            self.asserted.append(f"(and (is_int {name}) (<= {name} {u}) (< {u} (+ {name} 1.0)))")
+            self.declared.append(f"(declare-const {name}n Int)")
+            self.asserted.append(f"(and (= {name} (to_real {name}n)) (<= {name} {u}) (< {u} (+ {name} 1.0)))")
         if atom == PI.atom:
             self.asserted.append(f"(< 3.14159265 {name} 3.14159266)")
         if atom.args and (atom.kind is not Kind.EXP or atom.arg.atom):
@@ -202,6 +203,7 @@ def contradictory(statements: Sequence[Statement], effort: int, quantifiers: boo
 def _z3() -> Any:
     import z3
 
+    z3.set_param("ctrl_c", False)  # else z3 takes Ctrl-C for itself, and the run goes on without this proof
     return z3
 
 
