@@ -6,7 +6,8 @@ from proofs.checking.verdict import Status, Verdict
 from proofs.derivations import draft
 from proofs.derivations.engine import UncertifiedError
 from proofs.derivations.handout import Evidence, Paragraph, Standing
-from proofs.language import Text
+from proofs.derivations.topics import derivation
+from proofs.language import InputError, Text
 
 THEOREM = Text("a theorem", "un théorème")
 
@@ -61,6 +62,12 @@ def test_an_unchecked_formula_is_never_a_result(d, monkeypatch):
     deciding(monkeypatch, Status.UNCHECKED)
     with pytest.raises(UncertifiedError):
         d.claim("a + a = #double", double=d.read("2a"))
+
+
+def test_a_topic_that_cannot_be_certified_gets_a_message(monkeypatch):
+    deciding(monkeypatch, Status.UNCHECKED)
+    with pytest.raises(InputError, match="lasso could not be certified"):
+        derivation.__wrapped__("lasso")
 
 
 def test_both_languages_must_place_every_formula():

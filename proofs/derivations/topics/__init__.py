@@ -57,4 +57,15 @@ def chosen(names: Sequence[str]) -> list[str]:
 @cache
 def derivation(name: str) -> Derivation:
     (topic,) = chosen([name])
-    return import_module(f"{__name__}.{topic.replace('-', '_')}").derive()
+    from proofs.derivations.engine import UncertifiedError
+
+    try:
+        return import_module(f"{__name__}.{topic.replace('-', '_')}").derive()
+    except UncertifiedError as error:  # On a very busy machine, a check can run out of time.
+        en, fr = error.verdict.why
+        raise InputError(
+            Text(
+                f"a result of {topic} could not be certified. {en}",
+                f"un résultat de {topic} n'a pu être certifié. {fr}",
+            )
+        ) from error
