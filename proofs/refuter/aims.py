@@ -17,6 +17,7 @@ from proofs.formula import (
     Sort,
     apply,
     conjunction,
+    conjuncts,
     meaning,
     num,
     size,
@@ -24,7 +25,6 @@ from proofs.formula import (
     walk,
 )
 from proofs.refuter.arithmetic.scalars import ALLOWED
-from proofs.refuter.building.constraints import conjuncts
 
 MAX_BORDERS = 14
 
@@ -61,7 +61,7 @@ def _is_new(name: str, *formulas: Expr) -> bool:
 def antecedents(conclusion: Expr) -> list[Expr]:
     """The conditions that have to be met for the rest of a statement to be put to the test."""
     found: list[Expr] = []
-    for part in conjuncts([conclusion]):
+    for part in map(meaning, conjuncts(conclusion)):
         match part:
             case Apply(Op.IMPLIES, (premise, _)):
                 found.append(premise)
@@ -96,7 +96,9 @@ def borders(goal: Goal, hypotheses: Sequence[Expr]) -> list[Expr]:
     claim = goal.formula
     free = claim.free.union(*(hypothesis.free for hypothesis in hypotheses))
     # Where the two sides of a claimed equation agree is no border.
-    settled = [part for part in conjuncts([goal.conclusion]) if isinstance(part, Apply) and part.op is Op.EQ]
+    settled = [
+        part for part in map(meaning, conjuncts(goal.conclusion)) if isinstance(part, Apply) and part.op is Op.EQ
+    ]
     pairs = [
         pair
         for formula in (claim, *hypotheses)
@@ -117,12 +119,12 @@ def near_borders(goal: Goal, hypotheses: Sequence[Expr]) -> list[Expr]:
     conditions = [*hypotheses, *goal.premises, *antecedents(goal.conclusion)]
     pairs = [
         (part.args[0], part.args[1])
-        for part in conjuncts(conditions)
+        for part in map(meaning, conjuncts(*conditions))
         if isinstance(part, Apply)
         and part.op in (Op.LT, Op.LE, Op.GT, Op.GE)
         and not any(var.random for var in part.free)
     ]
-    for part in conjuncts(conditions):
+    for part in map(meaning, conjuncts(*conditions)):
         if (
             isinstance(part, Apply)
             and part.op is Op.IN

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from proofs.formula import Apply, Expr, Op, Var
+from proofs.formula import Apply, Expr, Op, Var, conjuncts, meaning
 from proofs.refuter.arithmetic import spectra
 from proofs.refuter.arithmetic.dice import Dice
 from proofs.refuter.arithmetic.matrices import Matrix, Value, as_matrix, entries, entrywise, is_exact, with_entry
@@ -16,7 +16,6 @@ from proofs.refuter.arithmetic.roots import simple_fraction
 from proofs.refuter.arithmetic.scalars import ALLOWED, ball
 from proofs.refuter.arithmetic.truth import NoValueError
 from proofs.refuter.building.builder import Builder, Instance
-from proofs.refuter.building.constraints import conjuncts
 from proofs.refuter.meaning.frames import OUTCOME
 
 STARTS = 6
@@ -53,7 +52,7 @@ def _rounded(x: fmpq) -> fmpq:
 def climb(builder: Builder, conclusion: Expr, starts: Sequence[Instance]) -> Iterator[Instance]:
     """The instances that it reaches at which a link seems to fail."""
     dice = Dice(6)
-    links = [part for part in conjuncts([conclusion]) if isinstance(part, Apply) and part.op in _DIRECTIONS]
+    links = [part for part in map(meaning, conjuncts(conclusion)) if isinstance(part, Apply) and part.op in _DIRECTIONS]
     links = [link for link in links if OUTCOME not in builder.evaluator.traits(link).letters]
     ranked = [sorted(((_margin(link, builder, start), k) for k, start in enumerate(starts[:40]))) for link in links]
     for turn in range(STARTS):

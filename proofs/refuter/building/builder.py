@@ -202,8 +202,8 @@ class Builder:
             sizes = sorted(range(1, MAX_DIMENSION + 1), key=lambda k: abs(k - (wanted or 1)) + 3 * (k in taken))
             if found := next((offer for k in sizes if fits(offer := Offer(fmpq(k)))), None):
                 return found
-        if not choice.constraints and choice.key not in self.positive and (offer := choice.any_value()):
-            return offer
+        if not choice.constraints and choice.key not in self.positive and (free := choice.any_value()):
+            return free
         methods, memory = choice.methods(), (choice.key, tuple(choice.constraints))
         turns = list(range(len(methods)))
         if (last := self._methods.get(memory, 0)) > 1 and last < len(methods) and choice.dice.random() < 0.8:

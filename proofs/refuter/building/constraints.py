@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from proofs.formula import SCALAR, Apply, Bind, Binder, Call, Expr, Op, Sort, Var, meaning, walk
+from proofs.formula import SCALAR, Apply, Bind, Binder, Call, Expr, Op, Sort, Var, conjuncts, meaning, walk
 from proofs.refuter.arithmetic.matrices import entries
 from proofs.refuter.arithmetic.scalars import Scalar
 from proofs.refuter.arithmetic.truth import UnknownError
@@ -28,14 +28,6 @@ class Constraint:
     @property
     def is_equation(self) -> bool:
         return _is_equation(self.formula)
-
-
-def conjuncts(formulas: Iterable[Expr]) -> Iterator[Expr]:
-    for formula in map(meaning, formulas):
-        if isinstance(formula, Apply) and formula.op is Op.AND:
-            yield from conjuncts(formula.args)
-        else:
-            yield formula
 
 
 def dimensions(node: Expr) -> list[Var]:
@@ -95,7 +87,7 @@ def _is_equation(formula: Expr) -> bool:
 
 def instantiated(formula: Expr, evaluator: Evaluator, frame: Frame) -> Iterator[tuple[Expr, Frame]]:
     """The parts of a conjunction, with each ∀ over finitely many indices spelt out."""
-    for part in conjuncts([formula]):
+    for part in map(meaning, conjuncts(formula)):
         if isinstance(part, Bind) and part.binder is Binder.FORALL and part.var.integer:
             members = evaluator.bound(part, frame).members()
             if members is None:

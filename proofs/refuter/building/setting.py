@@ -10,10 +10,10 @@ from functools import lru_cache
 from flint import fmpq
 
 from proofs.budget import OutOfBudgetError, limit, seconds_left
-from proofs.formula import Apply, Bind, Expr, Op, Var, walk
+from proofs.formula import Apply, Bind, Expr, Op, Var, conjuncts, meaning, walk
 from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.building.builder import Builder, Instance, Recipe
-from proofs.refuter.building.constraints import Constraint, analyse, conjuncts, groups
+from proofs.refuter.building.constraints import Constraint, analyse, groups
 from proofs.refuter.meaning.evaluator import Evaluator
 
 SIDE_STEPS = 150_000
@@ -35,7 +35,7 @@ class Setting:
         """`subjects` are the formulas that will be evaluated on the instances."""
         self.evaluator = Evaluator()
         self.subjects = [analyse(subject) for subject in subjects]
-        constraints = [_analysed(part) for part in dict.fromkeys(conjuncts(hypotheses))]
+        constraints = [_analysed(part) for part in dict.fromkeys(map(meaning, conjuncts(*hypotheses)))]
         counts = frozenset().union(*(c.counts for c in (*self.subjects, *constraints)))
         near = [
             c
@@ -52,7 +52,7 @@ class Setting:
 
     def builder(self, extra: Sequence[Expr] = ()) -> Builder:
         """Of instances that also meet the extra conditions."""
-        constraints = [*self.constraints, *map(analyse, conjuncts(extra))]
+        constraints = [*self.constraints, *map(analyse, map(meaning, conjuncts(*extra)))]
         return Builder(self.evaluator, constraints, self.subjects, self.positive, self.counts)
 
     def completes(self, instance: Instance) -> bool:

@@ -128,8 +128,7 @@ class Chance:
         """The value as a polynomial in the infinite sources that `outcome` leaves out."""
         spread = [source for source in spread_of(self.sources) if source not in outcome]
         unknowns = expansions.unknowns(sum(source.width for source in spread))
-        pool = iter(unknowns)
-        symbols: Outcome = {source: [next(pool) for _ in range(source.width)] for source in spread}
+        symbols = _spread_over(spread, Matrix(len(unknowns), 1, unknowns))
         return self.observe(observable, {**outcome, **symbols}), spread, next(iter(unknowns), None)
 
     def _by_moments(self, observable: Observable, outcome: Outcome) -> Value:
@@ -322,8 +321,7 @@ def almost_surely(statement: Expr, evaluator: Evaluator, frame: Frame) -> Truth:
 
 def _on_support(test: Callable[[Outcome], Truth], outcome: Outcome, spread: list[Spread]) -> Truth:
     def fails(point: Matrix) -> Truth:
-        pool = iter(point.data)
-        values: Outcome = {source: [next(pool) for _ in range(source.width)] for source in spread}
+        values = _spread_over(spread, point)
         hulls = [
             (sets.Interval(s.support.low, s.support.high, *[isinstance(s.support, sets.Range)] * 2), s) for s in spread
         ]
@@ -334,6 +332,12 @@ def _on_support(test: Callable[[Outcome], Truth], outcome: Outcome, spread: list
     return {FALSE: TRUE, UNKNOWN: LIKELY, TRUE: UNKNOWN}[found]
 
 
+def _spread_over(sources: Sequence[Spread], value: Value) -> Outcome:
+    """The outcome at which the coordinates of the sources, in turn, are the entries of the value."""
+    pool = iter(entries(value))
+    return {source: [next(pool) for _ in range(source.width)] for source in sources}
+
+
 def drawn_from(law: Law, size: matrices.Size) -> Variate:
     """A variate of this law, on sources of its own."""
     if isinstance(law, Atoms):
@@ -341,9 +345,10 @@ def drawn_from(law: Law, size: matrices.Size) -> Variate:
         return Variate((atoms,), lambda outcome: atoms.values[outcome[atoms]], True, law)
     if isinstance(law, Spread):
         source = copy(law)
-        locate = (lambda value: {source: entries(value)}) if isinstance(law.support, sets.Interval) else None
+        has_density = isinstance(law.support, sets.Interval)
+        locate = partial(_spread_over, [source]) if has_density else None
         return Variate((source,), lambda outcome: shaped(size, outcome[source]), True, law, locate)
     parts = [drawn_from(law.law, None) for _ in range(law.count)]
     sources = tuple(source for part in parts for source in part.sources)
-    locate = (lambda value: {s: [x] for s, x in zip(sources, entries(value), strict=True)}) if parts[0].locate else None
+    locate = partial(_spread_over, spread_of(sources)) if parts[0].locate else None
     return Variate(sources, lambda outcome: shaped(size, [part.at(outcome) for part in parts]), True, law.law, locate)

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from flint import fmpq
 
-from proofs.formula import Apply, Bind, Binder, Op, meaning, walk
+from proofs.formula import Apply, Bind, Binder, Op, is_op, meaning, walk
 from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.arithmetic.matrices import Matrix, Value, count_of, entries, scale, shaped, size_of, zeros
 from proofs.refuter.arithmetic.truth import (
@@ -126,7 +126,7 @@ def _is_thin(node: Bind, sense: int) -> bool:
     """Whether an exception would have to solve an equation, which samples would miss."""
     match meaning(node.body):
         case Apply(Op.IMPLIES, (premise, _)) if sense > 0:
-            return any(isinstance(part, Apply) and part.op is Op.EQ for part in walk(premise))
+            return any(is_op(part, Op.EQ) for part in walk(premise))
         case body:
             thin = Op.NE if sense > 0 else Op.EQ
             return any(isinstance(part, Apply) and part.op is thin for part in walk(body))
