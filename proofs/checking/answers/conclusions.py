@@ -38,7 +38,7 @@ def conclude(opening: Sequence[Math], formulas: Sequence[Math], expected: Expect
         scope = scope_of(expected.given)
         target = target_of(expected, scope)
     except NotationError:
-        return "", judge("?", expected)
+        return "", judge("?", expected)  # which says what is wrong with the key
     chains = [(chain, formula) for formula in formulas for chain in _chains(formula)]
     every = [*(chain for formula in opening for chain in _chains(formula)), *(chain for chain, _ in chains)]
     results = [(text, formula) for chain, formula in chains if (text := _result(chain, target, every))]
