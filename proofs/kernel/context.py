@@ -12,7 +12,7 @@ from proofs.kernel.binders import Array, map_atoms, opened, rebuild, substitute,
 from proofs.kernel.conditions import Conditions
 from proofs.kernel.convexity import for_indices
 from proofs.kernel.derivative import KINKS, Move, moving
-from proofs.kernel.facts import definedness, meaning_of, solved_symbol
+from proofs.kernel.facts import definedness, meaning_of, ordered, solved_symbol
 from proofs.kernel.grounding import Grounder, conjuncts, skolemised
 from proofs.kernel.letters import entries
 from proofs.kernel.logic import (
@@ -87,6 +87,7 @@ class Context:
         into = self.facts if self._root else self.assumed
         start = len(into)
         self._add(statement, into)
+        self._add(every(ordered(fact, self.reader.renamed) for fact in into[start:]), into)
         fixed = {self.reader.symbol(var).name for var in self.reader.dimensions}
         while values := next(filter(None, (solved_symbol(fact, fixed) for fact in into[start:])), None):
             old, new = into[:start], into[start:]

@@ -17,12 +17,13 @@ from proofs.kernel.logic import (
     exists,
     forall,
     implies,
+    literal,
     nonnegative,
     nonzero,
     positive,
     zero,
 )
-from proofs.kernel.terms import ONE, Atom, Kind, Sign, Symbol, Term, index, of
+from proofs.kernel.terms import ONE, Atom, Kind, Sign, Symbol, Term, add, index, of
 
 
 def under_indices(fact: Statement) -> tuple[tuple[Symbol, ...], Statement]:
@@ -95,6 +96,17 @@ def _two_valued(bound: tuple[Symbol, ...], first: Statement, second: Statement) 
                 u = Symbol(x.symbol.name + "°", x.symbol.dims)
                 return {x.symbol.name: Array(at, is_positive(u(*x.args)) * (high - low) + low)}
     return None
+
+
+def ordered(fact: Statement, rename: Callable[[Symbol], Symbol]) -> Statement:
+    """f(i) ≥ f(i + 1) for all i < n puts any two entries in order."""
+    match fact:
+        case Forall(i, Some((last, Literal(term, Is.POSITIVE | Is.NONNEGATIVE as relation)))) if i.limit is not None:
+            here = add(part for part in term.monomials() if any(i() in atom.args for atom in part.inside()))
+            f, j = Array((i,), here), rename(i)
+            if last == nonnegative(i() - i.limit) and here and here - f(i() + 1) == term:
+                return for_indices((i, j), implies(positive(j() - i()), literal(here - f(j()), relation)))
+    return YES
 
 
 def definedness(term: Term) -> Statement:

@@ -61,7 +61,9 @@ def _solutions(context: Context, universal: Forall) -> Iterator[Array]:
                 yield from (v for order in dict.fromkeys([(*at,), (*at[::-1],)]) for v in zeros(part.term, x, order))
             elif not at:
                 at = [context.reader.index(dim) for dim in x.dims]
-                slope = context.reader.unit(x, [i() for i in at]).slope(part.term)
+                sides = list(part.term.monomials())
+                gap = log(sides[0]) - log(sides[1]) if len(sides) == 2 and all_atoms([part], Kind.EXP) else part.term
+                slope = context.reader.unit(x, [i() for i in at]).slope(gap)
                 if x.name in slope.free:
                     yield from zeros(slope, x, at)
                 elif at:

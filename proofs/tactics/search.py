@@ -198,7 +198,7 @@ def _contrapositive(context: Context, depth: int) -> Iterator[None]:
 def _squared(context: Context, depth: int) -> Iterator[None]:
     """Compare powers of the positive and negative parts, to be rid of a root."""
     goal = _goal(context)
-    if goal and any(a.kind in (Kind.NORM, Kind.ROOT) for a in goal.term.atoms) and all_atoms([goal], Kind.SUM):
+    if goal and any(e % 1 for monomial in goal.term.parts for _, e in monomial) and all_atoms([goal], Kind.SUM):
         above = add(part for part in goal.term.monomials() if part.lead > 0)
         order = max(e.denominator for monomial in goal.term.parts for _, e in monomial)
         if context.establish(literal(above**order - (above - goal.term) ** order, goal.relation), _below(depth)):

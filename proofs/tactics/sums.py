@@ -7,11 +7,11 @@ from itertools import combinations, islice, permutations, product
 from proofs.kernel.binders import Array, at_entry, limit_of, map_atoms, opened, substitute, total
 from proofs.kernel.context import Context, Tactic
 from proofs.kernel.functions import absolute, exp, is_positive, is_zero
-from proofs.kernel.logic import Is, Literal, Statement, nonnegative
+from proofs.kernel.logic import Forall, Is, Literal, Statement, nonnegative
 from proofs.kernel.terms import ONE, Atom, Kind, Sign, Symbol, Term, add, index, of, without
 from proofs.kernel.terms import product as multiply
 from proofs.library.axioms import CAUCHY_SCHWARZ, CAUCHY_SCHWARZ_NORMS, CAUCHY_SCHWARZ_TRACE
-from proofs.tactics.focus import all_atoms, closed_atoms
+from proofs.tactics.focus import all_atoms, closed_atoms, letters
 from proofs.tactics.growth import exponents
 
 MAX_OPENINGS = 4
@@ -144,6 +144,7 @@ def all_at_once(context: Context, term: Term, relation: Is, inner: Tactic) -> No
 def signs(context: Context, statements: Sequence[Statement], inner: Tactic) -> None:
     """The sign of each sum by itself, and of each squared length that the author wrote."""
     atoms = closed_atoms(statements, Kind.SUM)
+    described = set().union(*(letters(fact) for fact in statements if isinstance(fact, Forall)))
     for atom in atoms[:12]:
         for limit in limits([atom]):
             i = context.reader.index(limit)
@@ -151,7 +152,7 @@ def signs(context: Context, statements: Sequence[Statement], inner: Tactic) -> N
                 odd = [a for m in summand.parts for a, e in m if e % 2 and not a.sign]
                 if not odd:
                     context.sum_up([i], summand, Is.NONNEGATIVE, inner)
-                elif len(odd) == 1 and len(odd[0].free - {i.name}) <= 3 and odd[0].kind is not Kind.SUM:
+                elif len(odd) == 1 and odd[0].kind is not Kind.SUM and not odd[0].free.isdisjoint(described):
                     _ = context.sum_up([i], summand, Is.POSITIVE, inner) or context.sum_up(
                         [i], summand, Is.NONNEGATIVE, inner
                     )
@@ -250,7 +251,7 @@ def sum_tangents(context: Context, term: Term, inner: Tactic) -> None:
         for summand in summands[:1]:
             for share in [*_spread(rest, summand, i), *(rest * weight for weight in weights)][:3] or [rest]:
                 for weight, u in exponents(summand + share)[:2]:
-                    for side in (u, -u) if i.name in u.free else ():
+                    for side in (-u, u) if i.name in u.free else ():
                         context.sum_up([i], weight * (exp(side) - 1 - side), Is.NONNEGATIVE, inner)
 
 

@@ -20,6 +20,8 @@ from proofs.formula import (
     apply,
     bind,
     indices,
+    is_op,
+    is_scalar,
     minus,
     num,
     substitute,
@@ -40,10 +42,8 @@ from proofs.kernel.analysis.facts import (
     Prove,
     Record,
     conjuncts,
-    is_analytic,
     is_infinite,
     is_random,
-    is_scalar,
 )
 from proofs.kernel.analysis.integrals import integrand_goal
 from proofs.kernel.analysis.moments import replaced
@@ -125,7 +125,7 @@ class _Proof:
         """The hypothesis in elementary terms, or what is left of it once it has become the value of a moment."""
         moments, inside = self.rules.model.moments, within(said.over, facts)
         formula = self.rules.rewritten(said.formula, inside)
-        if not (isinstance(formula, Apply) and formula.op == Op.EQ and moments.occur_in(formula)):
+        if not (is_op(formula, Op.EQ) and moments.occur_in(formula)):
             return [said.saying(formula)]
         gap = minus(*formula.args)
         (rows, i), (cols, j) = (position(dim, facts) for dim in gap.shape)
@@ -146,7 +146,7 @@ class _Proof:
         return []
 
     def show_link(self, link: Expr, facts: Facts) -> None:
-        if isinstance(link, Apply) and link.op == Op.FOLLOWS:
+        if is_op(link, Op.FOLLOWS):
             self._show_law(link.args[0], link.args[1], facts)
             return
         goal = self.rules.model.moments.symmetric(self.rules.rewritten(link, facts))
@@ -169,7 +169,7 @@ class _Proof:
         facts = self.rules.defining(subject, facts)
         if is_random(law) or is_analytic(law):
             raise NoRuleError
-        if isinstance(law, Apply) and law.op == Op.NORMAL and is_gaussian(self.rules.model, subject, facts):
+        if is_op(law, Op.NORMAL) and is_gaussian(self.rules.model, subject, facts):
             facts.cite(theorems.GAUSSIAN_IMAGE)
             centred = minus(subject, law.args[0])
             for body, value in zip(
@@ -283,7 +283,7 @@ def _choose_cases(expr: Expr, facts: Facts) -> None:
         return bool(share)
 
     parts = expr.children
-    if isinstance(expr, Apply) and expr.op == Op.CASES:
+    if is_op(expr, Op.CASES):
         met = (value for case, value in zip(parts[::2], parts[1::2], strict=True) if all(map(is_met, conjuncts(case))))
         parts = tuple(islice(met, 1))
     for part in parts:

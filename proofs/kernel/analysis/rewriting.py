@@ -19,6 +19,7 @@ from proofs.formula import (
     bind,
     conjunction,
     fresh,
+    is_op,
     num,
     substitute,
     variables,
@@ -28,16 +29,7 @@ from proofs.kernel.analysis.arrays import evaluated
 from proofs.kernel.analysis.closed import INFINITIES, INFINITY, polynomial
 from proofs.kernel.analysis.elementary import read
 from proofs.kernel.analysis.expectation import Model
-from proofs.kernel.analysis.facts import (
-    SIGNS,
-    Facts,
-    NoRuleError,
-    conjuncts,
-    is_analytic,
-    is_infinite,
-    is_random,
-    links,
-)
+from proofs.kernel.analysis.facts import SIGNS, Facts, NoRuleError, conjuncts, is_infinite, is_random, links
 from proofs.kernel.analysis.integrals import CONTINUOUS, is_continuous
 from proofs.kernel.analysis.moments import Given
 from proofs.kernel.analysis.reach import is_analytic, is_plain_sum, needs_analysis
@@ -148,7 +140,7 @@ class Rewriting:
         event = conjunction([e if e.sort == Sort.TRUTH else FALSE for e in known])
         if FALSE in conjuncts(event):
             raise NoRuleError
-        pairs = [e.args for e in conjuncts(event) if isinstance(e, Apply) and e.op == Op.EQ]
+        pairs = [e.args for e in conjuncts(event) if is_op(e, Op.EQ)]
         points = [(subject, value) for subject, value in pairs if is_random(subject) and not is_random(value)]
         if not self.by_ratio and len(points) == len([*conjuncts(event)]) == len(dict(points)):
             return self.model.expectation(body, Given(*zip(*points, strict=True)), facts)
@@ -201,7 +193,7 @@ def _surroundings(var: Var, domain: Expr, facts: Facts) -> Iterator[Expr]:
         case Apply(Op.AT, (Var() as point, *_)):
             # A strict inequality between continuous functions still holds nearby.
             for link in (link for hypothesis in facts.hypotheses for link in links(hypothesis)):
-                strict = isinstance(link, Apply) and link.op in (Op.LT, Op.GT) and point in link.free
+                strict = is_op(link, Op.LT, Op.GT) and point in link.free
                 if strict and all(is_continuous(side, point) for side in link.children):
                     yield substitute(link, {point: var})
         case Apply(Op.INTERVAL, (low, high, _, _)):
@@ -213,7 +205,7 @@ def _surroundings(var: Var, domain: Expr, facts: Facts) -> Iterator[Expr]:
 
 
 def _branches(value: Expr) -> dict[Expr, Expr]:
-    if isinstance(value, Apply) and value.op == Op.CASES:
+    if is_op(value, Op.CASES):
         return dict(zip(value.args[::2], value.args[1::2], strict=True))
     return {TRUE: value}
 

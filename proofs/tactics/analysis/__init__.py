@@ -1,10 +1,9 @@
 """Proof search for limits, integrals, series and probability. It only proposes: the kernel checks each step."""
 
-from proofs.formula import Apply, Op, Problem, Sort, unfold, walk
+from proofs.formula import Op, Problem, Sort, is_op, unfold, walk
 from proofs.kernel import Theorem
 from proofs.kernel.analysis.facts import Prove
 from proofs.kernel.analysis.proof import by_analysis
-from proofs.kernel.analysis.reach import is_analytic, needs_analysis
 from proofs.tactics.analysis.cuts import cuts
 from proofs.tactics.analysis.pointwise import pointwise
 from proofs.tactics.analysis.primitives import antiderivatives, antidifferences
@@ -27,5 +26,5 @@ def prove_analytic(problem: Problem, prove: Prove) -> Theorem | None:
 
 def _conditions_on_a_value(problem: Problem) -> bool:
     nodes = [node for formula in (problem.claim, *problem.hypotheses) for node in walk(unfold(formula))]
-    events = [e for node in nodes if isinstance(node, Apply) and node.op == Op.EXPECT for e in node.args[1:]]
-    return any(isinstance(n, Apply) and n.op == Op.EQ for e in events if e.sort == Sort.TRUTH for n in walk(e))
+    events = [e for node in nodes if is_op(node, Op.EXPECT) for e in node.args[1:]]
+    return any(is_op(n, Op.EQ) for e in events if e.sort == Sort.TRUTH for n in walk(e))
