@@ -22,13 +22,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status: int = args.run(args)
         sys.stdout.flush()
     except InputError as error:
-        print(f"corrige: {error.text.say(args.lang)}", file=sys.stderr)
+        _tell(error.text.say(args.lang))
         return 2
     except KeyboardInterrupt:
-        print(f"corrige: {Text('interrupted', 'interrompu').say(args.lang)}", file=sys.stderr)
+        _tell(Text("interrupted", "interrompu").say(args.lang))
         return 130
-    except BrokenPipeError:
-        # The reader has gone (`| head`), and Python would fail again when it flushes at exit.
+    except OSError as error:
+        # The reader has gone (`| head`) or the disk is full, and Python would fail again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        if isinstance(error, BrokenPipeError):
+            return 141
+        _tell(str(error))
+        return 2
     return status
+
+
+def _tell(message: str) -> None:
+    """A message may quote a file's name or content, which must not steer the terminal."""
+    from proofs.reports.typeset import printable
+
+    print("corrige:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)

@@ -4,6 +4,8 @@ import argparse
 import json
 from dataclasses import replace
 
+from proofs.language import InputError, Text
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("answer", metavar="ANSWER", help="LaTeX, typed text or Unicode")
@@ -17,6 +19,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from proofs.checking.answers import compare
 
+    if args.question is None and args.key.lower().endswith(".toml"):
+        raise InputError(Text("a key file needs --question ID", "un fichier de corrigé demande --question ID"))
     points = None
     if args.question is None:
         verdict = compare(args.answer, args.key, args.given, of=args.of, lang=args.lang)
