@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial, reduce
 
 from proofs.formula.operators import CONNECTIVES, ENTRYWISE, LAWS, Binder, Op
+from proofs.formula.queries import is_op, length
 from proofs.formula.tree import SCALAR, TRUE, Apply, Bind, Dim, Expr, Named, Num, Shape, Sort, Span, Var
 from proofs.language import Text
 
@@ -56,6 +58,11 @@ def minus(left: Expr, right: Expr) -> Apply:
     return apply(Op.ADD, left, apply(Op.NEG, right))
 
 
+def times(*factors: Expr) -> Expr:
+    """The product from left to right, which is 1 if there is no factor."""
+    return reduce(partial(apply, Op.MUL), factors) if factors else num(1)
+
+
 def conjunction(parts: Sequence[Expr]) -> Expr:
     return parts[0] if len(parts) == 1 else apply(Op.AND, *parts)
 
@@ -66,6 +73,23 @@ def indices(dim: Dim) -> Apply:
 
 def space(shape: Shape) -> Apply:
     return apply(Op.REALS, size(shape.rows), size(shape.cols))
+
+
+def cube(members: Expr, shape: Shape) -> Expr:
+    """The arrays of this shape with every entry among `members`."""
+    return members if shape == SCALAR else apply(Op.CUBE, members, *map(size, shape))
+
+
+def zeros(shape: Shape) -> Expr:
+    return num(0) if shape == SCALAR else apply(Op.ZEROS, *map(size, shape))
+
+
+def ones(shape: Shape) -> Expr:
+    return num(1) if shape == SCALAR else apply(Op.ONES, *map(size, shape))
+
+
+def identity(dim: Dim) -> Apply:
+    return apply(Op.IDENTITY, size(dim))
 
 
 def describe(shape: Shape) -> str:
@@ -127,7 +151,7 @@ def _square(arg: Expr) -> Shape:
 
 def _length(arg: Expr) -> Dim:
     _need(1 in arg.shape, arg, "a vector", "un vecteur")
-    return arg.shape.cols if arg.shape.rows == 1 else arg.shape.rows
+    return length(arg)
 
 
 def _agree(first: Expr, second: Expr, clash: tuple[Dim, Dim], en: str, fr: str) -> None:
@@ -169,7 +193,7 @@ def _signature(op: Op, args: Sequence[Expr]) -> tuple[Sort, Shape]:
             _expect(left, args[:1])
             _expect({Op.IN: Sort.SET, Op.FOLLOWS: Sort.LAW}.get(op, left), args[1:])
             _common(
-                [arg for arg in args if not (isinstance(arg, Apply) and arg.op == Op.FINITE and not arg.args)],
+                [arg for arg in args if not (is_op(arg, Op.FINITE) and not arg.args)],
                 "compared",
                 "comparées",
             )

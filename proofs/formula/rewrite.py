@@ -6,7 +6,6 @@ from itertools import count
 
 from proofs.budget import spend
 from proofs.formula.build import apply, bind, named
-from proofs.formula.operators import Op
 from proofs.formula.tree import Apply, Bind, Call, Expr, Named, Var
 
 
@@ -54,26 +53,6 @@ def transform(expr: Expr, rule: Callable[[Expr], Expr]) -> Expr:
 def unfold(expr: Expr) -> Expr:
     """The formula with every definition replaced by its meaning."""
     return transform(expr, lambda node: node.body if isinstance(node, Named) else node)
-
-
-def meaning(expr: Expr) -> Expr:
-    """The formula with the definitions at its root unfolded."""
-    while isinstance(expr, Named):
-        expr = expr.body
-    return expr
-
-
-def is_op(expr: Expr, *ops: Op) -> bool:
-    return isinstance(expr, Apply) and expr.op in ops
-
-
-def conjuncts(*formulas: Expr) -> Iterator[Expr]:
-    """The statements that the formulas join by "and"."""
-    for formula in formulas:
-        if is_op(inner := meaning(formula), Op.AND):
-            yield from conjuncts(*inner.children)
-        else:
-            yield formula
 
 
 def fresh(var: Var, *avoid: Expr) -> Var:

@@ -175,6 +175,7 @@ class Bind(Expr):
 
 TRUE = Apply(Op.AND, (), sort=Sort.TRUTH)
 FALSE = Apply(Op.OR, (), sort=Sort.TRUTH)
+INFINITY = Apply(Op.INFINITY, ())
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from functools import reduce
 
 from proofs.formula import (
     FALSE,
+    INFINITY,
     SCALAR,
     TRUE,
     Apply,
@@ -24,38 +25,26 @@ from proofs.formula import (
     conjunction,
     dimension,
     fresh,
+    identity,
     indices,
+    is_binder,
+    is_matrix,
+    is_op,
+    is_square,
+    is_vector,
+    length,
     meaning,
     num,
-    size,
+    ones,
     space,
     substitute,
-)  # fmt: skip
+    times,
+    zeros,
+)
 from proofs.formula.operators import ENTRYWISE
 from proofs.notation.errors import unreadable
 
-INFINITY = apply(Op.INFINITY)
 INTEGERS = apply(Op.INTEGERS)
-
-
-def is_op(expr: Expr, *ops: Op) -> bool:
-    return isinstance(expr, Apply) and expr.op in ops
-
-
-def is_vector(expr: Expr) -> bool:
-    return expr.shape != SCALAR and 1 in expr.shape
-
-
-def is_matrix(expr: Expr) -> bool:
-    return 1 not in expr.shape
-
-
-def is_square(expr: Expr) -> bool:
-    return expr.shape.rows == expr.shape.cols != 1
-
-
-def length(expr: Expr) -> Dim:
-    return expr.shape.cols if expr.shape.rows == 1 else expr.shape.rows
 
 
 def is_integer(expr: Expr) -> bool:
@@ -93,17 +82,10 @@ def shifted(expr: Expr, by: int) -> Expr:
 
 
 def interval(low: Expr, high: Expr, closed_low: bool = True, closed_high: bool = True) -> Expr:
-    finite = [
-        not is_op(end.args[0] if isinstance(end, Apply) and end.op == Op.NEG else end, Op.INFINITY)
-        for end in (low, high)
-    ]
-    return apply(
-        Op.INTERVAL,
-        low,
-        high,
-        TRUE if closed_low and finite[0] else FALSE,
-        TRUE if closed_high and finite[1] else FALSE,
-    )
+    def included(end: Expr, closed: bool) -> Expr:
+        return TRUE if closed and end not in (INFINITY, apply(Op.NEG, INFINITY)) else FALSE
+
+    return apply(Op.INTERVAL, low, high, included(low, closed_low), included(high, closed_high))
 
 
 def everything(var: Var) -> Expr:
@@ -136,11 +118,9 @@ def transposed(expr: Expr) -> Expr:
 
 
 def filled(scalar: Expr, shape: Shape) -> Expr:
-    sizes = size(shape.rows), size(shape.cols)
     if scalar == num(0):
-        return apply(Op.ZEROS, *sizes)
-    unit = apply(Op.ONES, *sizes)
-    return unit if scalar == num(1) else apply(Op.MUL, scalar, unit)
+        return zeros(shape)
+    return ones(shape) if scalar == num(1) else times(scalar, ones(shape))
 
 
 def fitted(expr: Expr, shape: Shape) -> Expr:
@@ -160,7 +140,7 @@ def is_entrywise(expr: Expr) -> bool:
         return False
     match expr:
         case Named(args=args, body=body) if args:
-            return is_entrywise(body) or (isinstance(body, Bind) and body.binder == Binder.STACK)
+            return is_entrywise(body) or (is_binder(body, Binder.STACK))
         case Apply(Op.NEG | Op.ADD | Op.HADAMARD | Op.DIV, args):
             return any(map(is_entrywise, args)) or (expr.op == Op.DIV and args[1].shape != SCALAR)
         case Apply(Op.MUL, args):
@@ -181,7 +161,7 @@ def add(terms: Sequence[Expr], repeat: bool = False) -> Expr:
 
 def _repeated(term: Expr, array: Expr, repeat: bool) -> Expr:
     if term == num(1) and is_square(array) and not repeat:
-        return apply(Op.IDENTITY, size(array.shape.rows))
+        return identity(array.shape.rows)
     if not (repeat or term == num(0) or (_is_literal(term) and is_vector(array))):
         return term
     return apply(Op.NEG, filled(term.children[0], array.shape)) if is_op(term, Op.NEG) else filled(term, array.shape)
@@ -213,8 +193,7 @@ def pointwise(operation: Callable[[Sequence[Expr]], Expr], operands: Sequence[Ex
 
 
 def is_minimiser(expr: Expr) -> bool:
-    found = meaning(expr)
-    return isinstance(found, Bind) and found.binder in (Binder.ARGMIN, Binder.ARGMAX)
+    return is_binder(meaning(expr), Binder.ARGMIN, Binder.ARGMAX)
 
 
 def point(expr: Expr) -> Expr:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from proofs.formula import SCALAR, Dim, Expr, Op, Shape, Sort, Var, size, variables
+from proofs.formula import SCALAR, Dim, Expr, Op, Shape, Sort, Var, is_matrix, is_op, size, variables
 from proofs.notation import algebra
 from proofs.notation.defining import definition_of
 from proofs.notation.errors import unknown_notation
@@ -46,14 +46,14 @@ def with_member(text: str, scope: Scope, subject: Node, right: Node, whole: Node
     if name_of(subject) is None or (computed and scope.knows(known_spelling(scope, core(subject).text))):
         return scope, False
     scope, (members, *count) = _sets(text, scope, [right], last)
-    integer = algebra.holds_integers(members) and not algebra.is_op(members, Op.FINITE)
+    integer = algebra.holds_integers(members) and not is_op(members, Op.FINITE)
     if indices := _indices(subject):
         scope = _with_family(
             scope, subject, len(indices), members.shape, algebra.dimension_of(*count) if count else None
         )
     elif not _is_known_member(scope, subject, members.shape):
         scope = _with_letter(scope, Letter(Var(name_of(subject) or "", shape=members.shape, integer=integer)))
-    return scope, algebra.is_op(members, Op.REALS)
+    return scope, is_op(members, Op.REALS)
 
 
 def _general_member(subject: Node, whole: Node) -> tuple[Node, Sequence[Node]]:
@@ -88,8 +88,8 @@ def _is_known_member(scope: Scope, subject: Node, shape: Shape) -> bool:
 
 def _has_members(array: Var, shape: Shape, axes: int) -> bool:
     if shape == SCALAR:
-        return array.shape != SCALAR and algebra.is_matrix(array) == (axes == 2)
-    return algebra.is_matrix(array) and axes == 1 and shape.cols == 1 and shape.rows in array.shape
+        return array.shape != SCALAR and is_matrix(array) == (axes == 2)
+    return is_matrix(array) and axes == 1 and shape.cols == 1 and shape.rows in array.shape
 
 
 def _with_family(scope: Scope, subject: Node, axes: int, shape: Shape, count: Dim | None) -> Scope:
@@ -110,9 +110,9 @@ def _with_letter(scope: Scope, letter: Letter) -> Scope:
     """A letter that is declared again keeps what is known of it, unless its shape changes."""
     var = letter.var
     old = scope.letters.get(var.name)
-    if old and old.family and old.declared and not letter.family and algebra.is_matrix(old.var):
+    if old and old.family and old.declared and not letter.family and is_matrix(old.var):
         # X may gather the vectors X_j. A small x is another object than the x_i.
-        if not (var.shape.rows == old.var.shape.rows and algebra.is_matrix(var) and stem(var.name)[0].isupper()):
+        if not (var.shape.rows == old.var.shape.rows and is_matrix(var) and stem(var.name)[0].isupper()):
             scope = scope.with_letters({var.name + FAMILY: replace(old, var=replace(old.var, name=var.name + FAMILY))})
     elif (
         old
@@ -138,7 +138,7 @@ def _with_values(text: str, scope: Scope, head: Node, parameters: Sequence[Node]
     _, shapes = next(solutions(scope, right, text, lambda ctx: tuple(ctx.value(each).shape for each in parameters)))
     name = name_of(head) or ""
     function = Letter(Var(name, shape=members.shape), Standing.MENTIONED, arguments=shapes)
-    return scope.with_letters({name: function}), algebra.is_op(members, Op.REALS)
+    return scope.with_letters({name: function}), is_op(members, Op.REALS)
 
 
 def with_signature(text: str, scope: Scope, heads: Sequence[Node], arrow: Node) -> Scope:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from functools import cached_property
 
-from proofs.formula import Binder, Expr, Op, Shape, Var, conjunction, variables
-from proofs.notation.algebra import closed, is_op
+from proofs.formula import Binder, Expr, Op, Shape, Var, conjunction, operands, variables
+from proofs.notation.algebra import closed
 from proofs.notation.names import FAMILY, without_font
 from proofs.notation.syntax import Node
 
@@ -70,17 +70,11 @@ class Fact:
 
     @cached_property
     def parts(self) -> tuple[Expr, ...]:
-        return tuple(_conjuncts(self.statement))
+        return tuple(operands(Op.AND, self.statement))
 
     def closed(self, part: Expr) -> Expr:
         indices = [index for index in self.indices if index in part.free]
         return closed(Binder.FORALL, indices, [each for each in self.ranges if not each.free.isdisjoint(indices)], part)
-
-
-def _conjuncts(statement: Expr) -> list[Expr]:
-    return (
-        [each for part in statement.children for each in _conjuncts(part)] if is_op(statement, Op.AND) else [statement]
-    )
 
 
 def _no_library(name: str) -> tuple[Definition, ...]:
@@ -100,7 +94,7 @@ class Scope:
 
     @cached_property
     def hypotheses(self) -> tuple[Expr, ...]:
-        return tuple(part for fact in self.facts for part in _conjuncts(fact.formula))
+        return tuple(part for fact in self.facts for part in operands(Op.AND, fact.formula))
 
     @cached_property
     def spellings(self) -> Mapping[str, str]:

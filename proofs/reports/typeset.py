@@ -92,7 +92,10 @@ def _tree(latex: str, display: bool) -> Element | None:
     from latex2mathml import exceptions
     from latex2mathml.converter import convert_to_element
 
-    faults = (*_FAULTS, *(kind for kind in vars(exceptions).values() if isinstance(kind, type)))
+    faults: tuple[type[Exception], ...] = (
+        *_FAULTS,
+        *(kind for kind in vars(exceptions).values() if isinstance(kind, type)),
+    )
     try:
         tree = convert_to_element(latex, display="block" if display else "inline")
     except faults:

@@ -17,14 +17,13 @@ from proofs.derivations.engine.words import (
     Word,
     column_index,
     flipped,
-    identity,
     ink,
     is_entrywise,
     plus,
     scaled,
     spelt,
     unit,
-)  # fmt: skip
+)
 from proofs.formula import (
     SCALAR,
     TRUE,
@@ -39,12 +38,13 @@ from proofs.formula import (
     Sort,
     Var,
     apply,
+    identity,
     is_op,
     num,
     size,
     substitute,
     with_children,
-)  # fmt: skip
+)
 from proofs.formula.operators import ENTRYWISE
 
 # Their arguments are dimensions, which must stay as they are spelt for shapes to agree.

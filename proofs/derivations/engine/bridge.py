@@ -27,13 +27,16 @@ from proofs.formula import (
     Sort,
     Var,
     apply,
+    is_binder,
     is_op,
     named,
     num,
+    shown_parts,
     size,
     substitute,
+    times,
     walk,
-)  # fmt: skip
+)
 from proofs.language import Text
 
 MAX_EXACT_EXPONENT = 1000  # SymPy works out powers of numbers at once, and cannot be interrupted
@@ -78,7 +81,7 @@ class Bridge:
                 if bound.strict or bound.value.value:
                     return "positive" if bound.above else "negative"
                 found = "nonnegative" if bound.above else "nonpositive"
-        if isinstance(tree, Bind) and tree.binder == Binder.SUM and tree.shape == SCALAR:
+        if is_binder(tree, Binder.SUM) and tree.shape == SCALAR:
             term = self.lower(tree.body)
             whole = not tree.where.children and self._dimensions.intersection(tree.domain.children[1:])
             return "positive" if term.is_positive and whole else "nonnegative" if term.is_nonnegative else found
@@ -279,7 +282,7 @@ class Bridge:
             tree in self._dimensions,
             isinstance(tree, Var),
             base.is_Add and self.is_parameter(base),
-            tree is not None and is_op(tree, Op.ENTRY),
+            is_op(tree, Op.ENTRY),
             isinstance(tree, Apply) or (isinstance(tree, Named) and all(isinstance(arg, Var) for arg in tree.args)),
             base.is_Function and base.func not in (Larger, sympy.log, Indicator, Cases),
             base.is_Add or base.func == Larger or isinstance(tree, Named),
@@ -298,8 +301,7 @@ def _is_large(part: Expr) -> bool:
 
 
 def _is_tall(part: Expr) -> bool:
-    shown = part.args if isinstance(part, Named) else part.children
-    return isinstance(part, Bind) or is_op(part, Op.NORM, Op.TRACE) or any(map(_is_tall, shown))
+    return isinstance(part, Bind) or is_op(part, Op.NORM, Op.TRACE) or any(map(_is_tall, shown_parts(part)))
 
 
 def _times(parts: Sequence[Expr]) -> Expr:
@@ -307,7 +309,7 @@ def _times(parts: Sequence[Expr]) -> Expr:
     others = [part for part in parts if part.shape != SCALAR]
     if others:
         scalars.append(reduce(lambda left, right: apply(Op.HADAMARD, left, right), others))
-    return reduce(lambda left, right: apply(Op.MUL, left, right), scalars) if scalars else num(1)
+    return times(*scalars)
 
 
 def _without_index_name(tree: Expr) -> Expr:

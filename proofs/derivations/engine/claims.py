@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from proofs.checking.verdict import Status
-from proofs.derivations.engine.facts import Facts, bounds_in, zero
+from proofs.derivations.engine.facts import Facts, bounds_in
 from proofs.derivations.engine.results import Result, argmin_of, subdifferential_of, verdict_on
 from proofs.derivations.engine.subgradients import Multiplier, new_letter, pairing
-from proofs.derivations.engine.words import times, unit
-from proofs.formula import SCALAR, TRUE, Expr, Op, Var, apply, conjunction, minus, num, substitute
+from proofs.derivations.engine.words import unit
+from proofs.formula import SCALAR, TRUE, Expr, Op, Var, apply, conjunction, minus, num, substitute, times, zeros
 from proofs.language import Text
 from proofs.library.axioms import FERMAT, MEAN_VALUE
 
@@ -69,12 +69,12 @@ def of_minimiser(
     """`slope` and `curvature` are the certified gradient and Hessian, if the gradient must vanish at a minimiser."""
     needed = [substitute(part, {var: point}) for part in facts.about(var)]
     if slope is not None:
-        needed.append(apply(Op.EQ, substitute(slope, {var: point}), zero(var)))
+        needed.append(apply(Op.EQ, substitute(slope, {var: point}), zeros(var.shape)))
         if convex:
             yield Wording(tuple(needed), by=FERMAT)
         elif curvature is not None and var not in curvature.free and var.shape != SCALAR:
             # A quadratic that is convex under the conditions of its minimiser.
-            yield Wording((*needed, apply(Op.SUCCEQ, curvature, zero(curvature))), by=FERMAT)
+            yield Wording((*needed, apply(Op.SUCCEQ, curvature, zeros(curvature.shape))), by=FERMAT)
         elif var.shape == SCALAR and all(any(b.subject == var for b in bounds_in(part)) for part in facts.about(var)):
             # On an interval, the function falls until the point and rises after it.
             turning = apply(Op.GE, times(minus(var, point), slope), num(0))

@@ -4,11 +4,11 @@ import sympy
 
 from proofs.budget import spend
 from proofs.derivations.engine.bridge import Bridge
-from proofs.derivations.engine.facts import NO_FACTS, Facts, NoClosedFormError, zero
+from proofs.derivations.engine.facts import NO_FACTS, Facts, NoClosedFormError
 from proofs.derivations.engine.shorten import shortest
 from proofs.derivations.engine.sums import as_sum
 from proofs.derivations.engine.tidying import open_logarithms, opened, tidy
-from proofs.derivations.engine.words import flipped, identity, times, unit
+from proofs.derivations.engine.words import flipped, unit
 from proofs.formula import (
     SCALAR,
     Apply,
@@ -22,11 +22,15 @@ from proofs.formula import (
     apply,
     bind,
     fresh,
+    identity,
+    is_binder,
     is_op,
     num,
     substitute,
+    times,
     walk,
-)  # fmt: skip
+    zeros,
+)
 from proofs.formula.printer import latex
 from proofs.language import Text
 
@@ -51,7 +55,7 @@ def hessian(function: Expr, var: Var, facts: Facts = NO_FACTS) -> Expr:
 
 def prepared(function: Expr, var: Var) -> Expr:
     function = opened(function, var)
-    has_product = any(isinstance(node, Bind) and node.binder == Binder.PRODUCT for node in walk(function))
+    has_product = any(is_binder(node, Binder.PRODUCT) for node in walk(function))
     return open_logarithms(function) if has_product else function
 
 
@@ -81,7 +85,7 @@ class _Chain:
     def __init__(self, var: Var, facts: Facts, width: "int | Expr") -> None:
         self.var, self.width = var, width
         self.bridge = Bridge(facts)
-        self.nothing = zero(Var("", shape=var.shape if width == 1 else Shape(var.shape.rows, width)))
+        self.nothing = zeros(var.shape if width == 1 else Shape(var.shape.rows, width))
 
     def pull(self, node: Expr, weight: Expr) -> Expr:
         spend(50)

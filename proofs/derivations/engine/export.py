@@ -209,7 +209,7 @@ class _Exporter:
             self.at(body, i, j) if body.sort == Sort.VALUE and binder != Binder.SET else self.value(body),
             self.value(where),
         )
-        if isinstance(domain, Apply) and domain.op in (Op.RANGE, Op.INTERVAL):
+        if is_op(domain, Op.RANGE, Op.INTERVAL):
             ends = (var, *map(self.value, domain.args[:2]))
             if binder == Binder.FORALL and domain.op == Op.RANGE:
                 return ForAll(*ends, sympy.Implies(condition, value))

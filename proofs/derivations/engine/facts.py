@@ -20,12 +20,13 @@ from proofs.formula import (
     Var,
     apply,
     conjuncts,
+    is_binder,
     is_op,
     meaning,
     num,
     variables,
     walk,
-)  # fmt: skip
+)
 from proofs.kernel import Theorem
 from proofs.language import Text
 
@@ -98,7 +99,7 @@ class Facts:
         """The letters whose entries are all ±1."""
         found = set()
         for part in self.parts:
-            match part.body if isinstance(part, Bind) and part.binder == Binder.FORALL else part:
+            match part.body if is_binder(part, Binder.FORALL) else part:
                 case Apply(Op.IN, (member, Apply(Op.CUBE, (Apply(Op.FINITE, values), *_)) | Apply(Op.FINITE, values))):
                     if set(values) <= {num(1), num(-1), apply(Op.NEG, num(1))}:
                         found.add(whole_of(member))
@@ -162,8 +163,3 @@ def _bounds_of_members(member: Expr, members: Expr) -> Iterator[Bound]:
 def whole_of(expr: Expr) -> Expr:
     """The vector or matrix of which this is an entry; else the formula itself."""
     return expr.children[0] if is_op(expr, Op.ENTRY) else expr
-
-
-def zero(like: Expr) -> Expr:
-    rows, cols = (num(dim) if isinstance(dim, int) else dim for dim in like.shape)
-    return num(0) if like.shape == (1, 1) else apply(Op.ZEROS, rows, cols)

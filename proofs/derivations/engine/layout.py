@@ -8,27 +8,8 @@ from typing import TYPE_CHECKING
 import sympy
 
 from proofs.derivations.engine.shorten import expanded, shortest
-from proofs.derivations.engine.words import (
-    ONE,
-    Terms,
-    column_index,
-    flipped,
-    identity,
-    ink,
-    plus,
-    spelt,
-    unit,
-)  # fmt: skip
-from proofs.formula import (
-    SCALAR,
-    Expr,
-    Num,
-    Op,
-    Shape,
-    apply,
-    is_op,
-    num,
-)  # fmt: skip
+from proofs.derivations.engine.words import ONE, Terms, column_index, flipped, ink, plus, spelt, unit
+from proofs.formula import SCALAR, Expr, Num, Op, Shape, apply, identity, is_op, num
 
 if TYPE_CHECKING:
     from proofs.derivations.engine.algebra import Algebra

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from proofs.derivations.engine.algebra import Algebra
-from proofs.derivations.engine.words import ONE, Terms, flipped, plus, times
-from proofs.formula import SCALAR, Bind, Expr, Op, Shape, Var, apply, substitute, transform, walk
+from proofs.derivations.engine.words import ONE, Terms, flipped, plus
+from proofs.formula import SCALAR, Bind, Expr, Op, Shape, Var, apply, substitute, times, transform, walk
 
 
 def matrix_root(algebra: Algebra, formula: Expr, unknown: Expr) -> Expr | None:

@@ -7,7 +7,7 @@ import sympy
 
 from proofs.derivations.engine.algebra import Algebra
 from proofs.derivations.engine.derivatives import jacobian, prepared, raw_gradient
-from proofs.derivations.engine.facts import NO_FACTS, Facts, NoClosedFormError, bounds_in, zero
+from proofs.derivations.engine.facts import NO_FACTS, Facts, NoClosedFormError, bounds_in
 from proofs.derivations.engine.functions import Larger, Scalar, Smaller
 from proofs.derivations.engine.kinks import is_continuous
 from proofs.derivations.engine.line import Line, Segment, Solution
@@ -15,7 +15,7 @@ from proofs.derivations.engine.linear import matrix_root
 from proofs.derivations.engine.shorten import expanded, shortest
 from proofs.derivations.engine.sums import vector_of
 from proofs.derivations.engine.tidying import fold, matrix_form, tidy
-from proofs.derivations.engine.words import ONE, flipped, ink, plus, times, unit
+from proofs.derivations.engine.words import ONE, flipped, ink, plus, unit
 from proofs.formula import (
     SCALAR,
     Apply,
@@ -33,9 +33,11 @@ from proofs.formula import (
     named,
     num,
     substitute,
+    times,
     transform,
     walk,
-)  # fmt: skip
+    zeros,
+)
 from proofs.language import Text
 
 NO_FORMULA = Text(
@@ -198,7 +200,7 @@ class _Problem:
         if not word:
             return () if scale.is_positive else self.required(apply(Op.GT, algebra.lift(scale), num(0)))
         core = algebra.build({word: ONE if scale.is_positive else scale}, matrix.shape)
-        return self.required(apply(Op.SUCC, core, zero(core)))
+        return self.required(apply(Op.SUCC, core, zeros(core.shape)))
 
     def constant_jacobian(self, field: Expr) -> Expr | None:
         """None unless the field is affine."""
@@ -214,10 +216,10 @@ class _Problem:
         if var.shape.cols != 1 or len(self.constraints) > 1:
             return None
         curvature = self.constant_jacobian(self.slope)
-        if curvature is None or curvature == zero(curvature):
+        if curvature is None or curvature == zeros(curvature.shape):
             return None
         inverse, conditions = apply(Op.INVERSE, curvature), self.definite(curvature)
-        point = self.tidy(apply(Op.NEG, times(inverse, self.tidy(substitute(self.slope, {var: zero(var)})))))
+        point = self.tidy(apply(Op.NEG, times(inverse, self.tidy(substitute(self.slope, {var: zeros(var.shape)})))))
         match self.constraints:
             case []:
                 return Solution(self.without_common_factor() or point, conditions=conditions)
@@ -267,7 +269,7 @@ class _Problem:
         if (radius := line.compact()) is None:
             return None
         factor = _divided(radius, reach)
-        nonzero = self.required(apply(Op.NE, direction, zero(direction))) if factor.has(1 / reach) else ()
+        nonzero = self.required(apply(Op.NE, direction, zeros(direction.shape))) if factor.has(1 / reach) else ()
         return Solution(times(algebra.lift(factor), direction), conditions=(*line.conditions, *nonzero))
 
     def shrunk(self) -> Solution | None:
@@ -288,7 +290,7 @@ class _Problem:
             return None
         reach = algebra.symbol(apply(Op.NORM, inner.formula, num(2)))
         point = times(algebra.lift(Larger(1 - weight / curvature / reach, 0)), inner.formula)
-        return Solution(point, conditions=(*inner.conditions, apply(Op.NE, inner.formula, zero(point))))
+        return Solution(point, conditions=(*inner.conditions, apply(Op.NE, inner.formula, zeros(point.shape))))
 
     def matrix_equation(self) -> Solution | None:
         if any(not is_op(constraint, Op.SUCC, Op.SUCCEQ, Op.EQ) for constraint in self.constraints):

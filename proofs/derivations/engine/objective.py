@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from proofs.budget import at_most
-from proofs.derivations.engine.facts import Facts, NoClosedFormError, zero
+from proofs.derivations.engine.facts import Facts, NoClosedFormError
 from proofs.derivations.engine.solving import solve
 from proofs.derivations.engine.tidying import opened, tidy
 from proofs.formula import (
@@ -31,7 +31,8 @@ from proofs.formula import (
     transform,
     unfold,
     walk,
-)  # fmt: skip
+    zeros,
+)
 from proofs.formula.build import describe
 from proofs.formula.printer import latex
 from proofs.language import Text
@@ -188,7 +189,7 @@ def _domain(node: Expr, var: Var, facts: Facts) -> Iterator[Expr]:
         return
     match node:
         case Apply(Op.LOG, (Apply(Op.DET, (matrix,)),)):
-            yield apply(Op.SUCC, matrix, zero(matrix))
+            yield apply(Op.SUCC, matrix, zeros(matrix.shape))
         case Apply(Op.LOG, (value,)) if not any(is_op(part, Op.EXP) for part in walk(value)):
             yield _positive(value, var, facts)
     if not is_op(node, Op.CASES):

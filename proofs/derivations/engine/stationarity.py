@@ -1,7 +1,7 @@
 """The condition that a minimiser satisfies: Fermat's rule, with no feasible direction of descent at a constraint."""
 
 from proofs.derivations.engine.derivatives import gradient
-from proofs.derivations.engine.facts import NO_FACTS, Facts, bounds_in, zero
+from proofs.derivations.engine.facts import NO_FACTS, Facts, bounds_in
 from proofs.derivations.engine.minimisers import new_index
 from proofs.derivations.engine.subgradients import (
     Multiplier,
@@ -14,7 +14,6 @@ from proofs.derivations.engine.subgradients import (
     subgradient,
 )
 from proofs.derivations.engine.tidying import entry, matrix_form, tidy
-from proofs.derivations.engine.words import times
 from proofs.formula import (
     SCALAR,
     Binder,
@@ -27,11 +26,13 @@ from proofs.formula import (
     indices,
     minus,
     num,
-    size,
+    ones,
     space,
     substitute,
+    times,
     transform,
-)  # fmt: skip
+    zeros,
+)
 
 
 def optimality(function: Expr, var: Var, facts: Facts = NO_FACTS, matrices: bool = False) -> Expr:
@@ -48,7 +49,7 @@ def optimality(function: Expr, var: Var, facts: Facts = NO_FACTS, matrices: bool
         return for_some(multipliers, _no_feasible_descent(slope, var, facts, closed))
     if len(multipliers) == 1 and (norm := multipliers[0].norm) is not None and norm.children[0] == var:
         return _thresholded(slope, multipliers[0].var, norm, var, known)
-    return for_some(multipliers, apply(Op.EQ, slope, zero(slope)))
+    return for_some(multipliers, apply(Op.EQ, slope, zeros(slope.shape)))
 
 
 def _entry_bounds(constraints: list[Expr], var: Var) -> list[Expr]:
@@ -71,28 +72,27 @@ def _for_each(index: Var | None, var: Var, parts: list[Expr]) -> Expr:
 
 def _thresholded(slope: Expr, s: Var, norm: Expr, var: Var, facts: Facts) -> Expr:
     """g + λs = 0, with the multiplier eliminated: −g is λ times the direction of β, or of size λ at most if β = 0."""
-    pull = tidy(apply(Op.NEG, substitute(slope, {s: zero(s)})), facts, slope)
+    pull = tidy(apply(Op.NEG, substitute(slope, {s: zeros(s.shape)})), facts, slope)
     index = _entrywise(var, slope) if norm.children[1] == num(1) else None
     push = tidy(apply(Op.ADD, slope, pull), facts, slope)
     weight = (
-        tidy(substitute(_at(push, index, facts), {s: _ones(s)}), facts)
+        tidy(substitute(_at(push, index, facts), {s: ones(s.shape)}), facts)
         if norm.children[1] == num(1)
         else _coefficient(push, s, facts)
     )
     own, pull = _at(var, index, facts), _at(pull, index, facts)
     direction = apply(Op.SIGN, own) if own.shape == SCALAR else apply(Op.DIV, own, norm)
-    at_zero = transform(pull, lambda node: zero(own) if node == own else node)
+    at_zero = transform(pull, lambda node: zeros(own.shape) if node == own else node)
     reach = apply(Op.ABS, at_zero) if own.shape == SCALAR else apply(Op.NORM, at_zero, num(2))
     moving = implies(
-        apply(Op.NE, own, zero(own)), apply(Op.EQ, pull, direction if weight == num(1) else times(weight, direction))
+        apply(Op.NE, own, zeros(own.shape)),
+        apply(Op.EQ, pull, direction if weight == num(1) else times(weight, direction)),
     )
     return _for_each(
-        index, var, [moving, implies(apply(Op.EQ, own, zero(own)), apply(Op.LE, tidy(reach, facts, slope), weight))]
+        index,
+        var,
+        [moving, implies(apply(Op.EQ, own, zeros(own.shape)), apply(Op.LE, tidy(reach, facts, slope), weight))],
     )
-
-
-def _ones(like: Expr) -> Expr:
-    return num(1) if like.shape == SCALAR else apply(Op.ONES, *map(size, like.shape))
 
 
 def _coefficient(multiple: Expr, s: Var, facts: Facts) -> Expr:

@@ -10,7 +10,7 @@ from proofs.checking.verdict import Status, Verdict
 from proofs.derivations.engine import claims
 from proofs.derivations.engine.claims import Wording
 from proofs.derivations.engine.derivatives import gradient, hessian, partial
-from proofs.derivations.engine.facts import Facts, NoClosedFormError, zero
+from proofs.derivations.engine.facts import Facts, NoClosedFormError
 from proofs.derivations.engine.kinks import is_continuous
 from proofs.derivations.engine.line import Solution
 from proofs.derivations.engine.minimisers import NO_FORMULA, coordinate_update, minimise, new_index
@@ -22,7 +22,7 @@ from proofs.derivations.engine.results import (
     derivative_of,
     over_feasible,
     verdict_on,
-)  # fmt: skip
+)
 from proofs.derivations.engine.stationarity import optimality
 from proofs.derivations.engine.subgradients import (
     Multiplier,
@@ -33,17 +33,7 @@ from proofs.derivations.engine.subgradients import (
     subgradient,
 )
 from proofs.derivations.engine.tidying import matrix_form
-from proofs.formula import (
-    SCALAR,
-    Binder,
-    Expr,
-    Op,
-    ShapeError,
-    apply,
-    indices,
-    is_op,
-    walk,
-)  # fmt: skip
+from proofs.formula import SCALAR, Binder, Expr, Op, ShapeError, apply, indices, is_op, walk, zeros
 from proofs.formula.printer import latex
 from proofs.language import InputError, Text
 from proofs.library.axioms import FERMAT
@@ -142,7 +132,7 @@ class _Student:
         self.interior = self.inside.about(self.var) == self.facts.about(self.var)
         self.smooth = False
         self.undecided = False  # whether a candidate minimiser could be neither confirmed nor refuted
-        self.slope, self.multipliers = zero(self.var), list[Multiplier]()  # of the subdifferential
+        self.slope, self.multipliers = zeros(self.var.shape), list[Multiplier]()  # of the subdifferential
 
     def attempt(self, part: Part, work: Callable[[], Result]) -> None:
         """Whatever goes wrong in one part, the others are still worked out."""
@@ -297,7 +287,9 @@ class _Student:
             raise NoClosedFormError(found.missing[source])
         found.wordings[Part.OPTIMALITY] = Wording((found.results[source].claim,), by=FERMAT, cited=found.cited(source))
         slope = found.results[source].formula if self.smooth else self.slope
-        return replace(found.results[source], formula=for_some(self.multipliers, apply(Op.EQ, slope, zero(slope))))
+        return replace(
+            found.results[source], formula=for_some(self.multipliers, apply(Op.EQ, slope, zeros(slope.shape)))
+        )
 
     def everywhere(self, part: Part, negated: bool) -> Expr | None:
         """A derivative that is certified on the whole of an open domain."""

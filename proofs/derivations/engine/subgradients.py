@@ -7,13 +7,13 @@ multipliers s that attain the maximum.
 from dataclasses import dataclass, field
 
 from proofs.derivations.engine.derivatives import gradient, prepared
-from proofs.derivations.engine.facts import NO_FACTS, Facts, NoClosedFormError, bounds_in, zero
+from proofs.derivations.engine.facts import NO_FACTS, Facts, NoClosedFormError, bounds_in
 from proofs.derivations.engine.kinks import is_continuous
 from proofs.derivations.engine.minimisers import new_index
 from proofs.derivations.engine.results import subdifferential_of
 from proofs.derivations.engine.sums import extent
 from proofs.derivations.engine.tidying import entry, matrix_form, tidy
-from proofs.derivations.engine.words import flipped, times
+from proofs.derivations.engine.words import flipped
 from proofs.formula import (
     SCALAR,
     TRUE,
@@ -28,15 +28,17 @@ from proofs.formula import (
     apply,
     bind,
     conjunction,
+    cube,
     indices,
     is_op,
     minus,
     num,
-    size,
     space,
+    times,
     variables,
     walk,
-)  # fmt: skip
+    zeros,
+)
 from proofs.language import Text
 
 _LETTERS = ("s", "u", "v", "z", "g", r"\xi", r"\zeta", r"\omega")
@@ -75,8 +77,7 @@ def implies(premise: Expr, conclusion: Expr) -> Expr:
 
 
 def _box(low: int, shape: Shape) -> Expr:
-    interval = apply(Op.INTERVAL, num(low), num(1), TRUE, TRUE)
-    return interval if shape == SCALAR else apply(Op.CUBE, interval, *map(size, shape))
+    return cube(apply(Op.INTERVAL, num(low), num(1), TRUE, TRUE), shape)
 
 
 def _is_sign(multiplier: Expr, value: Expr) -> Expr:
@@ -148,7 +149,7 @@ class _Linearised:
                 return pairing(s, value)
             case Apply(Op.NORM, (value, Num(2))) if over is None:
                 s = self.letter(value.shape)
-                aligned = implies(apply(Op.NE, value, zero(value)), apply(Op.EQ, s, apply(Op.DIV, value, term)))
+                aligned = implies(apply(Op.NE, value, zeros(value.shape)), apply(Op.EQ, s, apply(Op.DIV, value, term)))
                 inside = apply(Op.LE, apply(Op.NORM, s, num(2)), num(1))
                 self.multipliers.append(Multiplier(s, space(s.shape), conjunction([inside, aligned]), term))
                 return pairing(s, value)

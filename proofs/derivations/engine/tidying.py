@@ -21,6 +21,7 @@ from proofs.formula import (
     Var,
     apply,
     bind,
+    is_binder,
     is_op,
     minus,
     num,
@@ -28,7 +29,7 @@ from proofs.formula import (
     unfold,
     walk,
     with_children,
-)  # fmt: skip
+)
 from proofs.formula.operators import ENTRYWISE
 
 # Expanding must save this share of the ink: the author's own brackets usually mean something.
@@ -97,7 +98,7 @@ def _logarithm(value: Expr) -> Expr:
             return apply(Op.MUL, exponent, _logarithm(base))
         case Apply(Op.EXP, (exponent,)):
             return exponent
-        case Named(_, _, body) if any(isinstance(node, Bind) and node.binder == Binder.PRODUCT for node in walk(body)):
+        case Named(_, _, body) if any(is_binder(node, Binder.PRODUCT) for node in walk(body)):
             return _logarithm(body)
     return apply(Op.LOG, value)
 

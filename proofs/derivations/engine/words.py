@@ -4,22 +4,17 @@ Rows, columns and entries are products with a basis vector: X_j is X e_j, and β
 serves for index notation and matrix notation alike.
 """
 
-from functools import reduce
 from typing import TypeAlias
 
 import sympy
 
 from proofs.derivations.engine.functions import Scalar
-from proofs.formula import Apply, Dim, Expr, Named, Op, apply, is_op, size
+from proofs.formula import Apply, Dim, Expr, Named, Op, apply, identity, is_op, times
 from proofs.formula.operators import ENTRYWISE
 
 Word: TypeAlias = tuple[Expr, ...]  # no factor is a scalar; the empty word is 1, or the identity
 Terms: TypeAlias = dict[Word, Scalar]  # a linear combination of words
 ONE = sympy.S.One
-
-
-def identity(dim: Dim) -> Expr:
-    return apply(Op.IDENTITY, size(dim))
 
 
 def unit(index: Expr, dim: Dim) -> Expr:
@@ -41,10 +36,6 @@ def column_index(factor: Expr) -> Expr | None:
 def row_index(factor: Expr) -> Expr | None:
     """j, if the factor is e_jᵀ."""
     return column_index(factor.children[0]) if is_op(factor, Op.TRANSPOSE) else None
-
-
-def times(*factors: Expr) -> Expr:
-    return reduce(lambda left, right: apply(Op.MUL, left, right), factors)
 
 
 def plus(*summands: Terms) -> Terms:

@@ -2,11 +2,24 @@
 
 from proofs.derivations import engine
 from proofs.derivations.draft import Draft, Step
-from proofs.derivations.engine.facts import zero
 from proofs.derivations.handout import Citation, Derivation, Layout
 from proofs.derivations.topics import LOGISTIC, theorems
 from proofs.derivations.topics.link import SIGMOID, define_link
-from proofs.formula import SCALAR, Apply, Bind, Binder, Expr, Op, apply, is_op, num, substitute, transform, unfold
+from proofs.formula import (
+    SCALAR,
+    Apply,
+    Bind,
+    Binder,
+    Expr,
+    Op,
+    apply,
+    is_op,
+    num,
+    substitute,
+    transform,
+    unfold,
+    zeros,
+)
 
 _LOSS = r"\mathcal{L}(\beta)"
 _LEAST = r"\left(\min_{1 \leq i \leq n} w_i\right)"
@@ -153,7 +166,7 @@ def _minimiser(d: Draft, loss: Expr, bound: Step) -> None:
         Citation(theorems.EXISTENCE),
     )
     beta = d.letter(r"\beta")
-    each = engine.tidy(apply(Op.DIV, engine.expand(substitute(loss, {beta: zero(beta)})), d.letter("n")))
+    each = engine.tidy(apply(Op.DIV, engine.expand(substitute(loss, {beta: zeros(beta.shape)})), d.letter("n")))
     with d.locally():
         d.say(
             "For uniqueness, we first show that $X$ has full column rank. If #1, then #2, whatever the value of $t$. "

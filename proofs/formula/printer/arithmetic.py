@@ -2,6 +2,7 @@
 
 import re
 
+from proofs.formula import is_op
 from proofs.formula.operators import Op
 from proofs.formula.printer.pieces import Level, Piece, base_of, bracketed, enclosed, latex, piece_of, script
 from proofs.formula.tree import SCALAR, Apply, Expr, Num
@@ -33,7 +34,7 @@ def negation(expr: Apply) -> Piece:
 
 def _factors(expr: Expr, arrays: bool) -> list[Expr]:
     """The factors in order. Among arrays, a 1×1 product of arrays stays whole."""
-    if not (isinstance(expr, Apply) and expr.op == Op.MUL):
+    if not (is_op(expr, Op.MUL)):
         return [expr]
     if arrays and expr.shape == SCALAR and expr.args[0].shape != SCALAR:
         return [expr]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 
+from proofs.formula import is_op
 from proofs.formula.operators import Binder, Op
 from proofs.formula.printer.pieces import Level, Piece, base_of, bracketed, enclosed, latex, piece_of, script
 from proofs.formula.rewrite import substitute
@@ -62,7 +63,7 @@ def _runs_along(expr: Bind) -> bool:
     last, stack = expr.domain.children[1], [expr.body]
     while stack:
         node = stack.pop()
-        if isinstance(node, Apply) and node.op == Op.ENTRY and node.args[1:] == (expr.var,):
+        if is_op(node, Op.ENTRY) and node.args[1:] == (expr.var,):
             return last in node.args[0].shape
         stack.extend(node.children)
     return False
@@ -143,7 +144,7 @@ def _derivative(expr: Bind) -> Piece:
         and latex(body).endswith(enclosed(latex(var)))
         and not any(var in arg.free for arg in body.args[:-1])
     )
-    measure = isinstance(body, Apply) and body.op in (Op.ABS, Op.NORM) and body.args[0] == var
+    measure = is_op(body, Op.ABS, Op.NORM) and body.args[0] == var
     if measure and expr.binder == Binder.SUBDIFFERENTIAL and not entry and not point.free:
         holed = substitute(body, {var: Var(r"\cdot", shape=var.shape)})
         return Piece(rf"\partial {latex(holed)}{enclosed(latex(point))}", Level.FRACTION)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
+from proofs.formula import is_binder, is_op
 from proofs.formula.operators import LAWS, Binder, Op
 from proofs.formula.printer.arithmetic import exponential, inline, negation, power, product, summed, transpose
 from proofs.formula.printer.pieces import Level, Piece, base_of, bracketed, enclosed, latex, listed, piece_of, script
@@ -58,7 +59,7 @@ def applied(expr: Apply) -> Piece:
         symbol, level = _INFIX[op]
         tighter = Level.FRACTION if op == Op.HADAMARD else Level(level + 1)
         return Piece(f" {symbol} ".join(bracketed(arg, tighter) for arg in args), level)
-    if op == Op.ABS and isinstance(args[0], Apply) and args[0].op == Op.ABS:
+    if op == Op.ABS and is_op(args[0], Op.ABS):
         return Piece(r"\operatorname{abs}" + enclosed(latex(args[0])))
     if op in _BRACKETS:
         content = listed(args)
@@ -69,10 +70,8 @@ def applied(expr: Apply) -> Piece:
 
 def _lone(side: Expr, sides: Sequence[Expr]) -> Expr:
     """`argmin f = v` is written without braces around v."""
-    minimiser = any(isinstance(each, Bind) and each.binder in (Binder.ARGMIN, Binder.ARGMAX) for each in sides)
-    return (
-        side.args[0] if minimiser and isinstance(side, Apply) and side.op == Op.FINITE and len(side.args) == 1 else side
-    )
+    minimiser = any(is_binder(each, Binder.ARGMIN, Binder.ARGMAX) for each in sides)
+    return side.args[0] if minimiser and is_op(side, Op.FINITE) and len(side.args) == 1 else side
 
 
 def _chain(links: Sequence[Expr]) -> str | None:
@@ -110,7 +109,7 @@ def _entry(expr: Apply) -> Piece:
 
 def _columns(expr: Apply) -> Piece:
     array, chosen = expr.args
-    if isinstance(array, Apply) and array.op == Op.IDENTITY and chosen.sort == Sort.VALUE:
+    if is_op(array, Op.IDENTITY) and chosen.sort == Sort.VALUE:
         return Piece("e" + script("_", latex(chosen)))
     plain = (
         _is_family(array)
@@ -142,7 +141,7 @@ def _unit(expr: Apply) -> Piece:
 
 def _blocks(expr: Apply) -> Piece:
     rows = expr.args if expr.op == Op.ABOVE else (expr,)
-    cells = [row.args if isinstance(row, Apply) and row.op == Op.BESIDE else (row,) for row in rows]
+    cells = [row.args if is_op(row, Op.BESIDE) else (row,) for row in rows]
     return Piece(r"\begin{pmatrix} " + r" \\ ".join(" & ".join(map(latex, row)) for row in cells) + r" \end{pmatrix}")
 
 
@@ -187,7 +186,7 @@ def _interval(expr: Apply) -> Piece:
 def _expectation(expr: Apply) -> Piece:
     value, *given = expr.args
     condition = r" \mid " + listed(given) if given else ""
-    if isinstance(value, Apply) and value.op == Op.INDICATOR:
+    if is_op(value, Op.INDICATOR):
         return Piece(r"\mathbb{P}" + enclosed(latex(value.args[0]) + condition))
     return Piece(r"\mathbb{E}" + enclosed(latex(value) + condition, "[", "]"))
 

@@ -5,12 +5,27 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from proofs.formula import SCALAR, Apply, Bind, Binder, Expr, Op, Var, apply, num, substitute, walk, with_children
+from proofs.formula import (
+    SCALAR,
+    Apply,
+    Bind,
+    Binder,
+    Expr,
+    Op,
+    Var,
+    apply,
+    is_op,
+    is_scalar,
+    num,
+    substitute,
+    walk,
+    with_children,
+)
 from proofs.kernel.analysis import theorems
 from proofs.kernel.analysis.closed import Form, multiplied, polynomial
 from proofs.kernel.analysis.elementary import extended, read
 from proofs.kernel.analysis.entries import Entries, Term, added, tabulated, within
-from proofs.kernel.analysis.facts import Facts, NoRuleError, first, is_infinite, is_scalar
+from proofs.kernel.analysis.facts import Facts, NoRuleError, first, is_infinite
 from proofs.kernel.analysis.integrals import CONTINUOUS, ends, integral, is_continuous
 from proofs.kernel.analysis.limits import limit
 from proofs.kernel.analysis.series import summed
@@ -119,4 +134,4 @@ class _Passage:
 
 
 def _is_square_norm(expr: Apply) -> bool:
-    return expr.op == Op.POW and isinstance(expr.args[0], Apply) and expr.args[0].op == Op.NORM
+    return expr.op == Op.POW and is_op(expr.args[0], Op.NORM)

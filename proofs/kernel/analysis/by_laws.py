@@ -18,6 +18,7 @@ from proofs.formula import (
     Var,
     apply,
     bind,
+    is_op,
     minus,
     num,
     size,
@@ -25,18 +26,7 @@ from proofs.formula import (
     walk,
 )
 from proofs.kernel.analysis import laws, theorems
-from proofs.kernel.analysis.closed import (
-    HALF,
-    ONE,
-    ZERO,
-    Atom,
-    Form,
-    Monomial,
-    multiplied,
-    opaque,
-    polynomial,
-    total,
-)
+from proofs.kernel.analysis.closed import HALF, ONE, ZERO, Atom, Form, Monomial, multiplied, opaque, polynomial, total
 from proofs.kernel.analysis.elementary import MAX_DEGREE, exp, power, read
 from proofs.kernel.analysis.entries import Entries, Index, entry, position, within
 from proofs.kernel.analysis.facts import Facts, NoRuleError, is_infinite, is_random
@@ -73,7 +63,7 @@ def _by_stein(model: Model, monomial: Monomial, facts: Facts) -> Form | None:
     for options in zip(*places, strict=False) if len(places) == len(monomial) else ():
         subject, a = options[0]
         law = model.law(subject, facts) if all(each == subject for each, _ in options) else None
-        if isinstance(law, Apply) and law.op == Op.NORMAL:
+        if is_op(law, Op.NORMAL):
             facts.cite(theorems.STEIN)
             rest = Form.of([*monomial, (monomial[0][0], Fraction(-1))])
             value = read(entry(law.args[0], a, a), facts) * model.mean(rest, Given(), facts)

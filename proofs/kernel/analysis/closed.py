@@ -13,7 +13,7 @@ from functools import cached_property, reduce
 from typing import TypeAlias
 
 from proofs.budget import spend
-from proofs.formula import Apply, Expr, Num, Op, Var, apply, num
+from proofs.formula import Apply, Expr, Num, Op, Var, apply, is_op, num, times
 
 
 @dataclass(frozen=True)
@@ -218,13 +218,12 @@ def polynomial(expr: Expr) -> Form:
 
 
 def multiplied(factors: Iterable[Expr]) -> Expr:
-    parts = [factor for factor in factors if factor != num(1)]
-    return reduce(lambda left, right: apply(Op.MUL, left, right), parts) if parts else num(1)
+    return times(*(factor for factor in factors if factor != num(1)))
 
 
 def _written(monomial: Monomial, coefficient: Fraction) -> Expr:
     def is_exponential(base: Expr) -> bool:
-        return isinstance(base, Apply) and base.op == Op.EXP
+        return is_op(base, Op.EXP)
 
     def raised(base: Expr, power: Fraction) -> Expr:
         if is_exponential(base):

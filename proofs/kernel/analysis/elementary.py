@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import reduce
 
 from proofs.budget import spend
-from proofs.formula import Apply, Call, Expr, Op, Var, apply, num, substitute
+from proofs.formula import Apply, Call, Expr, Op, Var, apply, is_scalar, num, substitute
 from proofs.kernel.analysis.closed import (
     HALF,
     INFINITIES,
@@ -24,7 +24,7 @@ from proofs.kernel.analysis.closed import (
     product,
     total,
 )
-from proofs.kernel.analysis.facts import SIGNS, Facts, NoRuleError, is_infinite, is_scalar, links
+from proofs.kernel.analysis.facts import SIGNS, Facts, NoRuleError, is_infinite, links
 
 LARGEST_TRIAL_DIVISOR = 100
 MAX_DEGREE = 60  # of a rule that recurses once for each degree

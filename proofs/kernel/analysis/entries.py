@@ -20,6 +20,7 @@ from proofs.formula import (
     apply,
     bind,
     indices,
+    is_op,
     num,
     substitute,
     walk,
@@ -139,7 +140,7 @@ class Entries:
         return [Term((), entry(expr, i, j))]
 
     def _is_finite(self, domain: Expr) -> bool:
-        ranged = isinstance(domain, Apply) and domain.op == Op.RANGE
+        ranged = is_op(domain, Op.RANGE)
         return ranged and not self.active(domain) and not any(map(is_infinite, walk(domain)))
 
 

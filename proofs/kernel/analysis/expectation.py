@@ -5,21 +5,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from proofs.budget import spend
-from proofs.formula import (
-    Apply,
-    Expr,
-    Op,
-    apply,
-    num,
-    substitute,
-    transform,
-    walk,
-)
+from proofs.formula import Expr, Op, apply, is_op, is_scalar, num, substitute, transform, walk
 from proofs.kernel.analysis import by_laws, theorems
 from proofs.kernel.analysis.closed import ONE, Form, Monomial, opaque, polynomial, product, total
 from proofs.kernel.analysis.elementary import read
 from proofs.kernel.analysis.entries import Entries, Term, added, tabulated, within
-from proofs.kernel.analysis.facts import Facts, NoRuleError, UnknownSignError, is_random, is_scalar
+from proofs.kernel.analysis.facts import Facts, NoRuleError, UnknownSignError, is_random
 from proofs.kernel.analysis.independence import Independence, sources, undecided
 from proofs.kernel.analysis.moments import Given, Moments, replaced
 from proofs.kernel.analysis.statements import Statement
@@ -61,7 +52,7 @@ class Model:
     def _affine_in_labels(self, form: Form, given: Given, facts: Facts) -> Form:
         """Any function of a label with two values is an affine function of it."""
         for hypothesis in facts.hypotheses:
-            for pair in (node for node in walk(hypothesis) if isinstance(node, Apply) and node.op == Op.FINITE):
+            for pair in (node for node in walk(hypothesis) if is_op(node, Op.FINITE)):
                 values = [polynomial(point).number for point in pair.args]
                 if len(values) != 2 or values[0] is None or values[1] is None or values[0] == values[1]:
                     continue
@@ -159,7 +150,7 @@ class Model:
         letters = {source.var for source in drawn}
 
         def first(node: Expr) -> Expr:
-            if isinstance(node, Apply) and node.op in (Op.ENTRY, Op.COLUMN) and node.args[0] in letters:
+            if is_op(node, Op.ENTRY, Op.COLUMN) and node.args[0] in letters:
                 return apply(node.op, *node.args[:-1], num(1)) if node.args[-1] == index else node
             return node
 

@@ -21,6 +21,7 @@ from proofs.formula import (
     Var,
     apply,
     conjuncts,
+    is_scalar,
     num,
     substitute,
 )
@@ -303,10 +304,6 @@ class Facts:
         if len({value for _, value in results}) == 1:
             return results[0][1].formula
         return apply(Op.CASES, *(part for case, value in results for part in (case, value.formula)))
-
-
-def is_scalar(expr: Expr) -> bool:
-    return expr.sort == Sort.VALUE and expr.shape == SCALAR
 
 
 def first(attempts: Iterable[Callable[[], T]]) -> T:

@@ -15,6 +15,7 @@ from proofs.formula import (
     Op,
     Var,
     apply,
+    is_binder,
     num,
     size,
     substitute,
@@ -199,7 +200,7 @@ def box(domain: Expr, facts: Facts) -> tuple[Expr, Form]:
 
 def integrand_goal(gap: Expr, op: Op, facts: Facts) -> tuple[Expr, Facts]:
     """A statement about every point, which implies `gap op 0` for a combination of integrals over one box."""
-    groups = read(gap, facts).collect(lambda formula: isinstance(formula, Bind) and formula.binder == Binder.INTEGRAL)
+    groups = read(gap, facts).collect(lambda formula: is_binder(formula, Binder.INTEGRAL))
     rest = groups.pop((), ZERO)
     nodes = [part[0][0].formula for part in groups if len(part) == 1 and part[0][1] == Fraction(1)]
     integrals = [node for node in nodes if isinstance(node, Bind) and node.where == TRUE]

@@ -15,6 +15,7 @@ from proofs.formula import (
     Var,
     apply,
     bind,
+    is_op,
     minus,
     num,
     size,
@@ -112,7 +113,7 @@ def consequences(subject: Expr, law: Expr) -> tuple[Expr, ...]:
 
 def is_discrete(law: Expr) -> bool:
     found = density(law, _0)
-    return found is not None and isinstance(found.support, Apply) and found.support.op in (Op.RANGE, Op.FINITE)
+    return found is not None and is_op(found.support, Op.RANGE, Op.FINITE)
 
 
 def of_entries(law: Expr) -> Expr | None:
@@ -138,7 +139,7 @@ def of_sum(law: Expr, n: Expr) -> Expr:
 def of_extreme(law: Expr, n: Expr, x: Var, which: Binder, facts: Facts) -> Expr:
     """The density at x of the maximum or minimum of n draws of a continuous law, with respect to that law."""
     found, y = density(law, x), facts.fresh()
-    if found is None or (isinstance(law, Apply) and law.op == Op.NORMAL):
+    if found is None or (is_op(law, Op.NORMAL)):
         raise NoRuleError
     beaten = apply(Op.INDICATOR, apply(Op.LT if which == Binder.MAXIMUM else Op.GT, y, x))
     share = average(beaten, y, law, facts.assuming(apply(Op.IN, x, found.support)))

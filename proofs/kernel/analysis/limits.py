@@ -10,10 +10,10 @@ from functools import reduce
 from typing import TypeAlias
 
 from proofs.budget import spend
-from proofs.formula import Apply, Expr, Op, Var, minus
+from proofs.formula import Apply, Expr, Op, Var, is_scalar, minus
 from proofs.kernel.analysis import elementary, theorems
 from proofs.kernel.analysis.closed import HALF, INFINITIES, INFINITY, ONE, PI, ZERO, Form, constant, opaque, total
-from proofs.kernel.analysis.facts import SIGNS, Facts, NoRuleError, is_scalar, links
+from proofs.kernel.analysis.facts import SIGNS, Facts, NoRuleError, links
 
 # (p, q, r) stands for t^p (log t)^q (log log t)^r, so a greater tuple grows faster.
 Scale: TypeAlias = tuple[Fraction | int, ...]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from proofs.formula import SCALAR, Binder, Expr, Op, Var, apply, bind, num, space, walk
+from proofs.formula import INFINITY, SCALAR, Binder, Expr, Op, Var, apply, bind, num, space, walk
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation, unreadable
 from proofs.notation.meaning import binders, conventions, sets
@@ -57,7 +57,7 @@ def integral(ctx: Context, operator: Node, operand_: Node) -> Expr:
         low, high = (ctx.value(end.args[-1] if end.kind == Kind.CHAIN else end) for end in (lower, upper))
         domain = algebra.interval(low, high)
     if domain == space(SCALAR):
-        domain = algebra.interval(apply(Op.NEG, algebra.INFINITY), algebra.INFINITY)
+        domain = algebra.interval(apply(Op.NEG, INFINITY), INFINITY)
     name = ctx.spelled(name_of(variable) or "")
     var = ctx.new_variable(name, Var(name, shape=domain.shape))
     with ctx.binding({name: var}):
@@ -95,7 +95,7 @@ def limit(ctx: Context, operator: Node, body: Node) -> Expr:
     if known is not None and known.var.shape != SCALAR:
         raise unknown_notation(variable.span)
     integer = known.var.integer if known and known.declared else name in conventions.COUNTS
-    var = ctx.new_variable(name, Var(name, integer=integer and point == algebra.INFINITY))
+    var = ctx.new_variable(name, Var(name, integer=integer and point == INFINITY))
     with ctx.binding({name: var}), ctx.running(var):
         value = operand(ctx, body)
     if known is not None and any(known.var in each.shape for each in walk(value)):

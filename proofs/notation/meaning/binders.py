@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 
-from proofs.formula import SCALAR, Binder, Dim, Expr, Op, Sort, Var, apply, indices, num
+from proofs.formula import INFINITY, SCALAR, Binder, Dim, Expr, Op, Sort, Var, apply, indices, is_op, num
 from proofs.notation import algebra
 from proofs.notation.errors import no_variable, unknown_notation
 from proofs.notation.meaning import conventions, definitions
@@ -213,7 +213,7 @@ def variables(
                 domain = None if high is None else apply(Op.RANGE, low or num(1), high)
             var, held = _variable(ctx, formal, domain, integer, body)
             stack.enter_context(definitions.bound_to(ctx, [formal], [var], held))
-            last = domain.children[1] if domain is not None and algebra.is_op(domain, Op.RANGE) else algebra.INFINITY
+            last = domain.children[1] if domain is not None and is_op(domain, Op.RANGE) else INFINITY
             extents = stack.enter_context(ctx.running(var, last))
             result.bound.append(var)
             if domain is not None:
@@ -255,7 +255,7 @@ def _natural_range(ctx: Context, low: Expr | None, extents: Sequence[Dim], neede
     if not extents:
         if low is None and needed:
             definitions.extent(extents)
-        return None if low is None else apply(Op.RANGE, low, algebra.INFINITY)
+        return None if low is None else apply(Op.RANGE, low, INFINITY)
     size = next((dim for dim in extents if not ctx.is_unknown(dim)), extents[0])
     for dim in extents:
         if dim != size and isinstance(dim, Var) and ctx.is_unknown(dim):

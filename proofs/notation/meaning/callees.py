@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from proofs.formula import SCALAR, Sort
+from proofs.formula import SCALAR, Sort, is_matrix
 from proofs.notation import algebra
 from proofs.notation.errors import undefined_function, unreadable
 from proofs.notation.meaning import conventions, definitions, derivatives, letters
@@ -156,7 +156,7 @@ def _is_undeclared_called(ctx: Context, head: Node, function: Node, content: Nod
     alone = sum(each == function for each in nodes(ctx.root)) > len(arguments)
     if ctx.scope.library(name):
         return not (alone or name in ctx.scope.letters) or bool(ctx.choose("call", head))
-    if stem(name) in conventions.SPECTRA and content.kind != Kind.SUM and algebra.is_matrix(ctx.value(content)):
+    if stem(name) in conventions.SPECTRA and content.kind != Kind.SUM and is_matrix(ctx.value(content)):
         raise undefined_function(head.span)
     primed = head.text == "'" and stem(name).islower() and content.kind == Kind.NAME
     if primed or _is_function_by_its_name(name, function):

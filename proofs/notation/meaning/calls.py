@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from proofs.formula import SCALAR, Call, Expr, Op, Shape, Var, apply, named, num
+from proofs.formula import SCALAR, Call, Expr, Op, Shape, Var, apply, is_vector, named, num
 from proofs.language import Text
 from proofs.notation import algebra
 from proofs.notation.errors import IllFormedError, undefined_function, unreadable, wrong_count
@@ -312,4 +312,4 @@ def _is_beside_itself(ctx: Context, primed: Node) -> bool:
     """In `x − x'` and `k(x, x')`, where x is a vector, x' is another point."""
     lists = (each.args for each in nodes(ctx.root) if each.kind in (Kind.SUM, Kind.LIST))
     unsigned = ({part.args[0] if part.kind == Kind.SIGNED else part for part in parts} for parts in lists)
-    return algebra.is_vector(ctx.value(primed.args[0])) and any({primed, primed.args[0]} <= parts for parts in unsigned)
+    return is_vector(ctx.value(primed.args[0])) and any({primed, primed.args[0]} <= parts for parts in unsigned)

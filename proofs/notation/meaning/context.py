@@ -8,7 +8,23 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from proofs.budget import spend
-from proofs.formula import SCALAR, Dim, Expr, Num, Op, Shape, ShapeError, Sort, Var, apply, fresh, indices, meaning
+from proofs.formula import (
+    INFINITY,
+    SCALAR,
+    Dim,
+    Expr,
+    Num,
+    Op,
+    Shape,
+    ShapeError,
+    Sort,
+    Var,
+    apply,
+    fresh,
+    indices,
+    is_op,
+    meaning,
+)
 from proofs.notation import algebra
 from proofs.notation.errors import MAX_DIMENSION, MAX_NODES, NotationError, past_limit, unknown_notation, unreadable
 from proofs.notation.names import FAMILY, without_font
@@ -223,14 +239,12 @@ class Context:
             last = self.limits.get(var)
             if last is not None and isinstance(dim, Var) and self.is_unknown(dim):
                 found = algebra.dimension_of(
-                    last.children[0]
-                    if algebra.is_op(last, Op.ADD) and algebra.is_op(last.children[-1], Op.NEG)
-                    else last
+                    last.children[0] if is_op(last, Op.ADD) and is_op(last.children[-1], Op.NEG) else last
                 )
                 if (
                     found != dim
                     and (isinstance(found, int) or found.free.isdisjoint(self.limits))
-                    and not algebra.is_op(last, Op.INFINITY)
+                    and not is_op(last, Op.INFINITY)
                 ):
                     raise Revision(self.guess.with_size(dim, found))
         if isinstance(index, Var):
@@ -263,7 +277,7 @@ class Context:
             self.bound, self.held = outer
 
     @contextmanager
-    def running(self, index: Var, last: Expr = algebra.INFINITY) -> Iterator[list[Dim]]:
+    def running(self, index: Var, last: Expr = INFINITY) -> Iterator[list[Dim]]:
         """Inside a binder of `index`. The list fills with the sizes that it runs along."""
         outer = self.limits, self.extents.pop(index, None)
         self.limits = {**self.limits, index: last}
@@ -306,8 +320,4 @@ def _placed(expr: Expr, node: Node) -> Expr:
 def _plain_letters(expr: Expr) -> list[Var]:
     if isinstance(expr, Var):
         return [expr] if expr.shape == SCALAR else []
-    return (
-        [var for arg in expr.children for var in _plain_letters(arg)]
-        if algebra.is_op(expr, Op.ADD, Op.NEG, Op.MUL)
-        else []
-    )
+    return [var for arg in expr.children for var in _plain_letters(arg)] if is_op(expr, Op.ADD, Op.NEG, Op.MUL) else []

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-from proofs.formula import SCALAR, Dim, Expr, Op, Sort, Var, apply, named
+from proofs.formula import SCALAR, Dim, Expr, Op, Sort, Var, apply, is_op, is_vector, named
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation, unreadable
 from proofs.notation.meaning.context import Context
@@ -174,7 +174,7 @@ def entry_of(ctx: Context, node: Node) -> tuple[str, Expr, Expr] | None:
     if name is None or ctx.knows(name_of(node) or ""):
         return None
     found = ctx.value(node)
-    if not algebra.is_op(found, Op.ENTRY) or len(found.children) != 2:
+    if not is_op(found, Op.ENTRY) or len(found.children) != 2:
         return None
     return ctx.spelled(name), *found.children
 
@@ -192,7 +192,7 @@ def bound_to(
 
 def _bindings(ctx: Context, formal: Node, value: Expr) -> dict[str, Expr]:
     base = name_of(formal.args[0]) if formal.kind == Kind.SUB else None
-    vector = base is not None and ctx.knows(ctx.spelled(base)) and algebra.is_vector(ctx.read(formal.args[0]))
+    vector = base is not None and ctx.knows(ctx.spelled(base)) and is_vector(ctx.read(formal.args[0]))
     if vector and value.shape == SCALAR and (found := entry_of(ctx, formal)):
         changed = algebra.with_entry(found[1], found[2], value)
         return {found[0]: named(found[0], (), changed) if value == Var(name_of(formal) or "") else changed}

@@ -15,6 +15,8 @@ from proofs.formula import (
     apply,
     bind,
     fresh,
+    is_op,
+    is_vector,
     meaning,
     num,
     substitute,
@@ -127,7 +129,7 @@ def derivative(ctx: Context, fraction: Node, body: Node | None, at: Node | None 
     found = differentiated(
         ctx, [each.args[0] if flip else each for each, flip in zip(variables, flipped, strict=True)], body
     )
-    return _laid_out(ctx, algebra.transposed(found) if flipped == [True] and algebra.is_vector(found) else found)
+    return _laid_out(ctx, algebra.transposed(found) if flipped == [True] and is_vector(found) else found)
 
 
 def _laid_out(ctx: Context, found: Expr) -> Expr:
@@ -165,11 +167,10 @@ def differentiated(ctx: Context, variables: Sequence[Node], body: Node, binder: 
 def _place(ctx: Context, variable: Node) -> tuple[Expr, Node]:
     """Where a derivative is taken, and the letter that moves: β for ∂/∂β_j."""
     value = ctx.value(variable)
-    if variable.kind == Kind.SUB and algebra.is_op(value, Op.ENTRY):
+    if variable.kind == Kind.SUB and is_op(value, Op.ENTRY):
         return apply(Op.AT, *value.children), variable.args[0]
     if not squared_name(variable) and (
-        name_of(variable) is None
-        or (algebra.is_op(value, Op.COLUMN, Op.ROW, Op.TRANSPOSE) and variable.kind != Kind.NAME)
+        name_of(variable) is None or (is_op(value, Op.COLUMN, Op.ROW, Op.TRANSPOSE) and variable.kind != Kind.NAME)
     ):
         raise unknown_notation(variable.span)
     return apply(Op.AT, value), variable

@@ -1,8 +1,23 @@
 """Entries, rows, columns and blocks of an array."""
 
-from proofs.formula import SCALAR, Dim, Expr, Num, Op, Sort, Var, apply, indices, num
+from proofs.formula import (
+    SCALAR,
+    Dim,
+    Expr,
+    Num,
+    Op,
+    Sort,
+    Var,
+    apply,
+    indices,
+    is_matrix,
+    is_op,
+    is_square,
+    is_vector,
+    length,
+    num,
+)
 from proofs.notation import algebra
-from proofs.notation.algebra import is_matrix, is_op, is_square, is_vector
 from proofs.notation.errors import unknown_notation, unreadable
 from proofs.notation.meaning import definitions
 from proofs.notation.meaning.context import Context
@@ -21,7 +36,7 @@ def in_range(ctx: Context, index: Expr, dim: Dim) -> Expr:
 
 
 def entry_at(ctx: Context, array: Expr, *at: Expr) -> Expr:
-    for index, dim in zip(at, array.shape if len(at) == 2 else [algebra.length(array)], strict=True):
+    for index, dim in zip(at, array.shape if len(at) == 2 else [length(array)], strict=True):
         in_range(ctx, index, dim)
     return algebra.entry(array, *at)
 
@@ -42,7 +57,7 @@ def part_of(ctx: Context, array: Expr, index: Node) -> Expr:
         if row is not None and column is not None and row.sort == column.sort == Sort.VALUE:
             return entry_at(ctx, array, row, column)
         return _select(ctx, _select(ctx, array, row, rows=True), column, rows=False)
-    chosen = _selection(ctx, parts[0], array.shape.cols if is_matrix(array) else algebra.length(array))
+    chosen = _selection(ctx, parts[0], array.shape.cols if is_matrix(array) else length(array))
     if chosen is None:
         raise unknown_notation()
     if is_vector(array):

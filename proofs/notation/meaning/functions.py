@@ -2,7 +2,22 @@
 
 from collections.abc import Callable, Sequence
 
-from proofs.formula import SCALAR, TRUE, Binder, Expr, Op, Var, apply, bind, fresh, num, size
+from proofs.formula import (
+    SCALAR,
+    TRUE,
+    Binder,
+    Expr,
+    Op,
+    Var,
+    apply,
+    bind,
+    fresh,
+    is_matrix,
+    is_vector,
+    length,
+    num,
+    size,
+)
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation
 from proofs.notation.meaning import conventions, definitions, groups, norms, powers, sets
@@ -39,7 +54,7 @@ def _diag(ctx: Context, arguments: Sequence[Node]) -> Expr:
     expect_array(ctx, value)
     if ctx.typed and isinstance(value, Var) and value.integer:
         return apply(Op.IDENTITY, value)
-    return apply(Op.DIAGONAL if algebra.is_matrix(value) else Op.DIAG, value)
+    return apply(Op.DIAGONAL if is_matrix(value) else Op.DIAG, value)
 
 
 def _filled(op: Op) -> Callable[[Context, Sequence[Node]], Expr]:
@@ -55,11 +70,9 @@ def _filled(op: Op) -> Callable[[Context, Sequence[Node]], Expr]:
 
 def _dot(ctx: Context, arguments: Sequence[Node]) -> Expr:
     left, right = map(ctx.value, arguments)
-    if algebra.is_vector(left) and left.shape.rows != 1:
+    if is_vector(left) and left.shape.rows != 1:
         return (
-            algebra.inner(left, right)
-            if not algebra.is_matrix(right)
-            else algebra.multiply([algebra.transposed(right), left])
+            algebra.inner(left, right) if not is_matrix(right) else algebra.multiply([algebra.transposed(right), left])
         )
     return algebra.multiply([left, right])
 
@@ -78,7 +91,7 @@ def _mean(ctx: Context, arguments: Sequence[Node]) -> Expr:
     free = [each for each in nodes(arguments[0]) if each.text in conventions.INDICES and each.text not in ctx.bound]
     value = definitions.gathered(ctx, free[:1], arguments[0])
     expect_array(ctx, value)
-    if not algebra.is_vector(value):
+    if not is_vector(value):
         raise unknown_notation()
     return definitions.library(ctx, "mean", value)
 
@@ -89,7 +102,7 @@ def _overline(ctx: Context, arguments: Sequence[Node]) -> Expr:
     vectors = {
         each
         for each in nodes(arguments[0])
-        if each.kind == Kind.NAME and each != index and (each.text in "xyXY" or algebra.is_vector(ctx.value(each)))
+        if each.kind == Kind.NAME and each != index and (each.text in "xyXY" or is_vector(ctx.value(each)))
     }
     indexed = index in nodes(arguments[0])
     return _mean(
@@ -105,9 +118,9 @@ def _overline(ctx: Context, arguments: Sequence[Node]) -> Expr:
 def _length(ctx: Context, arguments: Sequence[Node]) -> Expr:
     """The number of entries of a vector, or inside the library, of vectors in a family."""
     expect_array(ctx, value := ctx.value(arguments[0]))
-    if value.shape == SCALAR or (algebra.is_matrix(value) and not ctx.unfolding):
+    if value.shape == SCALAR or (is_matrix(value) and not ctx.unfolding):
         raise unknown_notation()
-    return size(value.shape.cols if algebra.is_matrix(value) else algebra.length(value))
+    return size(value.shape.cols if is_matrix(value) else length(value))
 
 
 def _binomial(ctx: Context, arguments: Sequence[Node]) -> Expr:

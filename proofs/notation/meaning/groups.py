@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from proofs.formula import SCALAR, TRUE, Binder, Expr, Num, Op, Shape, Sort, apply, conjunction
+from proofs.formula import SCALAR, TRUE, Binder, Expr, Num, Op, Shape, Sort, apply, conjunction, is_op, is_vector
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation
 from proofs.notation.meaning import binders, norms, sets
@@ -43,9 +43,7 @@ def group(ctx: Context, node: Node) -> Expr:
             return sets.braces(ctx, content)
         case "[]" | "⟦⟧" if is_statement(content) and not ctx.choose("brackets", node, fair=False):
             return ctx.read(content) if node.text == "[]" else apply(Op.INDICATOR, ctx.truth(content))
-        case "()" if (
-            content.kind == Kind.INFIX and content.text == "|" and algebra.is_vector(ctx.value(content.args[0]))
-        ):
+        case "()" if content.kind == Kind.INFIX and content.text == "|" and is_vector(ctx.value(content.args[0])):
             return algebra.inner(*map(ctx.value, content.args))
         case "()" | "[]" if len(parts) == 1 or any(map(is_statement, parts)):
             return ctx.read(content)
@@ -78,7 +76,7 @@ def operand(ctx: Context, node: Node) -> Expr:
         found = ctx.read(node.args[0])
     else:
         found = ctx.read(node)
-    if algebra.is_op(found, Op.INTERVAL) and node.text == "[]" and ctx.typed and not ctx.choose("interval", node):
+    if is_op(found, Op.INTERVAL) and node.text == "[]" and ctx.typed and not ctx.choose("interval", node):
         return sequence(ctx, node)
     if found.sort == Sort.TRUTH and node.kind == Kind.GROUP:
         return apply(Op.INDICATOR, found)

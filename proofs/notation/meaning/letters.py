@@ -2,9 +2,21 @@
 
 from fractions import Fraction
 
-from proofs.formula import SCALAR, Expr, Op, Shape, apply, named, num, size
-from proofs.notation import algebra
-from proofs.notation.algebra import is_matrix, is_vector
+from proofs.formula import (
+    INFINITY,
+    SCALAR,
+    Expr,
+    Op,
+    Shape,
+    apply,
+    identity,
+    is_matrix,
+    is_vector,
+    length,
+    named,
+    num,
+    ones,
+)
 from proofs.notation.errors import unknown_notation, unreadable
 from proofs.notation.meaning import definitions, sets
 from proofs.notation.meaning.context import Context, Revision
@@ -25,7 +37,7 @@ def number(ctx: Context, node: Node) -> Expr:
 def symbol(ctx: Context, node: Node) -> Expr:
     if node.text not in ("∞", "inf", "∅"):
         raise unknown_notation()
-    return apply(Op.FINITE) if node.text == "∅" else algebra.INFINITY
+    return apply(Op.FINITE) if node.text == "∅" else INFINITY
 
 
 def name(ctx: Context, node: Node) -> Expr:
@@ -82,10 +94,10 @@ def _constant(ctx: Context, text: str, node: Node) -> Expr | None:
     if text == "e" and not _is_residual(ctx):
         return named("e", (), apply(Op.EXP, num(1)))
     if text in IDENTITY:
-        return apply(Op.IDENTITY, size(ctx.size_from_context(node)))
+        return identity(ctx.size_from_context(node))
     if text == ONE:
         rows = ctx.size_from_context(node)
-        return num(1) if rows == 1 else apply(Op.ONES, size(rows), num(1))
+        return ones(Shape(rows, 1))
     if text.startswith("\\mathbb"):
         return sets.numbers(ctx, text, None, None)
     if text.startswith("\\bar{") and text.endswith("}") and _has_members(ctx, inner := ctx.spelled(text[5:-1])):
@@ -162,7 +174,7 @@ def known_value(ctx: Context, node: Node) -> Expr | None:
         return None
     values = definitions.subscript_values(ctx, definition, subscripts)
     if declared and len(values) == 1 and is_vector(declared.var):
-        ctx.runs_along(values[0], algebra.length(declared.var))
+        ctx.runs_along(values[0], length(declared.var))
     return definitions.use(ctx, definition, values, [*map(ctx.value, definition.parameters)])
 
 

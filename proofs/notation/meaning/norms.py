@@ -1,6 +1,6 @@
 """What bars mean: absolute values, determinants, cardinals and norms."""
 
-from proofs.formula import SCALAR, Expr, Op, Sort, apply, num
+from proofs.formula import INFINITY, SCALAR, Expr, Op, Sort, apply, is_matrix, is_square, is_vector, num
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation
 from proofs.notation.meaning import conventions
@@ -30,11 +30,11 @@ def absolute(ctx: Context, content: Node) -> Expr:
     ]
     if capitals and value.shape == SCALAR and ctx.choose("bars of a capital", None):
         expect_array(ctx, min(capitals, key=lambda var: var.name), matrix=True)
-    if (
-        algebra.is_square(value) or (algebra.is_matrix(value) and any(map(ctx.is_unknown, value.shape)))
-    ) and not ctx.choose("determinant", content, fair=False):
+    if (is_square(value) or (is_matrix(value) and any(map(ctx.is_unknown, value.shape)))) and not ctx.choose(
+        "determinant", content, fair=False
+    ):
         return apply(Op.DET, value)
-    if algebra.is_vector(value) and ctx.choose("bars as a norm", None, fair=False):
+    if is_vector(value) and ctx.choose("bars as a norm", None, fair=False):
         return apply(Op.NORM, value, num(2))
     return apply(Op.ABS, value)
 
@@ -50,10 +50,10 @@ def norm(ctx: Context, content: Node, order: Node | None) -> Expr:
     if text in _SPECTRAL:
         return apply(Op.SPECTRAL_NORM, value)
     if order is not None and order.kind == Kind.BIG:
-        return apply(Op.NORM, value, algebra.INFINITY) if text in ("max", "inf") else ctx.read(order)
+        return apply(Op.NORM, value, INFINITY) if text in ("max", "inf") else ctx.read(order)
     if order is None or text == "2":
         # NumPy's `norm` of a matrix is Frobenius's; in print, ‖A‖₂ is the spectral norm, and ‖A‖ is either.
-        spectral = algebra.is_matrix(value) and ctx.choose("matrix norm", None) == (order is None)
+        spectral = is_matrix(value) and ctx.choose("matrix norm", None) == (order is None)
         return apply(Op.SPECTRAL_NORM, value) if spectral else apply(Op.NORM, value, num(2))
     if text == "0":
         return library(ctx, "norm0", value)
@@ -62,8 +62,8 @@ def norm(ctx: Context, content: Node, order: Node | None) -> Expr:
         return library(ctx, "weighted norm", value, subscripts=[power])
     if not power.free.isdisjoint(var for var in power.free if ctx.is_open(var) and var.name not in "pqr"):
         raise unknown_notation(order.span)
-    if algebra.is_matrix(value) and text not in ("1", "∞"):
+    if is_matrix(value) and text not in ("1", "∞"):
         raise unknown_notation(order.span)
-    if algebra.is_matrix(value) and not ctx.choose("induced norm", None):
+    if is_matrix(value) and not ctx.choose("induced norm", None):
         return library(ctx, "column norm" if text == "1" else "row norm", value)
     return apply(Op.NORM, value, power)

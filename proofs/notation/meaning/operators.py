@@ -15,6 +15,9 @@ from proofs.formula import (
     conjunction,
     fresh,
     indices,
+    is_op,
+    is_vector,
+    length,
     num,
     space,
     substitute,
@@ -145,7 +148,7 @@ def _jointly(binder: Binder, variables: binders.Variables, value: Expr) -> Expr:
         raise unknown_notation()
     joint = fresh(Var("u", shape=Shape(len(variables.bound), 1)), value, *variables.conditions)
     entries: dict[Var, Expr] = {var: apply(Op.ENTRY, joint, num(k + 1)) for k, var in enumerate(variables.bound)}
-    kept = [each for each in variables.conditions if not algebra.is_op(each.children[-1], Op.REALS)]
+    kept = [each for each in variables.conditions if not is_op(each.children[-1], Op.REALS)]
     return bind(binder, joint, space(joint.shape), substitute(value, entries), substitute(conjunction(kept), entries))
 
 
@@ -174,8 +177,8 @@ def _aggregate(ctx: Context, name: str, body: Node) -> Expr | None:
     if value.shape == SCALAR:
         return None
     i = algebra.new_index(value)
-    at = [i] if algebra.is_vector(value) else [i, algebra.new_index(value, i, name="j")]
-    sizes = [algebra.length(value)] if algebra.is_vector(value) else value.shape
+    at = [i] if is_vector(value) else [i, algebra.new_index(value, i, name="j")]
+    sizes = [length(value)] if is_vector(value) else value.shape
     ranges = [apply(Op.IN, index, indices(dim)) for index, dim in zip(at, sizes, strict=True)]
     return algebra.closed(BINDERS[name], at, ranges, algebra.entry(value, *at))
 

@@ -2,9 +2,8 @@
 
 from fractions import Fraction
 
-from proofs.formula import SCALAR, Expr, Num, Op, Var, apply, num
+from proofs.formula import SCALAR, Expr, Num, Op, Var, apply, is_matrix, is_op, is_square, is_vector, num
 from proofs.notation import algebra
-from proofs.notation.algebra import is_matrix, is_op, is_square, is_vector
 from proofs.notation.errors import MAX_EXPONENT, past_limit, unreadable
 from proofs.notation.meaning import conventions
 from proofs.notation.meaning.context import Context

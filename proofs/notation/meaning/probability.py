@@ -3,7 +3,21 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from proofs.formula import SCALAR, Expr, Op, Shape, Sort, Var, apply, conjunction, named, num, size
+from proofs.formula import (
+    SCALAR,
+    Expr,
+    Op,
+    Shape,
+    Sort,
+    Var,
+    apply,
+    conjunction,
+    identity,
+    is_matrix,
+    is_op,
+    named,
+    num,
+)
 from proofs.notation import algebra
 from proofs.notation.errors import undefined_function, unknown_notation, unreadable
 from proofs.notation.meaning import conventions, sets
@@ -52,9 +66,7 @@ def _may_be_random(ctx: Context, var: Var) -> bool:
 
 def _is_variate(ctx: Context, var: Var) -> bool:
     """A matrix is a fixed design, unless it gathers a family of vectors."""
-    return (not algebra.is_matrix(var) or ctx.letters[var.name].family) and (
-        ctx.is_open(var) or stem(var.name) not in "NRT"
-    )
+    return (not is_matrix(var) or ctx.letters[var.name].family) and (ctx.is_open(var) or stem(var.name) not in "NRT")
 
 
 def _split(ctx: Context, content: Node) -> tuple[Node, list[Expr]]:
@@ -127,7 +139,7 @@ def event(ctx: Context, node: Node) -> Expr:
         ctx.retype([found], sort=Sort.TRUTH, random=True)
     if found.sort != Sort.TRUTH:
         raise undefined_function(node.span)
-    for part in found.children if algebra.is_op(found, Op.AND, Op.OR) else [found]:
+    for part in found.children if is_op(found, Op.AND, Op.OR) else [found]:
         make_random(ctx, part)
     return found
 
@@ -224,7 +236,7 @@ def law(ctx: Context, node: Node, shape: Shape) -> Expr:
         if shape != SCALAR or mean.shape != SCALAR or stem(getattr(variance, "name", "")) == r"\Sigma":
             expect_array(ctx, variance, matrix=True, standing=Standing.MENTIONED)
         if mean.shape != SCALAR and variance == num(1):
-            variance = apply(Op.IDENTITY, size(mean.shape.rows))
+            variance = identity(mean.shape.rows)
         values = [algebra.fitted(mean, Shape(variance.shape.rows, 1)), variance]
     if op == Op.GAMMA and ctx.choose("scale", None):
         values[1] = apply(Op.DIV, num(1), values[1])
@@ -240,10 +252,10 @@ def conditional_law(ctx: Context, subject: Node, condition: Sequence[Node], node
         raise unknown_notation()
     with bound_to(ctx, condition[2:], [given][: len(condition) // 2]):
         found = law(ctx, node, value.shape)
-    if algebra.is_op(found, Op.BERNOULLI):
+    if is_op(found, Op.BERNOULLI):
         binary = apply(Op.IN, value, apply(Op.FINITE, num(0), num(1)))
         return conjunction([binary, apply(Op.EQ, apply(Op.EXPECT, value, given), found.children[0])])
-    if not algebra.is_op(found, Op.NORMAL) or any(var.random for var in found.children[1].free):
+    if not is_op(found, Op.NORMAL) or any(var.random for var in found.children[1].free):
         raise unknown_notation()
     mean, variance = found.children
     noise, centred = (

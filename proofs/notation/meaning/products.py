@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from proofs.formula import SCALAR, Binder, Expr, Op, Sort, apply
+from proofs.formula import SCALAR, Binder, Expr, Op, Sort, apply, is_square, is_vector
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation
 from proofs.notation.meaning import conventions
@@ -81,11 +81,7 @@ def _combined(ctx: Context, symbol: Node, left: list[Expr], right: list[Expr]) -
         return [first, second] if SCALAR in (first.shape, second.shape) else [apply(Op.HADAMARD, first, second)]
     if first.shape == SCALAR:
         return [first, *right]
-    if (
-        symbol.text in ("·", ".")
-        and algebra.is_vector(first)
-        and first.shape == (second := _multiplied(ctx, right)).shape
-    ):
+    if symbol.text in ("·", ".") and is_vector(first) and first.shape == (second := _multiplied(ctx, right)).shape:
         entrywise = algebra.is_entrywise(first) and algebra.is_entrywise(second)
         return [
             apply(Op.HADAMARD, first, second)
@@ -95,7 +91,7 @@ def _combined(ctx: Context, symbol: Node, left: list[Expr], right: list[Expr]) -
     if symbol.text == "*" and first.shape == (second := _multiplied(ctx, right)).shape:
         # NumPy and R multiply entry by entry; Matlab and handwriting do not.
         coded = "@" in ctx.source or "%*%" in ctx.source
-        if not algebra.is_square(first) or (coded and not ctx.choose("star", symbol)):
+        if not is_square(first) or (coded and not ctx.choose("star", symbol)):
             return [apply(Op.HADAMARD, first, second)]
     return left + right
 

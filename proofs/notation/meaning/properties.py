@@ -14,6 +14,7 @@ from proofs.formula import (
     bind,
     conjunction,
     fresh,
+    is_op,
     space,
     substitute,
 )
@@ -146,7 +147,5 @@ def _curvature(ctx: Context, name: str, subject: Node, domain: Sequence[Node]) -
 def _known_bounds(ctx: Context, formal: Node, var: Var) -> list[Expr]:
     """Given x > 0, a function of x is said to be convex where x > 0."""
     outer = ctx.value(formal)
-    bounds = [
-        each for each in ctx.scope.hypotheses if each.free == {outer} and algebra.is_op(each, Op.IN, *ORDERS.values())
-    ]
+    bounds = [each for each in ctx.scope.hypotheses if each.free == {outer} and is_op(each, Op.IN, *ORDERS.values())]
     return [substitute(each, {outer: var}) for each in bounds if isinstance(outer, Var)]

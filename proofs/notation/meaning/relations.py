@@ -15,9 +15,12 @@ from proofs.formula import (
     Sort,
     apply,
     conjunction,
+    identity,
+    is_op,
+    is_square,
+    is_vector,
     meaning,
     num,
-    size,
     substitute,
 )
 from proofs.notation import algebra
@@ -118,11 +121,11 @@ def _equation(ctx: Context, op: Op, left: Expr, right: Expr, node: Node) -> Expr
         raise unknown_notation()
     if left.sort == Sort.SET and is_group(node, "()") and len(items(node.args[0])) == 2 and left.shape == SCALAR:
         right = sets.of(ctx, node)
-    if left.sort == Sort.VALUE and algebra.is_vector(left) and algebra.is_op(right, Op.INTERVAL):
+    if left.sort == Sort.VALUE and is_vector(left) and is_op(right, Op.INTERVAL):
         right = groups.sequence(ctx, node)
     left, right = algebra.fitted(left, right.shape), algebra.fitted(right, left.shape)
-    if algebra.is_square(left) and right == num(1):
-        right = apply(Op.IDENTITY, size(left.shape.rows))
+    if is_square(left) and right == num(1):
+        right = identity(left.shape.rows)
     if ctx.supposing and op == Op.EQ and left == right:
         return TRUE
     if left.sort == right.sort:
@@ -131,9 +134,9 @@ def _equation(ctx: Context, op: Op, left: Expr, right: Expr, node: Node) -> Expr
     if ctx.supposing and op == Op.EQ and algebra.is_minimiser(members):
         return apply(Op.IN, value, members)
     if not algebra.is_minimiser(members) and getattr(meaning(members), "binder", None) != Binder.SUBDIFFERENTIAL:
-        if algebra.is_op(members, Op.FINITE) and len(members.children) == 1:
+        if is_op(members, Op.FINITE) and len(members.children) == 1:
             return apply(op, *(members.children[0] if each is members else each for each in (left, right)))
-        if not (isinstance(members, Bind) or algebra.is_op(members, Op.CASES)):
+        if not (isinstance(members, Bind) or is_op(members, Op.CASES)):
             raise unknown_notation()
     return apply(op, *(apply(Op.FINITE, each) if each is value else each for each in (left, right)))
 
@@ -142,15 +145,15 @@ def _order(ctx: Context, symbol: str, left: Expr, right: Expr) -> Expr:
     if {left.sort, right.sort} != {Sort.VALUE}:
         raise unknown_notation()
     if symbol in ORDERS:
-        square = (
-            all(algebra.is_square(each) or each == num(0) for each in (left, right)) and left.shape != right.shape
-        ) or (algebra.is_square(left) and algebra.is_square(right))
+        square = (all(is_square(each) or each == num(0) for each in (left, right)) and left.shape != right.shape) or (
+            is_square(left) and is_square(right)
+        )
         if not square or algebra.is_entrywise(left) or ctx.choose("matrix order", None):
             return apply(ORDERS[symbol], left, right)
         symbol = _AS_MATRICES[symbol]
     for each in (left, right):
         expect_array(ctx, each, matrix=True, standing=Standing.MENTIONED)
-    if algebra.is_vector(left) or algebra.is_vector(right):
+    if is_vector(left) or is_vector(right):
         return apply(ORDERS[next(key for key, value in _AS_MATRICES.items() if value == symbol)], left, right)
     pair = [_as_matrix(left, right.shape), _as_matrix(right, left.shape)]
     return apply(_SEMIDEFINITE[symbol], *(pair[::-1] if symbol in "≺⪯" else pair))
@@ -160,7 +163,7 @@ def _as_matrix(side: Expr, shape: Shape) -> Expr:
     """`A ⪰ μ` is `A ⪰ μI`."""
     if side.shape != SCALAR or shape == SCALAR or side == num(0):
         return algebra.fitted(side, shape)
-    return apply(Op.MUL, side, apply(Op.IDENTITY, size(shape.rows)))
+    return apply(Op.MUL, side, identity(shape.rows))
 
 
 def _member(ctx: Context, left: Node, right: Node) -> Expr:
@@ -169,9 +172,9 @@ def _member(ctx: Context, left: Node, right: Node) -> Expr:
         return conjunction([_member(ctx, part, factor) for part, factor in zip(parts, factors, strict=True)])
     members = sets.of(ctx, right)
     value = algebra.fitted(ctx.value(left), members.shape)
-    if algebra.holds_integers(members) and not algebra.is_op(members, Op.FINITE) and value.shape == SCALAR:
+    if algebra.holds_integers(members) and not is_op(members, Op.FINITE) and value.shape == SCALAR:
         value = ctx.integer(left)
-    if ctx.supposing and algebra.is_op(members, Op.REALS) and value.shape == members.shape:
+    if ctx.supposing and is_op(members, Op.REALS) and value.shape == members.shape:
         return TRUE
     found = meaning(members)
     if (

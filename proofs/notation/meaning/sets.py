@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from proofs.formula import (
+    INFINITY,
     SCALAR,
     Binder,
     Expr,
@@ -13,7 +14,9 @@ from proofs.formula import (
     apply,
     bind,
     conjunction,
+    cube,
     indices,
+    is_op,
     meaning,
     named,
     num,
@@ -21,7 +24,7 @@ from proofs.formula import (
     space,
 )
 from proofs.notation import algebra
-from proofs.notation.algebra import INFINITY, interval, is_op
+from proofs.notation.algebra import interval
 from proofs.notation.errors import unknown_notation
 from proofs.notation.meaning import binders
 from proofs.notation.meaning.context import Context
@@ -110,7 +113,7 @@ def raised(ctx: Context, members: Expr, exponent: Node) -> Expr:
     shape = Shape(*[*map(ctx.dimension, axes), 1][:2])
     if shape == SCALAR:
         return members
-    return space(shape) if is_op(members, Op.REALS) else apply(Op.CUBE, members, size(shape.rows), size(shape.cols))
+    return space(shape) if is_op(members, Op.REALS) else cube(members, shape)
 
 
 def _universe(ctx: Context, members: Expr) -> Expr:

@@ -19,10 +19,12 @@ from proofs.formula import (
     ShapeError,
     Sort,
     Var,
+    is_matrix,
+    is_op,
     num,
+    operands,
     walk,
 )
-from proofs.notation.algebra import is_matrix, is_op
 from proofs.notation.meaning import conventions
 from proofs.notation.meaning.context import Context, Guess, Revision
 from proofs.notation.names import FAMILY, stem
@@ -75,15 +77,11 @@ def _promotions(ctx: Context, expr: Expr, matrix: bool, standing: Standing) -> l
             return _promotions(ctx, base, True, standing)
         case Apply(Op.ADD, terms):
             return next(filter(None, (_promotions(ctx, term, matrix, standing) for term in terms)), [])
-        case Apply(Op.MUL) if all(factor.shape == SCALAR for factor in _factors(expr)):
-            factors = _factors(expr)[::-1]
+        case Apply(Op.MUL) if all(factor.shape == SCALAR for factor in operands(Op.MUL, expr)):
+            factors = operands(Op.MUL, expr)[::-1]
             factors.sort(key=lambda each: isinstance(each, Var) and stem(each.name) in conventions.SCALARS)
             return [change for factor in factors for change in _promotions(ctx, factor, matrix, standing)]
     return []
-
-
-def _factors(expr: Expr) -> list[Expr]:
-    return [each for arg in expr.children for each in _factors(arg)] if is_op(expr, Op.MUL) else [expr]
 
 
 def _reshaped(ctx: Context, var: Var, shape: Shape) -> _Change:
@@ -119,12 +117,12 @@ def repairs(ctx: Context, error: ShapeError) -> Iterator[Guess]:
         if operand.shape == SCALAR:
             yield from map(guess.with_letters, _promotions(ctx, operand, wanted, Standing.MENTIONED))
     for operand in error.operands:
-        *before, last = _factors(operand.children[0] if is_op(operand, Op.NEG) else operand)
+        *before, last = operands(Op.MUL, operand.children[0] if is_op(operand, Op.NEG) else operand)
         if before and last.shape == SCALAR and operand.shape.cols != 1:
             yield from map(guess.with_letters, _promotions(ctx, last, False, Standing.MENTIONED))
         if before and before[0].shape == SCALAR and operand.shape.rows == 1 != operand.shape.cols:
             yield from map(guess.with_letters, _promotions(ctx, before[0], False, Standing.MENTIONED))
-        for var in (each for each in _factors(operand) if isinstance(each, Var)):
+        for var in (each for each in operands(Op.MUL, operand) if isinstance(each, Var)):
             if (
                 var.shape.cols == 1 != var.shape.rows
                 and ctx.is_open(var)

@@ -1,8 +1,25 @@
 """What a subscript means: an index, a label, a size, an order or a condition."""
 
-from proofs.formula import SCALAR, TRUE, Call, Expr, Op, Shape, Sort, Var, apply, named, num, size
+from proofs.formula import (
+    INFINITY,
+    SCALAR,
+    TRUE,
+    Call,
+    Expr,
+    Op,
+    Shape,
+    Sort,
+    Var,
+    apply,
+    identity,
+    is_matrix,
+    is_op,
+    is_vector,
+    named,
+    num,
+    size,
+)
 from proofs.notation import algebra
-from proofs.notation.algebra import is_matrix, is_op, is_vector
 from proofs.notation.errors import unknown_notation
 from proofs.notation.meaning import binders, conventions, definitions, sets
 from proofs.notation.meaning.context import Context, Revision
@@ -76,7 +93,7 @@ def subscript(ctx: Context, node: Node) -> Expr:
 
 
 def barrier(condition: Expr) -> Expr:
-    return apply(Op.CASES, condition, num(0), TRUE, algebra.INFINITY)
+    return apply(Op.CASES, condition, num(0), TRUE, INFINITY)
 
 
 def listed(ctx: Context, term: Node, bounds: Node, last: Node | None) -> Expr:
@@ -187,7 +204,7 @@ def _usual(ctx: Context, text: str, index: Node, parts: tuple[Node, ...]) -> Exp
         ):
             return apply(
                 Op.COLUMN,
-                apply(Op.IDENTITY, size(dim := ctx.size_from_context(index))),
+                identity(dim := ctx.size_from_context(index)),
                 in_range(ctx, ctx.integer(index), dim),
             )
     if len(parts) == 1 and _is_sequence(ctx, text):

@@ -1,8 +1,7 @@
 """What a superscript means, where it is not a power: a label, a sample, a size or a bound."""
 
-from proofs.formula import SCALAR, Expr, Op, Shape, Sort
+from proofs.formula import SCALAR, Expr, Op, Shape, Sort, is_matrix, is_op, is_vector
 from proofs.notation import algebra
-from proofs.notation.algebra import is_matrix, is_op, is_vector
 from proofs.notation.errors import unknown_notation
 from proofs.notation.meaning import conventions, definitions, sets
 from proofs.notation.meaning.context import Context

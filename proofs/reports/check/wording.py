@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from proofs.checking.verdict import Status, Verdict
-from proofs.formula import SCALAR, Apply, Op, Shape, Sort, space, variables
+from proofs.formula import SCALAR, Op, Shape, Sort, is_op, space, variables
 from proofs.formula.printer import latex
 from proofs.language import Lang, Text
 
@@ -36,8 +36,7 @@ def labelled(label: Text, text: str, lang: Lang) -> str:
 def headline(verdict: Verdict, lang: Lang) -> str:
     if verdict.status != Status.REFUTED:
         return verdict.why.say(lang)
-    claim = verdict.problem and verdict.problem.claim
-    if isinstance(claim, Apply) and claim.op == Op.EQ:
+    if verdict.problem and is_op(verdict.problem.claim, Op.EQ):
         return Text("the two sides differ", "les deux membres diffèrent").say(lang)
     return Text("this does not always hold", "ceci n'est pas toujours vrai").say(lang)
 

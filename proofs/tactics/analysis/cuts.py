@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from proofs.formula import Apply, Expr, Op, Sort, Var, minus, walk
+from proofs.formula import Apply, Expr, Op, Sort, Var, is_op, is_scalar, minus, walk
 from proofs.kernel.analysis.closed import HALF, ONE, ZERO, Form
 from proofs.kernel.analysis.elementary import absolute, exp, indicator, log, power, read
-from proofs.kernel.analysis.facts import SIGNS, Facts, NoRuleError, UnknownSignError, is_scalar, links
+from proofs.kernel.analysis.facts import SIGNS, Facts, NoRuleError, UnknownSignError, links
 
 
 def cuts(body: Expr, var: Var, facts: Facts) -> Iterator[Expr]:
@@ -30,7 +30,7 @@ def cuts(body: Expr, var: Var, facts: Facts) -> Iterator[Expr]:
 def _switches(body: Expr) -> Iterator[tuple[Expr, Expr]]:
     """The nodes that turn on the sign of a value, with that value, the innermost first."""
     for node in reversed(list(walk(body))):
-        for part in links(node) if isinstance(node, Apply) and node.op == Op.IN else [node]:
+        for part in links(node) if is_op(node, Op.IN) else [node]:
             match part:
                 case Apply(Op.ABS | Op.SIGN, (inner,)) if is_scalar(inner):
                     yield part, inner

@@ -12,7 +12,7 @@ from sympy.integrals.trigonometry import trigintegrate
 from sympy.polys.polyerrors import BasePolynomialError
 
 from proofs.budget import spend
-from proofs.formula import Apply, Expr, Num, Op, Var, apply, num, walk
+from proofs.formula import Apply, Expr, Num, Op, Var, apply, is_op, num, walk
 from proofs.kernel.analysis.closed import multiplied
 from proofs.kernel.analysis.facts import NoRuleError
 
@@ -43,9 +43,7 @@ _OPERATORS: dict[Op, Callable[..., Any]] = {
 class _Translation:
     def __init__(self, formula: Expr, var: Var) -> None:
         nodes = list(walk(formula))
-        large = any(
-            isinstance(n, Apply) and n.op == Op.POW and abs(getattr(n.args[1], "value", 0)) > MAX_DEGREE for n in nodes
-        )
+        large = any(is_op(n, Op.POW) and abs(getattr(n.args[1], "value", 0)) > MAX_DEGREE for n in nodes)
         if large or len(nodes) > MAX_NODES or len(formula.free) > MAX_PARAMETERS + 1:
             raise NoRuleError
         spend(CALL_STEPS)

@@ -14,14 +14,16 @@ from proofs.formula import (
     apply,
     bind,
     conjunction,
+    is_op,
+    is_scalar,
     minus,
     num,
-    size,
     substitute,
     walk,
+    zeros,
 )
 from proofs.kernel.analysis.closed import multiplied
-from proofs.kernel.analysis.facts import SIGNS, Facts, is_random, is_scalar, links
+from proofs.kernel.analysis.facts import SIGNS, Facts, is_random, links
 from proofs.kernel.analysis.moments import replaced
 from proofs.kernel.analysis.proof import cauchy_schwarz
 
@@ -32,7 +34,7 @@ ZERO = num(0)
 
 def pointwise(claim: Expr, facts: Facts) -> Iterator[list[Expr]]:
     """Batches of proposals `E[a] relation E[b]`, the likeliest first."""
-    nodes = [node for node in walk(claim) if isinstance(node, Apply) and node.op == Op.EXPECT]
+    nodes = [node for node in walk(claim) if is_op(node, Op.EXPECT)]
     if not nodes:
         return
     known = tuple(each for each in nodes[0].args[1:] if each.sort == Sort.VALUE)
@@ -45,7 +47,7 @@ def pointwise(claim: Expr, facts: Facts) -> Iterator[list[Expr]]:
 
     yield averaged(_whole(claim))
     yield averaged(_cells(events))
-    if isinstance(claim, Apply) and claim.op == Op.EQ:
+    if is_op(claim, Op.EQ):
         return
     yield averaged(_tails(events, scalars))
     roots = _roots(scalars)
@@ -57,7 +59,7 @@ def pointwise(claim: Expr, facts: Facts) -> Iterator[list[Expr]]:
 
 
 def _is_indicator(expr: Expr) -> bool:
-    return isinstance(expr, Apply) and expr.op == Op.INDICATOR
+    return is_op(expr, Op.INDICATOR)
 
 
 Batch = Iterator[tuple[Op, Expr, Expr]]
@@ -65,7 +67,7 @@ Batch = Iterator[tuple[Op, Expr, Expr]]
 
 def _is_fixed(expr: Expr) -> bool:
     """Whether every random letter stands inside an expectation."""
-    if isinstance(expr, Apply) and expr.op == Op.EXPECT:
+    if is_op(expr, Op.EXPECT):
         return True
     return not is_random(expr) or (not isinstance(expr, Var) and all(map(_is_fixed, expr.children)))
 
@@ -114,7 +116,7 @@ def _signs(bodies: list[Expr]) -> Batch:
         if is_scalar(body):
             yield from ((op, body, ZERO) for op in (Op.GE, Op.GT))
         elif body.shape.rows == body.shape.cols:
-            yield Op.SUCCEQ, body, apply(Op.ZEROS, *map(size, body.shape))
+            yield Op.SUCCEQ, body, zeros(body.shape)
 
 
 def _comparisons(bodies: list[Expr]) -> Batch:
@@ -131,9 +133,9 @@ def _square(value: Expr) -> Expr:
 def _tails(events: list[Expr], bodies: list[Expr]) -> Batch:
     """Markov's inequality for u ≥ a, applied to u, to its square, and to each body as a function of u."""
     for event in events:
-        if isinstance(event, Apply) and event.op in (Op.GE, Op.GT, Op.LE, Op.LT) and all(map(is_scalar, event.args)):
+        if is_op(event, Op.GE, Op.GT, Op.LE, Op.LT) and all(map(is_scalar, event.args)):
             u, a = event.args[:: 1 if _is_fixed(event.args[1]) else -1]
-            plain = u.args[0] if isinstance(u, Apply) and u.op == Op.ABS else u
+            plain = u.args[0] if is_op(u, Op.ABS) else u
             levels = [(u, a), (_square(plain), _square(a))]
             levels += [(body, replaced(body, u, a)) for body in bodies if _is_fixed(replaced(body, u, a))]
             for (value, level), tail in product(levels, (event, apply(Op.NOT, event))):
