@@ -23,11 +23,11 @@ from proofs.language import Text
 from proofs.notation import ClashError, Reading
 from proofs.notation.names import without_font
 
-REPAIR_STEPS = 900_000
+REPAIR_STEPS = 800_000  # three times as many where a question sheet or a stray letter makes a slip likely
 SLIP_STEPS = 300_000  # to see whether a step follows from one that was flagged
 SMALLEST_SLIP = 7  # letters and numbers; a shorter equation is one token from an identity by chance
 
-_ORDERS = frozenset("< ≤ > ≥".split())
+_ORDERS = frozenset(["<", "≤", ">", "≥"])
 _LOOSE_SHAPES = Text(
     "The shapes do not fit as they were declared, but the declarations may be loose.",
     "Les tailles déclarées ne concordent pas, mais les déclarations sont peut-être approximatives.",
@@ -194,7 +194,8 @@ class Prosecutor:
         text, setting = link.chain.text.text, trial.setting
         start = len(text) - len(link.chain.sides[1]) - len(link.chain.relations[0].text) - 1
         within = Span(start if link.anchored else 0, len(text))
-        with limit(REPAIR_STEPS):
+        likely = self.context.stated() or any(self.census.count(name) == 1 for name in stems(text))
+        with limit(REPAIR_STEPS * (3 if likely else 1)):
             repair = suggest(
                 text,
                 setting.scope,

@@ -1,11 +1,15 @@
 """The formulas that a theorem announces, compared with those that its proof arrives at."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from proofs.checking import evidence
+from proofs.checking.claims import guarded
 from proofs.checking.judge import Judge
 from proofs.checking.links import Ruling
+from proofs.checking.steps import Step
 from proofs.checking.trials import is_random, unknowns
+from proofs.checking.verdict import Status
 from proofs.documents.chains import Chain
 from proofs.documents.heads import size, syntax
 from proofs.documents.roles import Role
@@ -13,7 +17,7 @@ from proofs.language import Text
 
 
 @dataclass
-class Announcement:
+class _Announcement:
     """`step` is the place of `link` among the document's steps. `ruling` is what the proof has shown of it so far."""
 
     step: int
@@ -46,3 +50,27 @@ class Announcement:
                     f"La preuve obtient une autre valeur ligne {line}.",
                 )
                 self.ruling = Ruling(replace(trial.verdict, why=Text(f"{en} {why.en}", f"{fr} {why.fr}")), claim)
+
+
+class Announcements:
+    """Those of the theorem whose proof is being read."""
+
+    def __init__(self, judge: Judge) -> None:
+        self._judge = judge
+        self._open: list[_Announcement] = []
+
+    def add(self, at: int, step: Step, chain: Chain) -> None:
+        if step.status in (Status.ASSUMED, Status.UNCHECKED) and [each.symbol for each in chain.relations] == ["="]:
+            self._open.append(_Announcement(at, chain))
+
+    def compare(self, derived: Chain, last: Ruling) -> None:
+        for each in self._open:
+            guarded(partial(each.compare, self._judge, derived, last))
+
+    def settle(self, steps: list[Step]) -> None:
+        """Give the theorem's steps the verdicts that its proof has brought."""
+        for each in self._open:
+            if ruling := each.ruling:
+                changes = replace(steps[each.step], claim=ruling.claim, verdict=ruling.verdict)
+                steps[each.step] = replace(changes, role=Role.CLAIM, missing=())
+        self._open = []

@@ -8,7 +8,8 @@ from proofs.checking.judge import Judge
 from proofs.checking.links import Link, Ruling
 from proofs.checking.trials import is_random, unknowns
 from proofs.documents.chains import Chain
-from proofs.documents.heads import syntax
+from proofs.documents.heads import is_condition, syntax
+from proofs.documents.roles import Role
 from proofs.documents.sources.places import Traced
 from proofs.notation.syntax import DOTS
 
@@ -21,13 +22,9 @@ def rule_on_links(judge: Judge, whole: Link, start: int = 0) -> list[tuple[int, 
         piece, before = chain.link(index), rulings.get(index - 1)
         if any(not side.text or syntax(side.text) == DOTS for side in piece.sides):
             continue
-        link = replace(
-            whole,
-            chain=piece,
-            first=whole.first and index == 0,
-            last=index == len(chain.relations) - 1,
-            anchored=bool(before and before.status.passed),
-        )
+        link = replace(whole.at(index), anchored=bool(before and before.status.passed))
+        if before and before.role == Role.HYPOTHESIS and (link.relation != "=" or is_condition(piece)):
+            link = replace(link, first=True)  # both bounds of "if 0 < t < 1" are supposed
         if before and before.status.flagged:
             rulings[index] = _after_slip(judge, link, chain.link(index - 1), before)
             continue

@@ -44,7 +44,7 @@ def check_loaded(
     ordered = sorted(reader.steps, key=lambda step: (files.index(step.region.source), step.region.start))
     steps = tuple(replace(step, verdict=replace(step.verdict, lang=lang)) for step in ordered)
     notices = tuple(block for each in (*context, document) for block in each.blocks if isinstance(block, Notice))
-    return CheckedDocument(document, steps, tuple(reader.gaps), notices)
+    return CheckedDocument(document, steps, tuple(reader.gaps.found), notices)
 
 
 def _with_bar(pairs: list[tuple[Event, Event | None]], name: str) -> Iterable[tuple[Event, Event | None]]:

@@ -43,7 +43,7 @@ def _is_call(node: Expr) -> bool:
 
 
 def is_computed(formula: Expr) -> bool:
-    """Whether it gives a formula for the derivative, integral or limit of an explicit expression, in the same letters."""
+    """Whether it works out the derivative, integral or limit of an explicit expression, in the same letters."""
     pair = sides(formula)
     if pair is None or is_random(formula) or any(isinstance(node, Call) for node in walk(formula)):
         return False

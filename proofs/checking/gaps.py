@@ -4,9 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from proofs.checking.steps import Gap
-from proofs.checking.trials import Court, Setting
-from proofs.documents.sources.places import Region
+from proofs.checking.claims import guarded
+from proofs.checking.steps import Gap, Step
+from proofs.checking.trials import Court, Setting, unknowns
+from proofs.checking.verdict import Verdict
+from proofs.documents.chains import Chain
+from proofs.documents.sources.places import Region, Traced
 from proofs.formula import SCALAR, Apply, Bind, Expr, Named, Num, Op, apply, num, size
 from proofs.formula.printer import latex
 from proofs.language import Text
@@ -27,7 +30,42 @@ class Case:
     scope: Scope
 
 
-def missed_case(court: Court, cases: Sequence[Case], end: Region) -> Gap | None:
+class GapFinder:
+    def __init__(self, court: Court) -> None:
+        self.found: list[Gap] = []
+        self.complete = False  # whether the prose of this question covers the cases that it does not spell out
+        self._court = court
+        self._cases: list[Case] = []
+
+    def open_case(self, condition: Chain) -> None:
+        self._cases.append(Case(condition.text.text, condition.region, self._court.context.scope))
+        if condition.relations[0].symbol == "=":
+            self.look_at(condition.sides[1])
+
+    def close_cases(self, steps: Sequence[Step]) -> None:
+        if len(self._cases) > 1 and not self.complete and steps:
+            self._keep(guarded(lambda: [_missed_case(self._court, self._cases, steps[-1].region)]))
+        self._cases, self.complete = [], False
+
+    def look_at(self, side: Traced, entries_only: bool = False) -> None:
+        """Only where a question sheet gives every hypothesis: elsewhere a denominator is tacitly not zero."""
+        context = self._court.context
+
+        def search() -> list[Gap | None]:
+            reading = read(side.text, context.scope)
+            if not context.settles(unknowns(reading.formula)):
+                return []
+            return list(_undefined_points(self._court, reading, context.scope, side.region(), entries_only))
+
+        if context.stated():
+            self._keep(guarded(search))
+
+    def _keep(self, gaps: list[Gap | None] | Verdict) -> None:
+        recent = {gap.why for gap in self.found[-MOST_CASES:]}
+        self.found += [] if isinstance(gaps, Verdict) else [gap for gap in gaps if gap and gap.why not in recent]
+
+
+def _missed_case(court: Court, cases: Sequence[Case], end: Region) -> Gap | None:
     """Two or more cases on one quantity that exclude each other, and do not cover everything that may happen."""
     for split in _splits(cases[:MOST_CASES]):
         texts = [case.text for case, _ in split]
@@ -66,8 +104,10 @@ def _splits(cases: Sequence[Case]) -> Iterator[list[tuple[Case, Expr]]]:
             yield [(case, formula) for formula, case in group.items()]
 
 
-def undefined_points(court: Court, reading: Reading, scope: Scope, region: Region, entries_only: bool) -> Iterator[Gap]:
-    """The values, allowed by the hypotheses, at which a formula divides by zero or names an entry that does not exist."""
+def _undefined_points(
+    court: Court, reading: Reading, scope: Scope, region: Region, entries_only: bool
+) -> Iterator[Gap]:
+    """Where the hypotheses let a formula divide by zero, or name an entry that does not exist."""
     setting = Setting(scope)
     for condition, why in dict(_hazards(reading.formula)).items():
         if entries_only and isinstance(condition, Apply) and condition.op == Op.NOT:

@@ -23,7 +23,7 @@ from proofs.language import Text
 EARLIER_STEPS = 700_000  # to try a link with earlier results, and again with hypotheses that have lapsed
 MOST_DECIMALS = 15
 
-_CHECKED = frozenset("= := =! ≠ < ≤ > ≥ ≺ ⪯ ≻ ⪰ ∈ ∉ ⊂ ⊃ ⇔".split())
+_CHECKED = frozenset(["=", ":=", "=!", "≠", "<", "≤", ">", "≥", "≺", "⪯", "≻", "⪰", "∈", "∉", "⊂", "⊃", "⇔"])
 _DECIMAL = re.compile(r"-?\s*\d*(?:\.|,|\{,\})(\d+)")
 
 _NOT_AN_IDENTITY = Text(
@@ -96,7 +96,7 @@ class Judge:
         if link.relation == "=!" or (link.vanishing and _is_to_solve(link)):
             return replace(assumed(Role.EQUATION, claim), trial=full)
         with limit(EARLIER_STEPS):
-            found = None if hopeless else self._with_conditions(claim.text, full, derived)
+            found = None if hopeless or is_condition(link.chain) else self._with_conditions(claim.text, full, derived)
         if found:
             return Ruling(found.verdict, claim, trial=found)
         trial = full

@@ -28,6 +28,11 @@ class Link:
     anchored: bool = False  # the link before it holds, so that a slip can only be on its right
     after: Given | None = None  # the result or derivative that comes right before it
 
+    def at(self, index: int) -> Link:
+        """One link of its chain."""
+        first, last = self.first and index == 0, index == len(self.chain.relations) - 1
+        return replace(self, chain=self.chain.link(index), first=first, last=last)
+
     @property
     def relation(self) -> str:
         return self.chain.relations[0].symbol

@@ -20,6 +20,7 @@ MAX_EDITS = 240
 MAX_DECISIONS = 3
 STEPS = 2_000_000  # for a search that looks for rivals
 QUICK_STEPS = 200_000
+_STEPS_TO_READ = 8_000
 _STEPS_TO_SCREEN = 60_000  # for one candidate
 
 _ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE, Op.SUCC, Op.SUCCEQ, Op.NE, Op.SUBSET)
@@ -106,6 +107,13 @@ def _reading(text: str, scope: Scope) -> Reading | None:
         return None
 
 
+def _near_reading(text: str, written: Reading) -> Reading | None:
+    """An edit keeps nearly all the shapes. Most edits fit none, and guessing them anew would take most of the search."""
+    with at_most(_STEPS_TO_READ + 40 * len(text)):
+        return _reading(text, written.scope)
+    return None
+
+
 def _survivors(
     text: str, scope: Scope, written: Reading | None, verdict: Verdict, pose: Callable[[Reading], Problem], within: Span
 ) -> Iterator[tuple[Edit, Problem]]:
@@ -120,7 +128,7 @@ def _survivors(
     for edit in islice(inside, MAX_EDITS):
         problem = None
         with at_most(_STEPS_TO_SCREEN), suppress(NotationError):
-            reading = _reading(edit.apply(text), scope)
+            reading = _near_reading(edit.apply(text), written) if written else _reading(edit.apply(text), scope)
             if reading is None or reading.formula in seen or _says_nothing(reading.formula):
                 continue
             seen.add(reading.formula)

@@ -45,6 +45,18 @@ def _among(var: Var, *values: int) -> Expr:
     return apply(Op.IN, var, members if var.shape == SCALAR else apply(Op.CUBE, members, *map(size, var.shape)))
 
 
+def _positive(var: Var) -> Expr:
+    return apply(Op.GT, var, num(0))
+
+
+def _of_mean_zero(var: Var) -> Expr:
+    return apply(Op.EQ, apply(Op.EXPECT, var), apply(Op.MUL, num(0), apply(Op.EXPECT, var)))
+
+
+def _is_residual(var: Var) -> bool:
+    return _is_vector(var) and stem_of(var.name) in _RESIDUALS
+
+
 def _is_label(var: Var) -> bool:
     return stem_of(var.name) in ("y", "Y", "t", "z", "x", "X", "s") and not _is_matrix(var)
 
@@ -60,47 +72,33 @@ class _Habit:
     together: bool = False  # of all the letters that it fits at once
 
 
+_POSITIVE = words(r"positi\w+", r"non-?negative", r"variances?", r"eigenvalues", r"valeurs propres")
+_DEFINITE = words(r"definite", r"d[ée]finies? positives?", r"covariances?", r"p\.?s\.?d")
+_SYMMETRIC = words(r"symm?[ée]tri\w+", r"precision", r"hessi\w+", r"gram", r"kernels?", _DEFINITE.pattern)
+_ORTHOGONAL = words(r"ortho\w+", r"unitary", r"svd", r"singular value", r"eigen\w+", r"propres?", r"rotations?")
+_PROJECTION = words(r"idempot\w+", r"project\w+", r"hat matrix", r"cent(?:e?ring|rage)")
+_UNIT = words(r"unit(?:aires?)?", r"normali[sz]\w+", r"normée?s?", r"orthonorm\w+", r"sph[eè]re", r"standardi[sz]\w+")
+_CENTRED = words(r"cent(?:e?red|r[ée]e?s?)", r"zero[- ]mean", r"mean zero", r"(?:moyenne|esp[ée]rance) nulle")
+_WEIGHTS = words(r"probabilit\w+", r"simplexe?", r"one-hot", r"sums? (?:up )?to", r"weights", r"poids", r"softmax")
+_LABELS = words(r"bina(?:ry|ires?)", r"bernoulli", r"rademacher", r"labels?", r"[ée]tiquettes?", r"class\w*")
+_INDEPENDENCE = words(r"ind[ée]pend\w+", r"i\.?i\.?d\.?", r"\w*corr[ée]l\w+", r"samples?", r"[ée]chantillons?")
+
 _HABITS = [
-    _Habit(
-        words(r"positi\w+", r"non-?negative", r"variances?"),
-        lambda var: var.shape == SCALAR, lambda var: apply(Op.GT, var, num(0)), always=True, together=True,
-    ),
-    _Habit(
-        words(r"symm?[ée]tri\w+", r"covariances?", r"precision", r"definite", r"d[ée]finie positive", r"hessi\w+", "gram", r"kernels?"),
-        _is_square, _symmetric, always=True, together=True,
-    ),
-    _Habit(
-        words(r"definite", r"d[ée]finies? positives?", r"covariances?", r"p\.?s\.?d"),
-        _is_square, lambda var: apply(Op.SUCC, var, apply(Op.ZEROS, *map(size, var.shape))), together=True,
-    ),
-    _Habit(
-        words(r"ortho\w+", r"unitary", r"svd", r"singular value", r"eigen\w+", r"propres?", r"rotations?", r"whiten\w+"),
-        _is_matrix, lambda var: apply(Op.EQ, _gram(var), apply(Op.IDENTITY, size(var.shape.cols))),
-    ),
-    _Habit(
-        words(r"idempot\w+", r"project\w+", r"hat matrix", r"cent(?:e?ring|rage)"),
-        _is_square, lambda var: apply(Op.EQ, _gram(var), var),
-    ),
+    _Habit(_POSITIVE, lambda var: var.shape == SCALAR, _positive, always=True, together=True),
+    _Habit(_POSITIVE, _is_vector, _positive),
+    _Habit(_SYMMETRIC, _is_square, _symmetric, always=True, together=True),
+    _Habit(_DEFINITE, _is_square, lambda var: apply(Op.SUCC, var, apply(Op.MUL, num(0), var)), together=True),
+    _Habit(_ORTHOGONAL, _is_matrix, lambda var: apply(Op.EQ, _gram(var), apply(Op.IDENTITY, size(var.shape.cols)))),
+    _Habit(_PROJECTION, _is_square, lambda var: apply(Op.EQ, _gram(var), var)),
     _Habit(words(r"diagonal\w*"), _is_square, lambda var: apply(Op.EQ, var, apply(Op.DIAG, apply(Op.DIAGONAL, var)))),
-    _Habit(
-        words(r"unit(?:aires?)?", r"normali[sz]\w+", r"norm[ée]e?s?(?! ⟦)", r"orthonorm\w+", r"sph[eè]re", r"standardi[sz]\w+"),
-        _is_vector, lambda var: apply(Op.EQ, apply(Op.NORM, var, num(2)), num(1)),
-    ),
-    _Habit(words(r"cent(?:e?red|r[ée]e?s?)", r"zero[- ]mean", r"mean zero", r"moyenne nulle"), _is_vector, lambda var: _total(var, 0)),
-    _Habit(words(r"residuals?", r"r[ée]sidus?"), lambda var: _is_vector(var) and stem_of(var.name) in _RESIDUALS, lambda var: _total(var, 0)),
-    _Habit(
-        words(r"probabilit\w+", r"simplexe?", r"one-hot", r"sums? (?:up )?to", r"weights", r"poids", r"softmax", r"distribution"),
-        _is_vector, lambda var: apply(Op.AND, apply(Op.GT, var, num(0)), _total(var, 1)),
-    ),
-    _Habit(words(r"positi\w+", r"non-?negative", r"eigenvalues", r"valeurs propres", r"variances"), _is_vector, lambda var: apply(Op.GT, var, num(0))),
-    _Habit(words(r"bina(?:ry|ires?)", r"bernoulli", r"labels?", r"[ée]tiquettes?", r"class\w*", r"indicat(?:or|rice)s?"), _is_label, lambda var: _among(var, 0, 1)),
-    _Habit(words(r"bina(?:ry|ires?)", r"rademacher", r"labels?", r"[ée]tiquettes?", r"class\w*", r"margins?", r"marges?"), _is_label, lambda var: _among(var, -1, 1)),
-    _Habit(
-        words(r"cent(?:e?red|r[ée]e?s?)", r"zero[- ]mean", r"mean zero", r"(?:moyenne|esp[ée]rance) nulle", r"noise", r"bruit"),
-        lambda var: var.random, lambda var: apply(Op.EQ, apply(Op.EXPECT, var), apply(Op.MUL, num(0), apply(Op.EXPECT, var))),
-    ),
-]  # fmt: skip
-_INDEPENDENCE = words(r"ind[ée]pend\w+", r"i\.?i\.?d\.?", r"uncorrelated", r"(?:non |d[ée])corr[ée]l\w+", r"samples?", r"[ée]chantillons?")  # fmt: skip
+    _Habit(_UNIT, _is_vector, lambda var: apply(Op.EQ, apply(Op.NORM, var, num(2)), num(1))),
+    _Habit(_CENTRED, _is_vector, lambda var: _total(var, 0)),
+    _Habit(words(r"residuals?", r"r[ée]sidus?"), _is_residual, lambda var: _total(var, 0)),
+    _Habit(_WEIGHTS, _is_vector, lambda var: apply(Op.AND, _positive(var), _total(var, 1))),
+    _Habit(_LABELS, _is_label, lambda var: _among(var, 0, 1)),
+    _Habit(_LABELS, _is_label, lambda var: _among(var, -1, 1)),
+    _Habit(words("noise", "bruit", _CENTRED.pattern), lambda var: var.random, _of_mean_zero),
+]
 
 
 class Habits:

@@ -67,7 +67,7 @@ class Setting:
         sources = {premise.text for premise in self.premises if not premise.name and not premise.doubtful}
         results = {fact.formula for fact in reading.scope.facts if fact.source in sources}
         hypotheses = [_at_solution(each, claim) if each in results else each for each in problem.hypotheses]
-        hypotheses, presumed = [*hypotheses, *self.granted], () if self.light else problem.presumed
+        hypotheses, presumed = [*hypotheses, *self.granted], [] if self.light else list(problem.presumed)
         if not is_random(claim):
             hypotheses, presumed = _on_values(hypotheses), _on_values(presumed)
         return _pointwise(Problem(claim, _about(claim, hypotheses, self.light), _about(claim, presumed, light=False)))

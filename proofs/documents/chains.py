@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import pairwise
 from operator import or_
 from typing import TypeAlias
 
@@ -30,7 +31,7 @@ class Relation:
 
 @dataclass(frozen=True)
 class Chain:
-    """Sides with relations between them. A lone expression has one side; a chain that goes on has an empty first one."""
+    """Sides with relations between them. A lone expression has one; a chain that goes on has an empty first one."""
 
     sides: tuple[Traced, ...]
     relations: tuple[Relation, ...] = ()
@@ -228,7 +229,7 @@ def _side(text: Traced, run: list[Mark], default: int) -> Traced:
     if not run:
         return text[default:default]
     parts, start = [], run[0].start
-    for before, after in zip(run, run[1:], strict=False):
+    for before, after in pairwise(run):
         if re.search(r"&|\\\\|[{}]|\\q?quad", text.text[before.end : after.start]):
             parts.append(text[start : before.end])
             start = after.start

@@ -38,6 +38,7 @@ class Given:
     stated: bool = False  # by the question sheet or by the user, and not by the text under check
     announced: bool = False  # by a theorem, so that its proof may not use it
     doubtful: bool = False  # a claim that was not confirmed, and that may as well be wrong
+    borrowed: bool = False  # it gives a value to a letter that was free before, and is free again after its part
     supposed: bool = False  # perhaps for a contradiction
 
     @property
@@ -182,13 +183,13 @@ class Context:
         if boundary.part == Part.PROOF:
             self.withdraw(given for given in (*self.givens, *self.results) if given.announced)
         self.lapse([*ended, *(given for given in self.results if given.level >= boundary.ends)])
-        self.withdraw(given for given in ended if given in self._shadows or given.level >= PARAGRAPH)
+        self.withdraw(given for given in ended if given in self._shadows or given.borrowed or given.level >= PARAGRAPH)
         self.stale.update(ended)
         if boundary.part != Part.TEXT and boundary.ends not in (SLIDE - 1, SLIDE):
             used = {name for fact in self.scope.facts for name in fact.uses} | set(scope_of(self._given).letters)
             letters = self.scope.letters.items()
-            kept = {name: each for name, each in letters if each.standing == Standing.DECLARED or name in used}
-            self.scope = replace(self.scope, letters=kept)
+            known = {name: each for name, each in letters if each.standing == Standing.DECLARED or name in used}
+            self.scope = replace(self.scope, letters=known)
 
     def _rebuild(self, givens: list[Given]) -> None:
         self.scope, self.givens = scope_of(self._given), []

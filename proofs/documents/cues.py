@@ -23,23 +23,24 @@ def words(*patterns: str) -> re.Pattern[str]:
 # The last cue before a formula gives its mood, if it is at most this many words away.
 CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
     (Mood.LET, 12, words(
-        r"let(?!'s| us)(?:ting)?", r"defin(?:e|es|ed|ing)", r"denot(?:e|es|ed|ing)", r"consider(?:ing)?", r"introduc(?:e|ing)",
-        r"(?:^|(?<=et ))soit", r"soient", r"pos(?:e|ons|ant|era)", r"(?:on note(?:ra)?|notons|notant)(?! que| qu')",
-        r"d[ée]fini(?:e?s?|t|ssons|ssant)", r"consid[èé]r(?:e|ons|ant)", r"introdui(?:t|sons|sant)", r"appel(?:le|ons)",
-        r"se donne", r"d[ée]signe",
+        r"let(?!'s| us)(?:ting)?", r"defin(?:e|es|ed|ing)", r"denot(?:e|es|ed|ing)", r"consider(?:ing)?",
+        r"introduc(?:e|ing)", r"(?:^|(?<=et ))soit", r"soient", r"pos(?:e|ons|ant|era)",
+        r"(?:on note(?:ra)?|notons|notant)(?! que| qu')", r"d[ée]fini(?:e?s?|t|ssons|ssant)",
+        r"consid[èé]r(?:e|ons|ant)", r"introdui(?:t|sons|sant)", r"appel(?:le|ons)", r"se donne", r"d[ée]signe",
     )),
     (Mood.LET, 1, words(
-        r"set(?:ting)?", r"put(?:ting)?", r"tak(?:e|ing)", r"choos(?:e|ing)", r"pick(?:ing)?", r"fix(?:e|ons|ant|ing)?",
-        r"writ(?:e|ing)(?=\s*$)", r"try", r"pren(?:d|ons|ant)", r"choisi(?:t|ssons|ssant)",
+        r"set(?:ting)?", r"put(?:ting)?", r"tak(?:e|ing)", r"choos(?:e|ing)", r"pick(?:ing)?",
+        r"fix(?:e|ons|ant|ing)?", r"writ(?:e|ing)(?=\s*$)", r"try", r"pren(?:d|ons|ant)", r"choisi(?:t|ssons|ssant)",
     )),
     (Mood.SUPPOSE, 14, words(
-        r"suppos(?:e|ons|ant|ing|era)", r"assum(?:e|ing|ptions?)", r"hypoth[èe]ses?",
-        r"admet(?:tra|tons)?", r"impos(?:e|ons)", r"require", r"[ée]tant donn[ée]e?s?",
+        r"suppos(?:e|ons|ant|ing|era)", r"assum(?:e|ing|ptions?)", r"hypoth[èe]ses?", r"admet(?:tra|tons)?",
+        r"impos(?:e|ons)", r"require", r"[ée]tant donn[ée]e?s?",
     )),
     (Mood.SUPPOSE, 2, words(
-        r"given(?! by| as| with)", r"such that", r"tel(?:le)?s? qu(?:e|')", r"satisf(?:ying|ies|y)", r"v[ée]rifiant", r"satisfaisant", r"s\.t\.",
-        r"subject to", r"sous (?:la|les) (?:contrainte|condition)s?", r"constraints?", r"there (?:exists?|is|are)",
-        r"il existe", r"pour l(?:e|a|es)quel(?:le)?s?", r"for which", r"v[ée]rifie(?:nt)?", r"pla[çc]ons-nous (?:en|dans le cas o[ùu])", r"de (?:telle )?sorte que",
+        r"given(?! by| as| with)", r"such that", r"tel(?:le)?s? qu(?:e|')", r"satisf(?:ying|ies|y)", r"v[ée]rifiant",
+        r"satisfaisant", r"s\.t\.", r"subject to", r"sous (?:la|les) (?:contrainte|condition)s?", r"constraints?",
+        r"there (?:exists?|is|are)", r"il existe", r"pour l(?:e|a|es)quel(?:le)?s?", r"for which",
+        r"v[ée]rifie(?:nt)?", r"pla[çc]ons-nous (?:en|dans le cas o[ùu])", r"de (?:telle )?sorte que",
     )),
     (Mood.IF, 3, words(
         r"if", r"when(?:ever)?", r"for(?: all| any| every| each)?(?! (?:example|instance))", r"cases?", r"provided",
@@ -50,24 +51,26 @@ CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
     (Mood.WHERE, 4, words(r"where", r"(?<!d')(?<!cas )où")),
     (Mood.WHERE, 0, words(r"with", r"avec")),
     (Mood.SOLVE, 12, words(
-        r"solv(?:e|es|ing)", r"(?:to|equals?|equal to|[àa]) (?:z[ée]ro|0)", r"vanish(?:es)?", r"annul(?:e|ons|ant|er|ation)",
-        r"r[ée]sou(?:dre|t|d)", r"r[ée]solv(?:ons|ant)", r"(?:stationary|critical) points?", r"points? critiques?",
-        r"first.order conditions?", r"conditions? (?:du premier ordre|d'optimalit[ée])", r"normal equations?",
-        r"[ée]quations? normales?",
+        r"solv(?:e|es|ing)", r"(?:to|equals?|equal to|[àa]) (?:z[ée]ro|0)", r"vanish(?:es)?",
+        r"annul(?:e|ons|ant|er|ation)", r"r[ée]sou(?:dre|t|d)", r"r[ée]solv(?:ons|ant)",
+        r"(?:stationary|critical) points?", r"points? critiques?", r"first.order conditions?",
+        r"conditions? (?:du premier ordre|d'optimalit[ée])", r"normal equations?", r"[ée]quations? normales?",
     )),
     (Mood.THEN, 8, words(
-        r"then", r"thus", r"hence", r"therefore", r"so(?: that)?", r"consequently", r"(?:we|one) (?:\w+ )?(?:have|has|see)",
-        r"gets?", r"obtains?", r"finds?", r"yields?", r"gives?", r"giving", r"becomes?", r"follows", r"implies", r"holds",
-        r"means", r"meaning", r"leads to", r"i\.e\.", r"that is", r"equivalently", r"(?:re)?written", r"simplifies",
-        r"finally", r"note that", r"observe", r"alors", r"donc", r"ainsi", r"d'où", r"on a", r"nous avons", r"il vient",
-        r"obt(?:ient|enons)", r"trouv(?:e|ons)", r"donne", r"devient", r"d[ée]dui(?:t|sons)", r"implique", r"entra[îi]ne",
-        r"signifie", r"s'[ée]crit", r"se r[ée][ée]crit", r"vaut", r"c'est-[àa]-dire", r"(?<=, )soit", r"autrement dit",
-        r"par cons[ée]quent", r"par suite", r"en particulier", r"in particular", r"de plus", r"moreover", r"finalement",
-        r"remarqu(?:e|ons)", r"[ée]quivaut", r"condui(?:t|sent) [àa]", r"fournit", r"se traduit", r"n[ée]cessairement", r"necessarily", r"puis", r"il (?:s'ensuit|en r[ée]sulte)",
+        r"then", r"thus", r"hence", r"therefore", r"so(?: that)?", r"consequently",
+        r"(?:we|one) (?:\w+ )?(?:have|has|see)", r"gets?", r"obtains?", r"finds?", r"yields?", r"gives?", r"giving",
+        r"becomes?", r"follows", r"implies", r"holds", r"means", r"meaning", r"leads to", r"i\.e\.", r"that is",
+        r"equivalently", r"(?:re)?written", r"simplifies", r"finally", r"note that", r"observe", r"alors", r"donc",
+        r"ainsi", r"d'où", r"on a", r"nous avons", r"il vient", r"obt(?:ient|enons)", r"trouv(?:e|ons)", r"donne",
+        r"devient", r"d[ée]dui(?:t|sons)", r"implique", r"entra[îi]ne", r"signifie", r"s'[ée]crit",
+        r"se r[ée][ée]crit", r"vaut", r"c'est-[àa]-dire", r"(?<=, )soit", r"autrement dit", r"par cons[ée]quent",
+        r"par suite", r"en particulier", r"in particular", r"de plus", r"moreover", r"finalement", r"remarqu(?:e|ons)",
+        r"[ée]quivaut", r"condui(?:t|sent) [àa]", r"fournit", r"se traduit", r"n[ée]cessairement", r"necessarily",
+        r"puis", r"il (?:s'ensuit|en r[ée]sulte)",
     )),
     (Mood.SINCE, 4, words(
-        r"since", r"because", r"using", r"recall(?:ing)?", r"substituting", r"comme", r"car", r"puisqu(?:e|')", r"utilis(?:e|ant)",
-        r"rappel(?:le|ons)", r"sachant",
+        r"since", r"because", r"using", r"recall(?:ing)?", r"substituting", r"comme", r"car", r"puisqu(?:e|')",
+        r"utilis(?:e|ant)", r"rappel(?:le|ons)", r"sachant",
     )),
     (Mood.GOAL, 14, words(
         r"show(?! us)", r"prove", r"verify", r"check", r"deduce", r"montr(?:er|ons|ez)", r"d[ée]montr(?:er|ons|ez)",
@@ -84,9 +87,10 @@ COORDINATING = words("and", "et", "but", "mais", "or", "ou", "while", "tandis qu
 
 # A formula near these words may be false on purpose.
 WARNING = words(
-    r"wrong(?:ly)?", r"false(?! (?:pos|neg))", r"incorrect(?:e|ly)?", r"mistakes?", r"not (?:true|correct|right|valid|hold)",
-    r"(?:doesn't|don't|cannot|can't) (?:hold|work|write|be)", r"guess(?:es)?", r"na[iï]ve(?:ly|ment)(?! bayes)",
-    r"tempt(?:ed|ing)", r"is it true", r"fau(?:x|sses?)(?! (?:pos|n[ée]g))", r"erron[ée]e?s?", r"[àa] tort", r"tent[ée]e?s? d[e']",
+    r"wrong(?:ly)?", r"false(?! (?:pos|neg))", r"incorrect(?:e|ly)?", r"mistakes?",
+    r"not (?:true|correct|right|valid|hold)", r"(?:doesn't|don't|cannot|can't) (?:hold|work|write|be)",
+    r"guess(?:es)?", r"na[iï]ve(?:ly|ment)(?! bayes)", r"tempt(?:ed|ing)", r"is it true",
+    r"fau(?:x|sses?)(?! (?:pos|n[ée]g))", r"erron[ée]e?s?", r"[àa] tort", r"tent[ée]e?s? d[e']",
     r"pas (?:vraie?|correcte?|toujours|en g[ée]n[ée]ral)", r"a-t-on", r"est-il vrai", r"pi[èe]ges?", r"disprove",
     r"counter-?examples?", r"contre-exemples?", r"pitfalls?", r"(?:spot|find) the error", r"trouve[rz] l'erreur",
     r"erreurs? (?:classique|fr[ée]quente|courante)s?", r"common errors?", r"n'a pas", r"do not have",
@@ -101,15 +105,16 @@ QUIZ = words(
 )
 # Near these, an equals sign may hide a constant or a remainder.
 LOOSE = words(
-    r"up to", r"approximat\w+", r"approch[ée]\w*", r"taylor", r"d[ée]veloppement limit[ée]", r"pr[èe]s(?! d)", r"proportion\w+",
-    r"(?:ignor|dropp?|omitt?|neglect|n[ée]glig|absorb|discard)\w*", r"abus\w*", r"(?:first|second)[- ]order (?!cond)\w+",
-    r"rescal\w+", r"asymptoti\w+",
+    r"up to", r"approximat\w+", r"approch[ée]\w*", r"taylor", r"d[ée]veloppement limit[ée]", r"pr[èe]s(?! d)",
+    r"proportion\w+", r"(?:ignor|dropp?|omitt?|neglect|n[ée]glig|absorb|discard)\w*", r"abus\w*",
+    r"(?:first|second)[- ]order (?!cond)\w+", r"rescal\w+", r"asymptoti\w+",
 )  # fmt: skip
 CONTRADICTION = words(r"contradi\w+", r"contredi\w+", r"absurde?", r"impossible")
 OTHER_CASES = words(
-    r"otherwise", r"else", r"similar(?:ly)?", r"likewise", r"symmetr(?:y|ic(?:ally)?)", r"analog\w+", r"sinon", r"de m[êe]me",
-    r"sym[ée]tri(?:e|ques?|quement)", r"similaires?", r"(?:other|remaining|last) cases?", r"(?:autres?|derniers?) cas",
-    r"cas contraire", r"(?:same|m[êe]me) (?:way|argument|fa[çc]on|mani[èe]re|raisonnement)", r"w\.?l\.?o\.?g\.?",
+    r"otherwise", r"else", r"similar(?:ly)?", r"likewise", r"symmetr(?:y|ic(?:ally)?)", r"analog\w+", r"sinon",
+    r"de m[êe]me", r"sym[ée]tri(?:e|ques?|quement)", r"similaires?", r"(?:other|remaining|last) cases?",
+    r"(?:autres?|derniers?) cas", r"cas contraire",
+    r"(?:same|m[êe]me) (?:way|argument|fa[çc]on|mani[èe]re|raisonnement)", r"w\.?l\.?o\.?g\.?",
     r"(?:loss of|perte de) g[ée]n[ée]ralit[yé]",
 )  # fmt: skip
 SYSTEM = words(r"syst[eè]me?s?", r"constraints", r"contraintes", r"simultaneous\w*")

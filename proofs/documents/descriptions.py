@@ -5,6 +5,7 @@ In a sentence each formula stands as `⟦k⟧`. In a pattern `S` is one or sever
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from proofs.documents.chains import Chain
@@ -25,13 +26,15 @@ _ADJECTIVES = {name: PROPERTIES[name].lower() for name in (*_KNOWN, *_JOINT)} | 
     "positive": r"(?:strictly )?positive(?![- ](?:semi|def))|strictement positi(?:f|ve)s?",
     "positive semidefinite": r"positive semi[- ]?definite|p\.?s\.?d\b\.?|semi-? ?d[ée]finies? positives?",
     "invertible": r"invertible|inversibles?|non-?singular|r[ée]guli[èe]re",
-    "symmetric": r"symmetric|sym[ée]triques?|(?:covariance|precision)(?= matri)|(?<=matrice )de (?:variance-)?covariance",
+    "symmetric": r"symmetric|sym[ée]triques?|(?:covariance|precision)(?= matri)"
+    r"|(?<=matrice )de (?:variance-)?covariance",
 }
 _ADJECTIVE = "(?:" + "|".join(_ADJECTIVES.values()) + r")(?![\w-])"
 _NEUTRAL = (
     r"(?:an?|the|two|une?|des|la|les?|deux|and|et|real|r[ée]el(?:le)?s?|square|carr[ée]es?|column|colonnes?|matri(?:x|ces?)"
     r"|vec(?:to|teu)rs?|variables?|numbers?|nombres?|scalars?|constante?s?|fixed|given|also|mutually|mutuellement"
-    r"|(?:de|of)(?= (?:variables?|random|i\.?i\.?d))|de carr[ée] int[ée]grable|int[ée]grables?|samples?|[ée]chantillon|observations?)(?![\w-])"
+    r"|(?:de|of)(?= (?:variables?|random|i\.?i\.?d))"
+    r"|de carr[ée] int[ée]grable|int[ée]grables?|samples?|[ée]chantillon|observations?)(?![\w-])"
 )
 _QUALITIES = rf"(?:(?:{_ADJECTIVE}|{_NEUTRAL}),? ?)"
 _VERB = r"(?:(?:is|are|be|being|has|est|sont|soit|[ée]tant|suppos[ée]e?s?|assumed(?: to be)?) )*"
@@ -40,29 +43,38 @@ _SAME_LAW = r"(?:(?:de )?m[êe]me loi que|(?:with )?the same (?:law|distribution
 _MEAN = r"(?:(?:with|of) (?:mean|expectation)|d'esp[ée]rance|de moyenne)"
 
 
+@cache
 def _phrase(pattern: str) -> re.Pattern[str]:
     subjects = r"(?P<subjects>⟦\d+⟧(?:(?:,| and| et) ⟦\d+⟧(?! (?:is|est) )){0,8})"
     return re.compile(re.sub(r"(?<!\\)\bF\b", r"⟦(\\d+)⟧", re.sub(r"(?<!\\)\bS\b", lambda _: subjects, pattern)))
 
 
-# In a formula, `#` is the subject and `#1`, `#2` are the other formulas of the phrase.
+_SAID = rf"S,? {_VERB}{_QUALITIES}{{0,9}}"
+_ARRAY = r"(?:vec(?:to|teu)rs?|matri(?:x|ces?))"
+_OPTIMA = r"(?:solutions?|minimi[sz]ers?|minimiseurs?)"
+_ELSEWHERE = r"(?! (?:de|of|to) ⟦)"
+_FOLLOWS = r"sui(?:t|vant) (?:une|la) loi"
+_PARAMETER = r"(?:de param[èe]tre|(?:distribution )?with parameter)"
+_SPACE = r"# \in \mathbb{R}^{#1}"
+
+# In a formula, `#` is the subject and `#1`, `#2` are the other formulas of the phrase. A colon ends a definition.
 _PHRASES = [
-    (_phrase(rf"S,? {_VERB}{_QUALITIES}{{0,6}}?(?:vec(?:to|teu)rs?|matri(?:x|ces?)) {_QUALITIES}{{0,3}}{_SIZE} F"), r"# \in \mathbb{R}^{#1}"),
-    (_phrase(rf"S {_VERB}an? F (?:{_ADJECTIVE} )*matrix"), r"# \in \mathbb{R}^{#1}"),
-    (_phrase(rf"S,? {_VERB}(?:une? )?(?:vecteur|matrice) F(?= ?[,.]|$)"), r"# \in \mathbb{R}^{#1}"),
-    (_phrase(rf"S,? {_VERB}(?:une?|deux|des|la|le|an?|two|the|any) (?:solutions?|minimi[sz]ers?|minimiseurs?)(?! (?:de|of|to) ⟦)"), rf"# \in {OPTIMUM}"),
-    (_phrase(r"(?:une?|deux|an?|two) (?:solutions?|minimi[sz]ers?|minimiseurs?) S(?! (?:de|of|to) ⟦)"), rf"# \in {OPTIMUM}"),
-    (_phrase(rf"S,? {_VERB}{_QUALITIES}{{0,6}}{_SAME_LAW} F"), r"\mathbb{E}[#] = \mathbb{E}[#1]"),
-    (_phrase(rf"S,? {_VERB}{_QUALITIES}{{0,6}}{_SAME_LAW} F"), r"\operatorname{Var}(#) = \operatorname{Var}(#1)"),
-    (_phrase(r"S,? (?:la|une) fonction qui,? [àa] F,? associe F"), "#(#1) = #2:"),
-    (_phrase(r"S (?:be|denote|is|for) the (?:function|map) (?:that|which) (?:maps|sends|takes) F to F"), "#(#1) = #2:"),
-    (_phrase(r"S,? (?:la fonction|l'application|(?:be|denote|is|for) the (?:function|map)) F(?= ?[,.]|$)"), "# : #1:"),
-    (_phrase(rf"S,? {_VERB}{_QUALITIES}{{0,9}}\(?{_MEAN} F"), r"\mathbb{E}[#] = #1"),
-    (_phrase(rf"S,? {_VERB}{_QUALITIES}{{0,9}}(?:{_MEAN} ⟦\d+⟧,? (?:and|et)(?: de)?|with|of|de) variance F"), r"\operatorname{Var}(#) = #1"),
-    (_phrase(rf"S,? {_VERB}{_QUALITIES}{{0,6}}(?:sui(?:t|vant) (?:une|la) loi de|(?:follows )?a) bernoulli (?:de param[èe]tre|(?:distribution )?with parameter) F"), r"# \sim \mathrm{Bernoulli}(#1)"),
-    (_phrase(r"S,? (?:sui(?:t|vant) (?:une|la) loi|de loi|follows(?: an?| the)?) F"), r"# \sim #1"),
-    (_phrase(r"S,? (?:sui(?:t|vant) (?:une|la) loi uniforme sur|is uniform(?:ly distributed)? (?:on|over)) F"), r"# \sim \mathcal{U}(#1)"),
-]  # fmt: skip
+    (rf"S,? {_VERB}{_QUALITIES}{{0,6}}?{_ARRAY} {_QUALITIES}{{0,3}}{_SIZE} F", _SPACE),
+    (rf"S {_VERB}an? F (?:{_ADJECTIVE} )*matrix", _SPACE),
+    (rf"S,? {_VERB}(?:une? )?{_ARRAY} F(?= ?[,.]|$)", _SPACE),
+    (rf"S,? {_VERB}(?:une?|deux|des|la|le|an?|two|the|any) {_OPTIMA}{_ELSEWHERE}", rf"# \in {OPTIMUM}"),
+    (rf"(?:une?|deux|an?|two) {_OPTIMA} S{_ELSEWHERE}", rf"# \in {OPTIMUM}"),
+    (r"S,? (?:la|une) fonction qui,? [àa] F,? associe F", "#(#1) = #2:"),
+    (r"S (?:be|denote|is|for) the (?:function|map) (?:that|which) (?:maps|sends|takes) F to F", "#(#1) = #2:"),
+    (r"S,? (?:la fonction|l'application|(?:be|denote|is|for) the (?:function|map)) F(?= ?[,.]|$)", "# : #1:"),
+    (rf"{_SAID}\(?{_MEAN} F", r"\mathbb{E}[#] = #1"),
+    (rf"{_SAID}(?:{_MEAN} ⟦\d+⟧,? (?:and|et)(?: de)?|with|of|de) variance F", r"\operatorname{Var}(#) = #1"),
+    (rf"{_SAID}{_SAME_LAW} F", r"\mathbb{E}[#] = \mathbb{E}[#1]"),
+    (rf"{_SAID}{_SAME_LAW} F", r"\operatorname{Var}(#) = \operatorname{Var}(#1)"),
+    (rf"{_SAID}(?:{_FOLLOWS} de|(?:follows )?a) bernoulli {_PARAMETER} F", r"# \sim \mathrm{Bernoulli}(#1)"),
+    (rf"S,? (?:{_FOLLOWS}|de loi|follows(?: an?| the)?) F", r"# \sim #1"),
+    (rf"S,? (?:{_FOLLOWS} uniforme sur|is uniform(?:ly distributed)? (?:on|over)) F", r"# \sim \mathcal{U}(#1)"),
+]
 _DESCRIBED = [
     _phrase(rf"(?<!of )(?<!de )(?<!in )(?<!en )S,? {_VERB}(?P<qualities>{_QUALITIES}{{1,9}})"),
     _phrase(rf"(?<![\w-])(?<!not )(?<!non )(?<!pas )(?P<qualities>{_QUALITIES}{{2,6}})(?<!and )(?<!et )(?<!, )S"),
@@ -87,6 +99,9 @@ def descriptions(sentence: str, formulas: Sequence[Chain]) -> Iterator[Descripti
     def subject(index: int) -> str:
         return formulas[index].sides[0].text
 
+    if not formulas:
+        return
+
     for pattern in _DESCRIBED:
         for found in pattern.finditer(sentence):
             subjects = [int(index) for index in FORMULA.findall(found["subjects"])]
@@ -96,8 +111,8 @@ def descriptions(sentence: str, formulas: Sequence[Chain]) -> Iterator[Descripti
                     listed = ", ".join(_unbracketed(subject(index)) for index in group)
                     if name not in _JOINT or "," in listed:
                         yield Description(found.start(), group[-1], rf"{listed} \text{{ {name}}}")
-    for pattern, template in _PHRASES:
-        for found in pattern.finditer(sentence):
+    for phrase, template in _PHRASES:
+        for found in _phrase(phrase).finditer(sentence):
             others = [formulas[int(index)] for index in found.groups()[1:]]
             for index in map(int, FORMULA.findall(found["subjects"])):
                 # "the function that maps x to F(x) = …" has already been defined by its formula.

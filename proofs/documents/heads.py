@@ -46,7 +46,7 @@ def names(text: str) -> frozenset[str]:
 def head(left: str, right: str) -> Definition | None:
     """What `left = right` would define, if its left side is a letter or a function of distinct letters."""
     node = syntax(left)
-    if node is None:
+    if node is None or (node.kind == Kind.SUP and node.args[1].kind == Kind.NUMBER):
         return None
     # The bar in f(x | θ) only separates parameters.
     bars = {

@@ -29,7 +29,7 @@ class Sign(Enum):
 
 @dataclass(frozen=True)
 class Mark:
-    """`text` is the canonical symbol. An operand may be a whole bracket. The span of words is what their braces hold."""
+    """`text` is the canonical symbol. An operand may be a whole bracket. Words span what their braces hold."""
 
     sign: Sign
     text: str
@@ -38,7 +38,7 @@ class Mark:
 
 
 _SYMBOLS = {spelling: text for spelling, text in spellings.SYMBOLS.items() if spelling not in ("~", "!=", "~=", "<>")}
-_LONG = sorted((s for s in _SYMBOLS if len(s) > 1 and s[0] not in "\\&%*." or s in ("...", "..")), key=len)
+_LONG = sorted((s for s in _SYMBOLS if (len(s) > 1 and s[0] not in "\\&%*.") or s in ("...", "..")), key=len)
 _TOKEN = re.compile(
     r"\\(?:begin|end)\s*\{[a-zA-Z]+\*?\}|\\\\\*?(?:\[-?[\d.]* ?\\?[a-z]+\])?"
     r"|\\(?:left|right)(?![a-zA-Z])\s*(?:\\[a-zA-Z]+|\\?.)|\\[a-zA-Z]+|\\.|\d+(?:[.,]\d+)?|\.\d+|"
@@ -48,13 +48,17 @@ _TOKEN = re.compile(
 )
 _LAYOUTS = {name for name, kind in spellings.ENVIRONMENTS.items() if kind == "lines"} | {"multlined", "subequations"}
 _WITH_COLUMNS = {"array", "alignat", "alignedat"}
-_TEXT = {"\\" + name for name in "text textrm textit textbf textsf textnormal mbox hbox emph mathrm".split()}
+_TEXT = {
+    "\\" + name
+    for name in ["text", "textrm", "textit", "textbf", "textsf", "textnormal", "mbox", "hbox", "emph", "mathrm"]
+}
 _NOISE = {"\\" + name for name in (*spellings.IGNORED, *spellings.SPACES, "square", "blacksquare", "Box")} | {"~"}
 _WRAPPERS = {r"\boxed", r"\displaystyle", r"\small", r"\footnotesize", r"\scriptstyle"}
 _ANNOTATIONS = {"!": "=!", "?": "=!", "def": ":=", "déf": ":=", "Delta": ":=", "triangle": ":=", "d": "≈", "loi": "≈"}
 _SIGNS = {
     **dict.fromkeys(spellings.RELATIONS, Sign.RELATION), **dict.fromkeys(spellings.ARROWS, Sign.ARROW),
-    **dict.fromkeys("+-±·×/", Sign.OPERATOR), **dict.fromkeys("∀∃", Sign.QUANTIFIER), **dict.fromkeys(",;", Sign.COMMA),
+    **dict.fromkeys("+-±·×/", Sign.OPERATOR), **dict.fromkeys("∀∃", Sign.QUANTIFIER),
+    **dict.fromkeys(",;", Sign.COMMA),
     ":": Sign.COLON, ".": Sign.STOP, "…": Sign.DOTS, "&": Sign.COLUMN, "|": Sign.BAR, "⊥": Sign.OPERAND,
 }  # fmt: skip
 _FUNCTION_NAME = re.compile(r"arg ?m(?:in|ax)|[^\W_]+")

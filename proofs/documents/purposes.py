@@ -126,7 +126,7 @@ def _is_model(statement: Statement, right: str) -> bool:
     if node is None or node.kind != Kind.SUM:
         return False
     last = core(parts_of(node.args[-1], Kind.TERM)[-1]).text
-    noise = stem_of(last) in conventions.NOISE and node.args[-1].kind != Kind.SUP or stem_of(last) == r"\varepsilon"
+    noise = (stem_of(last) in conventions.NOISE and node.args[-1].kind != Kind.SUP) or stem_of(last) == r"\varepsilon"
     return noise or (
         bool(cues.MODEL.search(statement.words[-200:])) and stem_of(last) in ("u", "w", r"\eta", "Z", r"\epsilon")
     )

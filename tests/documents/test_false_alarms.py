@@ -12,15 +12,20 @@ RIGHT = {
     "eigenvector": r"Then $Mv = \lambda v$, so $v^\top M v = \lambda v^\top v$.",
     "stationary point": r"Let $h(t) = t^3 - 3t$. Extrema lie where $h'(t) = 0$, that is $3t^2 - 3 = 0$.",
     "identity until its last link": r"Let $h(t) = t^2 - 4t$. We get $h'(t) = 2t - 4 = 0$.",
-    "optimum named by its variable": r"Let $\hat t \in \operatorname{argmin}_t (t - c)^2$. At the optimum we have $2(t - c) + c - t = 0$.",
+    "optimum named by its variable": r"Let $\hat t \in \operatorname{argmin}_t (t - c)^2$. At the "
+    r"optimum we have $2(t - c) + c - t = 0$.",
     "symmetric, said elsewhere": "All our matrices are symmetric.\n\nHence $\\nabla_v (v^\\top Q v) = 2Qv$.",
-    "orthonormal, said elsewhere": "The columns of $U$ are orthonormal.\n\nSo $(U^\\top U)^{-1} U^\\top z + z^\\top z\\, U^\\top z = (1 + z^\\top z) U^\\top z$.",
-    "binary labels": r"With binary labels, $\sum_{i=1}^n (y_i - q)^2 = \sum_{i=1}^n y_i - 2q \sum_{i=1}^n y_i + n q^2$.",
+    "orthonormal, said elsewhere": "The columns of $U$ are orthonormal.\n\nSo $(U^\\top U)^{-1} U^\\top "
+    "z + z^\\top z\\, U^\\top z = (1 + z^\\top z) U^\\top z$.",
+    "binary labels": r"With binary labels, $\sum_{i=1}^n (y_i - q)^2 = \sum_{i=1}^n y_i - 2q "
+    r"\sum_{i=1}^n y_i + n q^2$.",
     "positive, unsaid": r"$$\sqrt{4 c^2 t^2} + c + t = 2 c t + c + t$$",
-    "letter defined in words": "Write $m$ for the average of the sample.\n\nThen $\\sum_{i=1}^n (x_i - m)^2 = \\sum_{i=1}^n x_i^2 - n m^2$.",
+    "letter defined in words": "Write $m$ for the average of the sample.\n\nThen $\\sum_{i=1}^n (x_i - "
+    "m)^2 = \\sum_{i=1}^n x_i^2 - n m^2$.",
     "unbiased": r"The estimator is unbiased: $\mathbb{E}[\hat\theta] = \theta$.",
     "same law": r"$$\mathbb{E}[X_1 + X_2] + \mathbb{E}[X_1] = 2\mathbb{E}[X_1] + \mathbb{E}[X_1]$$",
-    "function reused": "Take $f(t) = t^2 + t$, so $f'(t) = 2t + 1$.\n\nAnother one is $f(t) = t^2 - t$, and $f'(t) = 2t - 1$.",
+    "function reused": "Take $f(t) = t^2 + t$, so $f'(t) = 2t + 1$.\n\nAnother one is $f(t) = t^2 - t$, "
+    "and $f'(t) = 2t - 1$.",
     "function reused in another form": "## One\n\nHere $f(t) = t^2 + t$.\n\n## Two\n\nNow $f(t) = t(t - 1)$.",
     "redefinition that cannot be read": "Let $f(t) = t^2$.\n\nLet $f(t) = \\mystery{t}$. Then $f'(t) = 3t$.",
     "update": r"Each round does $w = w - \eta (w - c)$, or $w \leftarrow w - \eta (w + c)$.",
@@ -36,10 +41,12 @@ RIGHT = {
     "does not commute": r"In general $AB \neq BA$.",
     "abstract inequality": r"By smoothness, $f(y) \leq f(x) + f'(x)(y - x) + \frac{L}{2}(y - x)^2$.",
     "densities": r"Let $p(x) = 2x$. Then $p(x, y) = p(y) p(x) + p(y)$.",
-    "case that has ended": "For $t > 0$ things are simple.\n\nNothing else is needed.\n\nThus $\\frac{d}{dt}(|t| + t^2) = 1 + 2t$.",
+    "case that has ended": "For $t > 0$ things are simple.\n\nNothing else is needed.\n\nThus "
+    "$\\frac{d}{dt}(|t| + t^2) = 1 + 2t$.",
     "other case in words": r"If $t > 0$ then $|t| + 3t^2 = t + 3t^2$. Otherwise $|t| + 3t^2 = -t + 3t^2$.",
     "unbalanced bracket": r"$$(s + t)^2 = (s^2 + 2st + t^2$$",
-    "loose declaration": r"Let $M \in \mathbb{R}^d$ hold the data and $c \in \mathbb{R}^d$. Then $\|z - Mc\|^2 = (z - Mc)^\top (z - Mc)$.",
+    "loose declaration": r"Let $M \in \mathbb{R}^d$ hold the data and $c \in \mathbb{R}^d$. Then $\|z - "
+    r"Mc\|^2 = (z - Mc)^\top (z - Mc)$.",
     "model": r"In the model $z = c\,t + \varepsilon$, put $R(c) = (z - c t)^2$. Then $R'(c) = -2t(z - ct)$.",
     "contradiction": r"Soit $t \in \mathbb{R}$. Supposons $t^2 < 0$. Alors $t^2 + 1 < 1$, ce qui est absurde.",
 }

@@ -23,18 +23,21 @@ TWINS = {
     "case in French": SHRINK + r"Lorsque $u > \tau$, on trouve $T(u) = u - «\tau¦1»$.",
     "case in unknown words": SHRINK + r"Plaçons-nous dans la zone $u < -\tau$. Il vient $T(u) = u «+¦-» \tau$.",
     "closing condition": SHRINK + r"On a $T(u) = u «-¦+» \tau$ si $u > \tau$.",
-    "definition after its use": r"We get $\frac{d}{dt} \log(1 + e^t) = «g(t)¦g(-t)»$, where $g(t) = \frac{1}{1 + e^{-t}}$.",
+    "definition after its use": r"We get $\frac{d}{dt} \log(1 + e^t) = «g(t)¦g(-t)»$, where $g(t) = "
+    r"\frac{1}{1 + e^{-t}}$.",
     "map": r"Soit $h : t \mapsto t^3 e^{2t}$. Sa dérivée est $h'(t) = (3t^2 + «2¦»t^3) e^{2t}$.",
     "derivative with two slips": r"Let $h(t) = t \sin t$. Then $h''(t) = «2\cos t - t \sin t¦\cos t + t^2 \sin t»$.",
     "rule for any function": r"$$k(t) = f(t)g(t) \rightarrow k'(t) = f'(t)g(t) «+¦-» f(t)g'(t)$$",
     "middle row": "\\begin{align*}\n(s+t)^3 &= (s+t)(s+t)^2 \\\\\n&= (s+t)(«s^2 + 2st + t^2¦s^2 + t^3») \\\\\n"
     "&= s^3 + 3s^2t + 3st^2 + t^3\n\\end{align*}",
-    "row that goes on": "\\begin{align*}\n(s+t)^2 + (s-t)^2 &= s^2 + 2st + t^2 \\\\ &\\quad + s^2 «-¦+» 2st + t^2\n\\end{align*}",
+    "row that goes on": "\\begin{align*}\n(s+t)^2 + (s-t)^2 &= s^2 + 2st + t^2 \\\\ &\\quad + s^2 «-¦+» "
+    "2st + t^2\n\\end{align*}",
     "chain across displays": "$$(s+t)^2 - t^2$$\n\n$$= s^2 «+¦-» 2st$$",
     "derivative set to zero": LOSS
     + "The gradient is $\\nabla J(w) = 2A^\\top(Aw - b)$. It vanishes at the optimum, so\n\n"
     r"$$\hat w = (A^\top A)^{«-1¦\top»} A^\top b.$$",
-    "successive equations": "On résout\n\\begin{align*}\n3(t - s) + r t &= 2s + r \\\\\n(3 + r) t &= «5¦4» s + r\n\\end{align*}",
+    "successive equations": "On résout\n\\begin{align*}\n3(t - s) + r t &= 2s + r \\\\\n(3 + r) t &= "
+    "«5¦4» s + r\n\\end{align*}",
     "equivalence": r"$2t + 6 = 0 \iff t = «-3¦3»$",
     "numbers": r"The total is $3 \cdot 4 + 5 = «17¦18»$.",
     "rounding": r"So $\frac{2}{9} \approx «0.22¦0.32»$.",

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from proofs.budget import OutOfBudgetError, limit, spend
+from proofs.budget import spend
 from proofs.formula import SCALAR, Dim, ShapeError, Var
 from proofs.notation.errors import (
     MAX_STEPS,
@@ -36,6 +37,7 @@ from proofs.notation.scope import Letter, Scope
 from proofs.notation.syntax import Kind, Node
 
 MAX_ATTEMPTS = 200
+STEPS_PER_ATTEMPT = 1_000
 MAX_READINGS = 8
 
 _Found = TypeVar("_Found")
@@ -126,6 +128,7 @@ def _solve(
     stack = [start]
     failure: NotationError | None = None
     while stack and next(attempts, None) is not None:
+        spend(STEPS_PER_ATTEMPT)
         met.append(ctx := Context(scope, stack.pop(), root, source, RULES))
         try:
             result = work(ctx)
