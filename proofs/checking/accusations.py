@@ -54,8 +54,8 @@ class Prosecutor:
             return None
         ruling = None if link.is_equation else self._as_identity(link, trial, derived)
         if ruling is None and derived:
-            ruling = self._as_consequence(link, trial)
-        if ruling and ruling.trial and (excuse := self.excuse(link.chain.text.text, ruling.trial)):
+            ruling = self._as_consequence(link, trial, derived)
+        if ruling and ruling.trial and (excuse := self.excuse(link.chain.text.text, ruling.trial, ruling.repair)):
             return unchecked(excuse, link.chain.text)
         return ruling
 
@@ -73,6 +73,7 @@ class Prosecutor:
         settled = self.context.settles(unknowns(formula))
         if not formula.free and not unknowns(formula):
             worked = size(link.chain.sides[0].text) > 1 and not link.statement.arrow
+            worked = worked and not evidence.has_operator(formula, Op.LOG)  # its base may be 2 or 10
             return self.convict(link, trial) if worked and self.is_current(trial) else None
         if is_condition(link.chain):
             drawn = sound and settled and concluded and link.relation in _ORDERS
@@ -94,7 +95,7 @@ class Prosecutor:
         listed = settled and (concluded or not link.first) and not link.vanishing and not short
         return finding(claim, trial) if sound and (computed or listed) else None
 
-    def _as_consequence(self, link: Link, trial: Trial) -> Ruling | None:
+    def _as_consequence(self, link: Link, trial: Trial, widest: Trial) -> Ruling | None:
         """An equation that is one token away from following from the one before it."""
         statement, before, claim = link.statement, link.after, link.chain.text
         if before is None or link.computing or not link.first or link.relation != "=":
@@ -109,6 +110,8 @@ class Prosecutor:
         premises = dict.fromkeys((*(each for each in earlier if without_font(each.name) in written), before))
         derived = self.court.attempt(claim.text, Setting(trial.setting.base, tuple(premises)))
         found = self._repair(link, derived) if derived.refuted else None
+        if found is None and widest.refuted and not set(widest.setting.premises) <= set(premises):
+            derived, found = widest, self._repair(link, widest)
         if found is None or derived.reading is None or not self._is_telling(derived.reading.formula, *found):
             return None
         # Two equations of one system may well differ by one token.
@@ -153,7 +156,7 @@ class Prosecutor:
                 break
         return replace(finding(claim, trial, repair), role=Role.DEFINITION)
 
-    def excuse(self, text: str, trial: Trial) -> Text | None:
+    def excuse(self, text: str, trial: Trial, repair: Repair | None = None) -> Text | None:
         """Why a step that fails may be right after all, or only repeat a slip that was already flagged."""
         if trial.reading is None:
             return None
@@ -165,7 +168,10 @@ class Prosecutor:
                 return Text(f"It carries on the slip of line {line}.", f"Cela reprend l'erreur de la ligne {line}.")
         if self.context.settles(unknowns(trial.reading.formula)):
             return None
-        for granted in self.habits.candidates(trial.reading):
+        # A lost transpose forces a matrix to be square. That it might then be symmetric is no excuse.
+        repaired = self.court.attempt(repair.claim, trial.setting).reading if repair else None
+        oblong = {var.name for var in repaired.formula.free if var.shape.rows != var.shape.cols} if repaired else set()
+        for granted in self.habits.candidates(trial.reading, oblong):
             if self.court.attempt(text, replace(trial.setting, granted=granted)).passed:
                 shown = ", ".join(f"${latex(each)}$" for each in granted)
                 return Text(

@@ -71,10 +71,9 @@ def _broken_row(judge: Judge, link: Link, chain: Chain, index: int, before: Ruli
         return None
     if trial.reading is None or not unknowns(trial.reading.formula) <= unknowns(skipping.trial.reading.formula):
         return None
-    if (
-        skipping.trial.setting.premises
-        or is_random(trial.reading.formula)
-        or judge.prosecutor.excuse(before.claim.text, trial)
-    ):
+    trial = judge.court.attempt(before.claim.text, replace(skipping.trial.setting, light=False))
+    if not trial.refuted or trial.reading is None or is_random(trial.reading.formula):
+        return None
+    if judge.prosecutor.excuse(before.claim.text, trial):
         return None
     return judge.prosecutor.convict(replace(link, chain=chain.link(index - 1), anchored=True), trial), skipping

@@ -10,7 +10,7 @@ from proofs.checking.trials import is_random, unknowns
 from proofs.checking.verdict import Mistake
 from proofs.documents.census import Census
 from proofs.documents.heads import stem_of
-from proofs.formula import Apply, Bind, Binder, Call, Expr, Named, Op, unfold, walk
+from proofs.formula import Apply, Bind, Binder, Call, Expr, Named, Op, unfold, variables, walk
 from proofs.formula.operators import RELATIONS
 from proofs.notation import Reading
 from proofs.notation.names import FAMILY, without_font
@@ -42,6 +42,15 @@ def _is_call(node: Expr) -> bool:
     return isinstance(node, Call) or (isinstance(node, Named) and "(#" in node.template)
 
 
+def has_operator(formula: Expr, *operators: Op) -> bool:
+    return any(isinstance(node, Apply) and node.op in operators for node in walk(formula))
+
+
+def _same_letters(left: Expr, right: Expr) -> bool:
+    """An index on the right alone speaks of one term of a sum, as in the gradient for one example."""
+    return unknowns(left) == unknowns(right) and right.free <= left.free | set(variables(left))
+
+
 def is_computed(formula: Expr) -> bool:
     """Whether it works out the derivative, integral or limit of an explicit expression, in the same letters."""
     pair = sides(formula)
@@ -55,11 +64,13 @@ def is_computed(formula: Expr) -> bool:
     unsolved = unfold(right) == operation.body or (
         operation.binder == Binder.DERIVATIVE and operation.var not in right.free
     )
+    # At a kink the words often pick one side.
+    kinked = has_operator(left, Op.MAX, Op.MIN, Op.ABS, Op.SIGN, Op.CASES, Op.INDICATOR)
     # Sums within sums are where notation is most often misread, and no repair is there to vouch for the reading.
     nested = any(
         isinstance(inner, Bind) for node in _written(right) if isinstance(node, Bind) for inner in walk(node.body)
     )
-    return not nested and bool(unknowns(right)) and unknowns(right) == unknowns(left) and not unsolved
+    return not nested and not kinked and bool(unknowns(right)) and _same_letters(left, right) and not unsolved
 
 
 def is_hollow(repaired: Expr, written: Expr | None) -> bool:

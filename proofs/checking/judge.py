@@ -113,9 +113,9 @@ class Judge:
         ruling = self.prosecutor.accuse(link, trial, derived) if accuse else None
         if ruling:
             return ruling
-        if link.is_equation:
-            return replace(assumed(Role.EQUATION, claim), trial=trial)
         suspect = trial if accuse and self.prosecutor.may_accuse(link, trial) else None
+        if link.is_equation:
+            return replace(assumed(Role.EQUATION, claim), trial=trial, suspect=suspect)
         return replace(unchecked(_NOT_AN_IDENTITY, claim), trial=trial, missing=missing, suspect=suspect)
 
     def _with_conditions(self, text: str, full: Trial, derived: Trial | None) -> Trial | None:
@@ -156,6 +156,7 @@ class Judge:
                 far.refuted
                 and exact.refuted
                 and size(left.text) > 1
+                and r"\log" not in left.text
                 and link.exact
                 and self.prosecutor.is_current(exact)
             ):

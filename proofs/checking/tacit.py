@@ -1,7 +1,7 @@
 """Hypotheses that authors leave in their prose, or unsaid. A step that one of them makes true is not an error."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
 from proofs.documents.cues import words
@@ -108,8 +108,8 @@ class Habits:
         self._mentioned = [bool(habit.cue.search(prose)) for habit in _HABITS]
         self._independence = bool(_INDEPENDENCE.search(prose))
 
-    def candidates(self, reading: Reading) -> Iterator[tuple[Expr, ...]]:
-        letters = _letters(reading)
+    def candidates(self, reading: Reading, oblong: Collection[str]) -> Iterator[tuple[Expr, ...]]:
+        letters = [var for var in _letters(reading) if not (_is_square(var) and var.name in oblong)]
         for habit, mentioned in zip(_HABITS, self._mentioned, strict=True):
             fitting = [
                 var

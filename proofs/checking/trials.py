@@ -120,7 +120,7 @@ def _on_values(hypotheses: Sequence[Expr]) -> list[Expr]:
             kept.append(hypothesis)
         for spread in (meaning(law.args[1]) for law in laws if law.op == Op.NORMAL):
             matrix = spread.args[1] if isinstance(spread, Apply) and spread.op == Op.MUL else spread
-            if isinstance(matrix, Var) and matrix.shape != SCALAR:
+            if isinstance(matrix, Var) and matrix.shape.rows == matrix.shape.cols != 1:
                 kept.append(apply(Op.EQ, apply(Op.TRANSPOSE, matrix), matrix))
     return kept
 

@@ -108,6 +108,7 @@ LOOSE = words(
     r"up to", r"approximat\w+", r"approch[ée]\w*", r"taylor", r"d[ée]veloppement limit[ée]", r"pr[èe]s(?! d)",
     r"proportion\w+", r"(?:ignor|dropp?|omitt?|neglect|n[ée]glig|absorb|discard)\w*", r"abus\w*",
     r"(?:first|second)[- ]order (?!cond)\w+", r"rescal\w+", r"asymptoti\w+",
+    r"roughly", r"about(?= ⟦)", r"environ", r"mod(?:ulo)?", r"bits?", r"in base", r"en base",
 )  # fmt: skip
 CONTRADICTION = words(r"contradi\w+", r"contredi\w+", r"absurde?", r"impossible")
 OTHER_CASES = words(

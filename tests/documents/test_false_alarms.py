@@ -48,6 +48,11 @@ RIGHT = {
     "loose declaration": r"Let $M \in \mathbb{R}^d$ hold the data and $c \in \mathbb{R}^d$. Then $\|z - "
     r"Mc\|^2 = (z - Mc)^\top (z - Mc)$.",
     "model": r"In the model $z = c\,t + \varepsilon$, put $R(c) = (z - c t)^2$. Then $R'(c) = -2t(z - ct)$.",
+    "logarithm in base two": r"A fair coin has entropy $-2 \cdot \frac12 \log \frac12 = 1$.",
+    "modular arithmetic": r"Modulo five, $3 \cdot 4 = 2$.",
+    "gradient for one example": r"Let $J(w) = \sum_{i=1}^n (y_i - w x_i)^2$. "
+    r"For one example, $J'(w) = 2 x_i (w x_i - y_i)$.",
+    "one side of a kink": r"On the active units, $\frac{d}{dw} \max(0, w^2 c - 1) = 2 w c$.",
     "contradiction": r"Soit $t \in \mathbb{R}$. Supposons $t^2 < 0$. Alors $t^2 + 1 < 1$, ce qui est absurde.",
 }
 
