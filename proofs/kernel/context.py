@@ -66,6 +66,7 @@ class Context:
         self.theorems: dict[Text, None] = {}
         self._grounder: Grounder = parent._grounder if parent else Grounder(reader.renamed)
         self._done: set[Hashable] = set(parent._done) if parent else set()
+        self._rules: dict[words.Premises, words.Rules] = dict(parent._rules) if parent else {}
         self._root = parent is None
         self._asked: tuple[Statement, int] | None = None
 
@@ -268,8 +269,10 @@ class Context:
 
     def rewrite_products(self, everywhere: bool = False) -> None:
         """Reduce matrix products by the known equations, and by what inverses and square roots are."""
-        rules = words.Rules(self.known, self.goal, lambda term: self.entails(nonzero(term), QUICK))
-        if rules:
+        given = words.premises(self.known, self.goal)
+        if given not in self._rules:
+            self._rules[given] = words.Rules(given, lambda term: self.entails(nonzero(term), QUICK))
+        if rules := self._rules[given]:
             self.goal = rules.reduce_statement(self.goal)
             for fact in list(self.known) if everywhere else ():
                 self._add(rules.reduce_statement(fact))

@@ -188,7 +188,7 @@ def contradictory(statements: Sequence[Statement], effort: int, quantifiers: boo
     ):
         if steps < 8000:
             break
-        spend(500 + len(text))
+        spend(1200 + len(text) // 4)
         milliseconds = int(max(min(SECONDS, seconds_left()), 0) * 1000) + 1
         answer = _run(f"(reset)(set-option :rlimit {steps}){text}(check-sat-using (try-for {method} {milliseconds}))")
         if answer == "unsat":

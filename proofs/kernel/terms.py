@@ -246,12 +246,18 @@ class Term:
     def monomials(self) -> Iterator[Term]:
         return (Term({monomial: coefficient}) for monomial, coefficient in self.parts.items())
 
-    def inside(self) -> Iterator[Atom]:
-        """Its atoms, and theirs, at every depth."""
+    @lazy
+    def _inside(self) -> tuple[Atom, ...]:
+        found: dict[Atom, None] = {}
         for atom in self.atoms:
-            yield atom
+            found[atom] = None
             for term in (*atom.args, *atom.scoped):
-                yield from term.inside()
+                found |= dict.fromkeys(term.inside())
+        return tuple(found)
+
+    def inside(self) -> tuple[Atom, ...]:
+        """Its atoms, and theirs, at every depth."""
+        return self._inside
 
     def __repr__(self) -> str:
         return self.key or "0"

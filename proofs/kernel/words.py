@@ -244,19 +244,31 @@ def _penrose(
         yield total([m], first(i(), m()) * second(m(), k()) - first(k(), m()) * second(m(), i())), (i, k)
 
 
+class Premises(NamedTuple):
+    """The known equations between arrays, and the matrices that have an equation of their own."""
+
+    equations: tuple[tuple[Term, tuple[Symbol, ...]], ...]
+    matrices: tuple[Atom, ...]
+
+
+def premises(facts: Sequence[Statement], goal: Statement) -> Premises:
+    equations = [found for fact in facts if (found := _equation(fact))]
+    atoms = [a for t in [*terms_of(goal), *(t for t, _ in equations)] for a in t.inside()]
+    if equations:
+        atoms += [fact.term.atom for fact in facts if isinstance(fact, Literal) and fact.term.atom]
+    matrices = {}
+    for atom in (atom for atom in atoms if atom.kind in (Kind.DET, *INVERSES)):
+        kind = Kind.INVERSE if atom.kind is Kind.DET else atom.kind
+        matrices[kind, atom.bound, atom.scoped] = at_entry(atom, [ONE] * len(atom.args)).atoms[0]
+    return Premises(tuple(equations), tuple(sorted(matrices.values())))
+
+
 class Rules:
-    def __init__(self, facts: Sequence[Statement], goal: Statement, is_nonzero: Callable[[Term], bool]) -> None:
+    def __init__(self, given: Premises, is_nonzero: Callable[[Term], bool]) -> None:
         self.is_nonzero = cache(is_nonzero)
         self.rules: dict[Word, Sum] = {}
-        equations = [found for fact in facts if (found := _equation(fact))]
-        atoms = [a for t in [*terms_of(goal), *(t for t, _ in equations)] for a in t.inside()]
-        if equations:
-            atoms += [fact.term.atom for fact in facts if isinstance(fact, Literal) and fact.term.atom]
-        kinds = (Kind.DET, *INVERSES)
-        matrices = {
-            (Kind.INVERSE if a.kind is Kind.DET else a.kind, a.bound, a.scoped): a for a in atoms if a.kind in kinds
-        }
-        equations += [found for atom in matrices.values() for found in self._defining(atom)]
+        self._images: dict[Atom, Term | None] = {}
+        equations = [*given.equations, *(found for atom in given.matrices for found in self._defining(atom))]
         self._complete([words for term, bound in equations if (words := _as_words(term, bound))])
 
     def __bool__(self) -> bool:
@@ -324,6 +336,11 @@ class Rules:
         return result
 
     def _image(self, atom: Atom) -> Term | None:
+        if atom not in self._images:
+            self._images[atom] = self._rewritten(atom)
+        return self._images[atom]
+
+    def _rewritten(self, atom: Atom) -> Term | None:
         if atom.kind is Kind.INVERSE and all(
             at.atom and at.atom.symbol.limit == atom.bound[0].limit for at in atom.args
         ):

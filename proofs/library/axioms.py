@@ -46,7 +46,7 @@ EXP_GROWS = Axiom(
 )
 EXP_TANGENT = Axiom(
     Text("exp is strictly convex", "convexité stricte de exp"),
-    r"e^u \geq 1 + u \land (u \neq 0 \implies e^u > 1 + u) \land (u < 1 \implies (1 - u) e^u \leq 1)",
+    r"(u = 0 \implies e^u = 1) \land (u \neq 0 \implies (e^u > 1 + u \land e^{-u} > 1 - u))",
     _REAL,
 )
 EXP_TAYLOR = Axiom(

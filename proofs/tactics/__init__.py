@@ -1,6 +1,6 @@
 """Untrusted proof search: whatever it does, only the kernel makes a Theorem."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from proofs.budget import at_most
@@ -11,8 +11,8 @@ from proofs.kernel.terms import UnsupportedError
 from proofs.tactics import triggers
 from proofs.tactics.search import search
 
+STEPS = 1_800_000
 ALGEBRA_STEPS = 1_200_000
-ANALYSIS_STEPS = 1_500_000
 
 
 def _prove_algebraic(problem: Problem, instances: Sequence[proof.Instance] = ()) -> Theorem | None:
@@ -21,18 +21,22 @@ def _prove_algebraic(problem: Problem, instances: Sequence[proof.Instance] = ())
     return None
 
 
-def prove(problem: Problem) -> Theorem | None:
+def _attempts(problem: Problem) -> Iterator[Theorem | None]:
     if needs_analysis(problem.claim) or any(map(is_analytic, problem.hypotheses)):
         from proofs.tactics.analysis import prove_analytic
 
-        with at_most(ANALYSIS_STEPS):
-            if theorem := prove_analytic(problem, _prove_algebraic):
-                return theorem
-    if theorem := _prove_algebraic(problem):
-        return theorem
-    instances = triggers.instances(problem.claim)
-    with at_most(ALGEBRA_STEPS // 2):
-        return _prove_algebraic(problem, instances) if instances else None
+        found = None
+        with at_most(STEPS * 0.8):
+            found = prove_analytic(problem, _prove_algebraic)
+        yield found
+    yield _prove_algebraic(problem)
+    if instances := triggers.instances(problem.claim):
+        yield _prove_algebraic(problem, instances)
+
+
+def prove(problem: Problem) -> Theorem | None:
+    with at_most(STEPS):
+        return next(filter(None, _attempts(problem)), None)
     return None
 
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations, islice, permutations, product
 
-from proofs.kernel.binders import Array, at_entry, limit_of, map_atoms, opened, substitute, total
+from proofs.kernel.binders import Array, at_entry, fresh_index, limit_of, map_atoms, opened, substitute, total
 from proofs.kernel.context import Context, Tactic
 from proofs.kernel.functions import absolute, exp, is_positive, is_zero
 from proofs.kernel.logic import Forall, Is, Literal, Statement, nonnegative
+from proofs.kernel.memory import remembered
 from proofs.kernel.terms import ONE, Atom, Kind, Sign, Symbol, Term, add, index, of, without
 from proofs.kernel.terms import product as multiply
 from proofs.library.axioms import CAUCHY_SCHWARZ, CAUCHY_SCHWARZ_NORMS, CAUCHY_SCHWARZ_TRACE
@@ -23,6 +24,10 @@ def limits(atoms: Sequence[Atom]) -> list[Term]:
 
 def cuts(atom: Atom, i: Symbol) -> list[Term]:
     """Each way to write a sum as a sum over i, the most telling first."""
+    return remembered(("cuts", atom, i), partial(_cuts, atom, i))
+
+
+def _cuts(atom: Atom, i: Symbol) -> list[Term]:
     bound, (body,) = opened(atom, [i.name])
     found = {
         substitute(total([other for other in bound if other != k], body), {k.name: i}): None
@@ -105,7 +110,7 @@ def term_by_term(context: Context, term: Term, relation: Is, inner: Tactic) -> I
         return tried[summand]
 
     relation = Is.ZERO if relation is Is.ZERO else Is.NONNEGATIVE
-    ranges = {limit: context.reader.index(limit) for limit in limits(term.atoms)[:3]}
+    ranges = {limit: fresh_index(limit, term) for limit in limits(term.atoms)[:3]}
     for order in permutations(ranges.values()):
         left = term
         for i in order:
