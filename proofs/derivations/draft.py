@@ -23,7 +23,7 @@ from proofs.derivations.handout import (
     Question,
     Standing,
 )
-from proofs.formula import TRUE, Expr, Problem, Var, transform, variables
+from proofs.formula import TRUE, Expr, Problem, Var, variables
 from proofs.formula.printer import latex
 from proofs.language import Text
 from proofs.library import standard_scope
@@ -155,11 +155,6 @@ class Draft:
 def mention(text: str, *values: Expr | str, layout: Layout = Layout.INLINE) -> Formula:
     """A formula that is named or to be solved, and is not claimed."""
     return Formula((_filled(text, values, {}),), layout)
-
-
-def replaced(formula: Expr, old: Expr, new: Expr) -> Expr:
-    """The formula with another value for a part that need not be a letter, such as β_j."""
-    return transform(formula, lambda node: new if node == old else node)
 
 
 def _filled(text: str, values: Sequence[Expr | str], results: dict[str, Expr]) -> str:

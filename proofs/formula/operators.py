@@ -129,6 +129,9 @@ class Binder(StrEnum):
 
 
 RELATIONS = frozenset({Op.EQ, Op.NE, Op.LT, Op.LE, Op.GT, Op.GE, Op.SUCC, Op.SUCCEQ, Op.IN, Op.SUBSET})
+# a < b is b > a.
+MIRRORED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE, Op.EQ: Op.EQ, Op.NE: Op.NE}
+ORDERS = frozenset({Op.LT, Op.LE, Op.GT, Op.GE})
 CONNECTIVES = frozenset({Op.AND, Op.OR, Op.NOT, Op.IMPLIES, Op.IFF})
 ENTRYWISE = frozenset(
     {Op.NEG, Op.DIV, Op.POW, Op.SQRT, Op.EXP, Op.LOG, Op.ABS, Op.SIGN, Op.SIN, Op.COS, Op.ARCTAN, Op.ERF}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TypeGuard
 
 from proofs.formula.operators import Binder, Op
-from proofs.formula.tree import SCALAR, Apply, Bind, Dim, Expr, Named, Sort
+from proofs.formula.tree import SCALAR, Apply, Bind, Call, Dim, Expr, Named, Sort, Var
 
 
 def meaning(expr: Expr) -> Expr:
@@ -24,6 +24,20 @@ def is_binder(expr: Expr | None, *binders: Binder) -> TypeGuard[Bind]:
 
 def head(expr: Expr) -> Op | Binder | None:
     return expr.op if isinstance(expr, Apply) else expr.binder if isinstance(expr, Bind) else None
+
+
+def unsigned(expr: Expr) -> Expr:
+    return expr.args[0] if is_op(expr, Op.NEG) else expr
+
+
+def name_in(expr: Expr) -> str:
+    """The name of a letter or of a function that is only named; empty for any other node."""
+    return expr.name if isinstance(expr, Var | Call) else ""
+
+
+def template_in(expr: Expr) -> str:
+    """How a use of a definition is written; empty for any other node."""
+    return expr.template if isinstance(expr, Named) else ""
 
 
 def shown_parts(expr: Expr) -> tuple[Expr, ...]:

@@ -50,6 +50,11 @@ def transform(expr: Expr, rule: Callable[[Expr], Expr]) -> Expr:
     return visit(expr)
 
 
+def replaced(expr: Expr, old: Expr, new: Expr) -> Expr:
+    """With `new` wherever `old` stands. It must have no variable that could be captured."""
+    return transform(expr, lambda node: new if node == old else node)
+
+
 def unfold(expr: Expr) -> Expr:
     """The formula with every definition replaced by its meaning."""
     return transform(expr, lambda node: node.body if isinstance(node, Named) else node)

@@ -140,7 +140,7 @@ def is_entrywise(expr: Expr) -> bool:
         return False
     match expr:
         case Named(args=args, body=body) if args:
-            return is_entrywise(body) or (is_binder(body, Binder.STACK))
+            return is_entrywise(body) or is_binder(body, Binder.STACK)
         case Apply(Op.NEG | Op.ADD | Op.HADAMARD | Op.DIV, args):
             return any(map(is_entrywise, args)) or (expr.op == Op.DIV and args[1].shape != SCALAR)
         case Apply(Op.MUL, args):
@@ -259,11 +259,9 @@ def new_index(*avoid: Expr, name: str = "i") -> Var:
 
 def entry(array: Expr, *at: Expr) -> Expr:
     match meaning(array):
-        case Bind(Binder.STACK, index, body=Apply(Op.CASES, (Apply(Op.EQ, (k, j)), value, *_))) if (k, j) == (
-            index,
-            *at,
-        ):
-            return substitute(value, {index: j})
+        case Bind(Binder.STACK, index, body=Apply(Op.CASES, (Apply(Op.EQ, (k, j)), value, *_))):
+            if k == index and at == (j,):
+                return substitute(value, {index: j})
     return apply(Op.ENTRY, array, *at)
 
 

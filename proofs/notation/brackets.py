@@ -107,13 +107,8 @@ def _with_left_transposes(tokens: list[Token]) -> list[Token]:
     at = 0
     while at < len(tokens):
         texts = [token.text for token in tokens[at : at + 4]] if tokens[at].text == "^" else []
-        width = (
-            2
-            if texts[1:2] in (["t"], ["T"], ["⊤"])
-            else 4
-            if texts[1::2] == ["tex", "tex"] and texts[2] in "tT⊤"
-            else 0
-        )
+        braced = texts[1::2] == ["tex", "tex"] and texts[2] in "tT⊤"
+        width = 2 if texts[1:2] in (["t"], ["T"], ["⊤"]) else 4 if braced else 0
         after = tokens[at + width] if width and at + width < len(tokens) else None
         if after and starts_operand(after):
             empty = [token.kind for token in out[-2:] if token.text == "tex"] == [T.OPEN, T.CLOSE]

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from proofs.formula import TRUE, Op, is_op, variables
+from proofs.formula import TRUE, is_op, variables
+from proofs.formula.operators import ORDERS
 from proofs.notation.meaning.context import Context, Guess
 from proofs.notation.reading import learnt, supposed
 from proofs.notation.scope import Scope, Standing
@@ -20,7 +21,7 @@ def with_fact(text: str, scope: Scope, node: Node) -> Scope:
     about = [ctx.letters[name].var for name in ctx.used & ctx.letters.keys()] if remark else [fact.statement]
     scope = learnt(ctx, *about)
     names = {var.name for var in variables(*about) if var not in fact.indices}
-    ordered = any(is_op(each, Op.LT, Op.LE, Op.GT, Op.GE) for each in fact.parts)
+    ordered = any(is_op(each, *ORDERS) for each in fact.parts)
     standing = Standing.BOUNDED if ordered and len(names) < 3 else Standing.MENTIONED
     letters = {
         name: replace(letter, standing=max(standing, letter.standing)) if name in names else letter

@@ -1,7 +1,7 @@
 """Tokens to untyped syntax, by recursive descent: the grammar of statements."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from proofs.formula import Span
@@ -145,12 +145,15 @@ class _Parser(ExpressionParser):
             self.accept(",", ":", ".")
             parts = (variables, self.statement())
             return Node(Kind.QUANTIFIED, "∃" if token.text == "∃" else "∀", parts, self.since(token.start))
-        node = self.infix(("or",), lambda: self.infix(("and",), self.negation))
+        node = self.connected(self.negation)
         return self.conditional(node) if self.sees("if") else node
+
+    def connected(self, operand: Callable[[], Node]) -> Node:
+        return self.infix(("or",), lambda: self.infix(("and",), operand))
 
     def conditional(self, node: Node) -> Node:
         self.advance()
-        condition = self.infix(("or",), lambda: self.infix(("and",), self.negation))
+        condition = self.connected(self.negation)
         node = over(Kind.INFIX, [node, condition], "if")
         if self.sees(",") and self.tokens[self.at + 1].text == "otherwise":
             self.advance()
@@ -257,7 +260,7 @@ class _Parser(ExpressionParser):
             end = self.end_of_argument(end)
         if self.tokens[end - 1].text == "." and self.tokens[end - 1].kind == T.SYMBOL:
             self.tokens[end - 1].text = "&"
-        return self.infix(("or",), lambda: self.infix(("and",), self.relation))
+        return self.connected(self.relation)
 
 
 def _is_statement_before(tokens: list[Token], at: int) -> bool:

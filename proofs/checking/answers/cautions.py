@@ -7,7 +7,7 @@ from dataclasses import replace
 from proofs import refuter
 from proofs.checking.answers.expected import Target, always_holds
 from proofs.checking.answers.pairs import Pair
-from proofs.checking.answers.probes import Probes, head
+from proofs.checking.answers.probes import Probes
 from proofs.checking.verdict import Status, Verdict
 from proofs.formula import (
     SCALAR,
@@ -21,6 +21,7 @@ from proofs.formula import (
     ShapeError,
     Sort,
     apply,
+    head,
     unfold,
     walk,
     with_children,

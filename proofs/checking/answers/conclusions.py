@@ -8,6 +8,7 @@ from dataclasses import replace
 from proofs.checking.answers.expected import Expected, Target, target_of
 from proofs.checking.answers.judgement import Judgement, judge
 from proofs.checking.answers.probes import kinks
+from proofs.checking.answers.sides import letters_in
 from proofs.checking.claims import decide, guarded
 from proofs.checking.steps import Step
 from proofs.checking.verdict import Mistake, Status, Verdict
@@ -17,7 +18,7 @@ from proofs.formula import transform
 from proofs.language import Text
 from proofs.library import scope_of
 from proofs.notation import NotationError, Scope, assume, name_of, parse, read
-from proofs.notation.syntax import core, letters
+from proofs.notation.syntax import core
 
 MAX_EARLIER = 8  # results that are looked at when the last one is wrong
 
@@ -78,7 +79,7 @@ def _result(chain: Chain, target: Target, every: Sequence[Chain]) -> str:
         return chain.text.text if target.relation and not is_given else ""
     scope = target.main.scope
     values = (other.sides[-1].text for other in every if other is not chain and not _name(other.text.text, scope))
-    if (name := _own_letter(chain, scope)) and any(name in _letters(value) for value in values):
+    if (name := _own_letter(chain, scope)) and any(name in letters_in(value) for value in values):
         return ""
     return f"{first} = {last}" if first else last
 
@@ -88,12 +89,6 @@ def _name(text: str, scope: Scope) -> str | None:
         node = parse(text, scope)
         return name_of(node) and core(node).text
     return None
-
-
-def _letters(text: str) -> frozenset[str]:
-    with suppress(NotationError):
-        return letters(parse(text))
-    return frozenset()
 
 
 def _own_letter(chain: Chain, scope: Scope) -> str | None:
@@ -107,9 +102,9 @@ def _own_letter(chain: Chain, scope: Scope) -> str | None:
 def _with_own_letters(scope: Scope, answer: str, every: Sequence[Chain]) -> Scope:
     """A student's definitions count for new letters alone: nothing that they assume can make a wrong answer right."""
     definitions = {name: chain for chain in every if (name := _own_letter(chain, scope))}
-    needed = [name for name in sorted(_letters(answer.rpartition("=")[2])) if name in definitions]
+    needed = [name for name in sorted(letters_in(answer.rpartition("=")[2])) if name in definitions]
     for name in needed:
-        needed += sorted((_letters(definitions[name].sides[-1].text) & definitions.keys()) - {*needed})
+        needed += sorted((letters_in(definitions[name].sides[-1].text) & definitions.keys()) - {*needed})
     for name in reversed(needed):
         with suppress(NotationError):
             chain = definitions[name]

@@ -6,7 +6,7 @@ from functools import lru_cache
 from proofs.checking.answers.sides import Sides, is_differential, readings_of, sides_of
 from proofs.checking.claims import check_claim, decide, guarded
 from proofs.checking.verdict import Status, Verdict
-from proofs.formula import Apply, Call, Expr, Op, Sort, Var, walk
+from proofs.formula import Call, Expr, Op, Sort, Var, is_op, walk
 from proofs.formula.printer import latex
 from proofs.language import InputError, Text
 from proofs.library import scope_of
@@ -129,12 +129,7 @@ def _verified(expected: Expected) -> Verdict:
     if asked is None:
         return Verdict(Status.UNCHECKED, _NO_OF)
     unknown = {node.name for node in walk(asked) if isinstance(node, Call)} - target.main.undeclared
-    constrained = {
-        var
-        for fact in target.main.scope.hypotheses
-        if isinstance(fact, Apply) and fact.op in (Op.EQ, Op.IN)
-        for var in fact.free
-    }
+    constrained = {var for fact in target.main.scope.hypotheses if is_op(fact, Op.EQ, Op.IN) for var in fact.free}
     if (isinstance(asked, Var) and asked not in constrained) or any(
         not target.main.scope.knows(name) for name in unknown
     ):

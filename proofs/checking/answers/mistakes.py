@@ -7,11 +7,11 @@ from fractions import Fraction
 
 from proofs.budget import at_most, spend
 from proofs.checking.answers.pairs import Pair
-from proofs.checking.answers.probes import Probes, Value, close, head, kinks, residual
+from proofs.checking.answers.probes import Probes, Value, close, kinks, residual
 from proofs.checking.answers.variations import Site, Variation, Variations, spelled_out
 from proofs.checking.claims import decide
 from proofs.checking.verdict import Mistake
-from proofs.formula import SCALAR, Expr, Op, ShapeError, Sort, Var, apply, minus, num, walk
+from proofs.formula import SCALAR, Expr, Op, ShapeError, Sort, Var, apply, head, minus, num, walk
 
 STEPS = 80_000
 

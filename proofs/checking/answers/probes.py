@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from proofs import refuter
 from proofs.checking.answers.pairs import Pair
-from proofs.formula import Apply, Bind, Binder, Expr, Op, Sort, minus, variables, walk
+from proofs.formula import Apply, Binder, Expr, Op, Sort, head, minus, variables, walk
 from proofs.formula.operators import RELATIONS
 from proofs.refuter.meaning.evaluator import Evaluator
 
@@ -16,10 +16,6 @@ Value: TypeAlias = tuple[float, ...]  # the entries; a statement is 1 or 0
 
 _SMOOTH, _PIECEWISE = 4, 24  # points
 _KINKS = RELATIONS | {Op.ABS, Op.SIGN, Op.MAX, Op.MIN, Op.FLOOR, Binder.MAXIMUM, Binder.MINIMUM}
-
-
-def head(node: Expr) -> Op | Binder | None:
-    return node.op if isinstance(node, Apply) else node.binder if isinstance(node, Bind) else None
 
 
 def kinks(formula: Expr) -> int:

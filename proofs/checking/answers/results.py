@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from proofs.checking.answers.expected import Expected, verify_key
-from proofs.checking.answers.sides import sides_of
+from proofs.checking.answers.sides import letters_in, sides_of
 from proofs.checking.steps import CheckedDocument, Step
 from proofs.documents.roles import Question, Role
-from proofs.notation import NotationError, Scope, parse
-from proofs.notation.syntax import letters
+from proofs.notation import NotationError, Scope
 
 
 @dataclass(frozen=True)
@@ -67,17 +66,17 @@ def _expected(step: Step | None, has_slips: bool) -> tuple[Expected, bool]:
 
 def _givens(step: Step, scope: Scope, formulas: Sequence[str]) -> tuple[str, ...]:
     """The declarations, definitions and hypotheses that bear on the letters of these formulas, however indirectly."""
-    mentions = {" ".join(text.split()): _letters(text, scope) for text in step.given}
+    mentions = {" ".join(text.split()): letters_in(text, scope) for text in step.given}
     mentions.pop(" ".join(step.claim.text.split()), None)
     defined = {" ".join(each.source.split()): name for name, found in scope.definitions.items() for each in found}
     heads = {_compact(text).partition("=")[0] for text in defined}
     for text in [text for text in mentions if text not in defined and _compact(text).partition("=")[0] in heads]:
         del mentions[text]  # a later definition has replaced it
-    needed = set().union(*(_letters(text, scope) for text in formulas))
+    needed = set().union(*(letters_in(text, scope) for text in formulas))
 
     def bears(text: str) -> bool:
         if text in defined:
-            return needed >= _letters(defined[text], scope)
+            return needed >= letters_in(defined[text], scope)
         return not needed.isdisjoint(mentions[text] - sizes)
 
     sizes = {name for name, letter in scope.letters.items() if letter.var.integer}
@@ -90,10 +89,3 @@ def _givens(step: Step, scope: Scope, formulas: Sequence[str]) -> tuple[str, ...
 
 def _compact(text: str) -> str:
     return "".join(text.split())
-
-
-def _letters(text: str, scope: Scope) -> frozenset[str]:
-    try:
-        return letters(parse(text, scope))
-    except NotationError:
-        return frozenset()

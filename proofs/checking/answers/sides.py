@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from proofs.formula import Apply, Op
 from proofs.notation import Kind, Node, NotationError, Reading, Scope, UnreadableError, parse, read, readings
-from proofs.notation.syntax import bare, core, is_group, is_statement, nodes, over
+from proofs.notation.syntax import bare, core, is_group, is_statement, letters, nodes, over
 
 _EQUALS = ("=", ":=", "←", "↦", "∼")
 # Words before the first sign, such as "Answer:" or "the gradient =", with no arithmetic among them.
@@ -88,3 +88,11 @@ def readings_of(text: str, scope: Scope, node: Node) -> list[Reading]:
                 case Apply(Op.FOLLOWS, (_, law)):
                     return [Reading(law, scope)]
         raise error
+
+
+def letters_in(text: str, scope: Scope | None = None) -> frozenset[str]:
+    """The letters that are written; none if the text cannot be parsed."""
+    try:
+        return letters(parse(text, scope))
+    except NotationError:
+        return frozenset()

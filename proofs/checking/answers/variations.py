@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial, reduce
+from functools import cached_property, partial
 from itertools import combinations
 
-from proofs.checking.answers.probes import head
 from proofs.formula import (
     SCALAR,
     TRUE,
@@ -20,12 +19,16 @@ from proofs.formula import (
     Var,
     apply,
     bind,
+    head,
     num,
+    operands,
     size,
+    times,
     transform,
     walk,
     with_children,
 )
+from proofs.formula.operators import MIRRORED, ORDERS
 
 Variation = Callable[[], Expr]  # built on demand, and may raise ShapeError
 
@@ -45,7 +48,6 @@ _LINEAR = (
 _SELECTING = (Op.ENTRY, Op.ROW, Op.COLUMN)
 _MEASURES = (Op.NORM, Op.DET, Op.TRACE)
 _WIDER = {Op.LT: Op.LE, Op.GT: Op.GE}
-_ORDERS = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE}
 
 
 @dataclass(frozen=True)
@@ -112,8 +114,8 @@ class Variations:
                 yield partial(_renamed, self.formula, {letter: apply(Op.NEG, letter)})
         for site in self.sites:
             match site.node:
-                case Apply(op, args) if op in _ORDERS:
-                    yield site.becoming(_ORDERS[op], *args)
+                case Apply(op, args) if op in ORDERS:
+                    yield site.becoming(MIRRORED[op], *args)
                 case Apply(Op.DIV, (top, bottom)) if site.parent == Op.LOG:
                     yield site.becoming(Op.DIV, bottom, top)
 
@@ -135,7 +137,7 @@ class Variations:
     def orders(self) -> Iterator[Variation]:
         for site in self.sites:
             if head(site.node) == Op.MUL and site.parent != Op.MUL:
-                factors = _factors(site.node)
+                factors = operands(Op.MUL, site.node)
                 arrays = [place for place, factor in enumerate(factors) if factor.shape != SCALAR]
                 for order in reorderings(len(arrays)):
                     moved = dict(zip(arrays, (factors[arrays[place]] for place in order), strict=True))
@@ -151,7 +153,7 @@ class Variations:
                         yield partial(site.put, rest[0]) if len(rest) == 1 else site.becoming(Op.ADD, *rest)
                 case Apply(Op.LOG, (Apply(Op.MUL | Op.DIV) as product,)):
                     yield from (site.becoming(Op.LOG, part) for part in _without_a_factor(product))
-            if site.parent in (*_ORDERS, Op.EQ) and site.node.sort == Sort.VALUE and not isinstance(site.node, Num):
+            if site.parent in (*ORDERS, Op.EQ) and site.node.sort == Sort.VALUE and not isinstance(site.node, Num):
                 yield site.becoming(Op.MUL, num(0), site.node)
 
     def completions(self) -> Iterator[Variation]:
@@ -238,12 +240,8 @@ def _put(site: Site, place: int, node: Expr) -> Expr:
     return site.put(with_children(site.node, (*children[:place], node, *children[place + 1 :])))
 
 
-def _factors(node: Expr) -> list[Expr]:
-    return [factor for arg in node.children for factor in _factors(arg)] if head(node) == Op.MUL else [node]
-
-
 def _multiplied(site: Site, factors: Sequence[Expr]) -> Expr:
-    return site.put(reduce(partial(apply, Op.MUL), factors))
+    return site.put(times(*factors))
 
 
 def _without_a_factor(product: Apply) -> Iterator[Expr]:

@@ -15,7 +15,7 @@ from proofs.derivations.engine.results import (
     certify,
     derivative_of,
     subdifferential_of,
-)  # fmt: skip
+)
 from proofs.derivations.engine.solving import antiderivative, limit, solve
 from proofs.derivations.engine.stationarity import optimality
 from proofs.derivations.engine.subgradients import subdifferential

@@ -13,7 +13,8 @@ import sympy
 from proofs.budget import spend
 from proofs.derivations.engine.facts import Facts, NoClosedFormError, whole_of
 from proofs.derivations.engine.functions import FUNCTIONS, OPERATORS, Absolute, Cases, Indicator, Larger, Scalar, Sign
-from proofs.derivations.engine.shorten import length
+from proofs.derivations.engine.shorten import scalar_ink
+from proofs.derivations.engine.words import clipped_below
 from proofs.formula import (
     SCALAR,
     Apply,
@@ -29,13 +30,13 @@ from proofs.formula import (
     apply,
     is_binder,
     is_op,
-    named,
     num,
+    ones,
     shown_parts,
-    size,
     substitute,
     times,
     walk,
+    zeros,
 )
 from proofs.language import Text
 
@@ -148,8 +149,7 @@ class Bridge:
         """The tree of an expression; a scalar is repeated to fill `shape`."""
         spend(30)
         if shape != SCALAR and self.is_scalar(value):
-            filled = apply(Op.ZEROS if value == 0 else Op.ONES, size(shape.rows), size(shape.cols))
-            return filled if value == 0 else self.product(value, filled)
+            return zeros(shape) if value == 0 else self.product(value, ones(shape))
         if value.is_Symbol:
             return self.trees[value]
         if value.is_Add:
@@ -175,7 +175,9 @@ class Bridge:
             )
 
         terms = self._written.get(value, ())
-        awkward = len(terms) == 2 and terms[0].could_extract_minus_sign() and length(terms[0]) <= length(terms[1]) + 4
+        awkward = (
+            len(terms) == 2 and terms[0].could_extract_minus_sign() and scalar_ink(terms[0]) <= scalar_ink(terms[1]) + 4
+        )
         if awkward or set(terms) != set(value.args) or len(terms) != len(value.args):
             terms = tuple(sorted(value.args, key=rank))
         shape = next((self.trees[s].shape for s in self.letters(value) if not self.is_scalar(s)), SCALAR)
@@ -197,8 +199,7 @@ class Bridge:
             base = self.lift(value.base)
             return apply(Op.SQRT, base) if value.exp == sympy.S.Half else apply(Op.POW, base, self.lift(value.exp))
         if value.func == Larger and 0 in value.args:
-            part = self.lift(sum(value.args))
-            return named("(#1)_+", [part], apply(Op.MAX, part, num(0)))
+            return clipped_below(self.lift(sum(value.args)))
         if isinstance(value, Indicator) and not self.is_scalar(value):  # Only numbers can be compared.
             test = value.args[0]
             gap = test.args[0] - test.args[1]

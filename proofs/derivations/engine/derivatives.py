@@ -7,13 +7,14 @@ from proofs.derivations.engine.bridge import Bridge
 from proofs.derivations.engine.facts import NO_FACTS, Facts, NoClosedFormError
 from proofs.derivations.engine.shorten import shortest
 from proofs.derivations.engine.sums import as_sum
-from proofs.derivations.engine.tidying import open_logarithms, opened, tidy
+from proofs.derivations.engine.tidying import has_product, open_logarithms, opened, tidy
 from proofs.derivations.engine.words import flipped, unit
 from proofs.formula import (
     SCALAR,
     Apply,
     Bind,
     Binder,
+    Dim,
     Expr,
     Num,
     Op,
@@ -23,12 +24,10 @@ from proofs.formula import (
     bind,
     fresh,
     identity,
-    is_binder,
     is_op,
     num,
     substitute,
     times,
-    walk,
     zeros,
 )
 from proofs.formula.printer import latex
@@ -55,8 +54,7 @@ def hessian(function: Expr, var: Var, facts: Facts = NO_FACTS) -> Expr:
 
 def prepared(function: Expr, var: Var) -> Expr:
     function = opened(function, var)
-    has_product = any(is_binder(node, Binder.PRODUCT) for node in walk(function))
-    return open_logarithms(function) if has_product else function
+    return open_logarithms(function) if has_product(function) else function
 
 
 def raw_gradient(function: Expr, var: Var, facts: Facts) -> Expr:
@@ -82,7 +80,7 @@ class _Chain:
     Where f is a column, G may have `width` columns, which are pulled side by side.
     """
 
-    def __init__(self, var: Var, facts: Facts, width: "int | Expr") -> None:
+    def __init__(self, var: Var, facts: Facts, width: Dim) -> None:
         self.var, self.width = var, width
         self.bridge = Bridge(facts)
         self.nothing = zeros(var.shape if width == 1 else Shape(var.shape.rows, width))

@@ -11,8 +11,9 @@ from proofs.derivations.engine.facts import Facts, NoClosedFormError
 from proofs.derivations.engine.functions import Absolute, Larger, Scalar, Sign, Smaller, positive_part
 from proofs.derivations.engine.pieces import Piece, pieces, sign_of
 from proofs.derivations.engine.shorten import expanded, shortest
-from proofs.derivations.engine.solving import MIRRORED, NO_ROOT, comparison, roots
+from proofs.derivations.engine.solving import NO_ROOT, comparison, roots
 from proofs.formula import FALSE, TRUE, Expr, Op, Var, apply, conjunction
+from proofs.formula.operators import MIRRORED
 from proofs.language import Text
 
 UNATTAINED = Text("the objective has no minimum", "l’objectif n’atteint pas de minimum")
@@ -93,9 +94,8 @@ class Line:
         return shortest(found[0])
 
     def _is_outside(self, root: Scalar, piece: Piece) -> bool:
-        gaps = [root - end for end in [piece.low] if not end.is_infinite] + [
-            end - root for end in [piece.high] if not end.is_infinite
-        ]
+        sides = ((piece.low, root - piece.low), (piece.high, piece.high - root))
+        gaps = [gap for end, gap in sides if not end.is_infinite]
         return any(gap == 0 or sign_of(self.algebra, gap) == -1 for gap in gaps)
 
     def _at(self, piece: Piece, point: Scalar) -> Scalar:

@@ -15,7 +15,7 @@ from proofs.derivations.engine.linear import matrix_root
 from proofs.derivations.engine.shorten import expanded, shortest
 from proofs.derivations.engine.sums import vector_of
 from proofs.derivations.engine.tidying import fold, matrix_form, tidy
-from proofs.derivations.engine.words import ONE, flipped, ink, plus, unit
+from proofs.derivations.engine.words import ONE, clipped_below, flipped, ink, plus, unit
 from proofs.formula import (
     SCALAR,
     Apply,
@@ -28,9 +28,9 @@ from proofs.formula import (
     bind,
     fresh,
     indices,
+    is_binder,
     is_op,
     minus,
-    named,
     num,
     substitute,
     times,
@@ -48,7 +48,7 @@ NO_FORMULA = Text(
 
 def minimise(function: Expr, var: Var, facts: Facts = NO_FACTS, matrices: bool = False) -> Solution:
     """The hypotheses about `var` are the constraints. With `matrices`, sums become products where they can."""
-    problem = _Problem(function, var, facts, matrices)
+    problem = _Minimisation(function, var, facts, matrices)
     methods: list[Callable[[], Solution | None]] = [problem.scalar]
     if var.shape != SCALAR:
         methods = [problem.quadratic, problem.separable, problem.radial, problem.shrunk, problem.matrix_equation]
@@ -60,7 +60,7 @@ def minimise(function: Expr, var: Var, facts: Facts = NO_FACTS, matrices: bool =
 
 def coordinate_update(function: Expr, var: Var, index: Expr, facts: Facts = NO_FACTS) -> Solution:
     """The minimiser in the entry at `index`, the other entries being fixed."""
-    return _folded(_Problem(function, var, facts, True).coordinate(index), facts)
+    return _folded(_Minimisation(function, var, facts, True).coordinate(index), facts)
 
 
 def new_index(*formulas: Expr) -> Var:
@@ -77,7 +77,7 @@ def _folded(solution: Solution, facts: Facts) -> Solution:
     return _rewritten(solution, lambda formula: fold(formula, facts))
 
 
-class _Problem:
+class _Minimisation:
     def __init__(self, function: Expr, var: Var, facts: Facts, matrices: bool) -> None:
         self.var, self.matrices = var, matrices
         self.function, self.constraints = prepared(function, var), facts.about(var)
@@ -128,13 +128,7 @@ class _Problem:
             algebra = self.algebra(deep)
             factors = sympy.Mul.make_args(sympy.factor_terms(algebra.scalar(self.slope)))
             # A likelihood is positive, and so does not change the sign of its own derivative.
-            slope = sympy.Mul(
-                *(
-                    f
-                    for f in factors
-                    if not (isinstance(t := algebra.trees.get(f), Bind) and t.binder == Binder.PRODUCT)
-                )
-            )
+            slope = sympy.Mul(*(f for f in factors if not is_binder(algebra.trees.get(f), Binder.PRODUCT)))
             if solution := self.on_line(algebra, slope, algebra.symbol(self.var)):
                 found.append(solution)
                 if not any(isinstance(node, Bind) and is_op(node.body, Op.ADD) for node in walk(solution.formula)):
@@ -234,7 +228,7 @@ class _Problem:
                     self.tidy(times(flipped(normals), inverse, normals)),
                     self.tidy(substitute(excess, {var: point})),
                 )
-                over = over if op == Op.EQ else named("(#1)_+", [over], apply(Op.MAX, over, num(0)))
+                over = over if op == Op.EQ else clipped_below(over)
                 step = times(inverse, normals, apply(Op.INVERSE, gram), over)
                 return Solution(self.tidy(minus(point, step)), conditions=conditions + self.definite(gram))
         return None

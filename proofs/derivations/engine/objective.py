@@ -27,6 +27,7 @@ from proofs.formula import (
     meaning,
     named,
     num,
+    replaced,
     substitute,
     transform,
     unfold,
@@ -91,7 +92,7 @@ def read_objective(text: str, wrt: str, given: Sequence[str] = ()) -> Objective:
         case Apply(Op.POW, (Var(name) as root, Num(2))) if root.shape == SCALAR and root in function.free:
             variable, spelling = Var(f"{{{name}^2}}"), variable
             hypotheses = (*Facts(hypotheses).without(root).hypotheses, apply(Op.GT, variable, num(0)))
-            function = transform(opened(function, root), lambda node: variable if node == spelling else node)
+            function = replaced(opened(function, root), spelling, variable)
             if root in function.free:
                 function = tidy(substitute(function, {root: apply(Op.SQRT, variable)}), Facts(hypotheses))
     var, index = _variable(variable, wrt)

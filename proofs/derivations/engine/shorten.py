@@ -17,7 +17,7 @@ from proofs.derivations.engine.functions import (
     Scalar,
     Sign,
     Smaller,
-)  # fmt: skip
+)
 from proofs.formula import Op
 
 # Beyond these, factoring takes longer than anyone would wait and shortens nothing.
@@ -26,13 +26,13 @@ MAX_FACTORING_COST = 20_000
 MAX_FACTORED_LETTERS = 12
 
 
-def length(value: Scalar) -> float:
+def scalar_ink(value: Scalar) -> float:
     """Roughly, the ink that the expression takes."""
     if value.is_Atom:
         return 0.1 if value == -1 else 1
     if value.is_Add and (content := value.primitive()[0]) != 1:
-        return min(sum(map(length, value.args)) + len(value.args) / 2, length(value / content) + 2)
-    return sum(map(length, value.args)) + (0 if value.is_Mul else len(value.args) / 2 if value.is_Add else 1)
+        return min(sum(map(scalar_ink, value.args)) + len(value.args) / 2, scalar_ink(value / content) + 2)
+    return sum(map(scalar_ink, value.args)) + (0 if value.is_Mul else len(value.args) / 2 if value.is_Add else 1)
 
 
 def expanded_terms(value: Scalar) -> float:
@@ -82,7 +82,7 @@ def frozen(value: Scalar) -> tuple[Scalar, dict[Scalar, Scalar]]:
 
 
 def shortest(value: Scalar) -> Scalar:
-    spend(20 * length(value))
+    spend(20 * scalar_ink(value))
     return _shortest(value)
 
 
@@ -92,17 +92,17 @@ def _shortest(value: Scalar) -> Scalar:
         return value
     value = _inside_functions(value)
     if value.func == sympy.log or (value.is_Mul and value.has(sympy.log)):
-        value = min(value, sympy.expand_log(value), key=length)
+        value = min(value, sympy.expand_log(value), key=scalar_ink)
     if not value.has(sympy.Add) or value.is_Function:
         return value
     if len(value.atoms(sympy.log)) > 1:
-        value = min(value, _open_logarithms(value), key=length)
+        value = min(value, _open_logarithms(value), key=scalar_ink)
     rational, parts = frozen(value)
     if factoring_cost(rational) > MAX_FACTORING_COST or len(rational.free_symbols) > MAX_FACTORED_LETTERS:
         return value
     if any(power.exp.is_Rational and not power.exp.is_Integer for power in value.atoms(sympy.Pow)):
-        value = min(value, sympy.factor_terms(sympy.together(value)), key=length)  # The letters hide (√u)² = u.
-    return min([value, *(_inside_functions(form.xreplace(parts)) for form in _forms(rational))], key=length)
+        value = min(value, sympy.factor_terms(sympy.together(value)), key=scalar_ink)  # The letters hide (√u)² = u.
+    return min([value, *(_inside_functions(form.xreplace(parts)) for form in _forms(rational))], key=scalar_ink)
 
 
 def _open_logarithms(value: Scalar) -> Scalar:

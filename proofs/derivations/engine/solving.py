@@ -14,15 +14,15 @@ from proofs.derivations.engine.shorten import (
     expanded_terms,
     factoring_cost,
     frozen,
-    length,
+    scalar_ink,
     shortest,
 )
 from proofs.derivations.engine.tidying import fold, opened, tidy
 from proofs.formula import FALSE, SCALAR, TRUE, Apply, Expr, Op, apply, minus, walk
+from proofs.formula.operators import MIRRORED
 from proofs.language import Text
 
 NO_ROOT = Text("the equation has no solution in closed form", "l’équation n’a pas de solution explicite")
-MIRRORED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE, Op.EQ: Op.EQ, Op.NE: Op.NE}
 MAX_PROPOSED_LENGTH = 60  # SymPy's limits and integrals cannot be interrupted, so they get only short expressions
 
 
@@ -149,7 +149,7 @@ def antiderivative(formula: Expr, var: Expr, facts: Facts = NO_FACTS) -> Expr:
 
 
 def _short(value: Scalar) -> Scalar:
-    if length(value) > MAX_PROPOSED_LENGTH:
+    if scalar_ink(value) > MAX_PROPOSED_LENGTH:
         raise NoClosedFormError(Text("the expression is too long", "l’expression est trop longue"))
     return value
 

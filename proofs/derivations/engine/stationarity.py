@@ -27,10 +27,10 @@ from proofs.formula import (
     minus,
     num,
     ones,
+    replaced,
     space,
     substitute,
     times,
-    transform,
     zeros,
 )
 
@@ -82,7 +82,7 @@ def _thresholded(slope: Expr, s: Var, norm: Expr, var: Var, facts: Facts) -> Exp
     )
     own, pull = _at(var, index, facts), _at(pull, index, facts)
     direction = apply(Op.SIGN, own) if own.shape == SCALAR else apply(Op.DIV, own, norm)
-    at_zero = transform(pull, lambda node: zeros(own.shape) if node == own else node)
+    at_zero = replaced(pull, own, zeros(own.shape))
     reach = apply(Op.ABS, at_zero) if own.shape == SCALAR else apply(Op.NORM, at_zero, num(2))
     moving = implies(
         apply(Op.NE, own, zeros(own.shape)),

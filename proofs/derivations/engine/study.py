@@ -119,10 +119,10 @@ def _unconfirmed(verdict: Verdict) -> Text:
 
 def study(objective: Objective) -> Study:
     with limit(seconds=TOTAL_SECONDS):
-        return _Student(objective).work()
+        return _Inquiry(objective).work()
 
 
-class _Student:
+class _Inquiry:
     def __init__(self, objective: Objective) -> None:
         self.objective, self.study = objective, Study(objective)
         self.function, self.var, self.facts = objective.function, objective.var, objective.facts

@@ -169,11 +169,8 @@ class _Linearised:
     def _add(self, s: Var, low: int, where: Expr, over: Bind | None, norm: Expr | None) -> None:
         if over is not None:
             where = bind(Binder.FORALL, over.var, over.domain, where)
-            own = (
-                norm is not None and norm.children[0] == apply(Op.ENTRY, self.var, over.var)
-                if self.var.shape.cols == 1
-                else False
-            )
+            is_column = self.var.shape.cols == 1
+            own = is_column and norm is not None and norm.children[0] == apply(Op.ENTRY, self.var, over.var)
             norm = apply(Op.NORM, self.var, num(1)) if own else None
         self.multipliers.append(Multiplier(s, _box(low, s.shape), where, norm))
 

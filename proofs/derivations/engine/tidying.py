@@ -25,6 +25,7 @@ from proofs.formula import (
     is_op,
     minus,
     num,
+    replaced,
     transform,
     unfold,
     walk,
@@ -82,6 +83,10 @@ def opened(formula: Expr, var: Expr) -> Expr:
     return transform(formula, lambda node: node.body if isinstance(node, Named) and var in walk(node.body) else node)
 
 
+def has_product(formula: Expr) -> bool:
+    return any(is_binder(node, Binder.PRODUCT) for node in walk(formula))
+
+
 def open_logarithms(formula: Expr) -> Expr:
     return transform(formula, lambda node: _logarithm(node.children[0]) if is_op(node, Op.LOG) else node)
 
@@ -98,7 +103,7 @@ def _logarithm(value: Expr) -> Expr:
             return apply(Op.MUL, exponent, _logarithm(base))
         case Apply(Op.EXP, (exponent,)):
             return exponent
-        case Named(_, _, body) if any(is_binder(node, Binder.PRODUCT) for node in walk(body)):
+        case Named(_, _, body) if has_product(body):
             return _logarithm(body)
     return apply(Op.LOG, value)
 
@@ -177,7 +182,7 @@ def _uses(functions: list[Named], *points: Expr) -> Iterator[Expr]:
     for function in functions:
         if len(function.args) == 1 and function.shape == function.args[0].shape == points[0].shape:
             for point in points:
-                yield transform(function, lambda node: point if node == function.args[0] else node)  # noqa: B023
+                yield replaced(function, function.args[0], point)
 
 
 def _eliminated(value: Scalar, use: Expr, algebra: Algebra) -> Scalar | None:

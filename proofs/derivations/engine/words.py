@@ -9,7 +9,7 @@ from typing import TypeAlias
 import sympy
 
 from proofs.derivations.engine.functions import Scalar
-from proofs.formula import Apply, Dim, Expr, Named, Op, apply, identity, is_op, times
+from proofs.formula import Apply, Dim, Expr, Named, Op, apply, identity, is_op, named, num, times
 from proofs.formula.operators import ENTRYWISE
 
 Word: TypeAlias = tuple[Expr, ...]  # no factor is a scalar; the empty word is 1, or the identity
@@ -36,6 +36,11 @@ def column_index(factor: Expr) -> Expr | None:
 def row_index(factor: Expr) -> Expr | None:
     """j, if the factor is e_jᵀ."""
     return column_index(factor.children[0]) if is_op(factor, Op.TRANSPOSE) else None
+
+
+def clipped_below(value: Expr) -> Expr:
+    """(value)₊"""
+    return named("(#1)_+", [value], apply(Op.MAX, value, num(0)))
 
 
 def plus(*summands: Terms) -> Terms:

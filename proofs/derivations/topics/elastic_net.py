@@ -9,12 +9,12 @@ import numpy as np
 from numerics import penalised
 from numerics.arrays import Array
 from proofs.derivations import engine
-from proofs.derivations.draft import Draft, mention, replaced
+from proofs.derivations.draft import Draft, mention
 from proofs.derivations.figure import Axis, Dots, Line, Plot, numbered, points
 from proofs.derivations.handout import Citation, Derivation, Layout
 from proofs.derivations.topics import PENALTIES, theorems
 from proofs.derivations.topics.kink import factored, three_cases
-from proofs.formula import Expr, Op, apply, minus, num
+from proofs.formula import Expr, Op, apply, minus, num, replaced
 from proofs.language import Text
 
 _BEST = r"\operatorname*{argmin}_{\beta_j \in \mathbb{R}} \mathcal{L}_j(\beta_j)"

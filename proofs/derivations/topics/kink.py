@@ -1,10 +1,10 @@
 """Minimising a quadratic plus a multiple of |t|: the three cases that soft-thresholding and the elastic net share."""
 
 from proofs.derivations import engine
-from proofs.derivations.draft import Draft, replaced
+from proofs.derivations.draft import Draft
 from proofs.derivations.engine.bridge import Bridge
 from proofs.derivations.handout import Layout
-from proofs.formula import Expr, Named, Op, apply, is_op, num, with_children
+from proofs.formula import Expr, Named, Op, apply, is_op, num, replaced, with_children
 from proofs.formula.printer import latex
 
 

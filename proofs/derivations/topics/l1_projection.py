@@ -1,12 +1,12 @@
 """The projection on the ℓ¹ ball is a soft-thresholding, whose threshold is found by sorting."""
 
 from proofs.derivations import engine
-from proofs.derivations.draft import Draft, mention, replaced
+from proofs.derivations.draft import Draft, mention
 from proofs.derivations.figure import Area, Axis, Colour, Dots, Label, Line, Mark, Plot, numbered
 from proofs.derivations.handout import Citation, Derivation, Layout
 from proofs.derivations.topics import theorems
 from proofs.derivations.topics.soft_threshold import DISTANCE, WEIGHT, exercise
-from proofs.formula import Expr, minus, substitute
+from proofs.formula import Expr, minus, replaced, substitute
 
 _SHRUNK = r"S_{\lambda_\star}(\beta)"
 _MULTIPLIER = (r"\lambda_\star > 0", rf"\|{_SHRUNK}\|_1 = R")

@@ -5,12 +5,12 @@ from itertools import pairwise
 import sympy
 
 from proofs.derivations import engine
-from proofs.derivations.draft import Draft, replaced
+from proofs.derivations.draft import Draft
 from proofs.derivations.figure import Area, Axis, Colour, Dots, Label, Line, Mark, Plot, Point, numbered, points
 from proofs.derivations.handout import Derivation, Formula, Layout
 from proofs.derivations.topics import LOGISTIC
 from proofs.derivations.topics.link import SIGMOID, define_link
-from proofs.formula import Expr, Op, is_op, minus, substitute, unfold, walk
+from proofs.formula import Expr, Op, is_op, minus, replaced, substitute, unfold, walk
 from proofs.language import Text
 
 _HALF = "1/2"

@@ -4,12 +4,12 @@ import numpy as np
 
 from numerics import logistic
 from proofs.derivations import engine
-from proofs.derivations.draft import Draft, replaced
+from proofs.derivations.draft import Draft
 from proofs.derivations.figure import Axis, Colour, Label, Line, Plot, numbered, points
 from proofs.derivations.handout import Citation, Derivation, Layout
 from proofs.derivations.topics import LOGISTIC, theorems
 from proofs.derivations.topics.link import SIGMOID, define_link
-from proofs.formula import Expr, meaning, substitute, unfold
+from proofs.formula import Expr, meaning, replaced, substitute, unfold
 from proofs.language import Text
 
 _HALF = "1/2"

@@ -54,6 +54,10 @@ from proofs.notation.syntax import (
     scripts,
 )
 
+# Landau's symbols, densities and laws are not arbitrary functions.
+_RESERVED = ("O", "o", "p", "P", "N")
+_RESERVED_FONTS = ("\\mathrm", "\\mathbb", "\\mathcal{N", "\\mathcal{O")
+
 
 def call(ctx: Context, node: Node) -> Expr:
     head, argument = node.args
@@ -175,9 +179,7 @@ def _defined(ctx: Context, head: Node, arguments: Sequence[Node]) -> Expr | None
     found = definitions.find(ctx, head, len(arguments))
     if found is not None and (found[0].source or found[0].name not in SPECIAL):
         definition, subscripts = found
-        outer, ctx.entrywise = ctx.entrywise, ctx.entrywise or definition.name in ("pos", "relu")
-        values = [ctx.value(each) for each in arguments]
-        ctx.entrywise = outer
+        values = ctx.values(arguments, entrywise=definition.name in ("pos", "relu"))
         for formal, value in zip(definition.parameters, values, strict=True):
             if not definition.source and formal.text in ("u", "v", "A", "B"):
                 expect_array(ctx, value, matrix=formal.text.isupper())
@@ -218,12 +220,10 @@ def _spread(ctx: Context, definition: Definition, subscripts: Sequence[Node], po
 def _sized_zero(ctx: Context, formal: Node, value: Expr) -> Expr:
     """f(0) is the value at the zero vector, where f takes a vector."""
     letter = ctx.letters.get(formal.text)
-    return (
-        algebra.fitted(value, letter.var.shape)
-        if letter
-        and not ctx.choose("zero", None, 2 if value == num(0) and letter.var.shape != SCALAR else 1, fair=False)
-        else value
-    )
+    if letter is None:
+        return value
+    options = 2 if value == num(0) and letter.var.shape != SCALAR else 1
+    return value if ctx.choose("zero", None, options, fair=False) else algebra.fitted(value, letter.var.shape)
 
 
 def _named(ctx: Context, head: Node, arguments: Sequence[Node]) -> Expr:
@@ -232,13 +232,7 @@ def _named(ctx: Context, head: Node, arguments: Sequence[Node]) -> Expr:
     indexed = lower is not None and upper is None and (lower.text in conventions.INDICES or lower.text in ctx.bound)
     name = ctx.spelled(name_of(base if indexed else head) or "")
     letter = ctx.letters.get(name)
-    usual = not name.startswith(("\\mathrm", "\\mathbb", "\\mathcal{N", "\\mathcal{O")) and name not in (
-        "O",
-        "o",
-        "p",
-        "P",
-        "N",
-    )
+    usual = name not in _RESERVED and not name.startswith(_RESERVED_FONTS)
     if (
         not name
         or any(each.kind == Kind.INFIX or is_statement(each) for each in arguments)

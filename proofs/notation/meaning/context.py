@@ -131,6 +131,13 @@ class Context:
     def value(self, node: Node) -> Expr:
         return self.of_sort(Sort.VALUE, node)
 
+    def values(self, nodes: Sequence[Node], entrywise: bool) -> list[Expr]:
+        """The arguments of a function. If it acts on each entry, so do the sums inside them."""
+        outer, self.entrywise = self.entrywise, self.entrywise or entrywise
+        found = [self.value(node) for node in nodes]
+        self.entrywise = outer
+        return found
+
     def truth(self, node: Node) -> Expr:
         return self.of_sort(Sort.TRUTH, node)
 

@@ -16,17 +16,9 @@ def subscript_parts(node: Node | None) -> tuple[Node, ...]:
     """The indices in `i,j` or `ij`."""
     if node is None:
         return ()
-    parts = items(node)
-    if len(parts) == 1 and node.kind == Kind.NUMBER and len(node.text) == 2 and "0" not in node.text:
-        return parts
     glued = parts_of(node, Kind.TERM)
-    return (
-        glued
-        if len(glued) == 2
-        and all(part.kind in (Kind.NAME, Kind.NUMBER) for part in glued)
-        and glued[0].kind == Kind.NAME
-        else parts
-    )
+    is_pair = len(glued) == 2 and glued[0].kind == Kind.NAME and glued[1].kind in (Kind.NAME, Kind.NUMBER)
+    return glued if is_pair else items(node)
 
 
 def find(ctx: Context, head: Node, arguments: int | None) -> tuple[Definition, tuple[Node, ...]] | None:

@@ -17,7 +17,6 @@ from proofs.formula import (
     fresh,
     is_op,
     is_vector,
-    meaning,
     num,
     substitute,
 )
@@ -305,14 +304,11 @@ def _at_point(
     if len(points) > 1 and any(point.shape != SCALAR for point in points):
         raise no_variable()
     point = points[0] if len(points) == 1 else apply(Op.ABOVE, *points)
-    own = isinstance(point, Var) and (name is None or name == point.name) and not point.integer and not point.random
-    if own and isinstance(point, Var) and name is not None:
-        var, value = replace(point, span=None), plain
+    own = point if isinstance(point, Var) and not point.integer and not point.random else None
+    if own and own.name == name:
+        var, value = replace(own, span=None), plain
     else:
-        wanted = Var(
-            point.name if own and isinstance(point, Var) else name if name and len(points) == 1 else "t",
-            shape=point.shape,
-        )
+        usual = own.name if own and name is None else name if name and len(points) == 1 else "t"
         holes = [Node(Kind.NAME, f"#{k}", (), each.span) for k, each in enumerate(arguments)]
         marker = Var(f"#{len(ctx.bound)}", shape=point.shape)
         values: list[Expr] = (
@@ -320,7 +316,7 @@ def _at_point(
         )
         with definitions.bound_to(ctx, holes, values):
             value = function(holes)
-        var = fresh(wanted, value)
+        var = fresh(Var(usual, shape=point.shape), value)
         value = substitute(value, {marker: var})
     for _ in range(order - 1):
         value = bind(binder, var, apply(Op.AT, var), value)
@@ -347,6 +343,6 @@ def of_formula(ctx: Context, node: Node, value: Expr) -> Expr:
     """`(x² + 1)'`: the derivative in the usual variable."""
     names = [var.name for var in value.free]
     name = names[0] if len(names) == 1 else next((each for each in ("x", "t") if each in names), None)
-    if name is None or (isinstance(meaning(value), Call) and not names):
+    if name is None:
         raise unknown_notation()
     return differentiated(ctx, [Node(Kind.NAME, name, (), node.span)], node)

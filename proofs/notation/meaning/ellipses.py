@@ -32,7 +32,6 @@ def run_of(parts: Sequence[Node]) -> Run:
         raise _unclear()
     taken = frozenset().union(*map(letters, parts))
     index = Node(Kind.NAME, next(name for name in (*"ikjlrs", r"\iota") if name not in taken), (), parts[at].span)
-    # `x_1, …, x_{n-1}, x_n` and `x_1, …, x_n, y` both end with the last item that fits the pattern.
     ends: set[tuple[Node, Node]] = set()
     term = _general(parts[at - 1], parts[at + 1], index, ends)
     if len(ends) != 1:
@@ -42,6 +41,7 @@ def run_of(parts: Sequence[Node]) -> Run:
     while before and first.text.isdigit() and before[-1] == rewritten(term, {index: _numeral(int(first.text) - 1)}):
         first = replace(first, text=str(int(first.text) - 1))
         before.pop()
+    # `x_1, …, x_{n-1}, x_n` and `x_1, …, x_n, y` both end with the last item that fits the pattern.
     if (
         after
         and last.kind == Kind.SUM

@@ -15,6 +15,7 @@ from proofs.formula import (
     is_square,
     is_vector,
     length,
+    name_in,
     num,
 )
 from proofs.notation import algebra
@@ -128,13 +129,7 @@ def _row_or_column(ctx: Context, matrix: Expr, chosen: Expr, node: Node) -> Expr
     counted = runs in matrix.shape and not is_square(matrix)
     rows = runs == matrix.shape.rows if counted else node.text == "i" and not is_square(matrix)
     layouts = ["upright", "row", "column"] if rows else ["column", "upright", "row"]
-    layout = layouts[
-        ctx.choose(
-            ("layout", getattr(matrix, "name", ""), rows),
-            None,
-            2 if counted and rows else 1 if counted else 3,
-            fair=False,
-        )
-    ]
+    options = 2 if counted and rows else 1 if counted else 3
+    layout = layouts[ctx.choose(("layout", name_in(matrix), rows), None, options, fair=False)]
     found = _select(ctx, matrix, chosen, rows=layout != "column")
     return algebra.transposed(found) if layout == "upright" else found

@@ -133,13 +133,8 @@ def _has_members(ctx: Context, text: str) -> bool:
 
 def _mean(ctx: Context, text: str, base: Node) -> Expr:
     index = Node(Kind.NAME, "i", (), base.span)
-    return named(
-        text,
-        (),
-        definitions.library(ctx, "mean", definitions.gathered(ctx, [index], over(Kind.SUB, [base, index]))).children[
-            -1
-        ],
-    )
+    members = definitions.gathered(ctx, [index], over(Kind.SUB, [base, index]))
+    return named(text, (), definitions.library(ctx, "mean", members).children[-1])
 
 
 def _new_letter(ctx: Context, text: str, node: Node) -> Expr:

@@ -60,7 +60,7 @@ def norm(ctx: Context, content: Node, order: Node | None) -> Expr:
     power = ctx.value(order)
     if power.shape != SCALAR:
         return library(ctx, "weighted norm", value, subscripts=[power])
-    if not power.free.isdisjoint(var for var in power.free if ctx.is_open(var) and var.name not in "pqr"):
+    if any(ctx.is_open(var) and var.name not in "pqr" for var in power.free):
         raise unknown_notation(order.span)
     if is_matrix(value) and text not in ("1", "∞"):
         raise unknown_notation(order.span)

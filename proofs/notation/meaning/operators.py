@@ -15,6 +15,7 @@ from proofs.formula import (
     conjunction,
     fresh,
     indices,
+    is_binder,
     is_op,
     is_vector,
     length,
@@ -57,22 +58,12 @@ _PAIRWISE = {"max": Op.MAX, "sup": Op.MAX, "min": Op.MIN, "inf": Op.MIN}
 def _conditions(lower: Node | None) -> list[Node]:
     if lower is None:
         return []
-    if (
-        lower.kind == Kind.INFIX
-        and lower.text in (":", "|")
-        and lower.args[0].kind == Kind.CHAIN
-        and not is_statement(lower.args[1])
-        and lower.args[1].kind != Kind.LIST
-    ):
-        return binders.conditions(
-            [
-                binders.relation(
-                    lower.args[0].args[0], "=", over(Kind.INFIX, [lower.args[0].args[-1], lower.args[1]], ":")
-                )
-            ]
-        )
     if lower.kind == Kind.INFIX and lower.text in (":", "|"):
-        return _conditions(lower.args[0]) + _conditions(lower.args[1])
+        left, right = lower.args
+        if left.kind != Kind.CHAIN or is_statement(right) or right.kind == Kind.LIST:
+            return _conditions(left) + _conditions(right)
+        members = over(Kind.INFIX, [left.args[-1], right], ":")  # i = 1:n
+        return binders.conditions([binders.relation(left.args[0], "=", members)])
     if lower.kind == Kind.TERM and all(part.text in conventions.INDICES for part in lower.args):
         return list(lower.args)
     return binders.conditions(all_items(lower))
@@ -184,7 +175,7 @@ def _aggregate(ctx: Context, name: str, body: Node) -> Expr | None:
 
 
 def _over_set(name: str, members: Expr) -> Expr:
-    if getattr(members, "binder", None) == Binder.SET:
-        return bind(BINDERS[name], members.var, members.domain, members.body, members.where)  # type: ignore[attr-defined]
+    if is_binder(members, Binder.SET):
+        return bind(BINDERS[name], members.var, members.domain, members.body, members.where)
     member = fresh(Var("t", integer=algebra.holds_integers(members)), members)
     return bind(BINDERS[name], member, members, member)

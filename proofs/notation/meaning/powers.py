@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from proofs.formula import SCALAR, Expr, Num, Op, Var, apply, is_matrix, is_op, is_square, is_vector, num
+from proofs.formula import SCALAR, Expr, Num, Op, Var, apply, is_matrix, is_op, is_square, is_vector, num, unsigned
 from proofs.notation import algebra
 from proofs.notation.errors import MAX_EXPONENT, past_limit, unreadable
 from proofs.notation.meaning import conventions
@@ -38,7 +38,7 @@ def raised(ctx: Context, base: Expr, exponent: Node) -> Expr:
     if exponent.kind == Kind.SUP and is_transposing(exponent.args[0]):
         return raised(ctx, raised(ctx, base, exponent.args[0]), exponent.args[1])
     power = ctx.integer(exponent) if is_matrix(base) or base == apply(Op.NEG, num(1)) else ctx.value(exponent)
-    literal = power.children[0] if is_op(power, Op.NEG) else power
+    literal = unsigned(power)
     if isinstance(literal, Num) and literal.value > MAX_EXPONENT:
         raise past_limit("this exponent", "cet exposant", MAX_EXPONENT, exponent.span)
     if is_op(literal, Op.POW) and not literal.free and any(is_op(part, Op.POW) for part in literal.children):
@@ -59,9 +59,7 @@ def raised(ctx: Context, base: Expr, exponent: Node) -> Expr:
 
 def entrywise(ctx: Context, op: Op, *arguments: Node) -> Expr:
     """A function of numbers. Of a square matrix, exp and log might be meant as matrix functions."""
-    outer, ctx.entrywise = ctx.entrywise, ctx.entrywise or op in (Op.MAX, Op.MIN)
-    args = [ctx.value(each) for each in arguments]
-    ctx.entrywise = outer
+    args = ctx.values(arguments, entrywise=op in (Op.MAX, Op.MIN))
     if op == Op.SQRT and is_square(args[0]):
         return apply(Op.MATRIX_POWER, args[0], num(Fraction(1, 2)))
     if op in (Op.EXP, Op.LOG) and is_square(args[0]):

@@ -15,8 +15,10 @@ from proofs.formula import (
     identity,
     is_matrix,
     is_op,
+    name_in,
     named,
     num,
+    template_in,
 )
 from proofs.notation import algebra
 from proofs.notation.errors import undefined_function, unknown_notation, unreadable
@@ -195,9 +197,7 @@ def moment(ctx: Context, head: Node, name: str, content: Node) -> Expr:
     outer, ctx.given = ctx.given, tuple(given)
     found = library(ctx, name, *values)
     ctx.given = outer
-    return named(
-        _conditioned(getattr(found, "template", ""), len(values), given), [*values, *given], found.children[-1]
-    )
+    return named(_conditioned(template_in(found), len(values), given), [*values, *given], found.children[-1])
 
 
 def _conditioned(template: str, count: int, given: Sequence[Expr]) -> str:
@@ -233,7 +233,7 @@ def law(ctx: Context, node: Node, shape: Shape) -> Expr:
     values = [ctx.integer(each) if op == Op.BINOMIAL and not k else ctx.value(each) for k, each in enumerate(arguments)]
     if op == Op.NORMAL:
         mean, variance = values
-        if shape != SCALAR or mean.shape != SCALAR or stem(getattr(variance, "name", "")) == r"\Sigma":
+        if shape != SCALAR or mean.shape != SCALAR or stem(name_in(variance)) == r"\Sigma":
             expect_array(ctx, variance, matrix=True, standing=Standing.MENTIONED)
         if mean.shape != SCALAR and variance == num(1):
             variance = identity(mean.shape.rows)

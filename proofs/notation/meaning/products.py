@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from proofs.formula import SCALAR, Binder, Expr, Op, Sort, apply, is_square, is_vector
+from proofs.formula import SCALAR, Binder, Expr, Named, Op, Sort, apply, is_square, is_vector, name_in
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation
 from proofs.notation.meaning import conventions
@@ -71,7 +71,7 @@ def _combined(ctx: Context, symbol: Node, left: list[Expr], right: list[Expr]) -
         return row
     if symbol.text == "@" or all(each.shape == SCALAR for each in left) or all(each.shape == SCALAR for each in right):
         if symbol.text == "∘" and any(
-            getattr(each, "name", "") in conventions.FUNCTIONS or hasattr(each, "template") for each in left
+            name_in(each) in conventions.FUNCTIONS or isinstance(each, Named) for each in left
         ):
             raise unknown_notation(symbol.span)
         return left + right

@@ -16,12 +16,14 @@ from proofs.formula import (
     apply,
     conjunction,
     identity,
+    is_binder,
     is_op,
     is_square,
     is_vector,
     meaning,
     num,
     substitute,
+    template_in,
 )
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation, unreadable
@@ -114,10 +116,7 @@ def _link(ctx: Context, left: Node, symbol: Node, right: Node, read: dict[int, E
 
 
 def _equation(ctx: Context, op: Op, left: Expr, right: Expr, node: Node) -> Expr:
-    sorts = {left.sort, right.sort}
-    if sorts == {Sort.TRUTH} and op == Op.EQ:
-        raise unknown_notation()
-    if not sorts <= {Sort.VALUE, Sort.SET}:
+    if not {left.sort, right.sort} <= {Sort.VALUE, Sort.SET}:
         raise unknown_notation()
     if left.sort == Sort.SET and is_group(node, "()") and len(items(node.args[0])) == 2 and left.shape == SCALAR:
         right = sets.of(ctx, node)
@@ -133,7 +132,7 @@ def _equation(ctx: Context, op: Op, left: Expr, right: Expr, node: Node) -> Expr
     members, value = (left, right) if left.sort == Sort.SET else (right, left)
     if ctx.supposing and op == Op.EQ and algebra.is_minimiser(members):
         return apply(Op.IN, value, members)
-    if not algebra.is_minimiser(members) and getattr(meaning(members), "binder", None) != Binder.SUBDIFFERENTIAL:
+    if not is_binder(meaning(members), Binder.ARGMIN, Binder.ARGMAX, Binder.SUBDIFFERENTIAL):
         if is_op(members, Op.FINITE) and len(members.children) == 1:
             return apply(op, *(members.children[0] if each is members else each for each in (left, right)))
         if not (isinstance(members, Bind) or is_op(members, Op.CASES)):
@@ -145,9 +144,7 @@ def _order(ctx: Context, symbol: str, left: Expr, right: Expr) -> Expr:
     if {left.sort, right.sort} != {Sort.VALUE}:
         raise unknown_notation()
     if symbol in ORDERS:
-        square = (all(is_square(each) or each == num(0) for each in (left, right)) and left.shape != right.shape) or (
-            is_square(left) and is_square(right)
-        )
+        square = all(is_square(each) or each == num(0) for each in (left, right)) and any(map(is_square, (left, right)))
         if not square or algebra.is_entrywise(left) or ctx.choose("matrix order", None):
             return apply(ORDERS[symbol], left, right)
         symbol = _AS_MATRICES[symbol]
@@ -177,11 +174,7 @@ def _member(ctx: Context, left: Node, right: Node) -> Expr:
     if ctx.supposing and is_op(members, Op.REALS) and value.shape == members.shape:
         return TRUE
     found = meaning(members)
-    if (
-        found is not members
-        and isinstance(found, Bind)
-        and getattr(members, "template", "").startswith((r"\mathbb{S}", r"\Delta"))
-    ):
+    if found is not members and isinstance(found, Bind) and template_in(members).startswith((r"\mathbb{S}", r"\Delta")):
         apply(Op.IN, value, members)
         return substitute(found.where, {found.var: value})
     return apply(Op.IN, value, members)
@@ -225,19 +218,7 @@ def independence(ctx: Context, op: Op, subjects: Sequence[Node]) -> Expr:
         Node(Kind.NAME, name) for name in sorted(letters(subjects[0]) & conventions.INDICES) if name not in ctx.bound
     ]
     if DOTS in subjects or (len(subjects) == 1 and index):
-        first = subjects[0]
-        columns = (
-            [
-                [each if each == DOTS else items(each.args[0])[k] for each in subjects]
-                for k in range(len(items(first.args[0])))
-            ]
-            if is_group(first, "()")
-            and all(
-                each == DOTS or (is_group(each, "()") and len(items(each.args[0])) == len(items(first.args[0])))
-                for each in subjects
-            )
-            else [list(subjects)]
-        )
+        columns = _coordinates(subjects)
         values = [
             value
             for column in columns
@@ -258,6 +239,14 @@ def independence(ctx: Context, op: Op, subjects: Sequence[Node]) -> Expr:
     if len(values) == 1 and values[0].shape == SCALAR:
         raise unknown_notation()
     return apply(op, *values)
+
+
+def _coordinates(subjects: Sequence[Node]) -> list[list[Node]]:
+    """`(X_1, Y_1), …, (X_n, Y_n)` as the list of the X_i and that of the Y_i."""
+    widths = {len(items(each.args[0])) if is_group(each, "()") else 0 for each in subjects if each != DOTS}
+    if subjects[0] == DOTS or len(widths) > 1 or 0 in widths:
+        return [list(subjects)]
+    return [[each if each == DOTS else items(each.args[0])[k] for each in subjects] for k in range(min(widths))]
 
 
 def _about_several(ctx: Context, node: Node) -> Expr:

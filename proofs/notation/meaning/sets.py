@@ -16,6 +16,7 @@ from proofs.formula import (
     conjunction,
     cube,
     indices,
+    is_binder,
     is_op,
     meaning,
     named,
@@ -118,8 +119,8 @@ def raised(ctx: Context, members: Expr, exponent: Node) -> Expr:
 
 def _universe(ctx: Context, members: Expr) -> Expr:
     found = meaning(members)
-    if getattr(found, "binder", None) == Binder.SET and getattr(found, "var", None) == found.children[2]:
-        return found.children[0]
+    if is_binder(found, Binder.SET) and found.var == found.body:
+        return found.domain
     for fact in ctx.scope.facts:
         if (
             is_op(fact.statement, Op.SUBSET)

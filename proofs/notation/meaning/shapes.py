@@ -23,6 +23,7 @@ from proofs.formula import (
     is_op,
     num,
     operands,
+    unsigned,
     walk,
 )
 from proofs.notation.meaning import conventions
@@ -117,7 +118,7 @@ def repairs(ctx: Context, error: ShapeError) -> Iterator[Guess]:
         if operand.shape == SCALAR:
             yield from map(guess.with_letters, _promotions(ctx, operand, wanted, Standing.MENTIONED))
     for operand in error.operands:
-        *before, last = operands(Op.MUL, operand.children[0] if is_op(operand, Op.NEG) else operand)
+        *before, last = operands(Op.MUL, unsigned(operand))
         if before and last.shape == SCALAR and operand.shape.cols != 1:
             yield from map(guess.with_letters, _promotions(ctx, last, False, Standing.MENTIONED))
         if before and before[0].shape == SCALAR and operand.shape.rows == 1 != operand.shape.cols:
@@ -174,7 +175,7 @@ def _is_loose_notation(error: ShapeError) -> bool:
     """A bare 0 or 1 may stand for an array, and a set or a law of numbers may be said of each entry."""
     if not any(operand.shape == SCALAR for operand in error.operands):
         return False
-    terms = [operand.children[0] if is_op(operand, Op.NEG) else operand for operand in error.operands]
+    terms = [unsigned(operand) for operand in error.operands]
     return any(term.sort != Sort.VALUE or term in (num(0), num(1)) for term in terms)
 
 

@@ -53,24 +53,7 @@ def infix(ctx: Context, node: Node) -> Expr:
     if node.text == "|" and right.kind == Kind.CHAIN and right.args[-2].text == "∼":
         return probability.conditional_law(ctx, left, right.args[:-2], right.args[-1])
     if node.text == "else":
-        first = left.args[0]
-        value = (
-            first.args[-1]
-            if (first.kind == Kind.CHAIN and not is_statement(right))
-            or (right.text in ("else", "if") and first.kind == Kind.CHAIN)
-            else first
-        )
-        if value is not first:
-            return ctx.read(
-                over(
-                    Kind.CHAIN,
-                    [
-                        *first.args[:-1],
-                        over(Kind.INFIX, [over(Kind.INFIX, [value, left.args[1]], "if"), right], "else"),
-                    ],
-                )
-            )
-        return groups.cases([ctx.truth(left.args[1]), TRUE], [ctx.read(first), ctx.read(right)])
+        return _with_alternative(ctx, left, right)
     if node.text == "and" and not is_statement(left) and not probability.is_event(ctx, left):
         return listing(ctx, over(Kind.LIST, [left, right], ","))
     if node.text in _OF_SETS and not any(is_group(each, "{}") and is_statement(each.args[0]) for each in node.args):
@@ -85,6 +68,15 @@ def infix(ctx: Context, node: Node) -> Expr:
         raise unknown_notation()
     op = _CONNECTIVES[node.text]
     return apply(op, *(pair[0].children if left.kind == Kind.INFIX and left.text == node.text else pair[:1]), pair[1])
+
+
+def _with_alternative(ctx: Context, conditional: Node, alternative: Node) -> Expr:
+    """`a if c else b`. In `y = a if c else b`, the cases are those of the last side."""
+    first, condition = conditional.args[:2]
+    if first.kind == Kind.CHAIN and (not is_statement(alternative) or alternative.text in ("else", "if")):
+        side = over(Kind.INFIX, [over(Kind.INFIX, [first.args[-1], condition], "if"), alternative], "else")
+        return ctx.read(over(Kind.CHAIN, [*first.args[:-1], side]))
+    return groups.cases([ctx.truth(condition), TRUE], [ctx.read(first), ctx.read(alternative)])
 
 
 def quantified(ctx: Context, node: Node) -> Expr:

@@ -117,9 +117,7 @@ def listed(ctx: Context, term: Node, bounds: Node, last: Node | None) -> Expr:
 
 
 def signed_part(ctx: Context, base: Node, sign: str) -> Expr:
-    outer, ctx.entrywise = ctx.entrywise, True
-    value = ctx.value(base.args[0] if is_group(base, "()", "[]", "{}") else base)
-    ctx.entrywise = outer
+    (value,) = ctx.values([base.args[0] if is_group(base, "()", "[]", "{}") else base], entrywise=True)
     return definitions.library(ctx, "pos" if sign == "+" else "neg", value)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from proofs.budget import spend
-from proofs.formula import SCALAR, Binder, Expr, Op, is_op, is_vector
+from proofs.formula import SCALAR, Binder, Expr, is_vector, name_in, template_in, unsigned
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation
 from proofs.notation.meaning import analysis
@@ -129,11 +129,11 @@ def _is_free_elsewhere(ctx: Context, letter: str, operator: Node, rest: Sequence
 
 def _has_offset(ctx: Context, terms: Sequence[Expr]) -> bool:
     """A mean, or an undeclared β_0, that is added to a vector is added to each entry."""
-    scalars = [term.children[0] if is_op(term, Op.NEG) else term for term in terms if term.shape == SCALAR]
-    if scalars and all(getattr(term, "template", "").startswith((r"\bar", r"\operatorname{mean}")) for term in scalars):
+    scalars = [unsigned(term) for term in terms if term.shape == SCALAR]
+    if scalars and all(template_in(term).startswith((r"\bar", r"\operatorname{mean}")) for term in scalars):
         return any(map(is_vector, terms))
     return (
-        [getattr(term, "name", "") for term in scalars] == [r"\beta_{0}"]
+        [name_in(term) for term in scalars] == [r"\beta_{0}"]
         and not ctx.scope.knows(r"\beta_{0}")
         and len(terms) > len(scalars)
     )

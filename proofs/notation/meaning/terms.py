@@ -73,9 +73,8 @@ def _factor(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int]:
         return head, at + 1
     base, following = core(head), factors[at + 1]
     if head.kind == Kind.SUB and is_group(base, ".|") and derivatives.is_bare_derivative(ctx, base.args[0]):
-        return with_core(head, over(Kind.GROUP, [over(Kind.TERM, [base.args[0], *factors[at + 1 :]])], ".|")), len(
-            factors
-        )
+        evaluated = over(Kind.GROUP, [over(Kind.TERM, [base.args[0], *factors[at + 1 :]])], ".|")
+        return with_core(head, evaluated), len(factors)
     if base.kind == Kind.BIG or derivatives.is_bare_derivative(ctx, head):
         return _operated(ctx, factors, at)
     if longer := _longer_exponent(ctx, head, factors[at + 1 :]):
