@@ -11,8 +11,8 @@ from typing import Any
 from proofs.language import InputError, Text
 
 _QUOTES = Text(
-    "write formulas between single quotes, as in '\\beta', or between ''' if they hold an apostrophe",
-    "écrivez les formules entre apostrophes, comme '\\beta', ou entre ''' si elles contiennent une apostrophe",
+    "write formulas between straight single quotes, as in '\\beta', or between ''' if they hold an apostrophe",
+    "écrivez les formules entre apostrophes droites, comme '\\beta', ou entre ''' si elles contiennent une apostrophe",
 )
 # What "\beta", "\frac", "\top" and "\rho" turn into between double quotes; and "\nabla", "\ne", "\nu" in a formula.
 _ESCAPED = re.compile(r"[\b\f]|[\t\r](?=[a-z])")
@@ -29,7 +29,7 @@ class Fields:
     @staticmethod
     def parse(text: str, name: str) -> "Fields":
         try:
-            return Fields(tomllib.loads(re.sub(r"\r\n?", "\n", text).replace("\xa0", " ")), name)
+            return Fields(tomllib.loads(re.sub(r"\r\n?", "\n", re.sub("[\xa0\u202f]", " ", text))), name)
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise InputError(
                 Text(

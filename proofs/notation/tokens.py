@@ -63,7 +63,8 @@ _TYPED = {
 }
 _OPERATORS = sorted((s for s in sp.SYMBOLS if len(s) > 1 and s[0] != "\\"), key=len, reverse=True)
 _PIECE = re.compile(
-    r"(?P<space>[\s\u200b\u2061\u2062\ufeff`]+)|\\(?P<command>[a-zA-Z]+|.)|(?P<number>[0-9]+(?:\.[0-9]+)?|(?<![0-9).])\.[0-9]+)"
+    r"(?P<space>[\s\xad\u200b-\u200f\u2060-\u2062\ufeff`]+)|\\(?P<command>[a-zA-Z]+|.)"
+    r"|(?P<number>[0-9]+(?:\.[0-9]+)?|(?<![0-9).])\.[0-9]+)"
     r"|(?P<word>[a-zA-Z]+)|(?P<other>" + "|".join(map(re.escape, _OPERATORS)) + "|.)",
     re.DOTALL,
 )
@@ -79,6 +80,9 @@ _ENVIRONMENT = re.compile(r"\s*\{([a-zA-Z]+)\*?\}")
 _BRACED_BRACKET = re.compile(r"\{([()\[\]|]|\\[{}|])\}")
 _SCRIPT = re.compile(r".?[_^]\{?$")
 _BLACKBOARD_WORD = re.compile(r"\s*\{?([VC])\}?(?:\\[a-z]+\{(ar|ov)\}|(ar|ov))")
+_FANCY_WORD = re.compile(
+    r"\s*\{?([A-Z])\}?(?:\\[a-z]+\{)?([a-z]{2,})\}?(?=\s*(?:\\[,!]|\\left|\\bigl?)*(?:[(\[]|\\\{))"
+)
 _TYPED_BOUNDS = re.compile(r"_([a-z]=[0-9]+)(?=\^)")
 _PYTHON_LAMBDA = re.compile(r"_(?![\w{(*])|_\* ?[\w(]")
 _ANGLES = re.compile(r"<(?!\s)[^<>=,;{}|]{1,60}(?<!\\),[^<>=,;{}|]{1,60}(?<!\s)>(?!=|\s*[0-9])")
@@ -99,7 +103,8 @@ def tokenize(text: str, names: Collection[str] = ()) -> list[Token]:
     if len(text) > MAX_LENGTH:
         raise past_limit("the formula's length", "la longueur de la formule", MAX_LENGTH, Span(0, 1))
     _refuse_escapes(text)
-    lexer = _Lexer(text, names)
+    # Backticks around a formula mark it as code, and one after a letter stands for a prime.
+    lexer = _Lexer(text.replace("`", "'") if re.match(r"[^`]*[\w)]`", text) else text, names)
     lexer.scan(0, len(text))
     return lexer.tokens
 
@@ -192,6 +197,9 @@ class _Lexer:
             return self.emit(T.SYMBOL, "⧵", start, start + 1)
         if name == "mathbb" and (found := _BLACKBOARD_WORD.match(self.text, end)):
             return self.emit(T.WORD, "Var" if found[1] == "V" else "Cov", start, found.end())
+        if name in ("mathcal", "mathscr") and (found := _FANCY_WORD.match(self.text, end)):
+            if (word := found[1] + found[2]) in _TYPED and found[0].count("{") == found[0].count("}"):
+                return self.emit(*_TYPED[word], start, found.end())
         if name == "perp":
             while more := _INDEPENDENT.match(self.text, end):
                 end = more.end()

@@ -45,10 +45,11 @@ _SPACED = frozenset("=≠<>≤≥⩽⩾≈∼∈∉⊂⊆≻⪰≺⪯⇒⇔⟹�
 
 def printable(text: str) -> str:
     """One line, with each character that could steer a terminal replaced by one that cannot."""
-    return "".join(
-        " " if char.isspace() else "\ufffd" if unicodedata.category(char) in ("Cc", "Cf", "Cs") else char
-        for char in text
-    )
+    return "".join(" " if char.isspace() else "\ufffd" if _is_control(char) else char for char in text)
+
+
+def _is_control(char: str) -> bool:
+    return unicodedata.category(char) in ("Cc", "Cf", "Cs") or char in "\ufffe\uffff"  # XML forbids these two
 
 
 def mathml(latex: str, display: bool = False) -> Markup:

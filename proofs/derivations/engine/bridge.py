@@ -41,6 +41,17 @@ from proofs.formula import (
 from proofs.language import Text
 
 MAX_EXACT_EXPONENT = 1000  # SymPy works out powers of numbers at once, and cannot be interrupted
+MAX_EXACT_BITS = 10_000
+
+
+def _constant_size(value: Scalar) -> Scalar:
+    return abs(value.as_coeff_Add(rational=True)[0])
+
+
+def _is_huge(base: Scalar, power: Scalar) -> bool:
+    bits = max((max(abs(number.p), number.q).bit_length() for number in base.atoms(sympy.Rational)), default=0)
+    size = _constant_size(power)
+    return bool(size > MAX_EXACT_EXPONENT or size * bits > MAX_EXACT_BITS)
 
 
 class Bridge:
@@ -123,7 +134,7 @@ class Bridge:
                 lowered, power = self.lower(base), self.lower(exponent)
                 if power == 2 and whole_of(base) in self.facts.signs:
                     return sympy.S.One
-                return self.symbol(tree) if power.is_Number and abs(power) > MAX_EXACT_EXPONENT else lowered**power
+                return self.symbol(tree) if _is_huge(lowered, power) else lowered**power
             case Apply(Op.SQRT, (arg,)):
                 return sympy.sqrt(self.lower(arg)).replace(sympy.Abs, Absolute)
             case Apply(Op.NORM, (arg, _)) if arg.shape == SCALAR:
@@ -132,7 +143,7 @@ class Bridge:
                 return Larger(self.lower(arg), 0)
             case Apply(Op.MAX | Op.MIN as op, args):
                 return reduce(FUNCTIONS[op], map(self.lower, args))
-            case Apply(Op.FACTORIAL, (Num(value),)) if value > MAX_EXACT_EXPONENT:
+            case Apply(Op.FACTORIAL, (arg,)) if _constant_size(self.lower(arg)) > MAX_EXACT_EXPONENT:
                 return self.symbol(tree)
             case Apply(op, args) if op in FUNCTIONS and (tree.sort == Sort.VALUE or _compares_scalars(tree)):
                 return FUNCTIONS[op](*map(self.lower, args))

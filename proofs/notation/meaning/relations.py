@@ -17,6 +17,7 @@ from proofs.formula import (
     conjunction,
     identity,
     is_binder,
+    is_matrix,
     is_op,
     is_square,
     is_vector,
@@ -27,7 +28,7 @@ from proofs.formula import (
 )
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation, unreadable
-from proofs.notation.meaning import binders, conventions, definitions, groups, probability, sets
+from proofs.notation.meaning import analysis, binders, conventions, definitions, groups, probability, sets
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.ellipses import folded, run_of
 from proofs.notation.meaning.shapes import expect_array
@@ -87,6 +88,8 @@ def _link(ctx: Context, left: Node, symbol: Node, right: Node, read: dict[int, E
     if symbol.text == "=" and len(signs) == 1 and not any(is_group(each, "{}") for each in nodes(right)):
         both = (rewritten(right, {signs[0]: each}) for each in (signs[0].args[0], replace(signs[0], text="-")))
         return apply(Op.OR, *(ctx.truth(binders.relation(left, "=", each)) for each in both))
+    if symbol.text == "=" and (primitive := analysis.as_derivative(ctx, left, right)) is not None:
+        return primitive
     match symbol.text:
         case "∈" | "∉":
             member = _member(ctx, left, right)
@@ -174,7 +177,11 @@ def _member(ctx: Context, left: Node, right: Node) -> Expr:
     if ctx.supposing and is_op(members, Op.REALS) and value.shape == members.shape:
         return TRUE
     found = meaning(members)
-    if found is not members and isinstance(found, Bind) and template_in(members).startswith((r"\mathbb{S}", r"\Delta")):
+    if (
+        found is not members
+        and isinstance(found, Bind)
+        and template_in(members).startswith((r"\mathbb{S}", r"\Delta", r"\mathrm{O}", r"\mathrm{GL}"))
+    ):
         apply(Op.IN, value, members)
         return substitute(found.where, {found.var: value})
     return apply(Op.IN, value, members)
@@ -192,6 +199,8 @@ def _follows(ctx: Context, left: Node, right: Node) -> Expr:
                 for head, each in zip(heads, moments, strict=True)
             ]
         )
+    if is_matrix(value):
+        raise unreadable("give the law of a row or of an entry", "donnez la loi d'une ligne ou d'un coefficient")
     return apply(Op.FOLLOWS, value, probability.law(ctx, right, value.shape))
 
 
