@@ -61,7 +61,7 @@ def main() -> None:
         for label, arguments in commands(Path(name), args.correction.resolve(), args.questions.resolve()).items():
             first = measure(arguments, Path(name))
             again = [measure(arguments, Path(name)) for _ in range(2 if first.seconds < 10 else 0)]
-            seconds, megabytes = min([first, *again])
+            seconds, megabytes, _ = min([first, *again])
             print(f"{label:32}{seconds:7.2f} s{megabytes:7.0f} MB", flush=True)
 
 

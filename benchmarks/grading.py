@@ -7,14 +7,10 @@ python benchmarks/grading.py 50 500
 import argparse
 import csv
 import json
-import subprocess
-import sys
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
+from processes import measure
 
 GIVEN = [
     r"X \in \mathbb{R}^{n \times p}",
@@ -53,22 +49,6 @@ def make_class(folder: Path, students: int) -> list[list[bool]]:
     return labels
 
 
-def run(folder: Path) -> tuple[float, float, float]:
-    """Seconds on the clock, seconds of CPU, and the peak megabytes of all the processes together."""
-    command = [Path(sys.executable).with_name("corrige"), "grade", "key.toml", "class.csv", "--jobs", "2"]
-    start, peak, cpu = time.perf_counter(), 0, {}
-    process = psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(member.memory_info().rss for member in family))
-            cpu |= {member.pid: sum(member.cpu_times()[:2]) for member in family}
-        time.sleep(0.2)
-    if process.returncode:
-        raise SystemExit(process.returncode)
-    return time.perf_counter() - start, sum(cpu.values()), peak / 1e6
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("students", type=int, nargs="*", default=[500, 5000])
@@ -76,7 +56,7 @@ def main() -> None:
     for students in parser.parse_args().students:
         with tempfile.TemporaryDirectory() as name:
             labels = [label for row in make_class(Path(name), students) for label in row]
-            seconds, cpu, peak = run(Path(name))
+            seconds, peak, cpu = measure(["grade", "key.toml", "class.csv", "--jobs", "2"], Path(name))
             graded = json.loads(Path(name, "grades", "grades.json").read_text(encoding="utf-8"))
         points = [answer["points"] for student in graded["students"] for answer in student["answers"]]
         misjudged = sum(mark is not None and bool(mark) != label for mark, label in zip(points, labels, strict=True))

@@ -1,7 +1,7 @@
 """`corrige derive`: print a checked correction, or work out an objective of the user's."""
 
 import sys
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, Namespace
 
 from proofs.language import InputError, Text
 
@@ -15,7 +15,7 @@ _EXAMPLES = r"""examples:
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.epilog, parser.formatter_class = _EXAMPLES, RawDescriptionHelpFormatter
+    parser.epilog = _EXAMPLES
     parser.add_argument("topics", nargs="*", metavar="TOPIC", help="the topics to derive (default: all)")
     parser.add_argument("--list", action="store_true", help="list the topics")
     parser.add_argument("-o", "--output", metavar="FILE", help="write a .tex, .md, .html or .pdf file")

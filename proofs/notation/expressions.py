@@ -289,11 +289,9 @@ class ExpressionParser(Cursor, ABC):
                 if core(base).kind != Kind.BIG:
                     return base
                 bounds = self.reread(note)
-                return (
-                    _subscripted(base, bounds, token.span)
-                    if token.text == "underset"
-                    else over(Kind.SUP, [base, bounds])
-                )
+                if token.text == "underset":
+                    return _subscripted(base, bounds, token.span)
+                return over(Kind.SUP, [base, bounds])
         raise unexpected(token, self.source)
 
 

@@ -87,11 +87,9 @@ def is_upper_label(node: Node) -> bool:
     r"""Whether a superscript names, as `*`, `(k)` and `\text{ridge}` do, where others are powers."""
     if node.kind == Kind.NAME:
         return node.text.startswith("\\mathrm")
-    return (
-        node.text in ("*", "**", "∘")
-        if node.kind == Kind.SYMBOL
-        else is_group(node, "()", "[]") or node.kind == Kind.BIG
-    )
+    if node.kind == Kind.SYMBOL:
+        return node.text in ("*", "**", "∘")
+    return is_group(node, "()", "[]") or node.kind == Kind.BIG
 
 
 def name_of(node: Node) -> str | None:

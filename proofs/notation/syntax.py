@@ -189,8 +189,6 @@ def arguments_in(content: Node) -> list[Node]:
     """What commas, semicolons or a bar separate. `x_1, …, x_n` is one argument, a tuple."""
     if content.text == ";" or (content.kind == Kind.INFIX and content.text == "|"):
         return [each for part in content.args for each in arguments_in(part)]
-    return (
-        [over(Kind.GROUP, [content], "()")]
-        if content.kind == Kind.LIST and DOTS in content.args
-        else list(items(content))
-    )
+    if content.kind == Kind.LIST and DOTS in content.args:
+        return [over(Kind.GROUP, [content], "()")]
+    return list(items(content))

@@ -276,11 +276,9 @@ class _Lexer:
             if text.startswith("where", module.end()):
                 return self.emit(T.WORD, "where", start, module.end() + len("where"))
             name = _WHOLE_WORD.match(text, module.end())
-            return (
-                module.end()
-                if name and (name[0] in _TYPED or name[0] == "e")
-                else self.emit(T.PROSE, run, start, name.end() if name else end)
-            )
+            if name and (name[0] in _TYPED or name[0] == "e"):
+                return module.end()
+            return self.emit(T.PROSE, run, start, name.end() if name else end)
         if self.typed and (bounds := _TYPED_BOUNDS.match(text, end)) and run in sp.BIG:
             self.emit(T.BIG, sp.BIG[run], start, end)
             self.respelled(f"_{{{bounds[1]}}}", end, bounds.end())

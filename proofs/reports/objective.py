@@ -7,11 +7,10 @@ from typing import Any
 
 from proofs.checking.verdict import Status
 from proofs.derivations.engine import Solution
-from proofs.derivations.engine.facts import is_op
 from proofs.derivations.engine.objective import read_objective
 from proofs.derivations.engine.study import Part, Study, study
 from proofs.derivations.engine.subgradients import new_letter
-from proofs.formula import SCALAR, TRUE, Apply, Bind, Binder, Expr, Op, apply, conjunction, space, variables
+from proofs.formula import SCALAR, TRUE, Apply, Bind, Binder, Expr, Op, apply, conjunction, is_op, space, variables
 from proofs.language import InputError, Lang, Text
 from proofs.notation.errors import NotationError
 from proofs.reports.typeset import printable, readable_prose

@@ -38,11 +38,9 @@ def sides_of(text: str, scope: Scope) -> Sides:
     if any(symbol.text not in _EQUALS for symbol in whole.args[1::2]):
         return Sides(text, whole, None, ())
     first, *others = whole.args[::2]
-    return (
-        Sides(text, whole, first, tuple(others))
-        if _names(first) or whole.args[1].text == "∼"
-        else Sides(text, whole, None, (first, *others))
-    )
+    if _names(first) or whole.args[1].text == "∼":
+        return Sides(text, whole, first, tuple(others))
+    return Sides(text, whole, None, (first, *others))
 
 
 def _unwrapped(node: Node) -> Node:

@@ -220,11 +220,9 @@ class Algebra(Bridge):
             scales.append(-first if first.could_extract_minus_sign() != (content < 0) else first)
         forms = {scale: self.build(scaled(terms, 1 / scale), shape) for scale in scales}
         scale = min(forms, key=lambda scale: ink(forms[scale]))
-        return (
-            {(forms[scale],): scale}
-            if is_op(forms[scale], Op.ADD, Op.ABOVE)
-            else scaled(self.terms(forms[scale]), scale)
-        )
+        if is_op(forms[scale], Op.ADD, Op.ABOVE):
+            return {(forms[scale],): scale}
+        return scaled(self.terms(forms[scale]), scale)
 
     def entrywise(self, value: Scalar, shape: Shape) -> Terms:
         """The terms of an expression whose letters may be vectors, multiplied entry by entry."""
@@ -252,11 +250,9 @@ class Algebra(Bridge):
             place = places.pop(0)
             if whole.shape.rows != 1:
                 terms = self.multiply({(flipped(unit(place, whole.shape.rows)),): ONE}, terms)
-        return (
-            self.multiply(terms, {(unit(places[0], whole.shape.cols),): ONE})
-            if places and whole.shape.cols != 1
-            else terms
-        )
+        if places and whole.shape.cols != 1:
+            return self.multiply(terms, {(unit(places[0], whole.shape.cols),): ONE})
+        return terms
 
     def _inverse(self, matrix: Expr) -> Terms:
         if matrix.shape == SCALAR:

@@ -17,7 +17,7 @@ from proofs.derivations.engine.functions import (
     Larger,
     Scalar,
     Sign,
-)  # fmt: skip
+)
 from proofs.derivations.engine.shorten import expanded
 from proofs.formula import Op, apply, num
 from proofs.language import Text

@@ -19,21 +19,8 @@ from proofs.derivations.engine.words import (
     plus,
     row_index,
     spelt,
-)  # fmt: skip
-from proofs.formula import (
-    Apply,
-    Bind,
-    Binder,
-    Expr,
-    Num,
-    Op,
-    Var,
-    apply,
-    is_op,
-    num,
-    size,
-    substitute,
-)  # fmt: skip
+)
+from proofs.formula import Apply, Bind, Binder, Expr, Num, Op, Var, apply, is_op, num, size, substitute
 
 if TYPE_CHECKING:
     from proofs.derivations.engine.algebra import Algebra
@@ -43,11 +30,9 @@ def reduced(algebra: Algebra, word: Word) -> Terms:
     """The word with its inner products taken out as scalars, and whatever cancels cancelled."""
     spend(20 * len(word))
     for start, end, terms in _rewritings(algebra, word):
-        return (
-            algebra.multiply(algebra.multiply({word[:start]: ONE}, terms), {word[end:]: ONE})
-            if len(word) > end - start
-            else terms
-        )
+        if len(word) > end - start:
+            return algebra.multiply(algebra.multiply({word[:start]: ONE}, terms), {word[end:]: ONE})
+        return terms
     return {word: ONE}
 
 

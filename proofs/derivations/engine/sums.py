@@ -41,7 +41,7 @@ from proofs.formula import (
     num,
     substitute,
     unfold,
-)  # fmt: skip
+)
 
 if TYPE_CHECKING:
     from proofs.derivations.engine.algebra import Algebra

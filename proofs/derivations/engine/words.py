@@ -72,11 +72,9 @@ def spelt(word: Word) -> Expr:
 def _row(matrix: Expr, index: Expr) -> Expr:
     if matrix.shape.cols == 1:
         return apply(Op.ENTRY, matrix, index)
-    return (
-        flipped(apply(Op.COLUMN, flipped(matrix), index))
-        if is_op(matrix, Op.TRANSPOSE)
-        else apply(Op.ROW, matrix, index)
-    )
+    if is_op(matrix, Op.TRANSPOSE):
+        return flipped(apply(Op.COLUMN, flipped(matrix), index))
+    return apply(Op.ROW, matrix, index)
 
 
 def _column(matrix: Expr, index: Expr) -> Expr:

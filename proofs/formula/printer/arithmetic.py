@@ -25,16 +25,14 @@ def summed(expr: Apply) -> Piece:
 
 def negation(expr: Apply) -> Piece:
     piece = piece_of(expr.args[0])
-    return (
-        Piece("-" + enclosed(piece.text), Level.SIGNED)
-        if piece.level <= Level.SIGNED
-        else Piece("-" + piece.text, Level.SIGNED, piece.open)
-    )
+    if piece.level <= Level.SIGNED:
+        return Piece("-" + enclosed(piece.text), Level.SIGNED)
+    return Piece("-" + piece.text, Level.SIGNED, piece.open)
 
 
 def _factors(expr: Expr, arrays: bool) -> list[Expr]:
     """The factors in order. Among arrays, a 1×1 product of arrays stays whole."""
-    if not (is_op(expr, Op.MUL)):
+    if not is_op(expr, Op.MUL):
         return [expr]
     if arrays and expr.shape == SCALAR and expr.args[0].shape != SCALAR:
         return [expr]

@@ -1,9 +1,9 @@
 """How each binder is written."""
 
 from collections.abc import Callable
-from fractions import Fraction
 
 from proofs.formula import is_op
+from proofs.formula.build import num
 from proofs.formula.operators import Binder, Op
 from proofs.formula.printer.pieces import Level, Piece, base_of, bracketed, enclosed, latex, piece_of, script
 from proofs.formula.rewrite import substitute
@@ -117,9 +117,7 @@ def _integral(expr: Bind) -> Piece:
 
 def _limit(expr: Bind) -> Piece:
     point, side = expr.domain.children
-    sign = (
-        "" if side == Num(Fraction(0)) or r"\infty" in latex(point) else "^-" if latex(side).startswith("-") else "^+"
-    )
+    sign = "" if side == num(0) or r"\infty" in latex(point) else "^-" if latex(side).startswith("-") else "^+"
     target = base_of(point) + sign if sign else latex(point)
     return _operand(r"\lim" + script("_", rf"{latex(expr.var)} \to {target}"), expr.body, expr.var.name)
 

@@ -46,12 +46,7 @@ def _filled(template: str, args: Sequence[Expr]) -> Piece:
     sized = (
         re.fullmatch(r"([^()]*)\((.*)\)(_[+-])?", text) if template.count("(") == 1 and "_{(" not in template else None
     )
-    if (
-        sized
-        and "(" not in template.partition("(")[0]
-        and text.startswith(sized[1])
-        and sized[1].count("{") == sized[1].count("}")
-    ):
+    if sized and sized[1].count("{") == sized[1].count("}"):
         text = sized[1] + enclosed(sized[2]) + (sized[3] or "")
     return Piece(tidy(text), Level.POWER if re.search(r"\^\{[^{}]*\}$", template) else Level.ATOM)
 

@@ -31,7 +31,7 @@ from proofs.kernel.analysis.elementary import MAX_DEGREE, exp, power, read
 from proofs.kernel.analysis.entries import Entries, Index, entry, position, within
 from proofs.kernel.analysis.facts import Facts, NoRuleError, is_infinite, is_random
 from proofs.kernel.analysis.independence import Source, sources
-from proofs.kernel.analysis.moments import Given, replaced
+from proofs.kernel.analysis.moments import Given, replaced_free
 
 if TYPE_CHECKING:
     from proofs.kernel.analysis.expectation import Model
@@ -113,7 +113,7 @@ def _of_gaussian(model: Model, monomial: Monomial, facts: Facts) -> Form | None:
     if is_exponential:
         return exp(read(mean, facts) + read(variance, facts) * HALF, facts)
     x = facts.fresh()
-    body = replaced(atom.formula, atom.inner.formula, x)
+    body = replaced_free(atom.formula, atom.inner.formula, x)
     return laws.average(body, x, apply(Op.NORMAL, mean, variance), facts.assuming(apply(Op.GE, variance, num(0))))
 
 
@@ -131,7 +131,7 @@ def _by_law(model: Model, monomial: Monomial, facts: Facts) -> Form | None:
     if others and (len(others) > 1 or len(model.independence.blocks([subject, *others], facts)) == 1):
         return None
     x = facts.fresh(laws.is_discrete(law), subject.shape)
-    body = replaced(form.formula, subject, x)
+    body = replaced_free(form.formula, subject, x)
     if others:
         return _iterated(model, body, x, law, others[0], facts)
     return None if is_random(body) else laws.average(body, x, law, facts)
@@ -141,7 +141,7 @@ def _iterated(model: Model, body: Expr, x: Var, law: Expr, other: Expr, facts: F
     """The mean over x with the independent `other` held fixed, then the mean of that."""
     own = model.law(other, facts)
     y = facts.fresh(own is not None and laws.is_discrete(own), other.shape)
-    body = replaced(body, other, y)
+    body = replaced_free(body, other, y)
     if is_random(body):
         raise NoRuleError
     inside = facts.binding(y).assuming(*(laws.consequences(y, own) if own else ()))
@@ -165,8 +165,8 @@ def _of_statistic(model: Model, monomial: Monomial, facts: Facts) -> Form | None
         return None
     x, n = facts.fresh(laws.is_discrete(law)), size(sample.shape.rows)
     member = apply(Op.ENTRY, sample, node.var)
-    slope, level = read(replaced(node.body, member, x), facts).affine(x) or (ONE, ONE)
-    body = replaced(formula, node, (slope * opaque(x)).formula)
+    slope, level = read(replaced_free(node.body, member, x), facts).affine(x) or (ONE, ONE)
+    body = replaced_free(formula, node, (slope * opaque(x)).formula)
     if level or node.var in slope.free or is_random(body) or _oscillates(formula):
         return None
     facts.cite(theorems.STATISTICS)

@@ -12,7 +12,7 @@ from proofs.kernel.analysis.elementary import read
 from proofs.kernel.analysis.entries import Entries, Term, added, tabulated, within
 from proofs.kernel.analysis.facts import Facts, NoRuleError, UnknownSignError, is_random
 from proofs.kernel.analysis.independence import Independence, sources, undecided
-from proofs.kernel.analysis.moments import Given, Moments, replaced
+from proofs.kernel.analysis.moments import Given, Moments, replaced_free
 from proofs.kernel.analysis.statements import Statement
 
 
@@ -34,7 +34,7 @@ class Model:
     def expectation(self, body: Expr, given: Given, facts: Facts) -> Expr:
         facts.cite(theorems.LINEARITY, *[theorems.CONDITIONING] * bool(given.subjects))
         for subject, value in zip(given.subjects, given.values, strict=True):
-            body = replaced(body, subject, value)
+            body = replaced_free(body, subject, value)
 
         def summand(term: Term, outside: Facts) -> Term:
             value = within(term.over, outside).piecewise(lambda case: self.mean(read(term.body, case), given, case))
@@ -58,7 +58,7 @@ class Model:
                     continue
                 for y in dict.fromkeys(s.formula for s in sources(form.formula) if s.var in hypothesis.free):
                     if is_scalar(y) and given.moves(y) and facts.holds(apply(Op.IN, y, pair)):
-                        low, high = (read(replaced(form.formula, y, point), facts) for point in pair.args)
+                        low, high = (read(replaced_free(form.formula, y, point), facts) for point in pair.args)
                         form = low + (high - low) * (opaque(y) - values[0]) * (1 / (values[1] - values[0]))
         return form
 

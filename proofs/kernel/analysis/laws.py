@@ -18,8 +18,8 @@ from proofs.formula import (
     is_op,
     minus,
     num,
-    size,
     substitute,
+    zeros,
 )
 from proofs.kernel.analysis import theorems
 from proofs.kernel.analysis.closed import HALF, INFINITIES, INFINITY, PI, Form, multiplied, opaque, total
@@ -107,7 +107,7 @@ def consequences(subject: Expr, law: Expr) -> tuple[Expr, ...]:
         case Apply(Op.UNIFORM, (support,)):
             return (apply(Op.IN, subject, support),)
         case Apply(Op.NORMAL, (_, Var() as covariance)):
-            return (apply(Op.SUCCEQ, covariance, apply(Op.ZEROS, *map(size, covariance.shape))),)
+            return (apply(Op.SUCCEQ, covariance, zeros(covariance.shape)),)
     return ()
 
 
@@ -139,7 +139,7 @@ def of_sum(law: Expr, n: Expr) -> Expr:
 def of_extreme(law: Expr, n: Expr, x: Var, which: Binder, facts: Facts) -> Expr:
     """The density at x of the maximum or minimum of n draws of a continuous law, with respect to that law."""
     found, y = density(law, x), facts.fresh()
-    if found is None or (is_op(law, Op.NORMAL)):
+    if found is None or is_op(law, Op.NORMAL):
         raise NoRuleError
     beaten = apply(Op.INDICATOR, apply(Op.LT if which == Binder.MAXIMUM else Op.GT, y, x))
     share = average(beaten, y, law, facts.assuming(apply(Op.IN, x, found.support)))

@@ -30,13 +30,13 @@ from proofs.kernel.analysis.statements import Statement
 _INDEXING = (Op.ENTRY, Op.ROW, Op.COLUMN)
 
 
-def replaced(expr: Expr, old: Expr, new: Expr) -> Expr:
+def replaced_free(expr: Expr, old: Expr, new: Expr) -> Expr:
     """With `new` for each `old`, but not where a binder hides one of the letters of either."""
     if expr == old:
         return new
     if not old.free <= expr.free or (isinstance(expr, Bind) and expr.var in old.free | new.free):
         return expr
-    return with_children(expr, [replaced(child, old, new) for child in expr.children])
+    return with_children(expr, [replaced_free(child, old, new) for child in expr.children])
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from proofs.formula import (
     Var,
     apply,
     bind,
+    conjuncts,
     indices,
     is_op,
     is_scalar,
@@ -34,19 +35,9 @@ from proofs.kernel.analysis.by_laws import is_gaussian
 from proofs.kernel.analysis.closed import total
 from proofs.kernel.analysis.elementary import indicator, read, resolve_kinks
 from proofs.kernel.analysis.entries import Entries, position, within
-from proofs.kernel.analysis.facts import (
-    SIGNS,
-    Facts,
-    Hints,
-    NoRuleError,
-    Prove,
-    Record,
-    conjuncts,
-    is_infinite,
-    is_random,
-)
+from proofs.kernel.analysis.facts import SIGNS, Facts, Hints, NoRuleError, Prove, Record, is_infinite, is_random
 from proofs.kernel.analysis.integrals import integrand_goal
-from proofs.kernel.analysis.moments import replaced
+from proofs.kernel.analysis.moments import replaced_free
 from proofs.kernel.analysis.reach import is_analytic
 from proofs.kernel.analysis.rewriting import Rewriting, rewritten_from_top
 from proofs.kernel.analysis.statements import Statement, statements
@@ -256,7 +247,8 @@ def _eliminated(claim: Expr, hypotheses: list[Expr]) -> tuple[Expr, list[Expr]]:
                 # The noise Y − m has a law, so it gets a letter, and Y is m more than that.
                 letter = replace(var, name=f"#noise {var.name}")
                 renamed = [
-                    substitute(replaced(e, noise, letter), {var: minus(letter, rest)}) for e in (claim, *hypotheses)
+                    substitute(replaced_free(e, noise, letter), {var: minus(letter, rest)})
+                    for e in (claim, *hypotheses)
                 ]
                 return _eliminated(renamed[0], renamed[1:])
         if (values := _definition(hypothesis)) and kept.isdisjoint(values):

@@ -18,6 +18,7 @@ from proofs.formula import (
     apply,
     bind,
     conjunction,
+    conjuncts,
     fresh,
     is_op,
     num,
@@ -29,7 +30,7 @@ from proofs.kernel.analysis.arrays import evaluated
 from proofs.kernel.analysis.closed import INFINITIES, INFINITY, polynomial
 from proofs.kernel.analysis.elementary import read
 from proofs.kernel.analysis.expectation import Model
-from proofs.kernel.analysis.facts import SIGNS, Facts, NoRuleError, conjuncts, is_infinite, is_random, links
+from proofs.kernel.analysis.facts import SIGNS, Facts, NoRuleError, is_infinite, is_random, links
 from proofs.kernel.analysis.integrals import CONTINUOUS, is_continuous
 from proofs.kernel.analysis.moments import Given
 from proofs.kernel.analysis.reach import is_analytic, is_plain_sum, needs_analysis

@@ -189,11 +189,9 @@ class Context:
         if not other or (other not in self.scope.definitions and "\\mathcal" in name + other):
             return name
         known = self.value_of(other)
-        return (
-            name
-            if known is not None and known.shape == SCALAR and ("bf{" in name + other or "symbol{" in name + other)
-            else other
-        )
+        if known is not None and known.shape == SCALAR and ("bf{" in name + other or "symbol{" in name + other):
+            return name
+        return other
 
     def definitions(self, name: str) -> tuple[Definition, ...]:
         if self.in_library:

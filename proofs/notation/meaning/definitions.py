@@ -104,11 +104,9 @@ def use(ctx: Context, definition: Definition, subscripts: Sequence[Expr], args: 
 
 def numbered(parameter: Node, body: Node) -> str | None:
     """The name of a parameter such as x_1, which is a letter of its own whatever x is outside."""
-    return (
-        name_of(parameter)
-        if parameter.kind == Kind.SUB and parameter.args[1].kind == Kind.NUMBER and parameter in nodes(body)
-        else None
-    )
+    if parameter.kind == Kind.SUB and parameter.args[1].kind == Kind.NUMBER and parameter in nodes(body):
+        return name_of(parameter)
+    return None
 
 
 def whole(ctx: Context, definition: Definition) -> Expr:

@@ -132,11 +132,9 @@ def derivative(ctx: Context, fraction: Node, body: Node | None, at: Node | None 
 
 
 def _laid_out(ctx: Context, found: Expr) -> Expr:
-    return (
-        algebra.transposed(found)
-        if ctx.scope.row_gradients and found.shape != SCALAR and ctx.choose("rows", None)
-        else found
-    )
+    if ctx.scope.row_gradients and found.shape != SCALAR and ctx.choose("rows", None):
+        return algebra.transposed(found)
+    return found
 
 
 def differentiated(ctx: Context, variables: Sequence[Node], body: Node, binder: Binder = Binder.DERIVATIVE) -> Expr:

@@ -62,11 +62,9 @@ def part_of(ctx: Context, array: Expr, index: Node) -> Expr:
     if chosen is None:
         raise unknown_notation()
     if is_vector(array):
-        return (
-            entry_at(ctx, array, chosen)
-            if chosen.sort == Sort.VALUE
-            else _select(ctx, array, chosen, array.shape.cols == 1)
-        )
+        if chosen.sort == Sort.VALUE:
+            return entry_at(ctx, array, chosen)
+        return _select(ctx, array, chosen, array.shape.cols == 1)
     return _row_or_column(ctx, array, chosen, index)
 
 

@@ -101,11 +101,9 @@ def _constant(ctx: Context, text: str, node: Node) -> Expr | None:
     if text.startswith("\\mathbb"):
         return sets.numbers(ctx, text, None, None)
     if text.startswith("\\bar{") and text.endswith("}") and _has_members(ctx, inner := ctx.spelled(text[5:-1])):
-        return (
-            None
-            if ctx.choose(("mean", text), None, fair=False)
-            else _mean(ctx, text, Node(Kind.NAME, inner, (), node.span))
-        )
+        if ctx.choose(("mean", text), None, fair=False):
+            return None
+        return _mean(ctx, text, Node(Kind.NAME, inner, (), node.span))
     return None
 
 

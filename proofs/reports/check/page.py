@@ -3,10 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from importlib.resources import files
 from itertools import groupby
 
-from jinja2 import Environment
 from markupsafe import Markup, escape
 
 from proofs.checking.steps import CheckedDocument
@@ -15,7 +13,8 @@ from proofs.documents.outline import Part, caption
 from proofs.documents.sources import Begin, Block, Break, End, Heading, Item, Math, Notice, Prose, Region, Source
 from proofs.language import Lang, Text
 from proofs.reports.check import wording
-from proofs.reports.typeset import marked_mathml, mathml, printable, prose_html
+from proofs.reports.templates import environment_of
+from proofs.reports.typeset import marked_mathml, printable, prose_html
 
 SIGNS = {
     Status.PROVED: "✓",
@@ -30,13 +29,10 @@ _ROW_TOKEN = re.compile(r"\\(?:begin|end|left|right)(?![a-zA-Z])|\\\\(?:\[[^\]]*
 
 
 def page(documents: Sequence[CheckedDocument], lang: Lang) -> str:
-    environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.globals.update(wording=wording, signs=SIGNS, lang=lang, prose=prose_html, mathml=mathml)
-    environment.globals["say"] = lambda en, fr: Text(en, fr).say(lang)
     firsts = [sum(len(each.steps) for each in documents[:k]) for k in range(len(documents))]
     sheets = [_Sheet(checked, first, lang) for checked, first in zip(documents, firsts, strict=True)]
-    template = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
-    return environment.from_string(template).render(sheets=sheets)
+    template = environment_of(__package__, lang).get_template("page.html")
+    return template.render(sheets=sheets, wording=wording, signs=SIGNS)
 
 
 class _Sheet:

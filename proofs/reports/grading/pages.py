@@ -5,27 +5,28 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
+from importlib.resources import files
 from statistics import fmean, median
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
 
 from proofs.checking.answers import typeset_form
 from proofs.checking.verdict import Verdict
 from proofs.grading.grades import Copy, Grades
 from proofs.grading.key import Key
-from proofs.language import Lang, Text
+from proofs.language import Lang
 from proofs.reports.grading import wording
-from proofs.reports.typeset import mathml, prose_html
+from proofs.reports.templates import environment_of
+from proofs.reports.typeset import mathml
 
 _BARS = 10
-_LOADER = PackageLoader(__package__)
 
 
 def report(grades: Grades, lang: Lang, hide_names: bool = False) -> Iterator[str]:
     """In pieces, since a large class's is too long to hold. With `hide_names`, no name is in the file at all."""
-    script, *_ = _LOADER.get_source(_environment(lang), "report.js")
+    script = files(__package__).joinpath("templates/report.js").read_text(encoding="utf-8")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return _render("report.html", lang, grades=grades, hidden=hide_names, script=Markup(script), digest=digest)
 
@@ -45,13 +46,9 @@ def _render(template: str, lang: Lang, **values: Any) -> Iterator[str]:
 
 @cache
 def _environment(lang: Lang) -> Environment:
-    environment = Environment(
-        loader=_LOADER, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    environment.globals |= {"lang": lang, "t": lambda en, fr: Text(en, fr).say(lang), "wording": wording}
+    environment = environment_of(__package__, lang)
+    environment.globals["wording"] = wording
     environment.filters |= {
-        "say": lambda text: prose_html(text.say(lang)),
-        "prose": prose_html,
         "math": lambda latex: mathml(rf"\displaystyle {latex}"),
         "read": typeset_form,
         "number": lambda value: wording.number(value and round(value, 2), lang),

@@ -85,11 +85,9 @@ def key_state(check: Verdict) -> Text:
 
 
 def step_place(step: Remark) -> Text:
-    return (
-        Text(f"cell {step.cell}", f"cellule {step.cell}")
-        if step.cell
-        else Text(f"line {step.line}", f"ligne {step.line}")
-    )
+    if step.cell:
+        return Text(f"cell {step.cell}", f"cellule {step.cell}")
+    return Text(f"line {step.line}", f"ligne {step.line}")
 
 
 def brief(answer: Answer, lang: Lang) -> str:

@@ -18,10 +18,9 @@ def laid_out(plot: Plot) -> Iterator[Mark]:
     width, height = plot.size
 
     def placed(point: Point) -> Point:
-        x, y = point
-        return width * (x - plot.x.low) / (plot.x.high - plot.x.low), height * (y - plot.y.low) / (
-            plot.y.high - plot.y.low
-        )
+        x = width * (point[0] - plot.x.low) / (plot.x.high - plot.x.low)
+        y = height * (point[1] - plot.y.low) / (plot.y.high - plot.y.low)
+        return x, y
 
     areas = [mark for mark in plot.marks if isinstance(mark, Area)]
     yield from (replace(area, points=tuple(map(placed, area.points))) for area in areas)

@@ -24,7 +24,7 @@ from proofs.formula import (
 )
 from proofs.kernel.analysis.closed import multiplied
 from proofs.kernel.analysis.facts import SIGNS, Facts, is_random, links
-from proofs.kernel.analysis.moments import replaced
+from proofs.kernel.analysis.moments import replaced_free
 from proofs.kernel.analysis.proof import cauchy_schwarz
 
 MAX_EVENTS = 4
@@ -137,7 +137,7 @@ def _tails(events: list[Expr], bodies: list[Expr]) -> Batch:
             u, a = event.args[:: 1 if _is_fixed(event.args[1]) else -1]
             plain = u.args[0] if is_op(u, Op.ABS) else u
             levels = [(u, a), (_square(plain), _square(a))]
-            levels += [(body, replaced(body, u, a)) for body in bodies if _is_fixed(replaced(body, u, a))]
+            levels += [(body, replaced_free(body, u, a)) for body in bodies if _is_fixed(replaced(body, u, a))]
             for (value, level), tail in product(levels, (event, apply(Op.NOT, event))):
                 yield Op.LE, multiplied([level, apply(Op.INDICATOR, tail)]), value
 
@@ -146,7 +146,7 @@ def _tangents(bodies: list[Expr]) -> Batch:
     """Jensen's inequality: a convex or concave function of u against its tangent at E[u]."""
     for body, u in permutations(bodies, 2):
         t = Var("#tangent")
-        curve = replaced(body, u, t)
+        curve = replaced_free(body, u, t)
         if t in curve.free and not is_random(curve):
             mean = apply(Op.EXPECT, u)
             slope = bind(Binder.DERIVATIVE, t, apply(Op.AT, mean), curve)
