@@ -10,7 +10,7 @@ from proofs.checking.trials import is_random, unknowns
 from proofs.checking.verdict import Mistake
 from proofs.documents.census import Census
 from proofs.documents.heads import stem_of
-from proofs.formula import Apply, Bind, Binder, Call, Expr, Named, Op, unfold, variables, walk
+from proofs.formula import Apply, Bind, Binder, Call, Expr, Named, Op, ShapeError, meaning, unfold, variables, walk
 from proofs.formula.operators import RELATIONS
 from proofs.notation import Reading
 from proofs.notation.names import FAMILY, without_font
@@ -57,11 +57,13 @@ def is_computed(formula: Expr) -> bool:
     if pair is None or is_random(formula) or any(isinstance(node, Call) for node in walk(formula)):
         return False
     left, right = pair
-    operation = unfold(left)
-    operation = operation.args[0] if isinstance(operation, Apply) and operation.op == Op.TRANSPOSE else operation
+    operation = meaning(left)
+    operation = (
+        meaning(operation.args[0]) if isinstance(operation, Apply) and operation.op == Op.TRANSPOSE else operation
+    )
     if not (isinstance(operation, Bind) and operation.binder in _CALCULUS):
         return False
-    unsolved = unfold(right) == operation.body or (
+    unsolved = _is_same(right, operation.body) or (
         operation.binder == Binder.DERIVATIVE and operation.var not in right.free
     )
     # At a kink the words often pick one side.
@@ -73,10 +75,18 @@ def is_computed(formula: Expr) -> bool:
     return not nested and not kinked and bool(unknowns(right)) and _same_letters(left, right) and not unsolved
 
 
+def _is_same(left: Expr, right: Expr) -> bool:
+    """Whether they are one formula once the definitions are unfolded."""
+    try:
+        return unfold(left) == unfold(right)
+    except ShapeError:  # a size may be written with a defined name, as |J| is
+        return meaning(left) == meaning(right)
+
+
 def is_hollow(repaired: Expr, written: Expr | None) -> bool:
     """Whether the repair holds only because it says nothing: `a = a`, or `a − a` where `a − b` was written."""
     pair = sides(repaired)
-    if pair and unfold(pair[0]) == unfold(pair[1]):
+    if pair and _is_same(*pair):
         return True
     return _cancellations(repaired) > (_cancellations(written) if written else 0)
 

@@ -9,7 +9,7 @@ from proofs.documents import cues
 from proofs.documents.chains import Chain
 from proofs.documents.context import Context, Given, Use
 from proofs.documents.cues import Mood
-from proofs.documents.descriptions import OPTIMUM
+from proofs.documents.descriptions import FORMULA, OPTIMUM
 from proofs.documents.heads import head, is_space, stems
 from proofs.documents.narrative import Remark, Statement
 from proofs.documents.outline import BLOCK, DOCUMENT, ITEM, PARAGRAPH, SENTENCE, Boundary, Part
@@ -30,6 +30,7 @@ class Ledger:
         self._sheets = sheets
         self._open: list[Given] = []  # the conditions of the case in hand
         self._drawn = False  # whether anything has been drawn from them
+        self._worded = False  # whether their sentence goes on in words
         self._headings: list[str] = []  # the conditions that had a paragraph to themselves
         self._absurd = False  # whether the last sentence reached a contradiction
         self._recall(Question())
@@ -37,7 +38,7 @@ class Ledger:
     def cross(self, boundary: Boundary) -> None:
         if boundary.ends <= PARAGRAPH:
             # "Case 1: x > 0." in a paragraph of its own holds for what follows.
-            for given in self._open if not self._drawn and boundary.ends == PARAGRAPH else ():
+            for given in self._open if not (self._drawn or self._worded) and boundary.ends == PARAGRAPH else ():
                 self.context.prolong(given, self.part.level)
                 self._headings.append(given.text)
             self._open, self._drawn = [], False
@@ -143,6 +144,8 @@ class Ledger:
             self.context.unread = True
         elif case:
             self._open.append(self.context.givens[-1])
+            # "If …, then nothing is left to prove" draws its conclusion in words.
+            self._worded = len(FORMULA.split(statement.words)[-1].split()) > 3
         return failure
 
     def _with_optimum(self, chain: Chain) -> Chain:

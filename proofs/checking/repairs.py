@@ -17,7 +17,7 @@ from proofs.language import Text
 from proofs.notation import NotationError, Reading, Scope, read
 
 MAX_EDITS = 240
-MAX_DECISIONS = 3
+MAX_DECISIONS = 6
 STEPS = 2_000_000  # for a search that looks for rivals
 QUICK_STEPS = 200_000
 _STEPS_TO_READ = 8_000

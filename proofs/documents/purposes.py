@@ -83,6 +83,8 @@ def _of_function(found: Definition, body: str, mood: Mood, scope: Scope, leads: 
     varies = not stems(body).isdisjoint(stem_of(core(each).text) for each in found.parameters)
     if not varies and (size(body) <= 1 or not stems(body)):
         return Purpose.CLAIM
+    if mood == Mood.IF and is_defined(found, scope) and (other := head(body, body)) and is_defined(other, scope):
+        return Purpose.CLAIM  # "if g(x) = f(x)" is a case
     if varies and (mood in (*INTRODUCING, Mood.IF) or leads):
         return Purpose.DEFINITION
     if not is_defined(found, scope):

@@ -89,3 +89,27 @@ def test_files_on_disk_in_french(tmp_path):
     (finding,) = check_document(tmp_path / "c.txt", context=[tmp_path / "s.txt"], lang="fr").findings
     assert finding.line == 4
     assert "membre de gauche" in finding.verdict.reason
+
+
+def test_a_case_ends_with_its_bullet():
+    text = (
+        "Let $f(s) = s^2$ and $g(s) = s^4$.\n\n- If $g(s) = f(s)$, then $s^6 = s^2$.\n"
+        "- If $s = 1$, then nothing at all is left to prove.\n\nIn all cases $f(s) g(s) = s^6$.\n"
+    )
+    result = check(text, sheet="")
+    assert statuses(result) == ["proved", "proved"]
+    assert result.steps[-1].given == ("f(s) = s^2", "g(s) = s^4")
+
+
+def test_a_letter_keeps_its_conditions_in_the_next_question():
+    text = "1. Soit $r > 0$ tel que $r^2 = s + 3$.\n2. On trouve $\\sqrt{s + 3} + 2s + |r| = 2r + 2s$.\n"
+    last = check(text, sheet="").steps[-1]
+    assert last.status.passed
+    assert "r > 0" in last.verdict.conditions
+
+
+def test_for_all_makes_a_hypothesis_hold_at_every_index():
+    text = (
+        r"Soit $M \in \mathbb{R}^{m \times d}$, avec $M_j \in \mathbb{R}^m$. On suppose $M_j^T M_j = 1$ pour tout $j$."
+    )
+    assert statuses(check(text + r" Alors $\operatorname{tr}(M^T M) = d$.", sheet="")) == ["proved"]
