@@ -137,7 +137,7 @@ def _tails(events: list[Expr], bodies: list[Expr]) -> Batch:
             u, a = event.args[:: 1 if _is_fixed(event.args[1]) else -1]
             plain = u.args[0] if is_op(u, Op.ABS) else u
             levels = [(u, a), (_square(plain), _square(a))]
-            levels += [(body, replaced_free(body, u, a)) for body in bodies if _is_fixed(replaced(body, u, a))]
+            levels += [(body, replaced_free(body, u, a)) for body in bodies if _is_fixed(replaced_free(body, u, a))]
             for (value, level), tail in product(levels, (event, apply(Op.NOT, event))):
                 yield Op.LE, multiplied([level, apply(Op.INDICATOR, tail)]), value
 
