@@ -144,7 +144,7 @@ def _refuted(found: "refuter.Counterexample") -> Verdict:
 
 def judge(claim: str, given: Sequence[str]) -> Verdict:
     """The verdict under the likeliest reading; a claim is flagged only if no other fair reading saves it."""
-    first, *others = readings(claim, scope_of(given))[:MAX_READINGS]
+    first, *others = readings(claim, scope_of(given, claim))[:MAX_READINGS]
     verdict = decide(first.problem())
     if verdict.status.flagged and not all(decide(other.problem()).status.flagged for other in others):
         return Verdict(Status.UNCHECKED, _AMBIGUOUS)
@@ -170,6 +170,6 @@ def check_claim(claim: str, given: str | Sequence[str] = (), lang: Lang = "en") 
     with limit(seconds=SECONDS):
         verdict = guarded(lambda: judge(claim, givens))
         if verdict.status.flagged:
-            repair = guarded(lambda: suggest(claim, scope_of(givens), verdict, decide, rivals=False))
+            repair = guarded(lambda: suggest(claim, scope_of(givens, claim), verdict, decide, rivals=False))
             verdict = replace(verdict, suggestion=repair.claim if isinstance(repair, Repair) else None)
     return replace(verdict, lang=lang)

@@ -40,6 +40,7 @@ from proofs.lazy import lazy
 
 MAX_UNROLLED = 12
 MAX_LABELLINGS = 120
+_ARRAYS = (Kind.ENTRY, Kind.RANKED)
 
 
 @dataclass(frozen=True)
@@ -318,11 +319,11 @@ def _sum(i: Symbol, body: Term) -> Term:
 def _offset(i: Symbol, body: Term) -> int:
     """The least c among the entries taken at i + c, in a summand that is defined at every integer."""
     inner = [atom for atom in body.inside() if i.name in atom.free]
-    if any(a.kind not in (Kind.ENTRY, Kind.SUM, Kind.CALL, Kind.ABS, Kind.EXP, Kind.ZERO) for a in inner):
+    if any(a.kind not in (Kind.ENTRY, Kind.SUM, Kind.CALL, Kind.ABS, Kind.EXP, Kind.ZERO, Kind.RANKED) for a in inner):
         return 0
     if any(e < 0 for t in (body, *(s for a in inner for s in (*a.args, *a.scoped))) for m in t.parts for _, e in m):
         return 0
-    offsets = [(at - i()).value for atom in inner if atom.kind is Kind.ENTRY for at in atom.args if i.name in at.free]
+    offsets = [(at - i()).value for atom in inner if atom.kind in _ARRAYS for at in atom.args if i.name in at.free]
     least = min((c for c in offsets if c is not None), default=0)
     return int(least) if -MAX_UNROLLED <= least <= MAX_UNROLLED else 0
 

@@ -88,6 +88,7 @@ class Scope:
     facts: tuple[Fact, ...] = ()
     orders: Mapping[str, Op] = field(default_factory=dict)  # how x_(1), …, x_(n) are sorted
     constants: frozenset[str] = frozenset()  # letters that are said not to be random
+    sequences: Mapping[str, int] = field(default_factory=dict)  # letters that a recurrence ties, with their first index
     library: Callable[[str], tuple[Definition, ...]] = _no_library
     opaque: bool = False  # whether a density or a derivative that nothing defines is an undeclared object
     row_gradients: bool = False  # whether the derivative of a scalar in a vector may be a row
@@ -107,13 +108,14 @@ class Scope:
 
     @cached_property
     def long_names(self) -> frozenset[str]:
-        """The known names that the parser would otherwise take for a product, or for a sum sign."""
+        """The known names that the parser would otherwise take for a product, a sum sign or an acronym's letters."""
         names = (
             name.removeprefix("\\mathrm{")
             for name in {**self.letters, **self.definitions}
             if name.startswith("\\mathrm{")
         )
-        return frozenset(name.partition("}")[0] for name in names) | ({r"\Sigma"} & self.spellings.keys())
+        capitals = {name for name in self.spellings if len(name) == 1 and name.isupper()}
+        return frozenset(name.partition("}")[0] for name in names) | ({r"\Sigma"} & self.spellings.keys()) | capitals
 
     def knows(self, name: str) -> bool:
         """Whether the name is declared or defined, and not merely used."""

@@ -99,7 +99,7 @@ def _property_pattern() -> re.Pattern[str]:
 
 
 def tokenize(text: str, names: Collection[str] = ()) -> list[Token]:
-    """`names` are runs of letters that stand for one object."""
+    """`names` are runs of letters that stand for one object, and the capitals that are letters of their own."""
     if len(text) > MAX_LENGTH:
         raise past_limit("the formula's length", "la longueur de la formule", MAX_LENGTH, Span(0, 1))
     _refuse_escapes(text)
@@ -197,9 +197,9 @@ class _Lexer:
             return self.emit(T.SYMBOL, "⧵", start, start + 1)
         if name == "mathbb" and (found := _BLACKBOARD_WORD.match(self.text, end)):
             return self.emit(T.WORD, "Var" if found[1] == "V" else "Cov", start, found.end())
-        if name in ("mathcal", "mathscr") and (found := _FANCY_WORD.match(self.text, end)):
-            if (word := found[1] + found[2]) in _TYPED and found[0].count("{") == found[0].count("}"):
-                return self.emit(*_TYPED[word], start, found.end())
+        fancy = _FANCY_WORD.match(self.text, end) if name in ("mathcal", "mathscr") else None
+        if fancy and (word := fancy[1] + fancy[2]) in _TYPED and fancy[0].count("{") == fancy[0].count("}"):
+            return self.emit(*_TYPED[word], start, fancy.end())
         if name == "perp":
             while more := _INDEPENDENT.match(self.text, end):
                 end = more.end()
@@ -285,7 +285,8 @@ class _Lexer:
             return bounds.end()
         if run == "lambda" and self.typed and _PYTHON_LAMBDA.match(text, end):
             return self.emit(T.NAME, r"\lambda", start, end + 1)
-        if run in self.names or run in sp.ACRONYMS or self.is_label(run, start):
+        is_acronym = run in sp.ACRONYMS and not all(letter in self.names for letter in run)
+        if (run in self.names and len(run) > 1) or is_acronym or self.is_label(run, start):
             return self.emit(T.NAME, rf"\mathrm{{{run}}}", start, end)
         if text[start - 1 : start] not in ("_", "^") and (after := self.phrase(run, start, stop)):
             return after

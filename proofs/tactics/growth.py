@@ -38,6 +38,9 @@ def exponents(term: Term) -> list[tuple[Term, Term]]:
             found.append((weight * scale, add(logs_) * (1 / scale)))
     growths = {Term({tuple(f for f in m if f[0].kind is Kind.EXP): fmpq(1)}): m for m in cleared(term)[0].parts}
     for a, b in combinations(list(growths)[:5], 2):
+        # Where a·eᵘ is compared with b, the point is u + log(a/b).
+        if len(parts := list(cleared(term)[0].monomials())) == 2 and (parts[0] * -parts[1]).sign is Sign.POSITIVE:
+            found.append((ONE, log(parts[0]) - log(parts[1])))
         found += [(Term({growths[b]: fmpq(1)}), log(a / b)), (Term({growths[a]: fmpq(1)}), log(b / a))]
     return list(dict.fromkeys(found))
 

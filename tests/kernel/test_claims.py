@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 
 from proofs import refuter, tactics
@@ -9,22 +7,12 @@ from proofs.library.axioms import AXIOMS
 from proofs.library.axioms_matrices import TRIGGERED
 
 
-def claims(mark):
-    given = []
-    for line in Path(__file__).with_name("claims.txt").read_text(encoding="utf-8").splitlines():
-        if line.startswith("given "):
-            given = line.removeprefix("given ").split("; ")
-        elif line.startswith(mark + " "):
-            claim, _, own = line[2:].partition(" ; ")
-            yield pytest.param(claim, given + own.split("; "), id=claim)
-
-
-@pytest.mark.parametrize(("claim", "given"), list(claims("T")))
+@pytest.mark.claims("T")
 def test_a_true_claim_is_proved(claim, given):
     assert tactics.prove(read_problem(claim, given))
 
 
-@pytest.mark.parametrize(("claim", "given"), list(claims("F")))
+@pytest.mark.claims("F")
 def test_a_false_twin_is_not_proved(claim, given):
     assert tactics.prove(read_problem(claim, given)) is None
 
