@@ -1,7 +1,6 @@
-"""In claims/*.txt, `given` sets the hypotheses, `+` marks a claim to prove, and `-` a false or meaningless twin."""
+"""The claims of claims/*.txt are model-labelled, in the format that tests/conftest.py describes."""
 
 from functools import partial
-from pathlib import Path
 
 import pytest
 
@@ -20,21 +19,12 @@ TWIN_STEPS = 120_000
 ALGEBRA = partial(proof.prove, tactic=search)
 
 
-def rows(mark):
-    for path in sorted(Path(__file__).with_name("claims").glob("*.txt")):
-        for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
-            if line.startswith("given"):
-                given = [part for part in line.removeprefix("given").strip().split(" ; ") if part]
-            elif line.startswith(mark):
-                yield pytest.param(line[2:], given, id=f"{path.stem}:{number}")
-
-
-@pytest.mark.parametrize(("claim", "given"), list(rows("+")))
+@pytest.mark.claims("T")
 def test_a_true_claim_is_proved(claim, given):
     assert tactics.prove(read_problem(claim, given)) is not None
 
 
-@pytest.mark.parametrize(("claim", "given"), list(rows("-")))
+@pytest.mark.claims("F")
 def test_a_false_twin_is_not(claim, given):
     problem = read_problem(claim, given)
     with budget.at_most(TWIN_STEPS):

@@ -1,29 +1,22 @@
-from pathlib import Path
-
 import pytest
 
 from proofs import budget
 from proofs.formula import Op, Problem, Shape, Var, apply, num
 from proofs.formula.printer import latex
+from proofs.library import read_problem
 from proofs.refuter import approximate, holds_at, instances, satisfiable, search
 
-LINES = Path(__file__).with_name("claims.txt").read_text(encoding="utf-8").splitlines()
 
-
-def labelled(label):
-    return [line[2:] for line in LINES if line.startswith(label)]
-
-
-@pytest.mark.parametrize("line", labelled("T"))
-def test_a_true_claim_passes_convincingly(pose, line):
-    found = search(pose(line), thorough=True)
+@pytest.mark.claims("T")
+def test_a_true_claim_passes_convincingly(claim, given):
+    found = search(read_problem(claim, given), thorough=True)
     assert found.counterexample is None
     assert found.convincing
 
 
-@pytest.mark.parametrize("line", labelled("F"))
-def test_a_false_claim_is_refuted(pose, line):
-    assert search(pose(line), thorough=True).counterexample
+@pytest.mark.claims("F")
+def test_a_false_claim_is_refuted(claim, given):
+    assert search(read_problem(claim, given), thorough=True).counterexample
 
 
 @pytest.mark.parametrize(
