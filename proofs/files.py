@@ -79,6 +79,8 @@ def write_atomically(path: StrPath, content: str | bytes) -> None:
 
 
 def _replace(target: Path, data: bytes) -> None:
+    if target.exists() and not os.access(target, os.W_OK):  # a rename would replace it all the same
+        raise PermissionError
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:

@@ -7,13 +7,15 @@ because an executor that loses one worker abandons the work of all the others.
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from multiprocessing import resource_tracker
 from typing import Any, TypeVar
 
 from proofs.language import Text
@@ -79,7 +81,8 @@ class _Worker:
 
         self._executor = self._executor or ProcessPoolExecutor(1, initializer=_serve, env=_ONE_THREAD)
         try:
-            return self._executor.submit(_each, work, items)
+            with _ctrl_c_deferred():
+                return self._executor.submit(_each, work, items)
         except BrokenExecutor:  # it died while idle
             self.stop()
             return self.start(work, items)
@@ -133,6 +136,20 @@ def _in_workers(
 
 def _each(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     return [work(item) for item in items]
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """A process started here inherits the mask, so Ctrl-C during its imports prints no traceback."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it would lift the mask
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve() -> None:

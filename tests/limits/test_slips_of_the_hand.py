@@ -66,3 +66,11 @@ def test_a_full_disk_is_a_message(corrige, tmp_path, monkeypatch):
         patch.setattr(file, "write", refuse)
         patch.setattr(sys, "stdout", file)
         assert corrige("compare", "x", "x") == (2, f"corrige: [Errno {errno.ENOSPC}] No space left on device\n")
+
+
+def test_fix_leaves_a_read_only_file_alone(corrige, tmp_path, monkeypatch):
+    text = r"We have $$\frac{d}{dx} x^3 = 2x^2$$"
+    (tmp_path / "a.tex").write_text(text)
+    monkeypatch.setattr("os.access", lambda *_: False)  # root may write to anything, whatever its mode
+    assert corrige("check", "a.tex", "--fix") == (2, "corrige: cannot write a.tex: permission denied\n")
+    assert (tmp_path / "a.tex").read_text() == text
