@@ -108,6 +108,8 @@ def _describe(dim: Dim) -> str:
             return f"|{_describe(members)}|"
         case Apply(Op.NEG, (term,)):
             return f"-{_describe(term)}"
+        case Apply(Op.MUL, factors):
+            return "".join(map(_describe, factors))
         case Apply(Op.ADD, terms):
             return "(" + "+".join(map(_describe, terms)).replace("+-", "-") + ")"
     return "…"
@@ -179,6 +181,18 @@ def _total(dims: Sequence[Dim]) -> Dim:
     return dimension(terms[0]) if len(terms) == 1 else apply(Op.ADD, *terms)
 
 
+def _times(a: Dim, b: Dim) -> Dim:
+    if isinstance(a, int) and isinstance(b, int):
+        return a * b
+    return a if b == 1 else b if a == 1 else apply(Op.MUL, *map(size, sorted((a, b), key=_describe)))
+
+
+def _lesser(a: Dim, b: Dim) -> Dim:
+    if isinstance(a, int) and isinstance(b, int):
+        return min(a, b)
+    return a if a == b else 1 if 1 in (a, b) else apply(Op.MIN, size(a), size(b))
+
+
 def _signature(op: Op, args: Sequence[Expr]) -> tuple[Sort, Shape]:
     if op in CONNECTIVES or op == Op.INDICATOR:
         _expect(Sort.TRUTH, args)
@@ -232,6 +246,9 @@ def _signature(op: Op, args: Sequence[Expr]) -> tuple[Sort, Shape]:
         case Op.NORMAL:
             _agree(args[0], args[1], (args[0].shape.rows, _square(args[1]).rows), "combined", "combinées")
             return Sort.LAW, args[0].shape
+        case Op.CATEGORICAL:
+            _length(args[0])
+            return Sort.LAW, SCALAR
         case _ if op in LAWS:
             _scalars(args)
             return Sort.LAW, SCALAR
@@ -256,14 +273,20 @@ def _value_shape(op: Op, args: Sequence[Expr]) -> Shape:
             return Shape(left.shape.rows, right.shape.cols)
         case Op.TRANSPOSE | Op.PSEUDO_INVERSE:
             return Shape(args[0].shape.cols, args[0].shape.rows)
-        case Op.INVERSE | Op.MATRIX_POWER:
+        case Op.INVERSE | Op.MATRIX_POWER | Op.MATRIX_EXP:
             _scalars(args[1:])
             return _square(args[0])
-        case Op.TRACE | Op.DET | Op.EIG_MIN | Op.EIG_MAX:
+        case Op.KRONECKER:
+            return Shape(*map(_times, args[0].shape, args[1].shape))
+        case Op.VEC:
+            return Shape(_times(*args[0].shape), 1)
+        case Op.SINGULAR_VALUES:
+            return Shape(_lesser(*args[0].shape), 1)
+        case Op.TRACE | Op.DET | Op.EIG_MIN | Op.EIG_MAX | Op.SPECTRAL_RADIUS:
             _square(args[0])
         case Op.DIAG:
             return Shape(_length(args[0]), _length(args[0]))
-        case Op.DIAGONAL:
+        case Op.DIAGONAL | Op.EIGENVALUES:
             return Shape(_square(args[0]).rows, 1)
         case Op.IDENTITY | Op.ONES | Op.ZEROS:
             return Shape(dimension(args[0]), dimension(args[-1]))

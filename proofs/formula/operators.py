@@ -41,6 +41,12 @@ class Op(StrEnum):
     SPECTRAL_NORM = auto()
     EIG_MIN = auto()  # of a symmetric matrix
     EIG_MAX = auto()
+    EIGENVALUES = auto()  # of a matrix whose spectrum is real: a decreasing vector, with multiplicities
+    SINGULAR_VALUES = auto()  # decreasing, as many as the lesser size
+    SPECTRAL_RADIUS = auto()
+    MATRIX_EXP = auto()
+    KRONECKER = auto()
+    VEC = auto()  # the columns, one above another
     IDENTITY = auto()  # (n)
     ONES = auto()  # (rows, cols)
     ZEROS = auto()  # (rows, cols)
@@ -103,6 +109,10 @@ class Op(StrEnum):
     GAMMA = auto()  # (shape, rate)
     BETA = auto()  # (a, b)
     LAPLACE = auto()  # (centre, scale)
+    CAUCHY = auto()  # (centre, scale)
+    STUDENT = auto()  # (degrees of freedom)
+    LOG_NORMAL = auto()  # (mean, variance) of the logarithm
+    CATEGORICAL = auto()  # (vector of probabilities), on 1, 2, …
 
 
 class Binder(StrEnum):
@@ -139,5 +149,5 @@ ENTRYWISE = frozenset(
 )
 LAWS = frozenset(
     {Op.NORMAL, Op.BERNOULLI, Op.BINOMIAL, Op.POISSON, Op.GEOMETRIC, Op.EXPONENTIAL, Op.UNIFORM}
-    | {Op.GAMMA, Op.BETA, Op.LAPLACE}
+    | {Op.GAMMA, Op.BETA, Op.LAPLACE, Op.CAUCHY, Op.STUDENT, Op.LOG_NORMAL, Op.CATEGORICAL}
 )

@@ -67,6 +67,28 @@ DEFINITIONS: dict[str, list[tuple[str, str]]] = {
     "weighted norm": [(r"\|#u\|_{#_A}", r"\sqrt{u^\top A u}")],
     "column norm": [(r"\|#A\|_1", r"\max_j \sum_i |A_{ij}|")],
     "row norm": [(r"\|#A\|_\infty", r"\max_i \sum_j |A_{ij}|")],
+    "weighted product": [(r"\langle #u, #v \rangle_{#_A}", r"u^\top A v")],
+    "nuclear norm": [(r"\|#A\|_*", r"\sum_k \operatorname{svdvals}(A)_k")],
+    "sum of row norms": [(r"\|#A\|_{2,1}", r"\sum_i \sqrt{\sum_j A_{ij}^2}")],
+    "least stretch": [(r"\sigma_{\min}(#A)", r"\sqrt{\lambda_{\min}(A^\top A)}")],
+    "least singular value": [(r"\sigma_{\min}(#A)", r"\min_k \operatorname{svdvals}(A)_k")],
+    "condition number": [(r"\kappa(#A)", r"\sigma_{\max}(A) / \min_k \operatorname{svdvals}(A)_k")],
+    "median": [
+        (
+            r"\operatorname{median}(#u)",
+            r"\frac12 \sum_k \operatorname{sort}(u)_k (\mathbf{1}_{0 \leq 2k - \operatorname{len}(u) \leq 2}"
+            r" + \mathbf{1}_{2k = \operatorname{len}(u) + 1})",
+        )
+    ],
+    "entropy": [("H(#u)", r"-\sum_k \begin{cases} 0 & u_k = 0 \\ u_k \log u_k & u_k \neq 0 \end{cases}")],
+    "divergence": [
+        (
+            r"\operatorname{KL}(#u \| #v)",
+            r"\sum_k \begin{cases} 0 & u_k = 0 \\ u_k \log\frac{u_k}{v_k} & u_k \neq 0 \end{cases}",
+        )
+    ],
+    "erfc": [(r"\operatorname{erfc}(#x)", r"1 - \operatorname{erf}(x)")],
+    "beta function": [("B(#a, #b)", r"\frac{(a - 1)! (b - 1)!}{(a + b - 1)!}")],
     "half squared distance": [(r"\frac12 \|#X - #Y\|^2", r"\frac12 \|X - Y\|_F^2")],
     "Var": [(r"\operatorname{Var}(#X)", r"\mathbb{E}[(X - \mathbb{E}[X])(X - \mathbb{E}[X])^\top]")],
     "Cov": [
@@ -81,9 +103,13 @@ DEFINITIONS: dict[str, list[tuple[str, str]]] = {
     ],
     "F of a law": [("F_{#_X}(#x)", r"\mathbb{P}(X \leq x)")],
     "M of a law": [("M_{#_X}(#x)", r"\mathbb{E}[e^{x X}]")],
+    "G of a law": [("G_{#_X}(#x)", r"\mathbb{E}[x^X]")],
     "sd": [(r"\operatorname{sd}(#X)", r"\sqrt{\operatorname{Var}(X)}")],
     # Properties, said in words.
     "symmetric": [("#A", r"A = A^\top")],
+    "skew-symmetric": [("#A", r"A^\top = -A")],
+    "upper triangular": [("#A", r"\forall i, j : i > j \implies A_{ij} = 0")],
+    "lower triangular": [("#A", r"\forall i, j : i < j \implies A_{ij} = 0")],
     "positive semidefinite": [("#A", r"A \succeq 0")],
     "positive definite": [("#A", r"A \succ 0")],
     "invertible": [("#A", r"\det(A) \neq 0")],
@@ -94,6 +120,7 @@ DEFINITIONS: dict[str, list[tuple[str, str]]] = {
     "full row rank": [("#A", r"A A^\top \succ 0")],
     "full rank": [("#A", r"A^\top A \succ 0 \text{ or } A A^\top \succ 0")],
     "stochastic": [("#u", r"u \geq 0 \text{ and } \sum_k u_k = 1")],
+    "standard normal": [("#X", r"X \sim \mathcal{N}(0, 1)")],
     "centred": [("#X", r"\mathbb{E}[X] = 0")],
     "uncorrelated": [("#X, #Y", r"\operatorname{Cov}(X, Y) = 0")],
     "positive": [("#x", "x > 0")],

@@ -1,6 +1,8 @@
 """Scopes that hold the library's definitions and a list of givens."""
 
+import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 
 from proofs.formula import Problem
@@ -8,7 +10,10 @@ from proofs.library.definitions import lookup
 from proofs.notation import Kind, Node, NotationError, Scope, assume, read, readings
 from proofs.notation.assumptions import defined_names, is_declaration, parse_given
 from proofs.notation.names import name_of
+from proofs.notation.recurrences import sequences_in
 from proofs.notation.syntax import nodes
+
+_STEP = re.compile(r"_[{(] ?[ktn] ?[-+]")
 
 
 @cache
@@ -16,14 +21,20 @@ def standard_scope() -> Scope:
     return Scope(library=lookup)
 
 
-def scope_of(given: Sequence[str]) -> Scope:
-    """Declarations are read first, then each definition after those that it uses, then the hypotheses."""
-    return _scope_of(tuple(text for text in given if text.strip()))
+def scope_of(given: Sequence[str], claim: str = "") -> Scope:
+    """Declarations are read first, then each definition after those that it uses, then the hypotheses.
+
+    The claim only tells whether a recurrence is one step between letters, or defines a sequence.
+    """
+    texts = tuple(text for text in given if text.strip())
+    about = _parsed(claim) if claim and any(map(_STEP.search, texts)) else None
+    sequences = sequences_in([node for text in texts if (node := _parsed(text))], about) if about else {}
+    return _scope_of(texts, tuple(sequences.items()))
 
 
 @lru_cache(maxsize=256)
-def _scope_of(given: tuple[str, ...]) -> Scope:
-    scope = standard_scope()
+def _scope_of(given: tuple[str, ...], sequences: tuple[tuple[str, int], ...]) -> Scope:
+    scope = replace(standard_scope(), sequences=dict(sequences)) if sequences else standard_scope()
     for text in dict.fromkeys([*_in_order({text: node for text in given if (node := _parsed(text))}), *given]):
         scope = assume(text, scope)
     return scope
@@ -59,9 +70,9 @@ def _parsed(text: str) -> Node | None:
 
 
 def read_problem(claim: str, given: Sequence[str] = ()) -> Problem:
-    return read(claim, scope_of(given)).problem()
+    return read(claim, scope_of(given, claim)).problem()
 
 
 def read_problems(claim: str, given: Sequence[str] = ()) -> list[Problem]:
     """The problem under each fair reading of the claim, likeliest first."""
-    return [reading.problem() for reading in readings(claim, scope_of(given))]
+    return [reading.problem() for reading in readings(claim, scope_of(given, claim))]

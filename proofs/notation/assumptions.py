@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from proofs.formula import Op, Var
-from proofs.notation import declarations
+from proofs.notation import declarations, recurrences
 from proofs.notation.defining import Role, definition_in, with_definition
 from proofs.notation.errors import NotationError, unknown_notation
 from proofs.notation.hypotheses import known_spelling, with_fact
@@ -92,6 +92,8 @@ def defined_names(given: Node, scope: Scope) -> frozenset[str]:
 
 
 def _assume(text: str, scope: Scope, node: Node, role: Role) -> Scope:
+    if scope.sequences and (rule := recurrences.as_hypothesis(node, scope.sequences)):
+        return with_fact(text, scope, rule)
     if _is_signature(node):
         return _with_function(text, scope, node)
     if found := _sorting(node):

@@ -94,6 +94,12 @@ def _respelled(tokens: list[Token]) -> list[Token]:
             out[-1] = replace(token, text=sp.NEGATED[token.text], start=last.start)
         elif token.text in ("[", "]") and last.text == token.text and token.start - last.end == len("\\!"):
             last.text, last.end = "⟦" if token.text == "[" else "⟧", token.end
+        elif token.kind == T.PROPERTY and token.text in sp.GRADED and last.text == "-" and len(out) > 2:
+            # "f is L-smooth" becomes f, the property, then L.
+            verb = next((k for k in range(len(out) - 2, 0, -1) if out[k].kind == T.PROSE), 0)
+            said = verb and out[verb].text in ("is", "est", "are", "sont")
+            constant = out[verb + 1 : -1] if said else out[-2:-1]
+            out[verb if said else -2 :] = [replace(token, text="-" + token.text), *constant]
         elif token.text == last.text == "⊥":
             last.end = token.end
         else:

@@ -95,6 +95,8 @@ class ExpressionParser(Cursor, ABC):
             elif token.text == "_":
                 self.advance()
                 node = _subscripted(node, self.script(lower=True), self.since(start))
+            elif token.text == "∞" and is_group(node, "‖‖") and node.span.end == token.start:
+                node = _subscripted(node, self.atom(), self.since(start))
             elif token.text in ("^", "**"):
                 self.advance()
                 node = self.raised(node, self.exponent(token.text == "**"), start)

@@ -178,6 +178,8 @@ class _Parser(ExpressionParser):
         parts = [subject]
         if name == "iid" and (self.accept("∼") or starts_operand(self.next)):
             return over(Kind.CHAIN, [subject, Node(Kind.SYMBOL, "∼iid", (), subject.span), self.side()])
+        if name.startswith("-"):
+            parts.append(self.term())
         if self.accept("on", "∈") or (name == "independent" and starts_operand(self.next)):
             parts.append(self.relation())
         if self.sees("and", ",") and self.tokens[self.at + 1].kind == T.PROPERTY:

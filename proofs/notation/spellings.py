@@ -24,6 +24,7 @@ LETTERS = (
         r"\mu": "µ", r"\Delta": "∆ \\varDelta", r"\Sigma": r"\varSigma", r"\mathbf{1}": r"\ind \one \indic",
         r"\mathbb{R}": r"\R \RR \Reals \reals", r"\mathbb{N}": r"\N \NN", r"\mathbb{Z}": r"\Z \ZZ",
         r"\mathbb{E}": r"\E \EE", r"\mathbb{P}": r"\P \PP \Pr \Prob", r"\mathbb{V}": r"\V \VV",
+        r"\mathrm{ker}": r"\ker", r"\mathrm{Im}": r"\Im", r"\mathrm{dim}": r"\dim",
     })
 )  # fmt: skip
 TYPED_LETTERS = {name: "\\" + name for name in GREEK} | _table({
@@ -79,7 +80,8 @@ ENVIRONMENTS = _table({
 })  # fmt: skip
 
 BIG = _table({
-    "sum": r"\sum ∑ sum Sum somme", "prod": r"\prod ∏ prod product", "int": r"\int ∫ int integral", "lim": r"\lim lim",
+    "sum": r"\sum ∑ sum Sum somme", "prod": r"\prod ∏ prod product", "lim": r"\lim lim",
+    "int": r"\int ∫ int integral \iint ∬ \iiint ∭",
     "max": r"\max max Max", "min": r"\min min Min", "sup": r"\sup sup", "inf": r"\inf inf",
     "argmin": r"\argmin argmin Argmin", "argmax": r"\argmax argmax Argmax", "arg": r"\arg arg Arg",
     "∇": r"\nabla ∇ nabla grad \grad", "∂": r"\partial ∂ partial",
@@ -98,13 +100,16 @@ WORDS = _table({
     "soft": "soft Soft", "huber": "huber Huber", "prox": "prox Prox", "proj": "proj Proj",
     "tr": "tr Tr trace Trace", "det": "det Det", "logdet": "logdet", "rank": "rank rg rang Rank matrix_rank",
     "diag": "diag Diag", "inv": "inv inverse", "solve": "solve", "pinv": "pinv ginv",
+    "eigvals": "eigvals", "svdvals": "svdvals", "expm": "expm", "kron": "kron",
     "transpose": "transpose", "norm": "norm norme Norm",
     "dot": "dot matmul", "inner": "inner vdot", "outer": "outer", "crossprod": "crossprod", "tcrossprod": "tcrossprod",
     "eye": "eye identity", "ones": "ones", "zeros": "zeros", "array": "array", "mean": "mean moyenne",
     "len": "len length", "card": "card Card", "where": "ifelse", "indicator": "indicator ind Ind",
     "sort": "sort sorted", "sortdown": "sortdown", "sortabs": "sortabs", "Hess": "Hess hess",
     "Var": "Var var VAR", "Cov": "Cov cov COV", "Corr": "Corr corr Cor cor", "sd": "sd SD std Std",
-    "Normal": "Normal normal Gaussian", "Bernoulli": "Bernoulli Bern Ber bernoulli", "Binomial": "Binomial Bin Binom",
+    "Normal": "Normal normal Gaussian Normale", "Bernoulli": "Bernoulli Bern Ber bernoulli",
+    "Binomial": "Binomial Bin Binom Binomiale", "Student": "Student", "Cauchy": "Cauchy",
+    "LogNormal": "LogNormal Lognormal lognormal LogN", "Categorical": "Categorical Cat Multinoulli",
     "Poisson": "Poisson Poi Pois Po", "Geometric": "Geometric Geom Geo", "Exponential": "Exponential Expo",
     "Uniform": "Uniform Unif Uniforme", "GammaLaw": "Gam Ga", "Beta": "Beta", "Laplace": "Laplace Lap",
     "Rademacher": "Rademacher Rad",
@@ -152,6 +157,13 @@ KEYWORDS = _table({
 # Regular expressions. An article or a verb before one, and a noun around it, are part of it.
 PROPERTIES = {
     "strictly convex": r"strict(?:ly|ement) convexe?s?", "strictly concave": r"strict(?:ly|ement) concaves?",
+    "strongly convex": r"strongly[- ]convex|fortement convexes?", "Lipschitz": r"[lL]ipschitz(?:ienne| continuous)?",
+    "standard normal": r"standard (?:normal|Gaussian)s?|(?:gaussienne|normale)s? centr[ée]es? r[ée]duites?",
+    "skew-symmetric": r"(?:skew-|anti-?)sym(?:me|[ée])tri(?:c|ques?)", "event": r"events?|[ée]v[ée]nements?",
+    "upper triangular": r"upper[- ]triangular|triangulaires? sup[ée]rieures?",
+    "lower triangular": r"lower[- ]triangular|triangulaires? inf[ée]rieures?",
+    "strictly increasing": r"strictly increasing|strictement croissantes?",
+    "strictly decreasing": r"strictly decreasing|strictement d[ée]croissantes?",
     "convex": r"convexe?s?", "concave": r"concaves?", "symmetric": r"symmetric|sym[ée]triques?",
     "positive semidefinite": r"positive semi-? ?definite|PSD|psd|semi-? ?d[ée]finies? positives?",
     "positive definite": r"positive[- ]definite|SPD|spd|d[ée]finies? positives?",
@@ -163,11 +175,12 @@ PROPERTIES = {
     "independent": r"(?:mutually |mutuellement )?(?:independent|ind[ée]pendante?s?)(?: of| de)?|indep\b\.?",
     "uncorrelated": r"uncorrelated|non corr[ée]l[ée]e?s|d[ée]corr[ée]l[ée]e?s", "centred": r"cent(?:e?red|r[ée]e?s?)",
     "random": r"random|al[ée]atoires?|r\.v\.|v\.a\.", "constant": r"constante?s?|deterministic|d[ée]terministes?|fixed",
-    "smooth": r"(?:twice |continuously |deux fois )*(?:diff[ée]renti|d[ée]riv)ables?|smooth|continu(?:ous|es?)",
+    "smooth": r"(?:twice |continuously |deux fois )*(?:diff[ée]renti|d[ée]riv)ables?|smooth|lisse|continu(?:ous|es?)",
     "increasing": r"non-?decreasing|increasing|croissantes?",
     "decreasing": r"non-?increasing|decreasing|d[ée]croissantes?",
     "integer": r"integers?|entiers?", "real": r"reals?|r[ée]el(?:le)?s?|scalars?|scalaires?",
     "nonnegative": r"non-?negative", "positive": r"(?:strictly )?positive|strictement positi(?:f|ve)s?",
 }  # fmt: skip
+GRADED = _set("Lipschitz smooth") | {"strongly convex"}  # these may follow a constant: "L-smooth"
 VERBS = r"(?:(?:is|are|est|sont|has|be) )?(?:(?:an?|une?|des) )?"
 NOUNS = r"(?:matri(?:x|ces?)|functions?|fonctions?|variables?|vectors?|vecteurs?|numbers?|nombres?)"

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from proofs.formula import Apply, Bind, Binder, Call, Expr, Op, Sort, Var, meaning, walk
 from proofs.formula.operators import RELATIONS
 from proofs.refuter import display
-from proofs.refuter.arithmetic.matrices import Matrix, entries
+from proofs.refuter.arithmetic.matrices import Matrix, Value, entries
 from proofs.refuter.arithmetic.scalars import ONE, ZERO, Scalar, set_precision
-from proofs.refuter.arithmetic.truth import FALSE, LIKELY, TRUE, UNLIKELY, NoValueError
+from proofs.refuter.arithmetic.truth import FALSE, LIKELY, TRUE, UNLIKELY, NoValueError, UnknownError
 from proofs.refuter.building.builder import Instance
 from proofs.refuter.building.constraints import Letter, analyse
 from proofs.refuter.building.recurrences import Recurrence
@@ -91,11 +91,18 @@ def _sides(link: Expr, evaluator: Evaluator, frame: Frame) -> tuple[str, ...]:
         return ()
     with suppress(NoValueError):
         if node.op in RELATIONS:
-            values = [evaluator.run(side, frame) for side in node.args]
+            values = [_side(side, evaluator, frame) for side in node.args]
             return display.apart(values, equal=node.op in (Op.LT, Op.GT, Op.NE, Op.SUCC))
         if node.op is Op.IFF:
             return tuple(_statement(side, evaluator, frame) for side in node.args)
     return ()
+
+
+def _side(side: Expr, evaluator: Evaluator, frame: Frame) -> Value:
+    try:
+        return evaluator.run(side, frame)
+    except UnknownError:
+        return evaluator.coarser.run(side, frame)
 
 
 def _statement(statement: Expr, evaluator: Evaluator, frame: Frame) -> str:

@@ -31,6 +31,8 @@ def _decimal(x: arb, digits: int) -> str:
 def number(x: Scalar, digits: int = DIGITS) -> str:
     if type(x) is float:
         return r"+\infty" if x > 0 else r"-\infty"
+    if type(x) is arb and x.rad() > abs(x.mid()) * fmpq(1, 10**DIGITS) + fmpq(1, 10**6):
+        return rf"\approx {_decimal(x.mid(), 3)} \pm {_decimal(x.rad(), 2)}"
     if type(x) is not fmpq:
         return (r"\approx " if not x.is_exact() else "") + _decimal(x, digits)
     if x < 0:

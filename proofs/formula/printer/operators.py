@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from itertools import pairwise
 
 from proofs.formula import is_binder, is_op
+from proofs.formula.build import num
 from proofs.formula.operators import LAWS, Binder, Op
 from proofs.formula.printer.arithmetic import exponential, inline, negation, power, product, summed, transpose
 from proofs.formula.printer.pieces import Level, Piece, base_of, bracketed, enclosed, latex, listed, piece_of, script
@@ -14,14 +14,16 @@ from proofs.formula.tree import FALSE, TRUE, Apply, Bind, Expr, Named, Num, Sort
 _FUNCTIONS = {
     Op.LOG: r"\log", Op.SIN: r"\sin", Op.COS: r"\cos", Op.ARCTAN: r"\arctan", Op.MAX: r"\max", Op.MIN: r"\min",
     Op.DET: r"\det", Op.EIG_MIN: r"\lambda_{\min}", Op.EIG_MAX: r"\lambda_{\max}", Op.NORMAL: r"\mathcal{N}",
-    Op.UNIFORM: r"\mathcal{U}", Op.EXPONENTIAL: r"\mathcal{E}", Op.GAMMA: r"\Gamma",
+    Op.UNIFORM: r"\mathcal{U}", Op.EXPONENTIAL: r"\mathcal{E}", Op.GAMMA: r"\Gamma", Op.SPECTRAL_RADIUS: r"\rho",
 } | {
     op: rf"\operatorname{{{word}}}"
     for op, word in {
         Op.SIGN: "sign", Op.ERF: "erf", Op.TRACE: "tr", Op.RANK: "rank", Op.DIAG: "diag", Op.DIAGONAL: "diag",
         Op.SORTED: "sort", Op.SORTED_DOWN: "sortdown", Op.SORTED_ABS: "sortabs", Op.BERNOULLI: "Bernoulli",
         Op.BINOMIAL: "Binomial", Op.POISSON: "Poisson", Op.GEOMETRIC: "Geometric", Op.BETA: "Beta",
-        Op.LAPLACE: "Laplace",
+        Op.LAPLACE: "Laplace", Op.VEC: "vec", Op.EIGENVALUES: "eigvals", Op.SINGULAR_VALUES: "svdvals",
+        Op.MATRIX_EXP: "expm", Op.CAUCHY: "Cauchy", Op.STUDENT: "Student", Op.LOG_NORMAL: "LogNormal",
+        Op.CATEGORICAL: "Categorical",
     }.items()
 }  # fmt: skip
 _RELATIONS = {
@@ -32,6 +34,7 @@ _INFIX = {
     Op.AND: (r"\text{ and }", Level.AND), Op.OR: (r"\text{ or }", Level.OR), Op.IMPLIES: (r"\implies", Level.ARROW),
     Op.IFF: (r"\iff", Level.ARROW), Op.UNION: (r"\cup", Level.UNION), Op.INTERSECTION: (r"\cap", Level.UNION),
     Op.DIFFERENCE: (r"\setminus", Level.UNION), Op.HADAMARD: (r"\odot", Level.HADAMARD),
+    Op.KRONECKER: (r"\otimes", Level.HADAMARD),
 }  # fmt: skip
 _BRACKETS = {Op.ABS: ("|", "|"), Op.CARD: ("|", "|"), Op.FLOOR: (r"\lfloor ", r" \rfloor"), Op.FINITE: (r"\{", r"\}")}
 _CONSTANTS = {Op.PI: r"\pi", Op.INFINITY: r"\infty", Op.INTEGERS: r"\mathbb{Z}"}
@@ -57,7 +60,7 @@ def applied(expr: Apply) -> Piece:
         return Piece(chain, Level.RELATION)
     if op in _INFIX:
         symbol, level = _INFIX[op]
-        tighter = Level.FRACTION if op == Op.HADAMARD else Level(level + 1)
+        tighter = Level.FRACTION if level == Level.HADAMARD else Level(level + 1)
         return Piece(f" {symbol} ".join(bracketed(arg, tighter) for arg in args), level)
     if op == Op.ABS and is_op(args[0], Op.ABS):
         return Piece(r"\operatorname{abs}" + enclosed(latex(args[0])))
@@ -132,7 +135,7 @@ def _norm(expr: Apply) -> Piece:
 
 
 def _unit(expr: Apply) -> Piece:
-    sizes = [latex(arg) for at, arg in enumerate(expr.args) if not at or arg != Num(Fraction(1))]
+    sizes = [latex(arg) for at, arg in enumerate(expr.args) if not at or arg != num(1)]
     known = not any("_{" in each and "," in each for each in sizes)
     return Piece(
         ("I" if expr.op == Op.IDENTITY else r"\mathbf{1}") + (script("_", r" \times ".join(sizes)) if known else "")
@@ -163,10 +166,10 @@ def _not(expr: Apply) -> Piece:
 
 
 def _sizes(rows: Expr, cols: Expr) -> str:
-    sizes = [rows] if cols == Num(Fraction(1)) else [rows, cols]
+    sizes = [rows] if cols == num(1) else [rows, cols]
     return (
         ""
-        if sizes == [Num(Fraction(1))]
+        if sizes == [num(1)]
         else script("^", r" \times ".join(bracketed(each, Level.PRODUCT if sizes[1:] else Level.SUM) for each in sizes))
     )
 

@@ -88,6 +88,8 @@ class _Proof:
         facts, later = facts.assuming(*parts), []
         for said in (said for part in parts if is_analytic(part) for said in statements(part, facts)):
             match said.formula:
+                case Apply(Op.FOLLOWS, (_, Apply(Op.CAUCHY | Op.STUDENT))):
+                    raise NoRuleError  # the rules take a named law to have every moment
                 case Apply(Op.FOLLOWS, (subject, law)):
                     model.laws.append(said)
                     facts = facts.assuming(*map(said.saying, laws.consequences(subject, law)))

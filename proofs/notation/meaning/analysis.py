@@ -6,11 +6,27 @@ from dataclasses import replace
 from proofs.formula import INFINITY, SCALAR, Binder, Expr, Op, Var, apply, bind, num, space, walk
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation, unreadable
-from proofs.notation.meaning import binders, conventions, sets
+from proofs.notation.meaning import binders, conventions, derivatives, sets
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.groups import operand
 from proofs.notation.names import name_of
-from proofs.notation.syntax import Kind, Node, core, items, joined, parts_of, rewritten, scripts
+from proofs.notation.syntax import (
+    Kind,
+    Node,
+    cartesian_factors,
+    core,
+    is_group,
+    is_statement,
+    items,
+    joined,
+    letters,
+    parts_of,
+    rewritten,
+    scripts,
+)
+
+_LINE = algebra.interval(apply(Op.NEG, INFINITY), INFINITY)
+_CONSTANTS = ("C", "K", "c", r"\mathrm{cste}", r"\mathrm{cst}", r"\mathrm{const}")
 
 
 def without_differential(term: Node) -> tuple[Node, tuple[Node, ...]]:
@@ -39,8 +55,47 @@ def integral_end(factors: Sequence[Node], at: int) -> int:
     for k in range(at, len(factors) - 1):
         depth += core(factors[k]).text == "int"
         if factors[k].text == "d" and name_of(factors[k + 1]) and (depth := depth - 1) == 0:
-            return k + 2
+            end = k + 2
+            while end + 1 < len(factors) and factors[end].text == "d" and name_of(factors[end + 1]):
+                end += 2
+            return end
     return len(factors)
+
+
+def as_derivative(ctx: Context, left: Node, right: Node) -> Expr | None:
+    """`∫ f dx = F + C` says that F′ = f. Without the constant, the integral may be over the whole space."""
+    sign, *rest = parts_of(left, Kind.TERM)
+    if (sign.kind, sign.text) != (Kind.BIG, "int") or not rest or right.kind != Kind.SUM:
+        return None
+    *terms, constant = right.args
+    body, differential = without_differential(joined(Kind.TERM, rest))
+    if constant.text not in _CONSTANTS or ctx.scope.knows(constant.text) or constant.text in letters(left):
+        return None
+    if len(differential) != 2:
+        return None
+    slope = derivatives.differentiated(ctx, differential[1:], joined(Kind.SUM, terms))
+    return apply(Op.EQ, slope, operand(ctx, body))
+
+
+def _multiple(ctx: Context, region: Node, body: Node, variables: Sequence[Node]) -> Expr:
+    """∬ f dx dy over a product of intervals, or over the points that meet a condition."""
+    tested = is_statement(condition := region.args[0] if is_group(region, "{}") else region)
+    if tested:
+        sides = [space(SCALAR)] * len(variables)
+    elif region.kind == Kind.SUP and region.args[1].text == str(len(variables)):
+        sides = [sets.of(ctx, region.args[0])] * len(variables)
+    else:
+        sides = [sets.of(ctx, each) for each in cartesian_factors(region)]
+    if len(sides) != len(variables):
+        raise unknown_notation(region.span)
+    names = [ctx.spelled(name_of(each) or "") for each in variables]
+    bound = {name: ctx.new_variable(name, Var(name)) for name in names}
+    with ctx.binding(bound):
+        value = operand(ctx, body)
+        value = apply(Op.MUL, value, apply(Op.INDICATOR, ctx.truth(condition))) if tested else value
+    for name, side in zip(names, sides, strict=True):
+        value = bind(Binder.INTEGRAL, bound[name], _LINE if side == space(SCALAR) else side, value)
+    return value
 
 
 def integral(ctx: Context, operator: Node, operand_: Node) -> Expr:
@@ -51,13 +106,19 @@ def integral(ctx: Context, operator: Node, operand_: Node) -> Expr:
             "an integral needs its bounds and its variable", "il faut à une intégrale ses bornes et sa variable"
         )
     variable = differential[1]
+    if upper is None and not any(core(each).text == "int" for each in parts_of(body, Kind.TERM)):
+        variables = [variable]
+        while len((inner := without_differential(body))[1]) == 2:
+            body, variables = inner[0], [inner[1][1], *variables]
+        if variables[1:]:
+            return _multiple(ctx, lower, body, variables)
     if upper is None:
         domain = sets.of(ctx, lower.args[2] if binders.is_membership(lower) else lower)
     else:
         low, high = (ctx.value(end.args[-1] if end.kind == Kind.CHAIN else end) for end in (lower, upper))
         domain = algebra.interval(low, high)
     if domain == space(SCALAR):
-        domain = algebra.interval(apply(Op.NEG, INFINITY), INFINITY)
+        domain = _LINE
     name = ctx.spelled(name_of(variable) or "")
     var = ctx.new_variable(name, Var(name, shape=domain.shape))
     with ctx.binding({name: var}):

@@ -5,7 +5,7 @@ from itertools import pairwise
 from proofs.formula import SCALAR, Sort, is_matrix
 from proofs.notation import algebra
 from proofs.notation.errors import undefined_function, unreadable
-from proofs.notation.meaning import conventions, definitions, derivatives, letters
+from proofs.notation.meaning import conventions, customs, definitions, derivatives, letters
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.functions import OF_MATRIX
 from proofs.notation.names import is_upper_label, name_of, stem, without_font
@@ -23,7 +23,7 @@ def is_expectation(ctx: Context, head: Node) -> bool:
 
 def is_prefix(head: Node) -> bool:
     """Whether the letter is a function even with no brackets after it."""
-    return core(head).text == r"\mathbb{E}"
+    return core(head).text == r"\mathbb{E}" or head.text in customs.PREFIXES
 
 
 def is_function(ctx: Context, head: Node) -> bool:
@@ -67,7 +67,7 @@ def is_call(ctx: Context, head: Node, brackets: Node) -> bool:
     if base.kind != Kind.NAME:
         return False
     return (
-        (round_ and is_constraint(ctx, head))
+        (round_ and (is_constraint(ctx, head) or customs.is_derivative(ctx, head)))
         or is_probabilistic(ctx, head, brackets)
         or _is_letter_called(ctx, head, brackets)
     )
@@ -157,6 +157,8 @@ def _is_undeclared_called(ctx: Context, head: Node, function: Node, content: Nod
     if ctx.scope.library(name):
         return not (alone or name in ctx.scope.letters) or bool(ctx.choose("call", head))
     if stem(name) in conventions.SPECTRA and content.kind != Kind.SUM and is_matrix(ctx.value(content)):
+        if head is function and customs.usual(ctx, head, name, [content]) is not None:
+            return True
         raise undefined_function(head.span)
     primed = head.text == "'" and stem(name).islower() and content.kind == Kind.NAME
     if primed or _is_function_by_its_name(name, function):

@@ -10,6 +10,7 @@ from proofs.notation.errors import IllFormedError, undefined_function, unreadabl
 from proofs.notation.meaning import (
     analysis,
     conventions,
+    customs,
     definitions,
     derivatives,
     groups,
@@ -124,6 +125,8 @@ def _applied(ctx: Context, head: Node, argument: Node, content: Node, arguments:
         return probability.expectation(ctx, head, content)
     if base.text in PROBABILITIES and is_probabilistic(ctx, head, over(Kind.GROUP, [content])):
         return probability.probability(ctx, head, content)
+    if base.kind == Kind.NAME and (found := customs.usual(ctx, head, name, arguments)) is not None:
+        return found
     if name in OF_MATRIX and len(arguments) == 1:
         expect_array(ctx, value := ctx.value(content), matrix=name != "transpose")
         return algebra.transposed(value) if name == "transpose" else apply(OF_MATRIX[name], value)

@@ -7,7 +7,7 @@ from proofs.formula import Binder, Expr, Op, Var, apply, bind, num
 from proofs.notation import algebra
 from proofs.notation.errors import UnreadableError, unreadable
 from proofs.notation.meaning.context import Context
-from proofs.notation.syntax import DOTS, Kind, Node, bare, letters, rewritten
+from proofs.notation.syntax import DOTS, Kind, Node, bare, letters, nodes, over, rewritten
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ def run_of(parts: Sequence[Node]) -> Run:
     at = parts.index(DOTS)
     if parts.count(DOTS) > 1 or not 0 < at < len(parts) - 1:
         raise _unclear()
+    if any(each.kind == Kind.SUB and each.args[1].text == "11" for part in parts[:at] for each in nodes(part)):
+        parts = [_with_two_indices(part) for part in parts]
     taken = frozenset().union(*map(letters, parts))
     index = Node(Kind.NAME, next(name for name in (*"ikjlrs", r"\iota") if name not in taken), (), parts[at].span)
     ends: set[tuple[Node, Node]] = set()
@@ -59,6 +61,16 @@ def run_of(parts: Sequence[Node]) -> Run:
     if first.text.isdigit() and last.text.isdigit() and int(first.text) > int(last.text):
         raise _unclear()
     return Run(tuple(before), term, index, first, last, tuple(after))
+
+
+def _with_two_indices(node: Node) -> Node:
+    """a_{11} and a_{nn} as a_{1,1} and a_{n,n}, so that they can be matched."""
+    if node.kind != Kind.SUB:
+        return replace(node, args=tuple(map(_with_two_indices, node.args)))
+    base, index = node.args
+    digits = [replace(index, text=digit) for digit in index.text] if index.kind == Kind.NUMBER else []
+    pair = index.args if index.kind == Kind.TERM else digits
+    return replace(node, args=(base, over(Kind.LIST, pair, ","))) if len(pair) == 2 else node
 
 
 def _numeral(value: int) -> Node:

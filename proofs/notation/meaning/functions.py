@@ -32,13 +32,20 @@ _ENTRYWISE = {
 
 OF_MATRIX = {
     "tr": Op.TRACE, "det": Op.DET, "rank": Op.RANK, "inv": Op.INVERSE, "solve": Op.INVERSE, "transpose": Op.TRANSPOSE,
-    "pinv": Op.PSEUDO_INVERSE,
+    "pinv": Op.PSEUDO_INVERSE, "eigvals": Op.EIGENVALUES, "svdvals": Op.SINGULAR_VALUES, "expm": Op.MATRIX_EXP,
     r"\lambda_{\mathrm{min}}": Op.EIG_MIN, r"\lambda_{\mathrm{max}}": Op.EIG_MAX,
     r"\sigma_{\mathrm{max}}": Op.SPECTRAL_NORM,
 }  # fmt: skip
 
 
 def _diag(ctx: Context, arguments: Sequence[Node]) -> Expr:
+    from_r = ctx.typed and len(arguments) == 2 and isinstance(order := ctx.value(arguments[1]), Var) and order.integer
+    if (
+        from_r
+        and (scale := ctx.value(arguments[0])).shape == SCALAR
+        and not ctx.choose("diag", arguments[1], fair=False)
+    ):
+        return apply(Op.MUL, scale, apply(Op.IDENTITY, order))
     if len(arguments) > 1:
         return apply(Op.DIAG, groups.sequence(ctx, over(Kind.GROUP, [over(Kind.LIST, arguments, ",")], "()")))
     free = [
@@ -142,6 +149,7 @@ SPECIAL: dict[str, tuple[Sequence[int], Callable[[Context, Sequence[Node]], Expr
     "maximum": ((2,), lambda ctx, args: powers.entrywise(ctx, Op.MAX, *args)),
     "minimum": ((2,), lambda ctx, args: powers.entrywise(ctx, Op.MIN, *args)),
     "pow": ((2,), lambda ctx, args: apply(Op.POW, *map(ctx.value, args))),
+    "kron": ((2,), lambda ctx, args: apply(Op.KRONECKER, *map(ctx.value, args))),
     "len": ((1,), _length),
     "sort": ((1,), lambda ctx, args: apply(Op.SORTED, ctx.value(args[0]))),
     "sortdown": ((1,), lambda ctx, args: apply(Op.SORTED_DOWN, ctx.value(args[0]))),

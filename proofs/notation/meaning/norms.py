@@ -8,10 +8,11 @@ from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.definitions import library
 from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import stem
-from proofs.notation.syntax import Kind, Node
+from proofs.notation.syntax import Kind, Node, items
 
 _FROBENIUS = ("F", r"\mathrm{Fro}", r"\mathrm{fro}", r"\mathrm{Frob}", r"\mathcal{F}", r"\mathrm{HS}")
 _SPECTRAL = (r"\mathrm{op}", r"\mathrm{sp}")
+_NUCLEAR = ("*", "tr", r"\mathrm{nuc}")
 
 
 def absolute(ctx: Context, content: Node) -> Expr:
@@ -44,11 +45,17 @@ def norm(ctx: Context, content: Node, order: Node | None) -> Expr:
     if order is not None and order.kind in (Kind.SUB, Kind.SUP) and order.args[0].text in (r"\ell", "l", "L"):
         order = order.args[1]
     text = order.text if order is not None else ""
-    expect_array(ctx, value, matrix=text in _FROBENIUS + _SPECTRAL)
+    expect_array(ctx, value, matrix=text in _FROBENIUS + _SPECTRAL + _NUCLEAR)
     if text in _FROBENIUS:
         return apply(Op.NORM, value, num(2))
     if text in _SPECTRAL:
         return apply(Op.SPECTRAL_NORM, value)
+    if text in _NUCLEAR and is_matrix(value):  # of a vector, the star marks a dual norm
+        return library(ctx, "nuclear norm", value)
+    if order is not None and is_matrix(value) and [each.text for each in items(order)] == ["2", "1"]:
+        by_columns = ctx.choose("mixed norm", None)
+        found = library(ctx, "sum of row norms", algebra.transposed(value) if by_columns else value)
+        return found.children[-1] if by_columns else found
     if order is not None and order.kind == Kind.BIG:
         return apply(Op.NORM, value, INFINITY) if text in ("max", "inf") else ctx.read(order)
     if order is None or text == "2":

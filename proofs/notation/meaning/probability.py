@@ -37,6 +37,8 @@ _LAWS = {
     ("Geometric", 1): Op.GEOMETRIC, ("G", 1): Op.GEOMETRIC, ("Exponential", 1): Op.EXPONENTIAL,
     ("E", 1): Op.EXPONENTIAL, ("exp", 1): Op.EXPONENTIAL, ("GammaLaw", 2): Op.GAMMA, (r"\Gamma", 2): Op.GAMMA,
     (r"\gamma", 2): Op.GAMMA, ("Beta", 2): Op.BETA, (r"\beta", 2): Op.BETA, ("Laplace", 2): Op.LAPLACE,
+    ("Cauchy", 2): Op.CAUCHY, ("Student", 1): Op.STUDENT, ("t", 1): Op.STUDENT, ("T", 1): Op.STUDENT,
+    ("LogNormal", 2): Op.LOG_NORMAL, ("Categorical", 1): Op.CATEGORICAL,
 }  # fmt: skip
 
 
@@ -148,6 +150,11 @@ def event(ctx: Context, node: Node) -> Expr:
 
 def _averaged(ctx: Context, head: Node, value: Expr) -> None:
     """A subscript on E names the law's parameter, or else it must name all that is random."""
+    if any(f"{letter}_{{{var.name}}}" in ctx.scope.definitions for var in value.free for letter in "fpF"):
+        raise unreadable(
+            "a law that is given by a formula is not read here: write the integral or the sum",
+            "une loi donnée par une formule n'est pas lue ici : écrivez l'intégrale ou la somme",
+        )
     _, lower, upper = scripts(head)
     if upper is not None or (lower is not None and not all(map(name_of, items(lower)))):
         raise unknown_notation(head.span)
@@ -227,6 +234,10 @@ def law(ctx: Context, node: Node, shape: Shape) -> Expr:
     ):
         count = ctx.integer(degrees[0])
         return named(r"\chi^{2}(#1)", [count], apply(Op.GAMMA, apply(Op.DIV, count, num(2)), num(Fraction(1, 2))))
+    if name in ("t", "T") and lower is not None and not rest:
+        arguments, lower = (lower,), None
+    if name == "Cauchy" and head is base and not rest:
+        return apply(Op.CAUCHY, num(0), num(1))
     op = _LAWS.get((name, len(arguments)))
     if op is None or upper is not None or (lower is not None and op != Op.NORMAL):
         raise unknown_notation(node.span)
@@ -238,6 +249,8 @@ def law(ctx: Context, node: Node, shape: Shape) -> Expr:
         if mean.shape != SCALAR and variance == num(1):
             variance = identity(mean.shape.rows)
         values = [algebra.fitted(mean, Shape(variance.shape.rows, 1)), variance]
+    if op == Op.CATEGORICAL:
+        expect_array(ctx, values[0])
     if op == Op.GAMMA and ctx.choose("scale", None):
         values[1] = apply(Op.DIV, num(1), values[1])
     return apply(op, *values)

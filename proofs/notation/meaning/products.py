@@ -9,7 +9,7 @@ from proofs.notation.meaning import conventions
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.ellipses import folded
 from proofs.notation.meaning.groups import operand
-from proofs.notation.meaning.shapes import expect_matrices
+from proofs.notation.meaning.shapes import expect_array, expect_matrices
 from proofs.notation.syntax import DOTS, Kind, Node, core, joined
 
 
@@ -63,8 +63,10 @@ def _multiplied(ctx: Context, factors: Sequence[Expr]) -> Expr:
 
 
 def _combined(ctx: Context, symbol: Node, left: list[Expr], right: list[Expr]) -> list[Expr]:
-    if symbol.text == "⊗" or (symbol.text == "×" and left[-1].sort == right[0].sort == Sort.SET):
+    if symbol.text == "×" and left[-1].sort == right[0].sort == Sort.SET:
         raise unknown_notation(symbol.span)
+    if symbol.text == "⊗":
+        return [_tensor(ctx, symbol, _multiplied(ctx, left), _multiplied(ctx, right))]
     if symbol.text == "⧵":
         return [apply(Op.INVERSE, _multiplied(ctx, left)), *right]
     if symbol.text == "@" and (row := _as_row(ctx, left, right)):
@@ -94,6 +96,17 @@ def _combined(ctx: Context, symbol: Node, left: list[Expr], right: list[Expr]) -
         if not is_square(first) or (coded and not ctx.choose("star", symbol)):
             return [apply(Op.HADAMARD, first, second)]
     return left + right
+
+
+def _tensor(ctx: Context, symbol: Node, left: Expr, right: Expr) -> Expr:
+    """Kronecker's product. Between two columns it may also be the outer product."""
+    for each in (left, right):
+        expect_array(ctx, each, matrix=True)
+    if SCALAR in (left.shape, right.shape):
+        raise unknown_notation(symbol.span)
+    if left.shape.cols == right.shape.cols == 1 and ctx.choose("outer product", None):
+        return apply(Op.MUL, left, apply(Op.TRANSPOSE, right))
+    return apply(Op.KRONECKER, left, right)
 
 
 def _as_row(ctx: Context, left: list[Expr], right: list[Expr]) -> list[Expr] | None:

@@ -15,6 +15,8 @@ from proofs.formula import (
     conjunction,
     fresh,
     is_op,
+    minus,
+    num,
     space,
     substitute,
 )
@@ -31,7 +33,9 @@ from proofs.notation.syntax import DOTS, Kind, Node, call_of, core, is_group, it
 _CURVATURES = {
     "convex": (Binder.CONVEX, False), "concave": (Binder.CONVEX, True), "increasing": (Binder.FORALL, False),
     "strictly convex": (Binder.STRICTLY_CONVEX, False), "strictly concave": (Binder.STRICTLY_CONVEX, True),
-    "decreasing": (Binder.FORALL, True),
+    "decreasing": (Binder.FORALL, True), "strictly increasing": (Binder.FORALL, False),
+    "strictly decreasing": (Binder.FORALL, True), "-strongly convex": (Binder.CONVEX, False),
+    "-smooth": (Binder.CONVEX, False), "-Lipschitz": (Binder.FORALL, False),
 }  # fmt: skip
 
 
@@ -51,6 +55,8 @@ def described(ctx: Context, node: Node) -> Expr:
         found = [_curvature(ctx, node.text, each, node.args[1:]) for each in subjects]
     elif node.args[1:] or DOTS in subjects:
         raise unknown_notation()
+    elif node.text == "event" and ctx.supposing:
+        found = [_event(ctx, each) for each in subjects]
     elif node.text == "uncorrelated":
         found = [_has(ctx, node.text, *subjects)]
     elif node.text in ("smooth", "real", "random", "constant", "integer") and ctx.supposing:
@@ -69,6 +75,12 @@ def _has(ctx: Context, name: str, *subjects: Node) -> Expr:
             elif formal.text in "XY":
                 probability.make_random(ctx, value, surely=True)
     return definitions.library(ctx, name, *values).children[-1]
+
+
+def _event(ctx: Context, subject: Node) -> Expr:
+    """It states nothing, and so is said as a statement that always holds."""
+    happens = probability.event(ctx, subject)
+    return apply(Op.GE, apply(Op.EXPECT, apply(Op.INDICATOR, happens)), num(0))
 
 
 def _remark(ctx: Context, name: str, subject: Node) -> Expr:
@@ -120,6 +132,7 @@ def _function(ctx: Context, subject: Node) -> tuple[Node, Node, Shape | None]:
 
 def _curvature(ctx: Context, name: str, subject: Node, domain: Sequence[Node]) -> Expr:
     binder, flipped = _CURVATURES[name]
+    constant, domain = (ctx.value(domain[0]), domain[1:]) if name[0] == "-" else (None, domain)
     formal, body, shape = _function(ctx, subject)
     if binders.is_membership(formal):
         formal, domain = formal.args[0], formal.args[2:]
@@ -133,15 +146,30 @@ def _curvature(ctx: Context, name: str, subject: Node, domain: Sequence[Node]) -
     where = [] if domain or shape is not None else _known_bounds(ctx, formal, var)
     value = algebra.negated(value) if flipped else value
     if binder != Binder.FORALL:
-        return bind(binder, var, members, value, conjunction(where))
-    other = fresh(Var("u", shape=var.shape), value, var, members)
-    rises = apply(Op.LE, value, substitute(value, {var: other}))
-    return algebra.closed(
-        binder,
-        [var, other],
-        [apply(Op.IN, var, members), apply(Op.IN, other, members), apply(Op.LE, var, other)],
-        rises,
-    )
+        bodies = [value] if constant is None else _against_parabola(name, value, var, constant)
+        positive = [apply(Op.GT, constant, num(0))] if constant is not None and constant.free and ctx.supposing else []
+        return conjunction([*positive, *(bind(binder, var, members, each, conjunction(where)) for each in bodies)])
+    other = fresh(Var("u", shape=var.shape), value, var, members, constant or var)
+    moved = substitute(value, {var: other})
+    among: list[Expr] = [apply(Op.IN, var, members), apply(Op.IN, other, members)]
+    among += [*where, *(substitute(each, {var: other}) for each in where)]
+    if constant is not None:
+        rise, run = (_distance(*pair) for pair in ((value, moved), (var, other)))
+        return algebra.closed(binder, [var, other], among, apply(Op.LE, rise, apply(Op.MUL, constant, run)))
+    order = Op.LT if name.startswith("strictly") else Op.LE
+    return algebra.closed(binder, [var, other], [*among, apply(order, var, other)], apply(order, value, moved))
+
+
+def _distance(a: Expr, b: Expr) -> Expr:
+    return apply(Op.ABS, minus(a, b)) if a.shape == SCALAR else apply(Op.NORM, minus(a, b), num(2))
+
+
+def _against_parabola(name: str, value: Expr, var: Var, constant: Expr) -> list[Expr]:
+    """f is μ-strongly convex if f − μ‖x‖²/2 is convex, and its gradient is L-Lipschitz if both L‖x‖²/2 ± f are."""
+    if var in constant.free:
+        raise unknown_notation()
+    parabola = apply(Op.MUL, apply(Op.DIV, constant, num(2)), algebra.inner(var, var))
+    return [minus(parabola, value), apply(Op.ADD, parabola, value)] if name == "-smooth" else [minus(value, parabola)]
 
 
 def _known_bounds(ctx: Context, formal: Node, var: Var) -> list[Expr]:

@@ -31,9 +31,10 @@ from proofs.notation.meaning import binders
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.definitions import library
 from proofs.notation.meaning.ellipses import along, run_of
-from proofs.notation.names import name_of
-from proofs.notation.syntax import DOTS, Kind, Node, bare, is_group, is_statement, items, joined, parts_of
+from proofs.notation.names import name_of, without_font
+from proofs.notation.syntax import DOTS, Kind, Node, bare, is_group, is_statement, items, joined, parts_of, scripts
 
+_GROUPS = {"O": "orthogonal", "GL": "invertible"}
 _SIGNS = {"+": "≥", "++": ">", "-": "≤", "--": "<", "+*": ">", "*+": ">", "-*": "<", "*": "≠"}
 
 
@@ -159,6 +160,8 @@ def of(ctx: Context, node: Node) -> Expr:
             [size(n)],
             bind(Binder.SET, point, space(point.shape), point, library(ctx, "stochastic", point).children[-1]),
         )
+    if (matrices_ := _classical(ctx, node)) is not None:
+        return matrices_
     base = node.args[0] if node.kind == Kind.SUP else node
     if (
         base.kind == Kind.NAME
@@ -178,6 +181,25 @@ def of(ctx: Context, node: Node) -> Expr:
     if found.sort != Sort.SET:
         raise unknown_notation(node.span)
     return found
+
+
+def _classical(ctx: Context, node: Node) -> Expr | None:
+    """O(n), and the French O_n(ℝ), GL_n(ℝ) and S_n^+(ℝ)."""
+    *heads, brackets = parts_of(node, Kind.TERM)
+    if not heads or not is_group(brackets, "()"):
+        return None
+    base, lower, upper = scripts(heads[-1])
+    name = "".join(without_font(each.text) for each in (*heads[:-1], base)).removeprefix("\\mathrm{").rstrip("}")
+    order = brackets.args[0] if lower is None else lower if brackets.args[0].text == r"\mathbb{R}" else None
+    if order is None or ctx.knows(name):
+        return None
+    if name == "S" and lower is not None and (upper is None or upper.text in ("+", "++")):
+        return _symmetric(ctx, order, _SIGNS[upper.text] if upper else "")
+    if name not in _GROUPS or upper is not None:
+        return None
+    matrix = Var("M", shape=Shape(n := ctx.dimension(order), n))
+    members = bind(Binder.SET, matrix, space(matrix.shape), matrix, library(ctx, _GROUPS[name], matrix).children[-1])
+    return named(rf"\mathrm{{{name}}}_{{#1}}(\mathbb{{R}})", [size(n)], members)
 
 
 def _is_set(ctx: Context, name: str) -> bool:

@@ -20,7 +20,7 @@ from proofs.formula import (
     size,
 )
 from proofs.notation import algebra
-from proofs.notation.errors import unknown_notation
+from proofs.notation.errors import unknown_notation, unreadable
 from proofs.notation.meaning import binders, conventions, definitions, sets
 from proofs.notation.meaning.context import Context, Revision
 from proofs.notation.meaning.entries import entry_at, in_range, part_of
@@ -56,12 +56,16 @@ def subscript(ctx: Context, node: Node) -> Expr:
         return norm(ctx, base.args[0], index)
     if is_group(base, "⟨⟩") and index.text in ("F", "2"):
         return ctx.read(base)
+    if is_group(base, "⟨⟩") and len(pair := items(base.args[0])) == 2 and is_matrix(weight := ctx.value(index)):
+        return definitions.library(ctx, "weighted product", *map(ctx.value, pair), subscripts=[weight])
     if index.kind == Kind.SYMBOL and index.text in ("+", "-") and not base.text.startswith("\\mathbb"):
         return signed_part(ctx, base, index.text)
     if is_group(base, ".|"):
         return evaluated(ctx, base.args[0], index)
     if is_group(base, "()", "[]") and is_statement(items(index)[0]):
         return listed(ctx, base.args[0], index, None)
+    if base.kind == Kind.NAME and base.text in ctx.scope.sequences and not ctx.in_library and index.kind != Kind.SYMBOL:
+        return _term(ctx, base.text, index)
     if (found := known_value(ctx, node)) is not None:
         return found
     text = name_of(base)
@@ -79,6 +83,9 @@ def subscript(ctx: Context, node: Node) -> Expr:
         return algebra.fitted(num(0), _indicator_or_unit(ctx, base, index).shape)
     if base.text == "1" or (text in _INDICATORS and not ctx.knows(text or "")):
         return _indicator_or_unit(ctx, base, index)
+    if text and _is_sample_mean(ctx, text, index):
+        return letter(ctx, text, base)
+    _refuse_far_iterate(ctx, base, index)
     if text is None:
         return part_of(ctx, ctx.value(base), index)
     if text.startswith("\\mathbb"):
@@ -90,6 +97,36 @@ def subscript(ctx: Context, node: Node) -> Expr:
     return _indexed_letter(
         ctx, ctx.spelled(text) if ctx.knows(ctx.spelled(text)) else next(vectors, ctx.spelled(text)), node
     )
+
+
+def _term(ctx: Context, text: str, index: Node) -> Expr:
+    """Of a sequence. It has the shape that any term was declared with."""
+    place = ctx.integer(index)
+    for var in place.free:
+        begun = apply(Op.GE, var, num(ctx.scope.sequences[text]))
+        if var.name not in ctx.bound and var.name in ctx.letters and begun not in ctx.ranges:
+            ctx.ranges.append(begun)
+    declared = [each for name, each in ctx.scope.letters.items() if name.partition("_")[0] == text and each.declared]
+    shapes = [Shape(each.var.shape.rows, 1) if is_matrix(each.var) else SCALAR for each in declared if each.family]
+    shapes += [each.var.shape for each in declared if not each.family and each.var.name != text]
+    return Call(text + "_{#1}", (place,), shape=shapes[0] if shapes else SCALAR)
+
+
+def _is_sample_mean(ctx: Context, text: str, index: Node) -> bool:
+    """X̄_n, where n is the size of the sample X."""
+    sample = ctx.letters.get(text.removeprefix("\\bar{")[:-1]) if text.startswith("\\bar{") else None
+    return sample is not None and index.text in conventions.COUNTS and ctx.value_of(index.text) in sample.var.shape
+
+
+def _refuse_far_iterate(ctx: Context, base: Node, index: Node) -> None:
+    """A recurrence that ties x_{k+1} to x_k also ties x_k to x_0 and x_{k-1}, which as letters would be free."""
+    for counter in sorted(conventions.ITERATIONS) if not ctx.unfolding and not ctx.supposing else ():
+        stepped = any(ctx.scope.knows(f"{base.text}_{{{counter}{step}}}") for step in ("+1", "-1"))
+        if stepped and (index.kind == Kind.SUM or index.text.isdigit() or index.text in ctx.bound):
+            raise unreadable(
+                "a recurrence is read for one step: to go further, write its terms as u(k), for all k",
+                "une récurrence est lue pour un pas : pour aller plus loin, écrivez ses termes u(k), pour tout k",
+            )
 
 
 def barrier(condition: Expr) -> Expr:

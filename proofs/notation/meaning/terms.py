@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from proofs.budget import spend
 from proofs.formula import SCALAR, Expr
 from proofs.notation import algebra
-from proofs.notation.errors import unknown_notation
+from proofs.notation.errors import undefined_function, unknown_notation
 from proofs.notation.meaning import analysis, callees, conventions, derivatives
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.groups import operand
@@ -18,6 +18,7 @@ from proofs.notation.syntax import (
     HOLE,
     Kind,
     Node,
+    call_of,
     core,
     is_group,
     is_statement,
@@ -77,6 +78,8 @@ def _factor(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int]:
         return with_core(head, evaluated), len(factors)
     if base.kind == Kind.BIG or derivatives.is_bare_derivative(ctx, head):
         return _operated(ctx, factors, at)
+    if head.text == r"\Delta" and not ctx.knows(head.text) and callees.is_function(ctx, following):
+        return _laplacian(ctx, factors, at)
     if longer := _longer_exponent(ctx, head, factors[at + 1 :]):
         return longer[0], at + 1 + longer[1]
     if is_operator(following):
@@ -94,6 +97,16 @@ def _factor(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int]:
     if head.kind == Kind.POSTFIX and head.text == "'" and _is_transposed(ctx, head):
         return Node(Kind.SUP, "", (head.args[0], Node(Kind.SYMBOL, "⊤", (), head.span)), head.span), at + 1
     return head, at + 1
+
+
+def _laplacian(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int]:
+    """Δf is the trace of the Hessian. In one variable it may as well be an increment."""
+    value, end = _factor(ctx, factors, at + 1)
+    trace, hessian = (Node(Kind.WORD, word, (), factors[at].span) for word in ("tr", "Hess"))
+    matrix = over(Kind.CALL, [hessian, value])
+    if ctx.value(matrix).shape == SCALAR:
+        raise undefined_function(factors[at].span)
+    return call_of(trace, matrix), end
 
 
 def _longer_exponent(ctx: Context, head: Node, rest: Sequence[Node]) -> tuple[Node, int] | None:

@@ -167,6 +167,13 @@ def beside(blocks: Sequence[Matrix]) -> Matrix:
     return above([block.transposed() for block in blocks]).transposed()
 
 
+def kronecker(a: Matrix, b: Matrix) -> Matrix:
+    def entry(i: int, j: int) -> Scalar:
+        return a.data[i // b.rows * a.cols + j // b.cols] * b.data[i % b.rows * b.cols + j % b.cols]
+
+    return tabulate(a.rows * b.rows, a.cols * b.cols, entry)
+
+
 def _pivot(rows: list[list[Scalar]], start: int, column: int) -> int | None:
     """A row whose entry is surely not 0, or None if all are surely 0."""
     unsure = False

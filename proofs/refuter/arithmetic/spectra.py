@@ -1,8 +1,9 @@
 """Eigenvalues, the semidefinite order and powers of symmetric matrices."""
 
 from functools import reduce
+from itertools import combinations
 
-from flint import acb_mat, arb_mat, fmpq
+from flint import acb, acb_mat, arb, arb_mat, fmpq
 
 from proofs.budget import spend
 from proofs.refuter.arithmetic import matrices, scalars
@@ -44,6 +45,51 @@ def eigenvalues(a: Matrix) -> list[Scalar]:
     for factor, _ in matrices.exact(a).charpoly().factor()[1]:
         found += [-factor[0] / factor[1]] if factor.degree() == 1 else [x.real for x, _ in factor.complex_roots()]
     return found
+
+
+def _complex_spectrum(a: Matrix) -> list[Scalar]:
+    """With multiplicities. A root that is surely real is a rational or a real ball."""
+    if a.rows <= 1:
+        return a.data
+    if not is_exact(a.data):
+        if symmetric(a) < LIKELY:
+            raise UnknownError
+        return eigenvalues(a)
+    spend(30 * a.rows**2)
+    found = []
+    for factor, count in matrices.exact(a).charpoly().factor()[1]:
+        roots = [x.real if x.imag.is_zero() else x for x, _ in factor.complex_roots()] if factor.degree() > 1 else []
+        found += (roots or [-factor[0] / factor[1]]) * count
+    return found
+
+
+def real_spectrum(a: Matrix) -> Matrix:
+    roots = _complex_spectrum(a)
+    if acb in map(type, roots):
+        raise UnknownError
+    # Equal irrational roots cannot be compared, but a network of maxima and minima encloses each in its place.
+    roots = list(roots)
+    for i, j in combinations(range(len(roots)), 2):
+        roots[i], roots[j] = scalars.maximum(roots[i], roots[j]), scalars.minimum(roots[i], roots[j])
+    return Matrix(len(roots), 1, roots)
+
+
+def singular_values(a: Matrix) -> Matrix:
+    squares = real_spectrum(a.transposed() * a if a.cols <= a.rows else a * a.transposed())
+    return matrices.entrywise(scalars.sqrt, squares)
+
+
+def spectral_radius(a: Matrix) -> Scalar:
+    return reduce(
+        scalars.maximum, [abs(x) if type(x) is acb else scalars.absolute(x) for x in _complex_spectrum(a)], ZERO
+    )
+
+
+def matrix_exp(a: Matrix) -> Matrix:
+    if not all(type(x) in (fmpq, arb) and abs(x) < MAX_EXPONENT for x in a.data):
+        raise UnknownError
+    spend(60 * a.rows**2)
+    return Matrix(a.rows, a.cols, arb_mat(a.rows, a.cols, [ball(x) for x in a.data]).exp().entries())
 
 
 def extreme_eigenvalue(a: Matrix, largest: bool) -> Scalar:

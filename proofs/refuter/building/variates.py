@@ -102,6 +102,7 @@ def _coupled(law: Law, other: Variate, dice: Dice) -> Variate | None:
         isinstance(law, Spread)
         and isinstance(source, Spread)
         and law.op is source.op
+        and law.op not in (Op.STUDENT, Op.LOG_NORMAL)  # an affine image leaves these families
         and law.width == source.width == 1
     ):
         return None

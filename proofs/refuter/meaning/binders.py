@@ -10,6 +10,7 @@ from proofs.formula import Binder
 from proofs.refuter.arithmetic import matrices
 from proofs.refuter.arithmetic.matrices import Value, as_matrix
 from proofs.refuter.arithmetic.scalars import ONE, bounded
+from proofs.refuter.arithmetic.tails import Tail
 from proofs.refuter.arithmetic.truth import (
     UnknownError,
 )
@@ -28,6 +29,8 @@ def _terms(bound: Bound) -> list[Value]:
 def _sum(bound: Bound) -> Value:
     if isinstance(bound.domain, sets.Range) and float in map(type, (bound.domain.low, bound.domain.high)):
         return calculus.series(bound)
+    if isinstance(bound.domain, sets.Range) and type(bound.domain.high) is Tail:
+        return calculus.long_sum(bound)
     if terms := _terms(bound):
         return reduce(lambda a, b: bounded(a + b), terms)
     return bound.zero()

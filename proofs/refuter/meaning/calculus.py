@@ -10,6 +10,7 @@ from operator import add
 
 from flint import arb, fmpq
 
+from proofs.formula import SCALAR, Binder, is_binder, walk
 from proofs.refuter.arithmetic import expansions, pieces, polyhedra, quadrature
 from proofs.refuter.arithmetic.duals import Dual
 from proofs.refuter.arithmetic.matrices import Matrix, Value, count_of, entries, entrywise, equal, shaped, size_of
@@ -39,6 +40,7 @@ from proofs.refuter.arithmetic.truth import (
     UnknownError,
     confirmed,
 )
+from proofs.refuter.meaning import enclosures
 from proofs.refuter.meaning.descent import blurred
 from proofs.refuter.meaning.frames import ENCLOSE, Bound, Frame
 from proofs.refuter.meaning.sets import Cube, Interval
@@ -52,12 +54,12 @@ ORDERS = (3, 8)
 MAX_PIECES = 40
 
 
-def _expanded_limit(function: Function, whole: bool) -> Value:
+def _expanded_limit(function: Function, whole: bool, rough: bool) -> Value:
     def settle(x: Scalar) -> Scalar:
         value = x.limit() if type(x) is Tail and x.horizon is horizon else x
         if isinstance(value, Symbolic):
             raise UnknownError
-        if type(value) is arb and not value.rad() < TOLERANCE * (1 + abs(value).lower()):
+        if type(value) is arb and not rough and not value.rad() < TOLERANCE * (1 + abs(value).lower()):
             raise UnknownError
         return value
 
@@ -94,8 +96,10 @@ def _trend(function: Function) -> Value:
 
 def _limit_at_infinity(function: Function, bound: Bound, whole: bool) -> Value:
     try:
-        return _expanded_limit(function, whole)
+        return _expanded_limit(function, whole, bound.evaluator.rough)
     except UnknownError:
+        if bound.evaluator.rough:
+            raise
         bound.estimated()
         return _trend(function)
 
@@ -170,6 +174,18 @@ def series(bound: Bound) -> Value:
     if len(sums) > 1 and float in map(type, sums):
         raise UnknownError
     return reduce(add, sums)
+
+
+def long_sum(bound: Bound) -> Scalar:
+    """A sum whose last index tends to infinity, inside a limit."""
+    low, high = bound.domain.low, bound.domain.high
+    if bound.is_filtered or not high.horizon.whole or bound.node.shape != SCALAR:
+        raise UnknownError
+    with suppress(UnknownError):
+        return enclosures.partial_sum(bound.at, integer(low), high)
+    if not bound.evaluator.rough:
+        raise UnknownError
+    return enclosures.riemann_sum(bound.at, low, high)
 
 
 def _accelerated(term: Integrand, first: int) -> Scalar:
@@ -263,6 +279,22 @@ def enclosing(frame: Frame, function: Function) -> Function:
     return enclosed
 
 
+def _by_gauss(function: Function, low: Scalar, high: Scalar) -> Scalar:
+    """An estimate from real points alone, as an integrand that is itself an integral needs."""
+    if not all(type(end) in (fmpq, arb) for end in (low, high)):
+        raise UnknownError
+    middle, radius, estimates = (low + high) / 2, (high - low) / 2, []
+    for count in (10, 14):
+        nodes = [arb.legendre_p_root(count, k, weight=True) for k in range(count)]
+        values = [(function(centre(middle + radius * x)), weight) for x, weight in nodes]
+        if not all(type(value) in (fmpq, arb) for value, _ in values):
+            raise UnknownError
+        estimates.append(blurred(total([value * weight for value, weight in values]) * radius))
+    if equal(*estimates) < LIKELY:
+        raise UnknownError
+    return estimates[-1]
+
+
 def integral(bound: Bound) -> Value:
     domain, size = bound.domain, bound.domain.size
     side = domain.side if isinstance(domain, Cube) else domain
@@ -279,6 +311,14 @@ def integral(bound: Bound) -> Value:
         if len(done) == count_of(size):
             return body(shaped(size, done))
         function = enclosing(bound.frame, lambda x: iterated([*done, x]))
-        return integrate(function, side.low, side.high, bound.estimated)
+        if bound.evaluator.rough:
+            return enclosures.integral(function, side.low, side.high)
+        try:
+            return integrate(function, side.low, side.high, bound.estimated)
+        except UnknownError:
+            if not any(is_binder(node, Binder.INTEGRAL) for node in walk(bound.node.body)):
+                raise
+        bound.estimated()
+        return _by_gauss(function, side.low, side.high)
 
     return iterated([])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from operator import add, is_
 from typing import Any, NamedTuple
 
@@ -12,7 +13,25 @@ from flint import fmpq
 
 from proofs import formula
 from proofs.budget import spend
-from proofs.formula import SCALAR, Apply, Bind, Binder, Call, Expr, Named, Num, Op, Shape, Sort, Var, meaning, num, size
+from proofs.formula import (
+    SCALAR,
+    Apply,
+    Bind,
+    Binder,
+    Call,
+    Expr,
+    Named,
+    Num,
+    Op,
+    Shape,
+    Sort,
+    Var,
+    is_binder,
+    is_op,
+    meaning,
+    num,
+    size,
+)
 from proofs.refuter.arithmetic import matrices, scalars
 from proofs.refuter.arithmetic.matrices import Matrix, Size, Value, as_matrix, entries, entrywise
 from proofs.refuter.arithmetic.scalars import ALLOWED, bounded
@@ -35,7 +54,7 @@ from proofs.refuter.meaning import (
     probability,
     sets,
 )
-from proofs.refuter.meaning.frames import OUTCOME, Bound, Code, Frame, was_built
+from proofs.refuter.meaning.frames import ENCLOSE, OUTCOME, Bound, Code, Frame, was_built
 from proofs.refuter.meaning.optima import Optimisers
 
 _JUMPING = {Op.SIGN, Op.FLOOR, Op.CASES, Op.INDICATOR, Op.RANK, Op.CARD, Op.SORTED_ABS, Op.THE}
@@ -44,6 +63,7 @@ _OPTIMA = {Binder.MINIMUM, Binder.MAXIMUM, Binder.INFIMUM, Binder.SUPREMUM}
 _UNBOUNDED = {Binder.LIMIT, Binder.SUM, Binder.INTEGRAL, Binder.INFIMUM, Binder.SUPREMUM}
 _TAKING_INFINITY = {Op.RANGE, Op.INTERVAL, Op.TOWARDS, Op.NORM}
 _COSTLY = {Op.MUL, Op.INVERSE, Op.DET, Op.EIG_MIN, Op.EIG_MAX, Op.SPECTRAL_NORM, Op.MATRIX_POWER}
+_COSTLY |= {Op.EIGENVALUES, Op.SINGULAR_VALUES, Op.MATRIX_EXP, Op.KRONECKER}
 
 
 class Traits(NamedTuple):
@@ -51,18 +71,24 @@ class Traits(NamedTuple):
     cost: int
     jumps: bool  # the value may be discontinuous
     open: bool  # the condition may describe a set that is not closed
+    is_analytic: bool = False  # it holds a limit, an integral or a mean
 
 
 class Evaluator:
     """Holds the closures and their latest values, so one evaluator serves one thread."""
 
-    def __init__(self) -> None:
+    def __init__(self, rough: bool = False) -> None:
+        self.rough = rough  # enclose limits, integrals and means in wide balls, and never estimate them
         self._codes: dict[Expr, Code] = {}
         self._traits: dict[Expr, Traits] = {}
         self._parts: dict[Expr, tuple[Code, Code | None, Code, int]] = {}
         self.constants: list[fmpq] = []
         self.estimates = 0  # how many values were only estimated
         self.hurried = False  # leave out the numeric optimiser, which is slow
+
+    @cached_property
+    def coarser(self) -> Evaluator:
+        return Evaluator(rough=True)
 
     @staticmethod
     def function_key(name: str) -> str:
@@ -104,7 +130,9 @@ class Evaluator:
             letters |= {self.function_key(node.name)}
         if isinstance(node, Call | Bind):
             letters = letters.union(*[self.traits(dim).letters for dim in node.shape if not isinstance(dim, int)])
-        return Traits(letters, min(1000, 1 + sum(part.cost for part in parts)), jumps, is_open)
+        is_analytic = is_op(node, Op.EXPECT) or is_binder(node, Binder.LIMIT, Binder.INTEGRAL)
+        is_analytic = is_analytic or any(part.is_analytic for part in parts)
+        return Traits(letters, min(1000, 1 + sum(part.cost for part in parts)), jumps, is_open, is_analytic)
 
     def run(self, node: Expr, frame: Frame) -> Any:
         spend(self.traits(node).cost)
@@ -267,12 +295,21 @@ class Evaluator:
             if abs(truth) != TRUE and if_built is not None:
                 if was_built(left, right, frame):
                     return if_built
-                if truth <= UNKNOWN and op in ALLOWED and self._is_beaten(node, frame):
+                if truth <= UNKNOWN and op in ALLOWED and (self._is_beaten(node, frame) or self._is_far(node, frame)):
                     self.estimates = before  # the estimate has played no part
                     return FALSE
             return truth
 
         return relation
+
+    def _is_far(self, node: Apply, frame: Frame) -> bool:
+        """Whether the sides are so far apart that wide enclosures refute the relation."""
+        if self.rough or ENCLOSE in frame or not self.traits(node).is_analytic:
+            return False
+        before = self.estimates
+        with suppress(NoValueError):
+            return self.coarser.run(node, frame) == FALSE and self.estimates == before
+        return False
 
     def _is_beaten(self, node: Apply, frame: Frame) -> bool:
         """A better point refutes `min f ≥ c`, and a bound refutes `min f ≤ c`, even where the minimum is unknown."""

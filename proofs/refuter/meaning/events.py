@@ -38,25 +38,35 @@ def _against_pieces(value: Scalar, region: Polyhedron, sources: Sequence[Spread]
     return result
 
 
-def _normal_slab(rows: Sequence[Row], sources: Sequence[Gaussian]) -> Scalar:
-    """The probability that all the rows are positive, where they bound one linear form."""
+def _normal_slab(value: Scalar, rows: Sequence[Row], sources: Sequence[Gaussian]) -> Scalar:
+    """The mean of an affine value where all the rows are positive, if they bound one linear form."""
+    width = sum(source.width for source in sources)
+    terms = dict(pieces.monomials(value, width))
+    if any(sum(powers) > 1 for powers in terms):
+        raise UnknownError
+    slopes = [terms.get(tuple(int(i == k) for i in range(width)), ZERO) for k in range(width)]
+    centre = [x for source in sources for x in source.mean]
+    level = terms.get((0,) * width, ZERO) + dot(slopes, centre)
     if not rows:
-        return ONE
+        return level
     form = rows[0][:-1]
     if matrices.rank(matrices.Matrix(len(rows), len(form), [x for row in rows for x in row[:-1]])) > 1:
         raise UnknownError
     k = next(i for i, c in enumerate(form) if c)
     low, high = polyhedra.span_of(Polyhedron(1, positive=tuple([row[k] / form[k], row[-1]] for row in rows)))
-    mean, variance, rest = ZERO, ZERO, iter(form)
+    covariances, rest = [], iter(form)  # of each coordinate with the form
     for source in sources:
         weights = [next(rest) for _ in range(source.width)]
-        mean += dot(weights, source.mean)
-        variance += dot(weights, [dot(row, weights) for row in source.covariance.lines()])
+        covariances += [dot(row, weights) for row in source.covariance.lines()]
+    law = Gaussian(dot(form, centre), dot(form, covariances))
 
-    def erf(end: Scalar | None, side: int) -> Scalar:
-        return ONE * side if end is None else elementary(Op.ERF, divide(end - mean, sqrt(variance * 2)))
+    def primitive(end: Scalar | None, side: int) -> Scalar:
+        if end is None:
+            return level * side * HALF
+        below = level * elementary(Op.ERF, divide(end - law.mean[0], sqrt(law.covariance.data[0] * 2))) * HALF
+        return below - dot(slopes, covariances) * law.density(end) if any(slopes) else below
 
-    return (erf(high, 1) - erf(low, -1)) * HALF
+    return primitive(high, 1) - primitive(low, -1)
 
 
 def mean(observe: Callable[[dict[Spread, list[Scalar]]], Value], sources: Sequence[Spread]) -> Scalar:
@@ -77,11 +87,11 @@ def mean(observe: Callable[[dict[Spread, list[Scalar]]], Value], sources: Sequen
     for cell, value in pieces.cells(sum(source.width for source in sources), run):
         if value is None or cell.region.zero:
             continue
-        if cell.loose or type(value) not in ((fmpq,) if normal else (fmpq, pieces.Polynomial)):
+        if cell.loose or type(value) not in (fmpq, pieces.Polynomial):
             raise UnknownError
         if value != 0:
             region = cell.region
             terms.append(
-                value * _normal_slab(region.positive, normal) if normal else _against_pieces(value, region, sources)
+                _normal_slab(value, region.positive, normal) if normal else _against_pieces(value, region, sources)
             )
     return total(terms)

@@ -14,6 +14,7 @@ from proofs.refuter.arithmetic import spectra
 from proofs.refuter.arithmetic.matrices import Matrix, Value, as_matrix, count_of, entries
 from proofs.refuter.arithmetic.pieces import MAX_DEGREE
 from proofs.refuter.arithmetic.scalars import (
+    HALF,
     ONE,
     ZERO,
     Scalar,
@@ -256,6 +257,53 @@ def _laplace(centre: Scalar, scale: Scalar) -> Law:
     )
 
 
+def _no_moment(order: int) -> Scalar:
+    raise UnknownError
+
+
+def _cauchy(centre: Scalar, scale: Scalar) -> Law:
+    _require(scale)
+
+    def density(x: Scalar) -> Scalar:
+        return divide(scale, ((x - centre) * (x - centre) + scale * scale) * arb.pi())
+
+    return Spread(Op.CAUCHY, [centre, scale], LINE, density, _no_moment)
+
+
+def _student(degrees: Scalar) -> Law:
+    _require(degrees)
+    half = degrees * HALF
+    peak = divide(_gamma_function(half + HALF), _gamma_function(half) * sqrt(degrees * arb.pi()))
+
+    def moment(order: int) -> Scalar:
+        if not confirmed(compare(degrees, ONE * order, (1,))):
+            return _no_moment(order)
+        factors = (divide(degrees * (k - 1), degrees - k) for k in range(2, order + 1, 2))
+        return ZERO if order % 2 else math.prod(factors, start=ONE)
+
+    return Spread(Op.STUDENT, [degrees], LINE, lambda x: peak * power(1 + divide(x * x, degrees), -half - HALF), moment)
+
+
+def _log_normal(mean: Scalar, variance: Scalar) -> Law:
+    _require(variance)
+    normal = Gaussian(mean, variance)
+    return Spread(
+        Op.LOG_NORMAL,
+        [mean, variance],
+        POSITIVE,
+        lambda x: divide(normal.density(elementary(Op.LOG, x)), x),
+        lambda k: _exp(mean * k + variance * fmpq(k * k, 2)),
+    )
+
+
+def _categorical(chances: Value) -> Law:
+    weights = entries(chances)
+    for weight in weights:
+        _require(weight, Interval(ZERO, ONE))
+    _require(total(weights), Interval(ONE, ONE))
+    return Atoms(weights, [fmpq(k + 1) for k in range(len(weights))])
+
+
 def _uniform(support: Set) -> Law:
     if isinstance(support, Cube):
         return Repeated(_uniform(support.side), count_of(support.size))
@@ -288,4 +336,8 @@ LAWS: dict[Op, Callable[..., Law]] = {
     Op.GAMMA: _gamma,
     Op.BETA: _beta,
     Op.LAPLACE: _laplace,
+    Op.CAUCHY: _cauchy,
+    Op.STUDENT: _student,
+    Op.LOG_NORMAL: _log_normal,
+    Op.CATEGORICAL: _categorical,
 }

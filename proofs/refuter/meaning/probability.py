@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from flint import fmpq
 
 from proofs.budget import spend
-from proofs.formula import Apply, Expr, Op, Sort, Var, meaning
+from proofs.formula import Apply, Expr, Op, Sort, Var, is_op, meaning
 from proofs.refuter.arithmetic import expansions, matrices, quadrature
 from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.arithmetic.matrices import Matrix, Value, entries, entrywise, equal, scale, shaped, zeros
@@ -45,7 +45,7 @@ from proofs.refuter.arithmetic.truth import (
     confirmed,
     every,
 )
-from proofs.refuter.meaning import calculus, events, sets
+from proofs.refuter.meaning import calculus, enclosures, events, sets
 from proofs.refuter.meaning.frames import ENCLOSE, OUTCOME, Code, Frame
 from proofs.refuter.meaning.laws import Atoms, Coin, Gaussian, Law, Spread
 
@@ -117,6 +117,7 @@ class Chance:
         self.evaluator, self.frame, self.fixed = evaluator, dict(frame), fixed or {}
         self.sources = [source for source in sources if source not in self.fixed]
         self.frame.pop(ENCLOSE, None)
+        self.is_chance = False  # whether all that is averaged lies in [0, 1]
 
     def observe(self, observable: Observable, outcome: Outcome) -> Value:
         self.frame[OUTCOME] = {**self.fixed, **outcome}
@@ -167,6 +168,8 @@ class Chance:
         with suppress(UnknownError):
             spread = spread_of(self.sources)
             return events.mean(lambda values: self.observe(observable, {**outcome, **values}), spread)
+        if self.evaluator.rough:
+            return self._enclosed(observable, outcome)
         # One source is integrated numerically, if the rest is polynomial.
         for source in spread_of(self.sources):
 
@@ -181,6 +184,18 @@ class Chance:
             if source.width == 1:
                 return self._against(given, source)
         raise UnknownError
+
+    def _enclosed(self, observable: Observable, outcome: Outcome) -> Scalar:
+        spread = spread_of(self.sources)
+
+        def on_box(sides: list[Scalar]) -> Scalar:
+            self.frame[ENCLOSE] = True
+            try:
+                return self.observe(observable, {**outcome, **{s: [x] for s, x in zip(spread, sides, strict=True)}})
+            finally:
+                self.frame.pop(ENCLOSE)
+
+        return enclosures.mean(on_box, spread, self.is_chance)
 
     def _against(self, function: calculus.Function, law: Spread) -> Value:
         low, high = law.support.low, law.support.high
@@ -280,6 +295,7 @@ def expectation(node: Apply, evaluator: Evaluator) -> Code:
             else:
                 tests.append(partial(_agrees, condition, condition(frame)))
         chance = Chance(evaluator, frame, sources_of(node.args, frame), fixed)
+        chance.is_chance = is_op(meaning(value), Op.INDICATOR)
         if not tests:
             return chance.mean(body)
 

@@ -1,0 +1,166 @@
+"""Functions that a text uses without defining them. The name counts only with arguments of the usual shapes."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from proofs.formula import (
+    SCALAR,
+    Binder,
+    Expr,
+    Op,
+    Shape,
+    Var,
+    apply,
+    bind,
+    fresh,
+    indices,
+    is_matrix,
+    is_square,
+    is_vector,
+    length,
+    minus,
+    named,
+    num,
+    size,
+    space,
+)
+from proofs.notation import algebra
+from proofs.notation.errors import UnreadableError
+from proofs.notation.meaning import definitions, derivatives, groups
+from proofs.notation.meaning.context import Context
+from proofs.notation.meaning.entries import entry_at
+from proofs.notation.names import name_of
+from proofs.notation.syntax import Kind, Node, call_of, over, parts_of, scripts
+
+Test = Callable[[Expr], bool]
+
+
+def _upright(words: str) -> list[str]:
+    return [rf"\mathrm{{{word}}}" for word in words.split()]
+
+
+KERNELS, IMAGES = _upright("ker Ker null Null"), _upright("Im im range Range col Col ran")
+PREFIXES = (*KERNELS[:2], *IMAGES[:2], *_upright("dim vec"))  # these need no brackets
+
+
+def _row(name: str) -> Callable[..., Expr]:
+    return lambda ctx, *values: definitions.library(ctx, name, *values)
+
+
+def _operator(op: Op, ctx: Context, value: Expr) -> Expr:
+    return apply(op, value)
+
+
+def _least_singular_value(ctx: Context, matrix: Expr) -> Expr:
+    """A wide matrix has as many singular values as rows for some authors, and as columns for others."""
+    by_columns = is_square(matrix) or not ctx.choose("singular values", None)
+    return definitions.library(ctx, "least stretch" if by_columns else "least singular value", matrix)
+
+
+def _source(matrix: Expr) -> Var:
+    return fresh(Var("z", shape=Shape(matrix.shape.cols, 1)), matrix)
+
+
+def _kernel(ctx: Context, matrix: Expr) -> Expr:
+    image = apply(Op.MUL, matrix, z := _source(matrix))
+    vanishes = apply(Op.EQ, image, algebra.fitted(num(0), image.shape))
+    return named(r"\ker(#1)", [matrix], bind(Binder.SET, z, space(z.shape), z, vanishes))
+
+
+def _image(ctx: Context, matrix: Expr) -> Expr:
+    z = _source(matrix)
+    return named(r"\operatorname{Im}(#1)", [matrix], bind(Binder.SET, z, space(z.shape), apply(Op.MUL, matrix, z)))
+
+
+def _support(ctx: Context, vector: Expr) -> Expr:
+    j = algebra.new_index(vector, name="j")
+    active = apply(Op.NE, algebra.entry(vector, j), num(0))
+    return named(r"\operatorname{supp}(#1)", [vector], bind(Binder.SET, j, indices(length(vector)), j, active))
+
+
+def _is_scalar(value: Expr) -> bool:
+    return value.shape == SCALAR
+
+
+def _is_distribution(value: Expr) -> bool:
+    return is_vector(value) and getattr(value, "name", getattr(value, "template", "")) in ("p", "q", r"\pi")
+
+
+_USUAL: dict[str, tuple[Sequence[Test], Callable[..., Expr]]] = {
+    name: (tests, build)
+    for names, tests, build in [
+        ([r"\kappa", r"\kappa_{2}", *_upright("cond")], [is_matrix], _row("condition number")),
+        ([r"\rho"], [is_square], partial(_operator, Op.SPECTRAL_RADIUS)),
+        ([r"\sigma_{\mathrm{min}}"], [is_matrix], _least_singular_value),
+        (_upright("vec Vec"), [lambda value: value.shape != SCALAR], partial(_operator, Op.VEC)),
+        (KERNELS, [is_matrix], _kernel),
+        (IMAGES, [is_matrix], _image),
+        (_upright("supp Supp"), [is_vector], _support),
+        (_upright("median med Med médiane méd"), [is_vector], _row("median")),
+        ([*_upright("KL"), r"D_{\mathrm{KL}}"], [is_vector, is_vector], _row("divergence")),
+        (["H"], [_is_distribution], _row("entropy")),
+        (["B"], [_is_scalar, _is_scalar], _row("beta function")),
+        (_upright("erfc"), [_is_scalar], _row("erfc")),
+    ]
+    for name in names
+}
+
+
+def is_derivative(ctx: Context, head: Node) -> bool:
+    """J_f and H_f, for a known function f."""
+    if head.kind != Kind.SUB or head.args[0].text not in ("J", "H") or ctx.knows(name_of(head) or ""):
+        return False
+    function = head.args[1]
+    known = ctx.letters.get(function.text)
+    return bool(definitions.find(ctx, function, None) or (known and known.arguments))
+
+
+def usual(ctx: Context, head: Node, name: str, arguments: Sequence[Node]) -> Expr | None:
+    """The value of the call, if custom gives it one."""
+    if is_derivative(ctx, head):
+        return _derivative(ctx, *head.args, arguments)
+    base, lower, upper = scripts(head)
+    ranked = base.text in (r"\lambda", r"\sigma") and lower is not None and upper is None and len(arguments) == 1
+    if ctx.knows(name) or not (ranked or name in _USUAL or name == r"\mathrm{dim}"):
+        return None
+    if name == r"\mathrm{dim}":
+        return _dimension(ctx, arguments[0])
+    try:
+        values = [ctx.value(each) for each in arguments]
+    except UnreadableError:
+        return None
+    if name not in _USUAL:
+        return _ranked(ctx, base.text, lower, values[0]) if lower and is_matrix(values[0]) else None
+    tests, build = _USUAL[name]
+    if tests == [is_vector] and values[1:] and all(map(_is_scalar, values)):
+        values = [groups.sequence(ctx, over(Kind.GROUP, [over(Kind.LIST, arguments, ",")], "()"))]
+    fits = len(tests) == len(values) and all(test(value) for test, value in zip(tests, values, strict=True))
+    return build(ctx, *values) if fits else None
+
+
+def _derivative(ctx: Context, letter: Node, function: Node, arguments: Sequence[Node]) -> Expr:
+    found = derivatives.of_function(ctx, function, arguments, 1 + (letter.text == "H"), Binder.DERIVATIVE)
+    is_row = letter.text == "J" and ctx.value(call_of(function, *arguments)).shape == SCALAR
+    return algebra.transposed(found) if is_row else found
+
+
+def _ranked(ctx: Context, letter: str, place: Node, matrix: Expr) -> Expr | None:
+    """λ_k(A) and σ_k(A). Singular values decrease, but authors sort eigenvalues either way."""
+    if place.text.startswith("\\mathrm") or place.kind in (Kind.WORD, Kind.BIG, Kind.SYMBOL):
+        return None
+    spectrum = apply(Op.EIGENVALUES if letter == r"\lambda" else Op.SINGULAR_VALUES, matrix)
+    if letter == r"\lambda" and ctx.choose("eigenvalues", None):
+        spectrum = apply(Op.SORTED, spectrum)
+    rank = ctx.integer(place)
+    return named(letter + "_{#1}(#2)", [rank, matrix], entry_at(ctx, spectrum, rank))
+
+
+def _dimension(ctx: Context, subspace: Node) -> Expr | None:
+    name = parts_of(subspace.args[0] if subspace.kind == Kind.CALL else subspace, Kind.TERM)[0].text
+    if name not in (*KERNELS, *IMAGES):
+        return None
+    found = ctx.read(subspace)
+    if not found.children or not is_matrix(matrix := found.children[0]):
+        return None
+    rank = apply(Op.RANK, matrix)
+    return named(r"\dim(#1)", [found], rank if name in IMAGES else minus(size(matrix.shape.cols), rank))
