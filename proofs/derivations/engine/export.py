@@ -1,6 +1,6 @@
 """A formula as an ordinary SymPy object, with matrix symbols of symbolic size, and the value of such an object."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import count
 from typing import Any
 
@@ -36,6 +36,9 @@ _PLAIN: dict[Op, Callable[..., Any]] = SMOOTH | {
     Op.INTERVAL: lambda low, high, left, right: sympy.Interval(low, high, not left, not right),
 }
 _ORDERS = {Op.EQ: sympy.Eq, Op.NE: sympy.Ne, Op.LT: sympy.Lt, Op.LE: sympy.Le, Op.GT: sympy.Gt, Op.GE: sympy.Ge}
+# With the value that a term left out may take.
+_LOOPS = {Binder.SUM: (sympy.Sum, 0), Binder.PRODUCT: (sympy.Product, 1), Binder.INTEGRAL: (sympy.Integral, 0)}
+_STATEMENTS = (Binder.FORALL, Binder.EXISTS, Binder.CONVEX, Binder.STRICTLY_CONVEX)
 _MATRICES: dict[Op, Callable[..., Any]] = {
     Op.ADD: sympy.MatAdd,
     Op.NEG: lambda matrix: -matrix,
@@ -124,15 +127,7 @@ class _Exporter:
     def entry(self, node: Expr, i: Any, j: Any) -> Any:
         match node:
             case Apply(op, (left, right)) if op in _ORDERS and left.sort == Sort.VALUE:
-                rows, cols = right.shape if left.shape == SCALAR else left.shape
-                order = _ORDERS[Op.EQ if op == Op.NE and (rows, cols) != SCALAR else op]
-                whole = self.everywhere(
-                    rows,
-                    lambda r: self.everywhere(
-                        cols, lambda c: order(self.at(left, r, c), self.at(right, r, c), evaluate=False)
-                    ),
-                )
-                return whole if order == _ORDERS[op] else sympy.Not(whole)
+                return self.comparison(op, left, right)
             case Apply(op, args) if (
                 op in _PLAIN
                 and (node.sort != Sort.SET or node.shape == SCALAR)
@@ -183,12 +178,7 @@ class _Exporter:
                     rows, lambda r: self.total(cols, lambda c: term(self.at(whole, r, c)) ** exponent)
                 ) ** (1 / exponent)
             case Apply(Op.ABOVE | Op.BESIDE as op, blocks):
-                side, start, cases = int(op == Op.BESIDE), sympy.S.Zero, []
-                for block in blocks:
-                    value = self.at(block, i - start * (1 - side), j - start * side)
-                    start += self.dim(block.shape[side])
-                    cases.append((value, (i, j)[side] < start))
-                return sympy.Piecewise(*cases)
+                return self.in_blocks(op, blocks, i, j)
             case Bind(binder, var, domain, where, body):
                 return self.bound(binder, self.value(var), domain, where, body, i, j)
             case Call(name, args):
@@ -196,6 +186,25 @@ class _Exporter:
         assert isinstance(node, Apply)
         position = (i, j) if node.sort == Sort.VALUE and node.shape != SCALAR else ()
         return self.named(node.op, node.sort, *map(self.value, node.args), *position)
+
+    def comparison(self, op: Op, left: Expr, right: Expr) -> Any:
+        """Entry by entry. Two arrays differ if they are not equal everywhere."""
+        rows, cols = right.shape if left.shape == SCALAR else left.shape
+        order = _ORDERS[Op.EQ if op == Op.NE and (rows, cols) != SCALAR else op]
+
+        def in_row(r: Any) -> Any:
+            return self.everywhere(cols, lambda c: order(self.at(left, r, c), self.at(right, r, c), evaluate=False))
+
+        whole = self.everywhere(rows, in_row)
+        return whole if order == _ORDERS[op] else sympy.Not(whole)
+
+    def in_blocks(self, op: Op, blocks: Sequence[Expr], i: Any, j: Any) -> Any:
+        side, start, cases = int(op == Op.BESIDE), sympy.S.Zero, []
+        for block in blocks:
+            value = self.at(block, i - start * (1 - side), j - start * side)
+            start += self.dim(block.shape[side])
+            cases.append((value, (i, j)[side] < start))
+        return sympy.Piecewise(*cases)
 
     def named(self, name: str, sort: Sort, *args: Any) -> Any:
         use = sympy.Function(str(name))(*args)
@@ -205,32 +214,22 @@ class _Exporter:
         if binder == Binder.STACK:
             place, value = (i, self.at(body, 0, j)) if body.shape.rows == 1 else (j, self.at(body, i, 0))
             return value.xreplace({var: place + 1})
-        value, condition = (
-            self.at(body, i, j) if body.sort == Sort.VALUE and binder != Binder.SET else self.value(body),
-            self.value(where),
-        )
+        value = self.at(body, i, j) if body.sort == Sort.VALUE and binder != Binder.SET else self.value(body)
+        condition = self.value(where)
         if is_op(domain, Op.RANGE, Op.INTERVAL):
             ends = (var, *map(self.value, domain.args[:2]))
             if binder == Binder.FORALL and domain.op == Op.RANGE:
                 return ForAll(*ends, sympy.Implies(condition, value))
-            loops = {
-                Binder.SUM: (sympy.Sum, 0),
-                Binder.PRODUCT: (sympy.Product, 1),
-                Binder.INTEGRAL: (sympy.Integral, 0),
-            }
-            if binder in loops:
-                loop, neutral = loops[binder]
+            if binder in _LOOPS:
+                loop, neutral = _LOOPS[binder]
                 if is_op(where, Op.NE) and binder == Binder.SUM:
                     return _loop(loop, (1 - sympy.KroneckerDelta(*map(self.value, where.children))) * value, ends)
                 return _loop(
                     loop, value if where == TRUE else sympy.Piecewise((value, condition), (neutral, True)), ends
                 )
-        sort = (
-            Sort.TRUTH
-            if binder in (Binder.FORALL, Binder.EXISTS, Binder.CONVEX, Binder.STRICTLY_CONVEX)
-            else Sort.VALUE
+        return self.named(
+            binder, Sort.TRUTH if binder in _STATEMENTS else Sort.VALUE, var, self.value(domain), condition, value
         )
-        return self.named(binder, sort, var, self.value(domain), condition, value)
 
 
 def evaluate(expression: Any, values: Mapping[str, Any]) -> Any:

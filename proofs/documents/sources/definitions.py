@@ -2,6 +2,7 @@ r"""The commands that define macros. An environment `e` is kept as the two macro
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import TypeAlias
 
 from proofs.documents.sources.blocks import Macro, Parameter
@@ -81,7 +82,7 @@ def _paired_delimiter_x(stream: Stream, known: Macros) -> Macros:
     return {name: Macro(rf"\left{left} {body}\right{right}", (Parameter("star"), Parameter("optional"), *parameters))}
 
 
-def _environment(stream: Stream, known: Macros, read: Callable[[Stream], tuple[Parameter, ...]]) -> Macros:
+def _environment(read: Callable[[Stream], tuple[Parameter, ...]], stream: Stream, known: Macros) -> Macros:
     name, parameters = stream.name(), read(stream)
     return {rf"\begin{{{name}}}": Macro(_body(stream), parameters), rf"\end{{{name}}}": Macro(_body(stream))}
 
@@ -107,9 +108,8 @@ DEFINERS: dict[str, Callable[[Stream, Macros], Macros]] = {
     r"\DeclareMathOperator": _operator,
     r"\DeclarePairedDelimiter": _paired_delimiter,
     r"\DeclarePairedDelimiterX": _paired_delimiter_x,
-    r"\newenvironment": lambda stream, known: _environment(stream, known, _latex_parameters),
-    r"\renewenvironment": lambda stream, known: _environment(stream, known, _latex_parameters),
-    r"\NewDocumentEnvironment": lambda stream, known: _environment(stream, known, _xparse_parameters),
+    **dict.fromkeys([r"\newenvironment", r"\renewenvironment"], partial(_environment, _latex_parameters)),
+    r"\NewDocumentEnvironment": partial(_environment, _xparse_parameters),
     r"\newtheorem": _theorem,
     r"\newif": _flag,
 }
