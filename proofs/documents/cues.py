@@ -40,7 +40,7 @@ CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
         r"given(?! by| as| with)", r"such that", r"tel(?:le)?s? qu(?:e|')", r"satisf(?:ying|ies|y)", r"v[ée]rifiant",
         r"satisfaisant", r"s\.t\.", r"subject to", r"sous (?:la|les) (?:contrainte|condition)s?", r"constraints?",
         r"there (?:exists?|is|are)", r"il existe", r"pour l(?:e|a|es)quel(?:le)?s?", r"for which",
-        r"v[ée]rifie(?:nt)?", r"pla[çc]ons-nous (?:en|dans le cas o[ùu])", r"de (?:telle )?sorte que",
+        r"pla[çc]ons-nous (?:en|dans le cas o[ùu])", r"de (?:telle )?sorte que",
     )),
     (Mood.IF, 3, words(
         r"if", r"when(?:ever)?", r"for(?: all| any| every| each)?(?! (?:example|instance))", r"cases?", r"provided",
