@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from proofs.formula import Apply, Expr, Sort, Var, meaning, size, unfold, walk
+from proofs.formula import Apply, Expr, Sort, Var, meaning, size, walk
 from proofs.kernel.proof import Instance
 from proofs.library.axioms_matrices import TRIGGERED
 
@@ -20,12 +20,12 @@ def _matches(pattern: Expr, part: Expr, values: dict[Var, Expr]) -> bool:
     if isinstance(pattern, Apply) and isinstance(part, Apply):
         pairs = zip(pattern.args, part.args, strict=False)
         alike = pattern.op == part.op and len(pattern.args) == len(part.args)
-        return alike and all(_matches(meaning(a), b, values) for a, b in pairs)
+        return alike and all(_matches(meaning(a), meaning(b), values) for a, b in pairs)
     return pattern == part
 
 
 def _instances(claim: Expr) -> Iterator[Instance]:
-    parts = [part for part in dict.fromkeys(walk(unfold(claim))) if part.free <= claim.free]
+    parts = [part for part in dict.fromkeys(map(meaning, walk(claim))) if part.free <= claim.free]
     if any(1 not in part.shape for part in parts):
         for axiom in TRIGGERED:
             for part in parts:
