@@ -10,7 +10,7 @@ from proofs import refuter
 from proofs.budget import OutOfBudgetError, at_most, limit, spend
 from proofs.checking.edits import Edit, edits
 from proofs.checking.verdict import Mistake, Status, Verdict
-from proofs.formula import SCALAR, Apply, Expr, Op, Problem, Span, size, variables
+from proofs.formula import SCALAR, Apply, Expr, Op, Problem, Sort, Span, size, variables
 from proofs.formula.operators import RELATIONS
 from proofs.formula.printer import latex
 from proofs.language import Text
@@ -108,7 +108,7 @@ def _reading(text: str, scope: Scope) -> Reading | None:
 
 
 def _near_reading(text: str, written: Reading) -> Reading | None:
-    """An edit keeps nearly all the shapes. Most edits fit none, and guessing them anew would take most of the search."""
+    """An edit keeps nearly all the shapes. Most edits fit none, and guessing anew would take most of the search."""
     with at_most(_STEPS_TO_READ + 40 * len(text)):
         return _reading(text, written.scope)
     return None
@@ -150,7 +150,7 @@ def _says_nothing(claim: Expr) -> bool:
             return any(map(_says_nothing, parts))
         case Apply(op, (left, right)) if op in RELATIONS or op in (Op.IMPLIES, Op.IFF):
             return left == right
-    return False
+    return claim.sort != Sort.TRUTH
 
 
 def _is_tight(edit: Edit, claim: Expr) -> bool:

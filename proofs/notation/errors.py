@@ -5,11 +5,12 @@ from proofs.language import InputError, Text
 
 MAX_LENGTH = 20_000  # characters in one formula
 MAX_NESTING = 40  # brackets inside brackets
+MAX_DEPTH = 100  # operations inside operations, which the printer and the engines follow by recursion
 MAX_BARS = 100  # vertical bars between two relations
 MAX_FACTORS = 100  # symbols in one product
 MAX_DIGITS = 400  # in one number
 MAX_EXPONENT = 10_000  # a power written as a number
-MAX_DIMENSION = 1_000  # a size written as a number
+MAX_DIMENSION = 65_536  # a size written as a number
 MAX_NODES = 20_000  # in a formula with its definitions unfolded
 MAX_STEPS = 500_000  # of work, to find one reading
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from proofs.formula import SCALAR, TRUE, Call, Expr, Problem, Var, conjunction, variables, walk
-from proofs.notation.errors import NotationError, too_deep
+from proofs.notation.errors import MAX_DEPTH, NotationError, past_limit, too_deep
 from proofs.notation.meaning import conventions
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.search import solutions
@@ -78,11 +78,18 @@ def _readings(text: str, scope: Scope, node: Node | None) -> Iterator[Reading]:
     root = node or parse(text, scope)
 
     def work(ctx: Context) -> Expr:
-        hash(formula := ctx.read(root))  # a formula too deep for this is too deep for the engines
-        return formula
+        return _shallow(ctx.read(root))
 
     for ctx, formula in solutions(scope, root, text, work):
         yield Reading(formula, learnt(ctx, formula), ranges_of(ctx, formula))
+
+
+def _shallow(formula: Expr) -> Expr:
+    level = [formula]
+    for _ in range(MAX_DEPTH):
+        if not (level := list({id(child): child for node in level for child in node.children}.values())):
+            return formula
+    raise past_limit("the depth of the formula", "la profondeur de la formule", MAX_DEPTH)
 
 
 def ranges_of(ctx: Context, formula: Expr) -> tuple[Expr, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from flint import arb
 
+from proofs.budget import spend
 from proofs.formula import Op
 from proofs.refuter.arithmetic.scalars import (
     ONE,
@@ -53,6 +54,8 @@ class Dual(Symbolic):
     __slots__ = ("slope", "step", "value")
 
     def __init__(self, value: Scalar, slope: Scalar, step: Step) -> None:
+        if type(value) is Dual and type(value.value) is Dual:
+            spend(4)  # each further derivative triples the work of one operation
         self.value, self.slope, self.step, self.level = value, slope, step, step.level
 
     def plus(self, other: Scalar) -> Scalar:
