@@ -8,7 +8,7 @@ from proofs.formula import Span
 from proofs.notation import spellings as sp
 from proofs.notation.brackets import starts_operand
 from proofs.notation.cursor import Cursor
-from proofs.notation.errors import MAX_FACTORS, past_limit
+from proofs.notation.errors import MAX_FACTORS, MAX_NESTING, past_limit, too_deep
 from proofs.notation.names import accented, in_font
 from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, is_statement, items, joined, over
 from proofs.notation.tokens import T, Token, unexpected
@@ -86,7 +86,7 @@ class ExpressionParser(Cursor, ABC):
 
     def scripted(self, node: Node) -> Node:
         start = node.span.start
-        while True:
+        for _ in range(MAX_NESTING):
             token = self.next
             if token.kind == T.MARK:
                 node = replace(accented(node, self.advance().text), span=self.since(start))
@@ -110,6 +110,7 @@ class ExpressionParser(Cursor, ABC):
                 node = method
             else:
                 return node
+        raise too_deep(self.next.span)
 
     def is_positive_part(self) -> bool:
         """`(x)+`, typed, where the plus sign adds nothing."""

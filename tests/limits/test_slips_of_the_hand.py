@@ -74,3 +74,9 @@ def test_fix_leaves_a_read_only_file_alone(corrige, tmp_path, monkeypatch):
     monkeypatch.setattr("os.access", lambda *_: False)  # root may write to anything, whatever its mode
     assert corrige("check", "a.tex", "--fix") == (2, "corrige: cannot write a.tex: permission denied\n")
     assert (tmp_path / "a.tex").read_text() == text
+
+
+def test_an_accented_name_is_printed_as_text(corrige):
+    _, text = corrige("derive", "--objective", r"x^2 + a_{\text{été}} x", "--wrt", "x")
+    assert r"a_{\text{été}}" in text
+    assert r"\mathrm" not in text

@@ -52,7 +52,8 @@ def script(mark: str, text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """Without the braces around a script of one symbol."""
+    """Without the braces around a script of one symbol. Accented words are text, which LaTeX's math fonts lack."""
+    text = text if text.isascii() else re.sub(r"\\mathrm(?=\{\w*[^\x00-\x7f])", r"\\text", text)
     return _SIMPLE_SCRIPT.sub(lambda found: found[0] if _NEEDS_BRACES.match(found[2]) else found[1] + found[2], text)
 
 
