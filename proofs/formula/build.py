@@ -276,6 +276,8 @@ def _value_shape(op: Op, args: Sequence[Expr]) -> Shape:
         case Op.INVERSE | Op.MATRIX_POWER | Op.MATRIX_EXP:
             _scalars(args[1:])
             return _square(args[0])
+        case Op.ERF_INVERSE:
+            _scalars(args)
         case Op.KRONECKER:
             return Shape(*map(_times, args[0].shape, args[1].shape))
         case Op.VEC:

@@ -27,6 +27,7 @@ class Op(StrEnum):
     MAX = auto()
     MIN = auto()
 
+    ERF_INVERSE = auto()  # of a scalar
     MUL = auto()  # two factors: scaling if one is a scalar, else the matrix product
     TRANSPOSE = auto()
     INVERSE = auto()

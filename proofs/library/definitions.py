@@ -27,6 +27,9 @@ DEFINITIONS: dict[str, list[tuple[str, str]]] = {
     "log1p": [(r"\operatorname{log1p}(#x)", r"\log(1 + x)")],
     "expm1": [(r"\operatorname{expm1}(#x)", "e^x - 1")],
     "tan": [(r"\tan(#x)", r"\frac{\sin x}{\cos x}")],
+    "cot": [(r"\cot(#x)", r"\frac{\cos x}{\sin x}")],
+    "sec": [(r"\sec(#x)", r"\frac{1}{\cos x}")],
+    "arsinh": [(r"\operatorname{arsinh}(#x)", r"\log(x + \sqrt{x^2 + 1})")],
     "arcsin": [(r"\arcsin(#x)", r"2 \arctan\left(\frac{x}{1 + \sqrt{1 - x^2}}\right)")],
     "arccos": [(r"\arccos(#x)", r"\frac{\pi}{2} - \arcsin(x)")],
     "sinh": [(r"\sinh(#x)", r"\frac{e^x - e^{-x}}{2}")],
@@ -49,6 +52,10 @@ DEFINITIONS: dict[str, list[tuple[str, str]]] = {
     ],
     r"\Gamma": [(r"\Gamma(#x)", "(x - 1)!")],
     r"\Phi": [(r"\Phi(#x)", r"\frac12 \left(1 + \operatorname{erf}\left(\frac{x}{\sqrt{2}}\right)\right)")],
+    "probit": [(r"\Phi^{-1}(#x)", r"\sqrt{2} \operatorname{erfinv}(2x - 1)")],
+    "normal density": [
+        (r"\mathcal{N}(#x; #a, #b)", r"\frac{1}{\sqrt{2 \pi b}} \exp\left(-\frac{(x - a)^2}{2b}\right)")
+    ],
     "binom": [
         (r"\binom{#n}{#k}", r"\begin{cases} \frac{n!}{k! (n - k)!} & 0 \leq k \leq n \\ 0 & n \geq 0 \end{cases}")
     ],
@@ -123,6 +130,8 @@ DEFINITIONS: dict[str, list[tuple[str, str]]] = {
     "standard normal": [("#X", r"X \sim \mathcal{N}(0, 1)")],
     "centred": [("#X", r"\mathbb{E}[X] = 0")],
     "uncorrelated": [("#X, #Y", r"\operatorname{Cov}(X, Y) = 0")],
+    "even": [("#n", r"\lfloor n/2 \rfloor = n/2")],
+    "odd": [("#n", r"\lfloor n/2 \rfloor = (n - 1)/2")],
     "positive": [("#x", "x > 0")],
     "nonnegative": [("#x", r"x \geq 0")],
 }

@@ -34,6 +34,7 @@ from proofs.formula import (
     is_vector,
     length,
     meaning,
+    minus,
     num,
     ones,
     space,
@@ -238,6 +239,10 @@ def inner(left: Expr, right: Expr) -> Expr:
     if SCALAR in (left.shape, right.shape) and left.shape != right.shape:
         apply(Op.ADD, left, right)  # reports the clash, which a product would hide
     return apply(Op.MUL, transposed(as_column(left)), as_column(right))
+
+
+def distance(a: Expr, b: Expr) -> Expr:
+    return apply(Op.ABS, minus(a, b)) if a.shape == SCALAR else apply(Op.NORM, minus(a, b), num(2))
 
 
 def as_column(vector: Expr) -> Expr:

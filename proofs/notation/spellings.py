@@ -92,6 +92,7 @@ WORDS = _table({
     "log": "log ln Log Ln", "log2": "log2", "log10": "log10", "log1p": "log1p", "expm1": "expm1", "exp": "exp Exp",
     "sqrt": "sqrt racine", "abs": "abs Abs fabs absolute", "sign": "sign sgn signe Sign Sgn signum",
     "sin": "sin", "cos": "cos", "tan": "tan", "arctan": "arctan atan", "arcsin": "arcsin asin", "arccos": "arccos acos",
+    "cot": "cot cotan", "sec": "sec", "arsinh": "arsinh arcsinh asinh argsh", "erfinv": "erfinv",
     "sinh": "sinh", "cosh": "cosh", "tanh": "tanh", "artanh": "artanh arctanh atanh argth", "sech": "sech",
     "erf": "erf", "floor": "floor", "ceil": "ceil ceiling", "factorial": "factorial", "binom": "choose comb nchoosek",
     "pow": "pow power", "square": "square", "maximum": "maximum pmax fmax", "minimum": "minimum pmin fmin",
@@ -114,6 +115,7 @@ WORDS = _table({
     "Uniform": "Uniform Unif Uniforme", "GammaLaw": "Gam Ga", "Beta": "Beta", "Laplace": "Laplace Lap",
     "Rademacher": "Rademacher Rad",
 })  # fmt: skip
+SET_UPRIGHT = {"ch": "cosh", "sh": "sinh", "th": "tanh"}  # French names that would be products if they were typed
 UNARY = _set("log exp sqrt abs sign sin cos tanh")
 MODULES = re.compile(r"(?:(?:np|numpy|math|scipy|sp|torch|jnp|la|LA|linalg|special)\.)+(?=[a-zA-Z])")
 
@@ -174,7 +176,13 @@ PROPERTIES = {
     "iid": r"i\.?i\.?d\b\.?|IID|independent and identically distributed",
     "independent": r"(?:mutually |mutuellement )?(?:independent|ind[ée]pendante?s?)(?: of| de)?|indep\b\.?",
     "uncorrelated": r"uncorrelated|non corr[ée]l[ée]e?s|d[ée]corr[ée]l[ée]e?s", "centred": r"cent(?:e?red|r[ée]e?s?)",
-    "random": r"random|al[ée]atoires?|r\.v\.|v\.a\.", "constant": r"constante?s?|deterministic|d[ée]terministes?|fixed",
+    "random": r"(?:square[- ]|de carr[ée] )?int[ée]grables?|finite (?:variance|mean|(?:second )?moments?)|random|"
+    r"al[ée]atoires?|r\.v\.|v\.a\.",
+    "even": r"even|pair", "odd": r"odd|impair",
+    "-mean": r"(?:(?:with|of|de) |d')(?:mean|expectation|moyenne|esp[ée]rance)",
+    "-variance": r"(?:(?:with|and|et|de) )+variance",
+    "-uniform": r"(?:uniform(?:ly distributed)?|(?:de |suit (?:la|une) )?(?:loi )?uniforme) (?:on|over|sur)",
+    "constant": r"constante?s?|deterministic|d[ée]terministes?|fixed",
     "smooth": r"(?:twice |continuously |deux fois )*(?:diff[ée]renti|d[ée]riv)ables?|smooth|lisse|continu(?:ous|es?)",
     "increasing": r"non-?decreasing|increasing|croissantes?",
     "decreasing": r"non-?increasing|decreasing|d[ée]croissantes?",

@@ -254,6 +254,8 @@ class _Lexer:
         count, spaced = len(self.tokens), command.startswith(("text", "mbox")) and self.text[first:last] != content
         if word in _TYPED and not self.is_property(word):
             self.emit(*_TYPED[word], start, end)
+        elif word in sp.SET_UPRIGHT and not _SCRIPT.search(self.text, max(start - 3, 0), start):
+            self.emit(T.WORD, sp.SET_UPRIGHT[word], start, end)
         elif re.fullmatch(r"[^\W\d_][\w-]*\w\.?", word) and "_" not in word and not spaced and not self.is_phrase(word):
             self.emit(T.NAME, rf"\mathrm{{{word}}}", start, end)
         else:

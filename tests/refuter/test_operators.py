@@ -90,6 +90,15 @@ OPERATORS = [
     (apply(Op.SPECTRAL_NORM, X), lambda X, **_: linalg.norm(X, 2)),
     (apply(Op.EIG_MIN, S), lambda S, **_: linalg.eigvalsh(S)[0]),
     (apply(Op.EIG_MAX, apply(Op.ARCTAN, S)), lambda S, **_: linalg.eigvalsh(np.arctan(S))[-1]),
+    (apply(Op.EIGENVALUES, S), lambda S, **_: linalg.eigvalsh(S)[::-1]),
+    (apply(Op.EIGENVALUES, apply(Op.ONES, n, n)), lambda **_: np.array([3, 0, 0])),
+    (apply(Op.SINGULAR_VALUES, X), lambda X, **_: linalg.svdvals(X)),
+    (apply(Op.SINGULAR_VALUES, apply(Op.TRANSPOSE, X)), lambda X, **_: linalg.svdvals(X)),
+    (apply(Op.SPECTRAL_RADIUS, A), lambda A, **_: np.abs(linalg.eigvals(A)).max()),
+    (apply(Op.MATRIX_EXP, A), lambda A, **_: linalg.expm(A)),
+    (apply(Op.KRONECKER, X, A), lambda X, A, **_: np.kron(X, A)),
+    (apply(Op.VEC, X), lambda X, **_: X.ravel(order="F")),
+    (apply(Op.ERF_INVERSE, HALF), lambda **_: special.erfinv(0.5)),
     (apply(Op.IDENTITY, n), lambda **_: np.eye(3)),
     (apply(Op.ONES, n, num(2)), lambda **_: np.ones((3, 2))),
     (apply(Op.ZEROS, num(1), n), lambda **_: np.zeros((1, 3))),
@@ -195,6 +204,13 @@ NAMED_LAWS = [
     (apply(Op.GAMMA, num(Fraction(5, 2)), num(2)), stats.gamma(2.5, scale=1 / 2)),
     (apply(Op.BETA, HALF, num(3)), stats.beta(0.5, 3)),
     (apply(Op.LAPLACE, num(1), num(2)), stats.laplace(1, 2)),
+    (apply(Op.CAUCHY, num(1), num(2)), stats.cauchy(1, 2)),
+    (apply(Op.STUDENT, num(5)), stats.t(5)),
+    (apply(Op.LOG_NORMAL, HALF, num(Fraction(1, 4))), stats.lognorm(0.5, scale=math.exp(0.5))),
+    (
+        apply(Op.CATEGORICAL, apply(Op.ABOVE, num(Fraction(1, 4)), num(Fraction(3, 4)))),
+        stats.rv_discrete(values=([1, 2], [0.25, 0.75])),
+    ),
 ]
 
 
@@ -215,6 +231,8 @@ def test_moments_and_probabilities_agree_with_scipy(law, reference):
     Z, bound = Var("Z", random=True), num(Fraction(3, 4) if law.op is Op.BETA else Fraction(3, 2))
     cube, below = apply(Op.POW, Z, num(3)), apply(Op.INDICATOR, apply(Op.LE, Z, bound))
     for observed, expected in ((cube, reference.moment(3)), (below, reference.cdf(float(bound.value)))):
+        if math.isnan(expected):  # Cauchy's law has no moment
+            continue
         error = apply(Op.ABS, apply(Op.ADD, apply(Op.EXPECT, observed), num(-Fraction(float(expected)))))
         follows = (apply(Op.FOLLOWS, Z, law),)
         assert search(Problem(apply(Op.GT, error, num(Fraction(1, 10**6))), follows), False).counterexample

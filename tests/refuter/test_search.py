@@ -81,8 +81,8 @@ def test_what_was_not_really_put_to_the_test_is_not_convincing(pose, line):
 
 
 def test_a_trend_may_pass_but_never_refutes(pose):
-    assert search(pose(r"\lim_{n \to \infty} \frac{1}{n^2} \sum_{k=1}^n k = \frac12"), thorough=True).convincing
-    wrong = search(pose(r"\lim_{n \to \infty} \frac{1}{n^2} \sum_{k=1}^n k = 1"), thorough=True)
+    assert search(pose(r"\lim_{n \to \infty} \frac{1}{n} \sum_{k=1}^n \frac{k}{n} = \frac12"), thorough=True).convincing
+    wrong = search(pose(r"\lim_{n \to \infty} \frac{1}{n} \sum_{k=1}^n \frac{k}{n} = 0.501"), thorough=True)
     assert (wrong.counterexample, wrong.convincing) == (None, False)
 
 

@@ -23,7 +23,7 @@ _FUNCTIONS = {
         Op.BINOMIAL: "Binomial", Op.POISSON: "Poisson", Op.GEOMETRIC: "Geometric", Op.BETA: "Beta",
         Op.LAPLACE: "Laplace", Op.VEC: "vec", Op.EIGENVALUES: "eigvals", Op.SINGULAR_VALUES: "svdvals",
         Op.MATRIX_EXP: "expm", Op.CAUCHY: "Cauchy", Op.STUDENT: "Student", Op.LOG_NORMAL: "LogNormal",
-        Op.CATEGORICAL: "Categorical",
+        Op.CATEGORICAL: "Categorical", Op.ERF_INVERSE: "erfinv",
     }.items()
 }  # fmt: skip
 _RELATIONS = {

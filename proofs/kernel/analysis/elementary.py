@@ -90,6 +90,8 @@ def combine(op: Op, args: list[Form], facts: Facts) -> Form:
             return reduce(lambda a, b: (a + b + absolute(a - b, facts) * (1 if op == Op.MAX else -1)) * HALF, args)
         case Op.FACTORIAL:
             return factorial(inner, facts)
+        case Op.SIN | Op.COS if inner.free and (turns := inner * power(PI, -1, facts)).is_integer:
+            return ZERO if op == Op.SIN else ONE if (turns * HALF).is_integer else power(-ONE, turns, facts)
     return _odd_or_even(op, inner)
 
 

@@ -22,7 +22,7 @@ from proofs.formula import (
     zeros,
 )
 from proofs.kernel.analysis import theorems
-from proofs.kernel.analysis.closed import HALF, INFINITIES, INFINITY, PI, Form, multiplied, opaque, total
+from proofs.kernel.analysis.closed import HALF, INFINITIES, INFINITY, PI, Form, multiplied, opaque, polynomial, total
 from proofs.kernel.analysis.elementary import extended, power, read
 from proofs.kernel.analysis.facts import Facts, NoRuleError, is_infinite
 from proofs.kernel.analysis.integrals import box, ends, integral
@@ -94,7 +94,7 @@ def density(law: Expr, x: Expr) -> Density | None:
         case Apply(Op.UNIFORM, (Apply(Op.RANGE, (low, high)) as support,)):
             return Density(support, (_div(_1, minus(apply(Op.ADD, high, _1), low)),), (apply(Op.LE, low, high),))
         case Apply(Op.UNIFORM, (Apply(Op.FINITE, points) as support,)):
-            if all(isinstance(point, Num) for point in points) and len(set(points)) == len(points):
+            if len({polynomial(point).number for point in points} - {None}) == len(points):
                 return Density(support, (_div(_1, num(len(points))),))
     return None
 

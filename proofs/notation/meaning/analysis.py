@@ -81,7 +81,7 @@ def _multiple(ctx: Context, region: Node, body: Node, variables: Sequence[Node])
     """∬ f dx dy over a product of intervals, or over the points that meet a condition."""
     tested = is_statement(condition := region.args[0] if is_group(region, "{}") else region)
     if tested:
-        sides = [space(SCALAR)] * len(variables)
+        sides: list[Expr] = [space(SCALAR)] * len(variables)
     elif region.kind == Kind.SUP and region.args[1].text == str(len(variables)):
         sides = [sets.of(ctx, region.args[0])] * len(variables)
     else:

@@ -67,7 +67,7 @@ def is_call(ctx: Context, head: Node, brackets: Node) -> bool:
     if base.kind != Kind.NAME:
         return False
     return (
-        (round_ and (is_constraint(ctx, head) or customs.is_derivative(ctx, head)))
+        (round_ and (is_constraint(ctx, head) or customs.is_derived(ctx, head)))
         or is_probabilistic(ctx, head, brackets)
         or _is_letter_called(ctx, head, brackets)
     )

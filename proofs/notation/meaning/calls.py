@@ -123,7 +123,11 @@ def _applied(ctx: Context, head: Node, argument: Node, content: Node, arguments:
         return found
     if is_expectation(ctx, head):
         return probability.expectation(ctx, head, content)
-    if base.text in PROBABILITIES and is_probabilistic(ctx, head, over(Kind.GROUP, [content])):
+    if (
+        base.text in PROBABILITIES
+        and not customs.is_derived(ctx, head)
+        and is_probabilistic(ctx, head, over(Kind.GROUP, [content]))
+    ):
         return probability.probability(ctx, head, content)
     if base.kind == Kind.NAME and (found := customs.usual(ctx, head, name, arguments)) is not None:
         return found

@@ -9,6 +9,7 @@ from proofs.formula import (
     Expr,
     Op,
     Shape,
+    Sort,
     Var,
     apply,
     bind,
@@ -25,12 +26,14 @@ from proofs.formula import (
     space,
 )
 from proofs.notation import algebra
-from proofs.notation.errors import UnreadableError
-from proofs.notation.meaning import definitions, derivatives, groups
+from proofs.notation.errors import UnreadableError, undefined_function
+from proofs.notation.meaning import definitions, derivatives, groups, sets
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.entries import entry_at
-from proofs.notation.names import name_of
-from proofs.notation.syntax import Kind, Node, call_of, over, parts_of, scripts
+from proofs.notation.meaning.functions import proximal
+from proofs.notation.names import name_of, squared_name
+from proofs.notation.scope import PLAIN
+from proofs.notation.syntax import Kind, Node, call_of, is_group, items, over, parts_of, scripts
 
 Test = Callable[[Expr], bool]
 
@@ -86,39 +89,106 @@ def _is_distribution(value: Expr) -> bool:
     return is_vector(value) and getattr(value, "name", getattr(value, "template", "")) in ("p", "q", r"\pi")
 
 
-_USUAL: dict[str, tuple[Sequence[Test], Callable[..., Expr]]] = {
-    name: (tests, build)
-    for names, tests, build in [
-        ([r"\kappa", r"\kappa_{2}", *_upright("cond")], [is_matrix], _row("condition number")),
-        ([r"\rho"], [is_square], partial(_operator, Op.SPECTRAL_RADIUS)),
-        ([r"\sigma_{\mathrm{min}}"], [is_matrix], _least_singular_value),
-        (_upright("vec Vec"), [lambda value: value.shape != SCALAR], partial(_operator, Op.VEC)),
-        (KERNELS, [is_matrix], _kernel),
-        (IMAGES, [is_matrix], _image),
-        (_upright("supp Supp"), [is_vector], _support),
-        (_upright("median med Med médiane méd"), [is_vector], _row("median")),
-        ([*_upright("KL"), r"D_{\mathrm{KL}}"], [is_vector, is_vector], _row("divergence")),
-        (["H"], [_is_distribution], _row("entropy")),
-        (["B"], [_is_scalar, _is_scalar], _row("beta function")),
-        (_upright("erfc"), [_is_scalar], _row("erfc")),
-    ]
-    for name in names
-}
+_ROWS: list[tuple[list[str], list[Test], Callable[..., Expr]]] = [
+    ([r"\kappa", r"\kappa_{2}", *_upright("cond")], [is_matrix], _row("condition number")),
+    ([r"\rho"], [is_square], partial(_operator, Op.SPECTRAL_RADIUS)),
+    ([r"\sigma_{\mathrm{min}}"], [is_matrix], _least_singular_value),
+    (_upright("vec Vec"), [lambda value: value.shape != SCALAR], partial(_operator, Op.VEC)),
+    (KERNELS, [is_matrix], _kernel),
+    (IMAGES, [is_matrix], _image),
+    (_upright("supp Supp"), [is_vector], _support),
+    (_upright("median med Med médiane méd"), [is_vector], _row("median")),
+    ([*_upright("KL"), r"D_{\mathrm{KL}}"], [is_vector, is_vector], _row("divergence")),
+    (["H"], [_is_distribution], _row("entropy")),
+    (["B"], [_is_scalar, _is_scalar], _row("beta function")),
+    ([r"\mathcal{N}"], [_is_scalar] * 3, _row("normal density")),
+    (_upright("erfc"), [_is_scalar], _row("erfc")),
+]
+_USUAL = {name: (tests, build) for names, tests, build in _ROWS for name in names}
 
 
-def is_derivative(ctx: Context, head: Node) -> bool:
-    """J_f and H_f, for a known function f."""
-    if head.kind != Kind.SUB or head.args[0].text not in ("J", "H") or ctx.knows(name_of(head) or ""):
+def _is_function(ctx: Context, node: Node) -> bool:
+    known = ctx.letters.get(node.text)
+    return bool(definitions.find(ctx, node, None) or (known and known.arguments))
+
+
+def _is_set(ctx: Context, node: Node) -> bool:
+    if node.kind != Kind.NAME:
+        return is_group(node, "[]") and len(items(node.args[0])) == 2
+    plain = any(each.form == PLAIN for each in ctx.definitions(node.text)) or ctx.value_of(node.text) is not None
+    return plain and node.text[0].isupper() and ctx.read(node).sort == Sort.SET
+
+
+def is_derived(ctx: Context, head: Node) -> bool:
+    """Whether the head is made from a known function or set: J_f, H_f, f*, Π_C, N_C, d_C."""
+    if head.kind not in (Kind.SUB, Kind.SUP) or ctx.knows(name_of(head) or "") or definitions.find(ctx, head, None):
         return False
-    function = head.args[1]
-    known = ctx.letters.get(function.text)
-    return bool(definitions.find(ctx, function, None) or (known and known.arguments))
+    base, script = head.args
+    if head.kind == Kind.SUP:
+        return script.text == "*" and _is_function(ctx, base)
+    if base.text in ("J", "H"):
+        return _is_function(ctx, script)
+    return base.text in _OF_SETS and not ctx.knows(base.text) and _is_set(ctx, script)
+
+
+def _derived(ctx: Context, head: Node, arguments: Sequence[Node]) -> Expr:
+    base, script = head.args
+    if base.text in ("J", "H") and head.kind == Kind.SUB:
+        return _derivative(ctx, base, script, arguments)
+    if len(arguments) != 1:
+        raise undefined_function(head.span)
+    point = ctx.value(arguments[0])
+    return _conjugate(ctx, base, point) if head.kind == Kind.SUP else _OF_SETS[base.text](ctx, script, point)
+
+
+def _conjugate(ctx: Context, function: Node, slope: Expr) -> Expr:
+    """Fenchel's. Of a function that is only named, the star may as well mark the true or the best one."""
+    if not definitions.find(ctx, function, 1):
+        raise undefined_function(function.span)
+    hole, z = Node(Kind.NAME, "#z", (), function.span), _point_like(ctx, "z", slope)
+    with ctx.binding({hole.text: z}):
+        gain = minus(algebra.inner(slope, z), ctx.value(call_of(function, hole)))
+    return bind(Binder.SUPREMUM, z, space(z.shape), gain)
+
+
+def _point_like(ctx: Context, name: str, *others: Expr) -> Var:
+    return fresh(ctx.new_variable(name, Var(name, shape=others[0].shape), captures=False), *others)
+
+
+def _projection(ctx: Context, region: Node, point: Expr) -> Expr:
+    return proximal(ctx, "proj", region, point)
+
+
+def _distance(ctx: Context, region: Node, point: Expr) -> Expr:
+    members = sets.of(ctx, region)
+    z = _point_like(ctx, "z", point, members)
+    return bind(Binder.INFIMUM, z, members, algebra.distance(point, z))
+
+
+def _normal_cone(ctx: Context, region: Node, point: Expr) -> Expr:
+    members = sets.of(ctx, region)
+    z, g = (_point_like(ctx, name, point, members) for name in "zg")
+    obtuse = bind(Binder.FORALL, z, members, apply(Op.LE, algebra.inner(g, minus(z, point)), num(0)))
+    return bind(Binder.SET, g, space(g.shape), g, apply(Op.AND, apply(Op.IN, point, members), obtuse))
+
+
+_OF_SETS = {
+    **dict.fromkeys((r"\Pi", r"\pi", "P", r"\mathcal{P}"), _projection),
+    **dict.fromkeys(("d", *_upright("dist")), _distance),
+    **dict.fromkeys(("N", r"\mathcal{N}"), _normal_cone),
+}
 
 
 def usual(ctx: Context, head: Node, name: str, arguments: Sequence[Node]) -> Expr | None:
     """The value of the call, if custom gives it one."""
-    if is_derivative(ctx, head):
-        return _derivative(ctx, *head.args, arguments)
+    if is_derived(ctx, head):
+        return _derived(ctx, head, arguments)
+    if name in ("d", *_upright("dist")) and len(arguments) == 2 and not ctx.knows(name) and _is_set(ctx, arguments[1]):
+        return _distance(ctx, arguments[1], ctx.value(arguments[0]))
+    if name == r"\mathcal{N}" and not (
+        arguments[2:] and (arguments[2].kind == Kind.NUMBER or squared_name(arguments[2]))
+    ):
+        return None  # any other variance may be a matrix that nothing declares
     base, lower, upper = scripts(head)
     ranked = base.text in (r"\lambda", r"\sigma") and lower is not None and upper is None and len(arguments) == 1
     if ctx.knows(name) or not (ranked or name in _USUAL or name == r"\mathrm{dim}"):

@@ -150,6 +150,7 @@ SPECIAL: dict[str, tuple[Sequence[int], Callable[[Context, Sequence[Node]], Expr
     "minimum": ((2,), lambda ctx, args: powers.entrywise(ctx, Op.MIN, *args)),
     "pow": ((2,), lambda ctx, args: apply(Op.POW, *map(ctx.value, args))),
     "kron": ((2,), lambda ctx, args: apply(Op.KRONECKER, *map(ctx.value, args))),
+    "erfinv": ((1,), lambda ctx, args: apply(Op.ERF_INVERSE, ctx.value(args[0]))),
     "len": ((1,), _length),
     "sort": ((1,), lambda ctx, args: apply(Op.SORTED, ctx.value(args[0]))),
     "sortdown": ((1,), lambda ctx, args: apply(Op.SORTED_DOWN, ctx.value(args[0]))),
@@ -171,7 +172,7 @@ def built_in(ctx: Context, head: Node, arguments: Sequence[Node]) -> Expr:
                 else definitions.library(ctx, "log base", value, subscripts=[ctx.value(lower)])
             )
         if base.text in ("prox", "proj"):
-            return _proximal(ctx, base.text, lower, ctx.value(arguments[0]))
+            return proximal(ctx, base.text, lower, ctx.value(arguments[0]))
     if head is not base:
         raise unknown_notation(head.span)
     if base.text in _ENTRYWISE and len(arguments) == 1:
@@ -190,13 +191,16 @@ def inverse_function(ctx: Context, function: Node, power: Node, arguments: Seque
         "cos": "arccos",
         "sigmoid": "logit",
         r"\sigma": "logit",
+        r"\Phi": "probit",
+        "sinh": "arsinh",
+        "erf": "erfinv",
     }
     if power.args[0].text != "1" or function.text not in known or function.text in ctx.scope.definitions:
         raise unknown_notation()
     return ctx.read(over(Kind.CALL, [Node(Kind.WORD, known[function.text], (), function.span), *arguments[:1]]))
 
 
-def _proximal(ctx: Context, name: str, lower: Node, point: Expr) -> Expr:
+def proximal(ctx: Context, name: str, lower: Node, point: Expr) -> Expr:
     """prox_{λf}(v) minimises λf(u) + ‖u − v‖²/2, and proj_C(v) minimises the distance on C."""
     hole = Node(Kind.NAME, "#u", (), lower.span)
     var = fresh(ctx.new_variable("u", Var("u", shape=point.shape), captures=False), point)

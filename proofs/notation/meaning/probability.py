@@ -15,6 +15,8 @@ from proofs.formula import (
     identity,
     is_matrix,
     is_op,
+    meaning,
+    minus,
     name_in,
     named,
     num,
@@ -270,12 +272,35 @@ def conditional_law(ctx: Context, subject: Node, condition: Sequence[Node], node
         return conjunction([binary, apply(Op.EQ, apply(Op.EXPECT, value, given), found.children[0])])
     if not is_op(found, Op.NORMAL) or any(var.random for var in found.children[1].free):
         raise unknown_notation()
-    mean, variance = found.children
-    noise, centred = (
-        algebra.add([value, algebra.negated(mean)]),
-        apply(Op.NORMAL, algebra.fitted(num(0), mean.shape), variance),
-    )
+    return _regression(value, given, *found.children)
+
+
+def _regression(value: Expr, given: Expr, mean: Expr, variance: Expr) -> Expr:
+    noise = algebra.add([value, algebra.negated(mean)])
+    centred = apply(Op.NORMAL, algebra.fitted(num(0), mean.shape), variance)
     return conjunction([apply(Op.FOLLOWS, noise, centred), apply(Op.INDEPENDENT, noise, given)])
+
+
+def normal_pair(first: Expr, second: Expr, mean: Expr, covariance: Expr) -> Expr:
+    """`(X, Y) ∼ N(m, Σ)`, as the law of X and the regression of Y on X."""
+    m, n = (_written_entry(mean, k, 0) for k in (0, 1))
+    a, b, c, d = (_written_entry(covariance, i, j) for i in (0, 1) for j in (0, 1))
+    slope = b if a == num(1) else apply(Op.DIV, b, a)
+    line = apply(Op.ADD, n, apply(Op.MUL, slope, minus(first, m)))
+    regression = _regression(second, first, line, minus(d, apply(Op.MUL, slope, b)))
+    symmetry = [apply(Op.EQ, b, c)] * (b != c)
+    return conjunction([*symmetry, apply(Op.FOLLOWS, first, apply(Op.NORMAL, m, a)), *regression.children])
+
+
+def _written_entry(array: Expr, i: int, j: int) -> Expr:
+    """Of a 2×1 or a 2×2 array."""
+    whole = meaning(array)
+    if is_op(whole, Op.ZEROS, Op.IDENTITY):
+        return num(int(i == j and is_op(whole, Op.IDENTITY)))
+    row = whole.children[i] if is_op(whole, Op.ABOVE) else whole
+    if row.shape == SCALAR or (row is not whole and is_op(row, Op.BESIDE)):
+        return row if row.shape == SCALAR else row.children[j]
+    return apply(Op.ENTRY, array, num(i + 1), *[num(j + 1)] * (array.shape.cols != 1))
 
 
 def of_law(ctx: Context, name: str, subject: Node, arguments: Sequence[Node]) -> Expr:

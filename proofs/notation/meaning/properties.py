@@ -1,6 +1,8 @@
 """Properties that are said in words: symmetric, convex, independent."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 
 from proofs.formula import (
     SCALAR,
@@ -23,6 +25,7 @@ from proofs.formula import (
 from proofs.notation import algebra
 from proofs.notation.errors import no_variable, unknown_notation
 from proofs.notation.meaning import binders, conventions, definitions, probability, sets
+from proofs.notation.meaning.callees import is_function
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.relations import ORDERS, independence
 from proofs.notation.meaning.shapes import expect_array
@@ -39,6 +42,28 @@ _CURVATURES = {
 }  # fmt: skip
 
 
+def _has_moment(head: Node, value: Node, subject: Node) -> Node:
+    return binders.relation(call_of(replace(head, span=subject.span), subject), "=", value)
+
+
+def _is_uniform(support: Node, subject: Node) -> Node:
+    return binders.relation(subject, "∼", over(Kind.TERM, [Node(Kind.WORD, "Uniform", (), support.span), support]))
+
+
+_PARAMETERS: dict[str, Callable[[Node, Node], Node]] = {
+    "-mean": partial(_has_moment, Node(Kind.NAME, r"\mathbb{E}")),
+    "-variance": partial(_has_moment, Node(Kind.WORD, "Var")),
+    "-uniform": _is_uniform,
+}
+
+
+def _of_each(ctx: Context, subject: Node, said: Callable[[Node], Node]) -> Expr:
+    if DOTS not in items(subject):
+        return conjunction([ctx.truth(said(each)) for each in items(subject)])
+    _, membership, term = binders.ranged(ctx, subject)
+    return ctx.truth(over(Kind.QUANTIFIED, [membership, said(term)], "∀"))
+
+
 def described(ctx: Context, node: Node) -> Expr:
     """`A is symmetric`, `f is convex on S`, `X, Y independent`."""
     subject = node.args[0]
@@ -53,6 +78,14 @@ def described(ctx: Context, node: Node) -> Expr:
         found = [independence(ctx, Op.IID if node.text == "iid" else Op.INDEPENDENT, [*subjects, *node.args[1:]])]
     elif node.text in _CURVATURES:
         found = [_curvature(ctx, node.text, each, node.args[1:]) for each in subjects]
+    elif node.text in _PARAMETERS:
+        found = [_of_each(ctx, subject, partial(_PARAMETERS[node.text], node.args[1]))]
+    elif node.text == "random" and DOTS in subjects and ctx.supposing:
+        found = [_remark(ctx, node.text, subjects[0])]
+    elif node.text in ("even", "odd"):
+        if any(each.text in conventions.FUNCTIONS or is_function(ctx, each) for each in subjects):
+            raise unknown_notation()
+        found = [definitions.library(ctx, node.text, ctx.integer(each)).children[-1] for each in subjects]
     elif node.args[1:] or DOTS in subjects:
         raise unknown_notation()
     elif node.text == "event" and ctx.supposing:
@@ -154,14 +187,10 @@ def _curvature(ctx: Context, name: str, subject: Node, domain: Sequence[Node]) -
     among: list[Expr] = [apply(Op.IN, var, members), apply(Op.IN, other, members)]
     among += [*where, *(substitute(each, {var: other}) for each in where)]
     if constant is not None:
-        rise, run = (_distance(*pair) for pair in ((value, moved), (var, other)))
+        rise, run = (algebra.distance(*pair) for pair in ((value, moved), (var, other)))
         return algebra.closed(binder, [var, other], among, apply(Op.LE, rise, apply(Op.MUL, constant, run)))
     order = Op.LT if name.startswith("strictly") else Op.LE
     return algebra.closed(binder, [var, other], [*among, apply(order, var, other)], apply(order, value, moved))
-
-
-def _distance(a: Expr, b: Expr) -> Expr:
-    return apply(Op.ABS, minus(a, b)) if a.shape == SCALAR else apply(Op.NORM, minus(a, b), num(2))
 
 
 def _against_parabola(name: str, value: Expr, var: Var, constant: Expr) -> list[Expr]:

@@ -201,7 +201,10 @@ def _follows(ctx: Context, left: Node, right: Node) -> Expr:
         )
     if is_matrix(value):
         raise unreadable("give the law of a row or of an entry", "donnez la loi d'une ligne ou d'un coefficient")
-    return apply(Op.FOLLOWS, value, probability.law(ctx, right, value.shape))
+    law = probability.law(ctx, right, value.shape)
+    if is_op(value, Op.ABOVE) and is_op(law, Op.NORMAL) and law.shape == value.shape == Shape(2, 1):
+        return probability.normal_pair(*value.children, *law.children)
+    return apply(Op.FOLLOWS, value, law)
 
 
 def _perpendicular(ctx: Context, left: Node, right: Node) -> Expr:

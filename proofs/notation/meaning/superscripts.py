@@ -1,6 +1,6 @@
 """What a superscript means, where it is not a power: a label, a sample, a size or a bound."""
 
-from proofs.formula import SCALAR, Expr, Op, Shape, Sort, is_matrix, is_op, is_vector
+from proofs.formula import SCALAR, Binder, Expr, Op, Shape, Sort, Var, apply, bind, is_matrix, is_op, is_vector, num
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation
 from proofs.notation.meaning import conventions, definitions, sets
@@ -51,6 +51,8 @@ def superscript(ctx: Context, node: Node) -> Expr:
         return letter(ctx, square, node)
     if is_upper_label(exponent) and (text := name_of(node)):
         return known_value(ctx, node) or _labelled(ctx, node, text)
+    if (text := name_of(base)) and exponent.kind == Kind.NAME and _names_a_copy(ctx, text, exponent):
+        return letter(ctx, f"{text}^{{{exponent.text}}}", node)
     if exponent.text == "i" and name_of(inner) and _is_sample_without_brackets(ctx, inner):
         member = ctx.read(Node(Kind.SUP, "", (inner, over(Kind.GROUP, [exponent], "()")), node.span))
         return member if lower is None else part_of(ctx, member, lower)
@@ -68,6 +70,13 @@ def superscript(ctx: Context, node: Node) -> Expr:
     return raised(ctx, algebra.point(value), exponent)
 
 
+def _names_a_copy(ctx: Context, base: str, exponent: Node) -> bool:
+    """θ^a is another vector, and no power, where θ is a vector and a is not known."""
+    known = ctx.scope.letters.get(ctx.spelled(base))
+    is_label = exponent.text in ("a", "b", "c", "A", "B") and not ctx.knows(exponent.text)
+    return is_label and known is not None and known.declared and is_vector(known.var)
+
+
 def _between(ctx: Context, body: Node, low: Node, high: Node) -> Expr:
     """`[F(x)]_a^b`."""
     if low.kind == Kind.CHAIN:
@@ -76,12 +85,15 @@ def _between(ctx: Context, body: Node, low: Node, high: Node) -> Expr:
         free = letters(body) - letters(low) - letters(high)
         variable = Node(Kind.NAME, next((each for each in conventions.VARIABLES if each in free), ""))
     ends = [ctx.value(end.args[-1] if end.kind == Kind.CHAIN else end) for end in (high, low)]
-    if not variable.text or any(is_op(each, Op.INFINITY) for end in ends for each in (end, *end.children)):
+    if not variable.text:
         raise unknown_notation()
     values = []
     for end in ends:
-        with definitions.bound_to(ctx, [variable], [end]):
-            values.append(ctx.value(body))
+        far = any(is_op(each, Op.INFINITY) for each in (end, *end.children))
+        moving = ctx.new_variable(variable.text, Var(variable.text))
+        with definitions.bound_to(ctx, [variable], [moving if far else end]):
+            value = ctx.value(body)
+        values.append(bind(Binder.LIMIT, moving, apply(Op.TOWARDS, end, num(0)), value) if far else value)
     return algebra.add([values[0], algebra.negated(values[1])])
 
 

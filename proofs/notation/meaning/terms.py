@@ -94,9 +94,18 @@ def _factor(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int]:
     ):
         end = _argument_end(ctx, factors, at)
         return over(Kind.CALL, [head, joined(Kind.TERM, factors[at + 1 : end])]), end
+    if _is_unknown_operator(ctx, head):
+        raise undefined_function(head.span)
     if head.kind == Kind.POSTFIX and head.text == "'" and _is_transposed(ctx, head):
         return Node(Kind.SUP, "", (head.args[0], Node(Kind.SYMBOL, "⊤", (), head.span)), head.span), at + 1
     return head, at + 1
+
+
+def _is_unknown_operator(ctx: Context, head: Node) -> bool:
+    """A word that nothing declares, set before a factor, as in `conv S`. An acronym is a number."""
+    word = core(head).text
+    is_word = word.startswith("\\mathrm{") and not word.removeprefix("\\mathrm").isupper()
+    return is_word and not any(ctx.scope.knows(each) or each in ctx.bound for each in (word, name_of(head) or ""))
 
 
 def _laplacian(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int]:

@@ -293,3 +293,11 @@ def elementary(op: Op, x: Scalar) -> Scalar:
         raise UnknownError
     image = finite(getattr(x if type(x) is acb else arb(x), _METHODS[op])())
     return image.fmpq() if type(x) is fmpq and image.is_exact() else image
+
+
+def erf_inverse(x: Scalar) -> Scalar:
+    if type(x) not in (fmpq, arb):
+        raise UnknownError
+    if sign(1 - x * x) <= 0:
+        raise UndefinedError
+    return x if is_zero(x) else finite(arb(x).erfinv())

@@ -98,6 +98,9 @@ class Builder:
     def _defines(self, constraint: Constraint, key: str) -> bool:
         if Op.FOLLOWS in constraint.operators:
             letter = self.letters[key]
+            match constraint.formula:
+                case Apply(Op.FOLLOWS, (Apply(Op.ADD, (Var(name, random=True), _)), _)):
+                    return key == name
             return key in constraint.letters and isinstance(letter, Var) and letter.random
         if Binder.FORALL in constraint.operators and (term := recurrences.defined_term(constraint.formula)):
             return Evaluator.function_key(term.name) == key

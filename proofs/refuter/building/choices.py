@@ -269,6 +269,8 @@ class Choice:
     def _conditional(self) -> Iterator[Offer]:
         assert isinstance(self.letter, Var)
         for constraint in self.constraints:
+            if variate := variates.regressed(self.letter, constraint.formula, self.evaluator, self.frame):
+                yield Offer(variate, [constraint])
             if variate := conditional.toss(self.letter, constraint.formula, self.evaluator, self.frame):
                 yield Offer(variate, [constraint])
 

@@ -159,6 +159,20 @@ def lawful(
         yield _assembled(size, parts, whole=len(parts) == 1 and part is None and not isinstance(law, Atoms))
 
 
+def regressed(var: Var, formula: Expr, evaluator: Evaluator, frame: Frame) -> Variate | None:
+    """Y, where Y + m follows a law and m is known: a fresh noise of that law, less m."""
+    match formula:
+        case Apply(Op.FOLLOWS, (Apply(Op.ADD, (target, rest)), law)) if (
+            target == var and var not in rest.free | law.free
+        ):
+            if any(letter.random for letter in law.free):
+                raise UnknownError
+            noise = drawn_from(evaluator.run(law, frame), evaluator.size(var.shape)(frame))
+            shift = defined(rest, evaluator, frame)
+            return Variate((*shift.sources, *noise.sources), lambda outcome: noise.at(outcome) - shift.at(outcome))
+    return None
+
+
 def _source(dice: Dice) -> Atoms:
     if dice.style is Style.TIES:
         return Atoms([HALF, HALF])

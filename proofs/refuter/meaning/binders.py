@@ -36,6 +36,12 @@ def _sum(bound: Bound) -> Value:
     return bound.zero()
 
 
+def _product(bound: Bound) -> Value:
+    if isinstance(bound.domain, sets.Range) and type(bound.domain.high) is float:
+        return calculus.infinite_product(bound)
+    return reduce(lambda a, b: bounded(a * b), _terms(bound), ONE)
+
+
 def _stack(bound: Bound) -> Value:
     blocks = list(map(as_matrix, _terms(bound)))
     return matrices.above(blocks) if bound.node.body.shape.rows == 1 else matrices.beside(blocks)
@@ -59,7 +65,7 @@ def _without_hulls(rule: Callable[[Bound], Any]) -> Callable[[Bound], Any]:
 
 BINDERS: dict[Binder, Callable[[Bound], Any]] = {
     Binder.SUM: _sum,
-    Binder.PRODUCT: lambda bound: reduce(lambda a, b: bounded(a * b), _terms(bound), ONE),
+    Binder.PRODUCT: _product,
     Binder.MAXIMUM: lambda bound: Optimisers(bound).value(attained=True),
     Binder.MINIMUM: lambda bound: Optimisers(bound).value(attained=True),
     Binder.SUPREMUM: lambda bound: Optimisers(bound).value(attained=False),

@@ -10,7 +10,7 @@ from operator import add
 
 from flint import arb, fmpq
 
-from proofs.formula import SCALAR, Binder, is_binder, walk
+from proofs.formula import SCALAR, Binder, Op, is_binder, walk
 from proofs.refuter.arithmetic import expansions, pieces, polyhedra, quadrature
 from proofs.refuter.arithmetic.duals import Dual
 from proofs.refuter.arithmetic.matrices import Matrix, Value, count_of, entries, entrywise, equal, shaped, size_of
@@ -26,6 +26,7 @@ from proofs.refuter.arithmetic.scalars import (
     centre,
     compare,
     divide,
+    elementary,
     integer,
     power,
     total,
@@ -111,14 +112,16 @@ def limit(bound: Bound) -> Value:
     size = bound.evaluator.size(bound.node.var.shape)(bound.frame)
     if size is not None:
         raise UnknownError
+    branch, whole = bound.evaluator.branch, bound.node.var.integer
     if type(point) is float:
-        return _limit_at_infinity(lambda t: bound.at(t if point > 0 else -t), bound, bound.node.var.integer)
+        step, start = (2, branch) if whole and branch is not None else (1, 0)
+        return _limit_at_infinity(lambda t: bound.at(t * (step if point > 0 else -step) + start), bound, whole)
 
     def approach(way: int, t: Scalar) -> Value:
         return bound.at(point + divide(ONE * way, t))
 
     limits = []
-    for way in [integer(side)] if integer(side) else [1, -1]:
+    for way in [integer(side)] if integer(side) else [1, -1] if branch is None else [1 - 2 * branch]:
         try:
             limits.append(_limit_at_infinity(partial(approach, way), bound, False))
         except DivergentError:
@@ -174,6 +177,19 @@ def series(bound: Bound) -> Value:
     if len(sums) > 1 and float in map(type, sums):
         raise UnknownError
     return reduce(add, sums)
+
+
+def infinite_product(bound: Bound) -> Scalar:
+    """Of positive factors."""
+    if bound.is_filtered or bound.symbolic:
+        raise UnknownError
+    try:
+        logarithm = quadrature.add_up(lambda k: elementary(Op.LOG, bound.at(k)), integer(bound.domain.low))
+    except UndefinedError:
+        raise UnknownError from None
+    if type(logarithm) is float and logarithm > 0:
+        raise UnknownError
+    return ZERO if type(logarithm) is float else elementary(Op.EXP, logarithm)
 
 
 def long_sum(bound: Bound) -> Scalar:

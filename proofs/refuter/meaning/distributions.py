@@ -65,7 +65,21 @@ def _moments(chance: Chance, observable: Observable, order: int) -> Value:
         ]
         return Matrix(len(products), 1, products)
 
-    return chance.mean(monomials)
+    with suppress(UnknownError):
+        return chance.mean(monomials)
+    if not spread_of(chance.sources):
+        raise UnknownError
+
+    def power(k: int, frame: Frame) -> Value:
+        if type(value := observable(frame)) is Matrix:
+            raise UnknownError
+        return math.prod([value] * k, start=ONE)
+
+    # A value that is given piece by piece, such as a minimum, is averaged one power at a time.
+    means = [chance.mean(partial(power, k + 1)) for k in range(order)]
+    if float in map(type, means):
+        raise UnknownError
+    return Matrix(order, 1, means)
 
 
 def _linear_parts(chance: Chance, observable: Observable) -> list[set[int]] | None:

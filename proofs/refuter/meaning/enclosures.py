@@ -1,4 +1,4 @@
-"""Sums, integrals and means enclosed by cutting their domain into cells. The balls are wide: they can only refute."""
+"""Sums, integrals and means enclosed by cutting their domain into cells. Most balls are wide, and only refute."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import heapq
 import math
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import count
+from itertools import count, product
 
 from flint import arb, fmpq
 
@@ -37,6 +37,7 @@ Function = Callable[[Scalar], Scalar]
 SLICES = 48
 MAX_CUTS = 700
 REACH = 8  # how many deviations from the mean an unbounded law is cut into cells
+NEGLIGIBLE, MAX_VALUES = fmpq(1, 10**14), 50
 START = 64  # the terms of a long sum that are added one by one
 
 
@@ -114,7 +115,7 @@ def _mass(source: Spread, low: fmpq, high: fmpq) -> Scalar:
 def mean(observe: Callable[[list[arb]], Scalar], sources: Sequence[Spread], is_chance: bool) -> Scalar:
     """The box that adds most to the doubt is halved, in turn. Where nothing is known, a chance lies in [0, 1]."""
     unbounded = any(float in (type(each.support.low), type(each.support.high)) for each in sources)
-    if unbounded and not is_chance:
+    if not sources or (unbounded and not is_chance):
         raise UnknownError
     mass, order = cache(_mass), count()
 
@@ -138,3 +139,22 @@ def mean(observe: Callable[[list[arb]], Scalar], sources: Sequence[Spread], is_c
             heapq.heappush(cells, cell((*box[:axis], half, *box[axis + 1 :]), depth + 1))
     outside = (1 - total([weight for *_, weight, _ in cells])) * _between(ZERO, ONE) if unbounded else ZERO
     return outside + total([weight * value for *_, weight, value in cells])
+
+
+def chance_on_lattice(observe: Callable[[dict], Scalar], sources: Sequence[Spread]) -> Scalar:
+    """Of laws on the integers, cut where next to no mass is left."""
+    tables = []
+    for source in sources:
+        first = source.support.low
+        masses: list[Scalar] = []
+        while not 1 - total(masses) < NEGLIGIBLE:
+            if len(masses) == MAX_VALUES:
+                raise UnknownError
+            spend(20)
+            masses.append(source.density(first + len(masses)))
+        tables.append([([first + k], mass) for k, mass in enumerate(masses)])
+    inside = ZERO
+    for point in product(*tables):
+        value = _number(observe({source: at for source, (at, _) in zip(sources, point, strict=True)}))
+        inside += ZERO if is_zero(value) else math.prod((mass for _, mass in point), start=value)
+    return inside + _between(ZERO, NEGLIGIBLE * len(sources))

@@ -31,6 +31,7 @@ from proofs.formula import (
     meaning,
     num,
     size,
+    walk,
 )
 from proofs.refuter.arithmetic import matrices, scalars
 from proofs.refuter.arithmetic.matrices import Matrix, Size, Value, as_matrix, entries, entrywise
@@ -39,6 +40,7 @@ from proofs.refuter.arithmetic.truth import (
     FALSE,
     TRUE,
     UNKNOWN,
+    DivergentError,
     NoValueError,
     Truth,
     UndefinedError,
@@ -77,7 +79,8 @@ class Traits(NamedTuple):
 class Evaluator:
     """Holds the closures and their latest values, so one evaluator serves one thread."""
 
-    def __init__(self, rough: bool = False) -> None:
+    def __init__(self, rough: bool = False, branch: int | None = None) -> None:
+        self.branch = branch  # 0 or 1: take each limit from one side, or along the even or the odd integers
         self.rough = rough  # enclose limits, integrals and means in wide balls, and never estimate them
         self._codes: dict[Expr, Code] = {}
         self._traits: dict[Expr, Traits] = {}
@@ -291,7 +294,14 @@ class Evaluator:
         if_built = known(op is Op.IN or 0 in ALLOWED[op]) if op is Op.IN or op in ALLOWED else None
 
         def relation(frame: Frame) -> Truth:
-            before, truth = self.estimates, plain(frame)
+            before = self.estimates
+            try:
+                truth = plain(frame)
+            except DivergentError:
+                if not self._strays(node, frame):
+                    raise
+                self.estimates = before
+                return FALSE
             if abs(truth) != TRUE and if_built is not None:
                 if was_built(left, right, frame):
                     return if_built
@@ -302,9 +312,22 @@ class Evaluator:
 
         return relation
 
+    def _strays(self, node: Apply, frame: Frame) -> bool:
+        """`lim u = c` is false if u has another limit from one side, or along a subsequence."""
+        limits = [side for side in node.args if is_binder(meaning(side), Binder.LIMIT)]
+        if self.rough or node.op is not Op.EQ or len(limits) != 1:
+            return False
+        if sum(is_binder(each, Binder.LIMIT) for each in walk(node)) > 1:
+            return False
+        for branch in (0, 1):
+            with suppress(NoValueError):
+                if Evaluator(rough=True, branch=branch).run(node, frame) == FALSE:
+                    return True
+        return False
+
     def _is_far(self, node: Apply, frame: Frame) -> bool:
         """Whether the sides are so far apart that wide enclosures refute the relation."""
-        if self.rough or ENCLOSE in frame or not self.traits(node).is_analytic:
+        if self.rough or ENCLOSE in frame or OUTCOME in self.traits(node).letters or not self.traits(node).is_analytic:
             return False
         before = self.estimates
         with suppress(NoValueError):

@@ -88,6 +88,7 @@ ON_MATRICES: dict[Op, Rule] = {
 ON_VALUES: dict[Op, Rule] = {
     Op.PI: arb.pi,
     Op.ADD: lambda *terms: reduce(add, terms),
+    Op.ERF_INVERSE: scalars.erf_inverse,
     Op.NEG: neg,
     Op.ENTRY: _entry,
     Op.IDENTITY: lambda n: matrices.identity(length(n)),

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from flint import fmpq
 
 from proofs.budget import spend
-from proofs.formula import Apply, Expr, Op, Sort, Var, is_op, meaning
+from proofs.formula import SCALAR, Apply, Expr, Op, Sort, Var, is_op, meaning
 from proofs.refuter.arithmetic import expansions, matrices, quadrature
 from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.arithmetic.matrices import Matrix, Value, entries, entrywise, equal, scale, shaped, zeros
@@ -165,9 +165,11 @@ class Chance:
     def _over_spread(self, observable: Observable, outcome: Outcome) -> Value:
         with suppress(UnknownError):
             return self._by_moments(observable, outcome)
+        spread = spread_of(self.sources)
         with suppress(UnknownError):
-            spread = spread_of(self.sources)
             return events.mean(lambda values: self.observe(observable, {**outcome, **values}), spread)
+        if self.is_chance and len(spread) > 1 and all(isinstance(source.support, sets.Range) for source in spread):
+            return enclosures.chance_on_lattice(lambda values: self.observe(observable, {**outcome, **values}), spread)
         if self.evaluator.rough:
             return self._enclosed(observable, outcome)
         # One source is integrated numerically, if the rest is polynomial.
@@ -275,6 +277,49 @@ def _located(event: Expr, evaluator: Evaluator, frame: Frame) -> Outcome:
     return {}
 
 
+def _normal_level(event: Expr, evaluator: Evaluator, frame: Frame) -> tuple[Expr, Value] | None:
+    """G and g, for the event G = g where G depends on normal sources alone."""
+    match meaning(event):
+        case Apply(Op.EQ, (random, value)) if OUTCOME not in evaluator.traits(value).letters and random.shape == SCALAR:
+            sources = sources_of([random], frame)
+            if sources and all(isinstance(source, Gaussian) for source in sources):
+                with suppress(UnknownError):
+                    _slopes(random, evaluator, frame)
+                    return random, evaluator.code(value)(frame)
+    return None
+
+
+def _slopes(given: Expr, evaluator: Evaluator, frame: Frame) -> dict[Gaussian, list[Scalar]]:
+    """Of an affine function of normal sources."""
+    sources = sources_of([given], frame)
+    normal = [source for source in sources if isinstance(source, Gaussian)]
+    if len(normal) < len(sources):
+        raise UnknownError
+    value, _, unknown = Chance(evaluator, frame, sources).expanded(charged(given, evaluator), {})
+    terms = unknown.polynomial_of(value) if unknown else {}
+    if any(sum(powers) > 1 for powers in terms):
+        raise UnknownError
+    width = sum(source.width for source in normal)
+    pool = (terms.get(tuple(int(i == k) for i in range(width)), ZERO) for k in range(width))
+    return {source: [next(pool) for _ in range(source.width)] for source in normal}
+
+
+def _given_affine(node: Apply, body: Observable, given: Expr, seen: Value, evaluator: Evaluator, frame: Frame) -> Value:
+    """Given G(Z) = g, a normal Z has the law of Z + K (g − G(Z)), where K = Cov(Z, G) / Var(G)."""
+    slopes, observed = _slopes(given, evaluator, frame), charged(given, evaluator)
+    gains = {source: [matrices.dot(row, a) for row in source.covariance.lines()] for source, a in slopes.items()}
+    variance = total([matrices.dot(slopes[source], gain) for source, gain in gains.items()])
+    if not sign(variance):
+        raise UnknownError
+
+    def moved(inner: Frame) -> Value:
+        step, outcome = divide(seen - observed(inner), variance), inner[OUTCOME]
+        shifted = {s: [x + k * step for x, k in zip(outcome[s], gain, strict=True)] for s, gain in gains.items()}
+        return body({**inner, OUTCOME: {**outcome, **shifted}})
+
+    return Chance(evaluator, frame, sources_of(node.args, frame)).mean(moved)
+
+
 def expectation(node: Apply, evaluator: Evaluator) -> Code:
     value, *givens = node.args
     body, conditions = charged(value, evaluator), [charged(given, evaluator) for given in givens]
@@ -286,12 +331,16 @@ def expectation(node: Apply, evaluator: Evaluator) -> Code:
         for given, condition in zip(givens, conditions, strict=True):
             if given.sort is Sort.TRUTH:
                 located = _located(given, evaluator, frame)
+                if not located and len(givens) == 1 and (level := _normal_level(given, evaluator, frame)):
+                    return _given_affine(node, body, *level, evaluator, frame)
                 fixed.update(located)
                 tests += [] if located else [condition]
             elif variate := _revealed(given, frame):
                 fixed.update({source: frame[OUTCOME][source] for source in variate.sources})
             elif spread_of(sources_of([given], frame)):
-                raise UnknownError
+                if len(givens) > 1 or given.shape != SCALAR:
+                    raise UnknownError
+                return _given_affine(node, body, given, condition(frame), evaluator, frame)
             else:
                 tests.append(partial(_agrees, condition, condition(frame)))
         chance = Chance(evaluator, frame, sources_of(node.args, frame), fixed)
