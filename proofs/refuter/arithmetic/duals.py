@@ -52,6 +52,7 @@ _DERIVATIVES: dict[Op, Callable[[Scalar, Scalar], Scalar]] = {
 
 class Dual(Symbolic):
     __slots__ = ("slope", "step", "value")
+    value: Scalar
 
     def __init__(self, value: Scalar, slope: Scalar, step: Step) -> None:
         if type(value) is Dual and type(value.value) is Dual:
