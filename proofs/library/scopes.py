@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from proofs.formula import Problem
 from proofs.library.definitions import lookup
-from proofs.notation import Kind, Node, NotationError, Scope, assume, read, readings
+from proofs.notation import Kind, Node, NotationError, Scope, assume, read
 from proofs.notation.assumptions import defined_names, is_declaration, parse_given
 from proofs.notation.names import name_of
 from proofs.notation.recurrences import sequences_in
@@ -71,8 +71,3 @@ def _parsed(text: str) -> Node | None:
 
 def read_problem(claim: str, given: Sequence[str] = ()) -> Problem:
     return read(claim, scope_of(given, claim)).problem()
-
-
-def read_problems(claim: str, given: Sequence[str] = ()) -> list[Problem]:
-    """The problem under each fair reading of the claim, likeliest first."""
-    return [reading.problem() for reading in readings(claim, scope_of(given, claim))]

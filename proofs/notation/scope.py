@@ -128,10 +128,6 @@ class Scope:
         """With this letter, and the dimensions of its shape."""
         return self.with_letters({each.name: Letter(each) for each in variables(var)})
 
-    def suppose(self, statement: Expr) -> Scope:
-        fact = Fact(statement, uses=frozenset(var.name for var in statement.free))
-        return replace(self, facts=(*self.facts, fact))
-
     def forget(self, *names: str) -> Scope:
         """Without these letters, their definitions, and the hypotheses about them."""
         gone = {*names, *(name + FAMILY for name in names)}

@@ -18,11 +18,12 @@ from proofs.formula import (
     apply,
     conjunction,
     conjuncts,
+    is_op,
     meaning,
     num,
-    size,
     variables,
     walk,
+    zeros,
 )
 from proofs.refuter.arithmetic.scalars import ALLOWED
 
@@ -70,10 +71,6 @@ def antecedents(conclusion: Expr) -> list[Expr]:
     return found
 
 
-def zero_like(like: Expr) -> Expr:
-    return num(0) if like.shape == SCALAR else apply(Op.ZEROS, *map(size, like.shape))
-
-
 def _ties(node: Expr, is_hypothesis: bool) -> Iterator[tuple[Expr, Expr]]:
     if not isinstance(node, Apply) or not node.args or node.args[0].sort is not Sort.VALUE:
         return
@@ -82,7 +79,7 @@ def _ties(node: Expr, is_hypothesis: bool) -> Iterator[tuple[Expr, Expr]]:
         if not is_hypothesis or node.op in (Op.LE, Op.GE):
             yield first, node.args[1]
     elif node.op in (Op.ABS, Op.SIGN, Op.NORM, Op.SQRT) and not is_hypothesis:
-        yield first, zero_like(first)
+        yield first, zeros(first.shape)
     elif node.op in (Op.MAX, Op.MIN) and len(node.args) > 1 and first.shape == node.args[1].shape:
         yield first, node.args[1]
     elif node.op is Op.IN and isinstance(whole := meaning(node.args[1]), Apply) and whole.op is Op.INTERVAL:
@@ -96,9 +93,7 @@ def borders(goal: Goal, hypotheses: Sequence[Expr]) -> list[Expr]:
     claim = goal.formula
     free = claim.free.union(*(hypothesis.free for hypothesis in hypotheses))
     # Where the two sides of a claimed equation agree is no border.
-    settled = [
-        part for part in map(meaning, conjuncts(goal.conclusion)) if isinstance(part, Apply) and part.op is Op.EQ
-    ]
+    settled = [part for part in map(meaning, conjuncts(goal.conclusion)) if is_op(part, Op.EQ)]
     pairs = [
         pair
         for formula in (claim, *hypotheses)
@@ -111,7 +106,7 @@ def borders(goal: Goal, hypotheses: Sequence[Expr]) -> list[Expr]:
 
 
 def _is_infinite(side: Expr) -> bool:
-    return any(isinstance(node, Apply) and node.op is Op.INFINITY for node in (side, *side.children))
+    return any(is_op(node, Op.INFINITY) for node in (side, *side.children))
 
 
 def near_borders(goal: Goal, hypotheses: Sequence[Expr]) -> list[Expr]:

@@ -11,7 +11,7 @@ from itertools import takewhile
 from flint import arb, fmpq
 
 from proofs.budget import OutOfBudgetError, limit, spend
-from proofs.formula import Expr, Op, Problem, Sort, Var, apply, conjunction
+from proofs.formula import Expr, Op, Problem, Sort, Var, apply, conjunction, zeros
 from proofs.refuter import aims, climbing
 from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.arithmetic.matrices import Matrix, entries
@@ -250,7 +250,7 @@ class _Searcher:
 
     def _away_from_zero(self) -> Iterator[tuple[Builder, Recipe]]:
         for var in self._idle():
-            builder = self.setting.builder([*self.goal.premises, apply(Op.NE, var, aims.zero_like(var))])
+            builder = self.setting.builder([*self.goal.premises, apply(Op.NE, var, zeros(var.shape))])
             yield from ((builder, recipe) for recipe in THOROUGH[:5])
 
     def _is_varied(self) -> bool:

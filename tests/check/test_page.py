@@ -31,6 +31,11 @@ def test_control_characters_never_reach_a_terminal():
     assert readable_prose("a\x1b[2J $\\text{\x07}$\u202e").isprintable()
 
 
+def test_the_page_says_what_was_not_read(check):
+    Path("a.tex").write_text(r"\input{missing} We have $1 + 1 = 2$.", encoding="utf-8")
+    assert '<p class="remark">not read: the included file missing' in check("a.tex", "--format", "html").out
+
+
 @pytest.mark.skipif(BROWSER is None, reason="no Chromium on the PATH")
 def test_steps_are_coloured_and_a_click_shows_why(check, notes):
     playwright = pytest.importorskip("playwright.sync_api")

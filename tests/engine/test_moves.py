@@ -47,6 +47,7 @@ def move(name, *texts, given=(), names=()):
         ("solve", [r"g(1 - t) \geq 1/2", "t"], r"t \leq 1"),
         ("solve", [r"X^\top X b = X^\top y", "b"], r"(X^\top X)^{-1} X^\top y"),
         ("limit", [r"g(1 + \lambda t)", "t", r"-\infty"], "0"),
+        ("subdifferential", [r"\|b\|_2^2", "b"], r"\{2b\}"),
         ("antiderivative", ["g(-t)", "t"], r"t - \log(1 + e^t)"),
     ],
 )

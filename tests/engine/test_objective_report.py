@@ -33,6 +33,8 @@ def fields(objective, wrt, given):
         (r"\operatorname{tr}(SK) - \log\det K", "K", MATRICES, {"gradient": "S - K^{-1}", "minimiser": "S^{-1}"}),
         (r"n\log\sigma + \frac{1}{2\sigma^2}\sum_{i=1}^n x_i^2", r"\sigma^2", [*SAMPLE[:2], r"\sigma > 0"],
          {"gradient": r"\frac{n}{2\sigma^2} - \frac{\|x\|^2}{2\sigma^4}", "minimiser": r"\|x\|^2 / n"}),
+        (r"x_1^2 + 3x_1x_2 + 4x_2^2", "x", [r"x \in \mathbb{R}^2"], {"gradient": "(2x_1 + 3x_2, 3x_1 + 8x_2)"}),
+        (r"\mathbb{E}[(Y - c)^2]", "c", [], {"hessian": "2", "minimiser": r"\mathbb{E}[Y]"}),
         (r"n\log\theta - \theta\sum_{i=1}^n x_i", r"\theta", SAMPLE, {"maximiser": r"n / \sum_{i=1}^n x_i"}),
     ],
 )  # fmt: skip

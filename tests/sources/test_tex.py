@@ -15,6 +15,7 @@ def blocks(text, kind, **options):
         (r"\def\p(#1,#2){#1^#2} $\p(a,b)$", ["a^b"]),
         (r"\DeclareMathOperator*{\tr}{tr} $\tr A$", [r"\operatorname{tr}A"]),
         (r"\DeclarePairedDelimiter\abs{|}{|} $\abs*{x} \abs[\big]{y}$", [r"\left|x\right|\left|y\right|"]),
+        (r"\DeclarePairedDelimiterX\ip[2]{<}{>}{#1,#2} $\ip{a}{b}$", [r"\left<a,b\right>"]),
         (r"\NewDocumentCommand\E{o m}{E\IfValueT{#1}{_#1}[#2]} $\E{X} \E[q]{Y}$", ["E[X]E_q[Y]"]),
         (r"\def\n{\@ifnextchar[{\a}{\b}}\def\a[#1]{A#1}\def\b{B} $\n[1] \n$", ["A1B"]),
         (r"\let\old\phi \renewcommand\phi{\old_0} $\phi$", [r"\phi_0"]),

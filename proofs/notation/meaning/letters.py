@@ -61,7 +61,7 @@ def letter(ctx: Context, text: str, node: Node) -> Expr:
     if known is None and text + SQUARED in ctx.scope.definitions:
         return named(text, (), apply(Op.SQRT, letter(ctx, text + SQUARED, node)))
     if known is None:
-        return _constant(ctx, text, node) or _new_letter(ctx, text, node)
+        return _constant(ctx, text, node) or _new_letter(ctx, text)
     if known.arguments is not None:
         raise unreadable("this function needs an argument", "cette fonction attend un argument")
     if (
@@ -135,7 +135,7 @@ def _mean(ctx: Context, text: str, base: Node) -> Expr:
     return named(text, (), definitions.library(ctx, "mean", members).children[-1])
 
 
-def _new_letter(ctx: Context, text: str, node: Node) -> Expr:
+def _new_letter(ctx: Context, text: str) -> Expr:
     """β̂ and β* are shaped as β is, and bold letters are arrays."""
     if text.startswith("\\mathcal") and text[-2] in "NOU":
         raise unknown_notation()

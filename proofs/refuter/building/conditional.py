@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from proofs.formula import Apply, Bind, Binder, Expr, Num, Op, Var, meaning, num
+from proofs.formula import Apply, Bind, Binder, Expr, Num, Op, Var, is_op, meaning, num
 from proofs.refuter.arithmetic.scalars import ONE, ZERO, Scalar
 from proofs.refuter.arithmetic.truth import TRUE
 from proofs.refuter.meaning.evaluator import Evaluator
@@ -51,8 +51,8 @@ def _is_share(expr: Expr) -> bool:
         case _:
             return False
     total = meaning(whole)
-    terms = [meaning(term) for term in total.args] if isinstance(total, Apply) and total.op is Op.ADD else []
-    positive = all(t.value > 0 if isinstance(t, Num) else isinstance(t, Apply) and t.op is Op.EXP for t in terms)
+    terms = [meaning(term) for term in total.args] if is_op(total, Op.ADD) else []
+    positive = all(t.value > 0 if isinstance(t, Num) else is_op(t, Op.EXP) for t in terms)
     return positive and meaning(part) in terms
 
 

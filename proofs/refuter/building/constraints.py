@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from proofs.formula import SCALAR, Apply, Bind, Binder, Call, Expr, Op, Sort, Var, conjuncts, meaning, walk
+from proofs.formula import SCALAR, Apply, Bind, Binder, Call, Expr, Op, Sort, Var, conjuncts, is_binder, meaning, walk
 from proofs.refuter.arithmetic.matrices import entries
 from proofs.refuter.arithmetic.scalars import Scalar
 from proofs.refuter.arithmetic.truth import UnknownError
@@ -88,7 +88,7 @@ def _is_equation(formula: Expr) -> bool:
 def instantiated(formula: Expr, evaluator: Evaluator, frame: Frame) -> Iterator[tuple[Expr, Frame]]:
     """The parts of a conjunction, with each ∀ over finitely many indices spelt out."""
     for part in map(meaning, conjuncts(formula)):
-        if isinstance(part, Bind) and part.binder is Binder.FORALL and part.var.integer:
+        if is_binder(part, Binder.FORALL) and part.var.integer:
             members = evaluator.bound(part, frame).members()
             if members is None:
                 raise UnknownError

@@ -10,7 +10,7 @@ from functools import lru_cache
 from flint import fmpq
 
 from proofs.budget import OutOfBudgetError, limit, seconds_left
-from proofs.formula import Apply, Bind, Expr, Op, Var, conjuncts, meaning, walk
+from proofs.formula import Bind, Expr, Op, Var, conjuncts, is_op, meaning, walk
 from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.building.builder import Builder, Instance, Recipe
 from proofs.refuter.building.constraints import Constraint, analyse, groups
@@ -71,7 +71,7 @@ def _upper_ends(formulas: Sequence[Expr], constraints: Sequence[Constraint]) -> 
         var.name
         for formula in formulas
         for node in walk(formula)
-        if isinstance(node, Bind) and isinstance(node.domain, Apply) and node.domain.op is Op.RANGE
+        if isinstance(node, Bind) and is_op(node.domain, Op.RANGE)
         for var in node.domain.args[1].free
         if isinstance(var, Var) and var.integer
     }
