@@ -136,8 +136,14 @@ def accounts_for_letters(repair: Repair, written: Expr, repaired: Expr, census: 
         return removed <= stated
     if _functions(written) != _functions(repaired):
         return False
+    # The a_k may well be the columns of A, and Y a font for y, unless a question sheet gives one and not the other.
+    twins = {old for old in removed for new in after if without_font(old).lower() == without_font(new).lower()}
+    if twins:
+        arrays = {var.name.removesuffix(FAMILY): var.shape for var in written.free}
+        vectors = all(old in arrays and arrays[old].cols == 1 and census.count(old) <= 1 for old in twins)
+        return vectors and after <= stated and twins.isdisjoint(stated)
     if all(census.count(name) <= 1 for name in removed) and removed:
-        return not any(without_font(old).lower() == without_font(new).lower() for old in removed for new in after)
+        return True
     # Under an expectation, one random variable stands for another of the same law.
     if is_random(written):
         return False

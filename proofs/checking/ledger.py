@@ -55,7 +55,8 @@ class Ledger:
         if self._absurd:
             supposed = [given for given in self.context.givens if given.supposed and not given.stated]
             self.context.withdraw(supposed[-1:])
-        self._absurd = bool(cues.CONTRADICTION.search(remark.words)) and not cues.SUPPOSING.search(remark.words)
+        opening = cues.SUPPOSING.search(remark.words) or cues.BY_CONTRADICTION.search(remark.words)
+        self._absurd = bool(cues.CONTRADICTION.search(remark.words)) and not opening
         self.context.obscure.update(remark.obscure)
         self.context.unread |= remark.unread
         if cues.OTHER_CASES.search(remark.words):
@@ -150,10 +151,15 @@ class Ledger:
 
     def _with_optimum(self, chain: Chain) -> Chain:
         """What is called a solution is one of the problem in hand, if there is only one."""
-        if chain.sides[-1].text != OPTIMUM:
+        opening, _, function = chain.sides[-1].text.partition(" ")
+        if opening != OPTIMUM:
             return chain
         members = (given.text.partition(r"\in") for given in self.context.givens)
         problems = {problem.strip() for name, _, problem in members if "arg" in problem and "=" not in name}
+        if function:
+            heads = (given.text.partition("=")[0].strip() for given in self.context.givens if given.name)
+            calls = [each for each in heads if each.startswith(function + "(")][-1:]
+            problems = {f"{OPTIMUM}_{{{call[len(function) + 1 : -1]}}} {call}" for call in calls}
         if len(problems) != 1:
             return chain
         return Chain((chain.sides[0], Traced.standing_for(problems.pop(), chain.region)), chain.relations)

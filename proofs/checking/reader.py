@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from proofs.checking.announcements import Announcements
 from proofs.checking.chains import mended, rule_on_links
+from proofs.checking.claims import guarded
 from proofs.checking.gaps import GapFinder
+from proofs.checking.implied import rule_on_logarithm, rule_on_root
 from proofs.checking.judge import Judge
 from proofs.checking.ledger import Ledger
 from proofs.checking.links import Link, Ruling, assumed, unchecked
@@ -13,11 +16,12 @@ from proofs.checking.steps import Step
 from proofs.checking.trials import Court
 from proofs.checking.verdict import Status, Verdict
 from proofs.documents import cues
+from proofs.documents.assertions import says_it_vanishes, tabled_root
 from proofs.documents.census import Census
 from proofs.documents.chains import Chain, Relation
 from proofs.documents.context import Context, Given, Use
 from proofs.documents.cues import Mood
-from proofs.documents.heads import is_derivative, is_zero, names, stem_of, stems
+from proofs.documents.heads import is_derivative, is_zero, names, size, stem_of, stems
 from proofs.documents.narrative import Event, Remark, Statement
 from proofs.documents.outline import BLOCK, PARAGRAPH, Boundary, Part
 from proofs.documents.purposes import INTRODUCING, Purpose, named, purpose_of
@@ -51,6 +55,10 @@ class Reader:
         self.steps: list[Step] = []
         self.gaps = GapFinder(self.judge.court)
         self._announcements = Announcements(self.judge)
+        self._deferred = Announcements(self.judge)
+        self._deferring = False  # whether this sentence leaves its proof for later
+        self._before: Statement | None = None  # the last statement, if it is in this sentence or the one before
+        self._silent = False  # whether this sentence has stated nothing yet
         self._previous: Chain | None = None  # the last link of the statement before, for an arrow to start from
         self._result: Given | None = None  # what that statement left for the next to follow from
         self._waiting: dict[int, Given] = {}  # by their steps, the definitions that could not be read yet
@@ -61,14 +69,17 @@ class Reader:
                 self._cross(event)
             case Remark():
                 self.ledger.hear(event)
+                self._hear_values(event)
                 self.gaps.complete |= bool(cues.OTHER_CASES.search(event.words))
             case Statement() if event.directive:
                 for index in range(len(event.chain.relations)):
                     self._note(event.chain, index, Ruling(_MARKED[event.directive], event.chain.link(index).text))
             case Statement():
+                self._read_between(event)
                 self._read(event, leads=following.arrow if isinstance(following, Statement) else "")
 
     def finish(self) -> None:
+        self._deferred.settle(self.steps)
         self._announcements.settle(self.steps)
         self.gaps.close_cases(self.steps)
 
@@ -79,7 +90,7 @@ class Reader:
         if boundary.ends <= BLOCK and (self.ledger.part.part == Part.PROOF or boundary.part == Part.THEOREM):
             self._announcements.settle(self.steps)
         if boundary.part != Part.TEXT:
-            self._waiting = {}
+            self._waiting, self._before = {}, None
         self.ledger.cross(boundary)
 
     def _read(self, statement: Statement, leads: str) -> None:
@@ -112,9 +123,36 @@ class Reader:
                 self._claim(link)
         if self.ledger.announces(statement) and len(self.steps) == noted + 1 and not statement.warned:
             self._announcements.add(noted, self.steps[noted], chain)
+        elif self._deferring and len(self.steps) == noted + 1 and link.exact:
+            self._deferred.defer(noted, self.steps[noted], chain)
         if chain.relations:
             self.ledger.used.update(*(names(side.text) for side in chain.sides))
             self._previous = chain.link(len(chain.relations) - 1)
+
+    # Claims made in words
+
+    def _hear_values(self, remark: Remark) -> None:
+        self._before, self._silent = None if self._silent else self._before, True
+        self._deferring = bool(cues.DEFERRING.search(remark.words))
+        exact = not cues.LOOSE.search(remark.words) and not cues.WARNING.search(remark.words)
+        for chain in remark.values if self._deferring and exact else ():
+            self._note(chain, 0, unchecked(_AS_STATED, chain.text))
+            self._deferred.defer(len(self.steps) - 1, self.steps[-1], chain)
+
+    def _read_between(self, statement: Statement) -> None:
+        """What the words claim of a statement and the one before it. It is a step only if it is decided."""
+        before, chain = self._before, statement.chain
+        self._before, self._silent = before if statement.spoken else statement, False
+        if (table := tabled_root(chain)) and is_derivative(chain.sides[0].text):
+            chain, rule = table[1], partial(rule_on_root, self.judge, statement, *table)
+        elif before is None or not chain.relations:
+            return
+        elif says_it_vanishes(statement.lead, before.chain):
+            rule = partial(rule_on_root, self.judge, statement, before.chain, chain)
+        else:
+            rule = partial(rule_on_logarithm, self.judge, before, statement)
+        if isinstance(ruling := guarded(rule), Ruling):
+            self._note(chain, 0, ruling)
 
     # Definitions
 
@@ -259,7 +297,18 @@ class Reader:
                 self.context.learn(trial.reading)
             if ruling.status.passed:
                 self.gaps.look_at(chain.sides[index + 1], entries_only=True)
-        if not rulings or statement.mood == Mood.GOAL or statement.warned:
+        if not rulings or statement.warned:
+            return
+        if statement.mood == Mood.GOAL:
+            # "Let us check that w = … will do" names a candidate, which the next steps are about.
+            candidate = len(rulings) == 1 and (trial := rulings[0][1].trial) and trial.refuted
+            if (
+                candidate
+                and link.relation == "="
+                and size(chain.sides[0].text) <= 2
+                and not rulings[0][1].status.flagged
+            ):
+                self.ledger.suppose(replace(statement, mood=Mood.LET))
             return
         for index, ruling in rulings:
             self._keep(link.at(index), ruling)
@@ -270,6 +319,8 @@ class Reader:
         ends = Chain((start, value), chain.relations[:1])
         if self.ledger.part.part == Part.PROOF and not self.ledger.in_case:
             self._announcements.compare(ends, last)
+        if not self.ledger.in_case:
+            self._deferred.compare(ends, last)
         if is_derivative(start.text):
             self._result = self.ledger.result(value + " = 0", Use.ZERO)
         elif len(rulings) > 1 and rulings[0][0] == 0 and _says_more(link.at(0), rulings[0][1]):

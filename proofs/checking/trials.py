@@ -273,7 +273,9 @@ class Court:
 
     def from_lapsed(self, text: str, full: Trial) -> Trial | None:
         """Under something that was said in a part that has ended, if that makes it hold."""
-        lapsed = self.related(text, full, self.context.lapsed, Use.HYPOTHESIS, Use.RESULT)
+        # What was concluded in one case says nothing of another.
+        kept = [each for each in self.context.lapsed if each.use != Use.RESULT or each.level < PARAGRAPH]
+        lapsed = self.related(text, full, kept, Use.HYPOTHESIS, Use.RESULT)
         results = self.related(text, full, self.context.results, Use.RESULT)
         solved = [each for each in (*lapsed, *results) if each.name]
         # A letter that one question introduces keeps its conditions in the next.

@@ -61,7 +61,7 @@ CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
         r"(?:we|one) (?:\w+ )?(?:have|has|see)", r"gets?", r"obtains?", r"finds?", r"yields?", r"gives?", r"giving",
         r"becomes?", r"follows", r"implies", r"holds", r"means", r"meaning", r"leads to", r"i\.e\.", r"that is",
         r"equivalently", r"(?:re)?written", r"simplifies", r"finally", r"note that", r"observe", r"alors", r"donc",
-        r"ainsi", r"d'où", r"on a", r"nous avons", r"il vient", r"obt(?:ient|enons)", r"trouv(?:e|ons)", r"donne",
+        r"ainsi(?! qu)", r"d'où", r"on a", r"nous avons", r"il vient", r"obt(?:ient|enons)", r"trouv(?:e|ons)", r"donne",
         r"devient", r"d[ée]dui(?:t|sons)", r"implique", r"entra[îi]ne", r"signifie", r"s'[ée]crit",
         r"se r[ée][ée]crit", r"vaut", r"c'est-[àa]-dire", r"(?<=, )soit", r"autrement dit", r"par cons[ée]quent",
         r"par suite", r"en particulier", r"in particular", r"de plus", r"moreover", r"finalement", r"remarqu(?:e|ons)",
@@ -73,7 +73,7 @@ CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
         r"utilis(?:e|ant)", r"rappel(?:le|ons)", r"sachant",
     )),
     (Mood.GOAL, 14, words(
-        r"show(?! us)", r"prove", r"verify", r"check", r"deduce", r"montr(?:er|ons|ez)", r"d[ée]montr(?:er|ons|ez)",
+        r"show(?! us)", r"prove", r"claim", r"verify", r"check", r"deduce", r"montr(?:er|ons|ez)", r"d[ée]montr(?:er|ons|ez)",
         r"prouv(?:er|ons|ez)", r"v[ée]rifi(?:er|ons|ez)", r"d[ée]duire", r"[ée]tabli(?:r|ssons)",
     )),
 ]  # fmt: skip
@@ -110,6 +110,7 @@ LOOSE = words(
     r"(?:first|second)[- ]order (?!cond)\w+", r"rescal\w+", r"asymptoti\w+",
     r"roughly", r"about(?= ⟦)", r"environ", r"mod(?:ulo)?", r"bits?", r"in base", r"en base",
 )  # fmt: skip
+BY_CONTRADICTION = words(r"par l'absurde", r"(?:by|for(?: a)?|towards? a|par) contradiction")  # it opens the argument
 CONTRADICTION = words(r"contradi\w+", r"contredi\w+", r"absurde?", r"impossible")
 OTHER_CASES = words(
     r"otherwise", r"else", r"similar(?:ly)?", r"likewise", r"symmetr(?:y|ic(?:ally)?)", r"analog\w+", r"sinon",
@@ -129,6 +130,16 @@ FROM_NOW_ON = words(
     r"dor[ée]navant",
     r"(?:dans|pour) (?:toute )?la suite",
 )
+# Just before a formula, these say what it is.
+_IS = r"(?: function)?(?: is(?: then| thus)?(?: given by)?| est(?: donc| alors)?| vaut| s'[ée]crit)?[ :]*$"
+LIKELIHOOD = re.compile(rf"(?<![\w-])(?<!log )(?:likelihood|vraisemblance){_IS}")
+LOG_LIKELIHOOD = re.compile(rf"(?:^|\b(?:the|la|and|et) )log[- ]?(?:likelihood|vraisemblance){_IS}")
+# The sentence leaves the proof of what it states for later.
+DEFERRING = words(
+    r"(?:see|voir|cf\.?)(?: the| l[ea])? (?:calcul\w*|computation|derivation|proof|preuve|d[ée]monstration)",
+    r"(?:proved|shown|derived|computed) (?:below|later)", r"(?:d[ée]montr|calcul)[ée]e? plus (?:bas|loin)",
+    r"we (?:will|shall) (?:show|prove)", r"nous (?:d[ée])?montrerons",
+)  # fmt: skip
 MODEL = words(r"models?", r"mod[èe]les?")
 ABBREVIATION = re.compile(r"(?:\b(?:cf|eq|eqs|fig|resp|etc|vs|p|ex|sec|th|prop)|\b\w\.\w(?:\.\w)*)$", re.IGNORECASE)
 

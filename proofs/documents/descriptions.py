@@ -13,7 +13,7 @@ from proofs.notation.spellings import PROPERTIES
 
 FORMULA = re.compile(r"⟦(\d+)⟧")
 
-OPTIMUM = r"\operatorname{argmin}"  # stands for the set of solutions of the problem in hand
+OPTIMUM = r"\operatorname{argmin}"  # stands for the solutions of the problem in hand, or of the function that follows
 
 _KNOWN = (
     "symmetric", "positive semidefinite", "positive definite", "invertible", "orthogonal", "idempotent", "diagonal",
@@ -64,6 +64,7 @@ _PHRASES = [
     (rf"S,? {_VERB}(?:une? )?{_ARRAY} F(?= ?[,.]|$)", _SPACE),
     (rf"S,? {_VERB}(?:une?|deux|des|la|le|an?|two|the|any) {_OPTIMA}{_ELSEWHERE}", rf"# \in {OPTIMUM}"),
     (rf"(?:une?|deux|an?|two) {_OPTIMA} S{_ELSEWHERE}", rf"# \in {OPTIMUM}"),
+    (rf"S,? {_VERB}(?:une?|deux|des|la|le|an?|two|the|any) {_OPTIMA} (?:de|of) F", rf"# \in {OPTIMUM} #1"),
     (r"S,? (?:la|une) fonction qui,? [àa] F,? associe F", "#(#1) = #2:"),
     (r"S (?:be|denote|is|for) the (?:function|map) (?:that|which) (?:maps|sends|takes) F to F", "#(#1) = #2:"),
     (r"S,? (?:la fonction|l'application|(?:be|denote|is|for) the (?:function|map)) F(?= ?[,.]|$)", "# : #1:"),
@@ -82,6 +83,11 @@ _DESCRIBED = [
 _PREDICATED = _phrase(
     r"S,? (?:(?:la|le|les|une?|des|deux|the|an?|two|be|denotes?|est|is|sont|are|has|have|a) |l')"
     r"(?!(?:\w+ )?(?:⟦\d+⟧ ?)?\S* ?(?:colonnes?|columns?|lignes?|rows?|coordonn[ée]es?|coordinates?|convexe?))"
+)
+_KIND = r"(?P<kind>colonne|column|ligne|row)s?"
+_SLICES = (
+    rf"⟦(?P<matrix>\d+)⟧[^⟦.]{{0,40}}?{_KIND}(?: ⟦\d+⟧(?= [ei]s))?(?: (?:are|is|sont|est|not[ée]e?s?|denoted|by|les))* ⟦(?P<slice>\d+)⟧",
+    rf"⟦(?P<slice>\d+)⟧[^⟦.]{{0,20}}?(?:⟦\d+⟧\S* )?{_KIND}(?: ⟦\d+⟧)? (?:de|of)(?: la matrice| the matrix)? ⟦(?P<matrix>\d+)⟧",
 )
 _FAMILY = re.compile(r"\(?\s*(.+?)_\{?1\}?\s*,.*\\[lc]?dots.*")
 
@@ -102,6 +108,7 @@ def descriptions(sentence: str, formulas: Sequence[Chain]) -> Iterator[Descripti
     if not formulas:
         return
 
+    yield from _slices(sentence, formulas)
     for pattern in _DESCRIBED:
         for found in pattern.finditer(sentence):
             subjects = [int(index) for index in FORMULA.findall(found["subjects"])]
@@ -119,6 +126,18 @@ def descriptions(sentence: str, formulas: Sequence[Chain]) -> Iterator[Descripti
                 if len(others) < 2 or not others[1].relations:
                     formula = _filled(template.rstrip(":"), subject(index), others)
                     yield Description(found.start(), index, formula, template.endswith(":"))
+
+
+def _slices(sentence: str, formulas: Sequence[Chain]) -> Iterator[Description]:
+    """The names that a sentence gives to the columns or the rows of a matrix."""
+    for phrase in _SLICES:
+        for found in re.finditer(phrase, sentence):
+            matrix, named = (formulas[int(found[part])].sides[0].text for part in ("matrix", "slice"))
+            letter = re.match(r"\(?\s*(.+?)_", named)
+            if letter and letter[1] != matrix and "_" not in matrix and matrix.lower() != matrix:
+                is_row = found["kind"].startswith(("row", "ligne"))
+                value = rf"{matrix}_{{i,:}}^\top" if is_row else rf"{matrix}_{{:,i}}"
+                yield Description(found.start(), int(found["slice"]), f"{letter[1]}_i = {value}", defines=True)
 
 
 def obscure(sentence: str, understood: Iterable[Description]) -> set[int]:

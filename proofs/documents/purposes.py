@@ -46,7 +46,7 @@ def purpose_of(statement: Statement, scope: Scope, used: Collection[str], leads:
         return Purpose.DECLARATION
     if (
         relation in _LAWS
-        or (statement.spoken and (right == OPTIMUM or left.startswith((r"\mathbb{E}", r"\operatorname{Var}"))))
+        or (statement.spoken and (right.startswith(OPTIMUM) or left.startswith((r"\mathbb{E}", r"\operatorname{Var}"))))
         or (syntax(right) == DOTS and mood not in (Mood.THEN, Mood.GOAL))
     ):
         return Purpose.HYPOTHESIS

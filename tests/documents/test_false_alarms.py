@@ -6,6 +6,9 @@ from proofs.checking.document import check_loaded
 from proofs.documents.sources import load_text
 
 RIGHT = {
+    "named columns": r"Let $B \in \mathbb{R}^{r \times s}$ have columns $u_1, \dots, u_s$, and $t \in \mathbb{R}^s$."
+    "\n\n"
+    r"Then $\frac{\partial}{\partial t_k} \|Bt\|^2 = 2 u_k^\top B t$.",
     "equation": r"The circle $s^2 + t^2 = 1$ meets the line $s - t = 0$ twice.",
     "system": "Consider\n\\begin{align*}\n2s + 3t - r &= 1 \\\\\n2s - 3t - r &= 1\n\\end{align*}",
     "system without a cue": "\\begin{align*}\n2s + 3t - r &= 4q \\\\\n2s - 3t - r &= 4q\n\\end{align*}",
@@ -62,6 +65,29 @@ def test_nothing_is_flagged(name):
     result = check_loaded(load_text(RIGHT[name], "notes.md"))
     assert result.steps
     assert [(step.claim.text, step.verdict.reason) for step in result.findings] == []
+
+
+SHEET = r"Soient $a \in \mathbb{R}^n$ et $b \in \mathbb{R}^n$, ainsi que $c > 0$. On pose $h(t) = c\|t - a\|^2$."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Raisonnons par l'absurde avec $a \neq b$. Il vient alors $2 a^\top b < \|a\|^2 + \|b\|^2$.",
+        r"Vérifions que $b_k = \frac{a_k}{1 + c}$ convient. On a alors $(1 + c) b_k - a_k + c = c$.",
+        r"On a $|c| \, \|a\| + c = c (\|a\| + 1)$.",
+        r"Soit $m$ un minimiseur de $h$. Alors $h(m) \leq h(b)$.",
+    ],
+)
+def test_what_the_prose_supposes_is_in_force(text):
+    result = check_loaded(load_text(text, "notes.md"), [load_text(SHEET, "sheet.md")])
+    assert result.steps[-1].status == "proved"
+    assert not result.findings
+
+
+def test_the_conclusion_of_one_case_does_not_prove_that_of_another():
+    text = "Let $w \\in \\mathbb{R}^n$.\n\nIf $c > 1$, then $w_k = c - 1$.\n\nIf $c < -1$, then $w_k = c - 1$."
+    assert not check_loaded(load_text(text, "notes.md")).steps[-1].status.passed
 
 
 def test_a_hypothesis_that_would_do_is_named_and_the_step_is_not_confirmed():
