@@ -1,4 +1,4 @@
-"""The formulas that a theorem announces, compared with those that its proof arrives at."""
+"""The formulas that a theorem or a sentence announces, compared with those that the proof arrives at."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,8 +10,9 @@ from proofs.checking.links import Ruling
 from proofs.checking.steps import Step
 from proofs.checking.trials import is_random, unknowns
 from proofs.checking.verdict import Status
+from proofs.documents.assertions import quantity
 from proofs.documents.chains import Chain
-from proofs.documents.heads import size, syntax
+from proofs.documents.heads import names, size, syntax
 from proofs.documents.roles import Role
 from proofs.language import Text
 
@@ -23,11 +24,14 @@ class _Announcement:
     step: int
     link: Chain
     ruling: Ruling | None = None
+    meaning: frozenset[object] | None = None  # of its letters, if its proof may stand anywhere later
 
     def compare(self, judge: Judge, derived: Chain, last: Ruling) -> None:
         """Take account of a chain of the proof, if it gives a value to the same quantity."""
-        quantity, announced = self.link.sides
-        if syntax(quantity.text) != syntax(derived.sides[0].text) or (self.ruling and self.ruling.status.passed):
+        subject, announced = self.link.sides
+        if quantity(subject.text) != quantity(derived.sides[0].text) or (self.ruling and self.ruling.status.passed):
+            return
+        if self.meaning is not None and self.meaning != _meaning(judge, subject.text):
             return
         self.ruling = None
         if not last.status.passed:
@@ -52,8 +56,17 @@ class _Announcement:
                 self.ruling = Ruling(replace(trial.verdict, why=Text(f"{en} {why.en}", f"{fr} {why.fr}")), claim)
 
 
+def _meaning(judge: Judge, text: str) -> frozenset[object]:
+    """The definitions in force of the plain names in a text."""
+    givens = judge.court.context.givens
+    latest = {
+        each.name: each.text for each in givens if each.name in names(text) and "(" not in each.text.split("=")[0]
+    }
+    return frozenset(map(syntax, latest.values()))
+
+
 class Announcements:
-    """Those of the theorem whose proof is being read."""
+    """Those of the theorem whose proof is being read, or those whose proof is left for later."""
 
     def __init__(self, judge: Judge) -> None:
         self._judge = judge
@@ -62,6 +75,12 @@ class Announcements:
     def add(self, at: int, step: Step, chain: Chain) -> None:
         if step.status in (Status.ASSUMED, Status.UNCHECKED) and [each.symbol for each in chain.relations] == ["="]:
             self._open.append(_Announcement(at, chain))
+
+    def defer(self, at: int, step: Step, chain: Chain) -> None:
+        """Only a quantity that has a definition can be recognised further on."""
+        meaning = _meaning(self._judge, chain.sides[0].text)
+        if meaning and step.status == Status.UNCHECKED and [each.symbol for each in chain.relations] == ["="]:
+            self._open.append(_Announcement(at, chain, meaning=meaning))
 
     def compare(self, derived: Chain, last: Ruling) -> None:
         for each in self._open:

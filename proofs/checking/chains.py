@@ -22,7 +22,9 @@ def rule_on_links(judge: Judge, whole: Link, start: int = 0) -> list[tuple[int, 
         piece, before = chain.link(index), rulings.get(index - 1)
         if any(not side.text or syntax(side.text) == DOTS for side in piece.sides):
             continue
-        link = replace(whole.at(index), anchored=bool(before and before.status.passed))
+        # A bound that holds does not vouch for its side: a mistyped side may well obey it too.
+        anchored = bool(before and before.status.passed) and chain.relations[index - 1].symbol == "="
+        link = replace(whole.at(index), anchored=anchored)
         if before and before.role == Role.HYPOTHESIS and (link.relation != "=" or is_condition(piece)):
             link = replace(link, first=True)  # both bounds of "if 0 < t < 1" are supposed
         if before and before.status.flagged:

@@ -11,7 +11,7 @@ from proofs.checking.verdict import Mistake
 from proofs.formula import SCALAR, Shape, Span
 from proofs.notation import Definition, NotationError, Scope, parse
 from proofs.notation.names import name_of, stem
-from proofs.notation.syntax import Kind, Node, core, is_group, letters, nodes, parts_of
+from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, letters, nodes, parts_of
 
 _OTHER_RELATIONS = {
     "<": (r"\leq", ">"),
@@ -289,6 +289,15 @@ class _Editor:
                 yield self._around(Mistake.OTHER, node, "", "^2")
                 if node.kind != Kind.SUB and not is_group(node, "||", "‖‖"):
                     yield self._around(Mistake.OTHER, node, "", "^{-1}")
+        # The power of a bracket, written on each of its terms as well.
+        for node in self._each(Kind.SUP):
+            inside = node.args[0].args[0] if is_group(node.args[0], "()") else node
+            terms = [term.args[0] if term.kind == Kind.SIGNED else term for term in inside.args]
+            if inside.kind == Kind.SUM and all(
+                term.kind == Kind.SUP and term.args[1] == node.args[1] for term in terms
+            ):
+                changes = tuple((Span(term.args[0].span.end, term.span.end), "") for term in terms)
+                yield Edit(Mistake.OTHER, changes, node.span)
 
     def _is_operand(self, node: Node) -> bool:
         """Not a function or its argument, nor the unbraced argument of a fraction."""
@@ -371,8 +380,10 @@ class _Editor:
                     yield self._around(Mistake.OTHER, node, "", f"^{count}")
 
     def _counts(self) -> list[str]:
-        """The letters that end a sum or a product."""
-        ends = (node.args[1] for node in self._each(Kind.SUP) if core(node).kind == Kind.BIG)
+        """The letters that end a sum or a product, whether it has a sign or dots."""
+        ends = [node.args[1] for node in self._each(Kind.SUP) if core(node).kind == Kind.BIG]
+        lasts = (node.args[-1] for node in self._each(Kind.SUM) if DOTS in node.args)
+        ends += [last.args[1] for last in lasts if last.kind == Kind.SUB]
         return list(dict.fromkeys(self._of(end) for end in ends if end.kind == Kind.NAME))[:2]
 
     def _terms(self) -> Iterator[Edit]:

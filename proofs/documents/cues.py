@@ -61,7 +61,8 @@ CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
         r"(?:we|one) (?:\w+ )?(?:have|has|see)", r"gets?", r"obtains?", r"finds?", r"yields?", r"gives?", r"giving",
         r"becomes?", r"follows", r"implies", r"holds", r"means", r"meaning", r"leads to", r"i\.e\.", r"that is",
         r"equivalently", r"(?:re)?written", r"simplifies", r"finally", r"note that", r"observe", r"alors", r"donc",
-        r"ainsi(?! qu)", r"d'où", r"on a", r"nous avons", r"il vient", r"obt(?:ient|enons)", r"trouv(?:e|ons)", r"donne",
+        r"ainsi(?! qu)",
+        r"d'où", r"on a", r"nous avons", r"il vient", r"obt(?:ient|enons)", r"trouv(?:e|ons)", r"donne",
         r"devient", r"d[ée]dui(?:t|sons)", r"implique", r"entra[îi]ne", r"signifie", r"s'[ée]crit",
         r"se r[ée][ée]crit", r"vaut", r"c'est-[àa]-dire", r"(?<=, )soit", r"autrement dit", r"par cons[ée]quent",
         r"par suite", r"en particulier", r"in particular", r"de plus", r"moreover", r"finalement", r"remarqu(?:e|ons)",
@@ -73,7 +74,8 @@ CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
         r"utilis(?:e|ant)", r"rappel(?:le|ons)", r"sachant",
     )),
     (Mood.GOAL, 14, words(
-        r"show(?! us)", r"prove", r"claim", r"verify", r"check", r"deduce", r"montr(?:er|ons|ez)", r"d[ée]montr(?:er|ons|ez)",
+        r"show(?! us)", r"prove", r"claim",
+        r"verify", r"check", r"deduce", r"montr(?:er|ons|ez)", r"d[ée]montr(?:er|ons|ez)",
         r"prouv(?:er|ons|ez)", r"v[ée]rifi(?:er|ons|ez)", r"d[ée]duire", r"[ée]tabli(?:r|ssons)",
     )),
 ]  # fmt: skip

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from proofs.documents import cues
+from proofs.documents import assertions, cues
 from proofs.documents.chains import Arrow, Chain, Piece, Relation, cut
 from proofs.documents.cues import Mood
 from proofs.documents.descriptions import FORMULA, descriptions, obscure
@@ -41,6 +41,7 @@ class Statement:
     warned: bool = False  # the text near it speaks of something false
     directive: str = ""
     every: tuple[str, ...] = ()  # its indices that the sentence says "for all" of
+    lead: str = ""  # the words since its sentence began, or since the statement before
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Remark:
     mentions: tuple[str, ...] = ()
     obscure: frozenset[str] = frozenset()  # the letters that it describes in words that were not understood
     unread: bool = False  # whether it supposes something in words alone
+    values: tuple[Chain, ...] = ()  # the equations that it states in words
 
 
 Event: TypeAlias = Boundary | Statement | Remark
@@ -90,6 +92,7 @@ class _Narrator:
         self.sentence = _Sentence()
         self.main: _Formula | None = None  # the chain that a formula starting with a relation goes on with
         self.arrow = self.directive = self.preamble = ""
+        self.topic: Traced | None = None  # the letter that the last sentence was about
         self.fresh = True  # at the start of a paragraph
         self.listing = False  # in a list that spells out "where" or "assume"
 
@@ -237,7 +240,8 @@ class _Narrator:
         subjects = (chains[index] for index in obscure(words, descriptions(words, chains)))
         letters = frozenset().union(*(names(each.sides[0].text) for each in subjects if size(each.sides[0].text) == 1))
         unread = not statements and bool(cues.SUPPOSING.search(words))
-        self.events += [Remark(words, mentions, letters, unread), *statements]
+        values, self.topic = tuple(assertions.values(words, chains, self.topic)), assertions.topic(words, chains)
+        self.events += [Remark(words, mentions, letters, unread, values), *statements]
         if any(each.after for each in statements):
             self.events.append(self.outline.text(SENTENCE))
 
@@ -272,6 +276,7 @@ def _statements(sentence: _Sentence, context: str) -> Iterator[Statement]:
                 context,
                 False,
                 formula.directive,
+                lead=lead,
             )
             mood, since = own, found.end()
         for description in described:

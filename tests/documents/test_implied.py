@@ -1,0 +1,77 @@
+"""Claims that words make of two formulas, right and then with one slip. `«right¦wrong»` marks the place."""
+
+import re
+
+import pytest
+
+from proofs.checking.document import check_loaded
+from proofs.documents.sources import load_text
+
+CHOICE = re.compile("«(.*?)¦(.*?)»")
+POISSON = r"The likelihood is $L(\mu) = \mu^{k} e^{-m \mu}$." + "\n\n"
+MEAN = (
+    r"Let $Y_1, \dots, Y_n$ be i.i.d. with mean $a$ and variance $v$. Define $T = \frac{2}{n} \sum_{i=1}^n Y_i$."
+    "\n\n$T$ is a poor estimator. "
+)
+LATER = "\n\n## Details\n\n" r"$$\mathbb{V}[T] = \frac{4}{n^2} \cdot n v = \frac{4v}{n}$$"
+
+TWINS = {
+    "root in words": r"We find $g'(t) = 3ct - 6$. The derivative vanishes at $t = «\frac{2}{c}¦3c + 1»$.",
+    "root in French": r"On a $h'(u) = e^u - 2$, qui s'annule en $u = «\ln 2¦e^2»$.",
+    "table of signs": "$$g'(t) = \\frac{c}{t} - 4 \\begin{cases} > 0 & \\text{si } t < c/4 \\\\\n"
+    "= 0 & \\text{si } t = «c/4¦4/c» \\end{cases}$$",
+    "deferred value in words": MEAN + r"Its variance is $\frac{«4¦2»v}{n}$ (see the calculation below)." + LATER,
+    "power inside and outside": r"$$0 \leq («s - t¦s^2 - t^2»)^2 = s^2 - 2st + t^2$$",
+}
+LOGARITHM = POISSON + r"The log-likelihood is $\ell(\mu) = k \ln \mu «-¦+» m \mu$."
+RIGHT = {
+    "logarithm": CHOICE.sub(r"\1", LOGARITHM),
+    "constant dropped": r"The likelihood is $L(\mu) = 2 \mu^{k} e^{-m \mu}$. The log-likelihood is "
+    r"$\ell(\mu) = k \ln \mu - m \mu$.",
+    "sign changed": r"The likelihood is $L(\mu) = e^{-m \mu^2}$. The log-likelihood is $\ell(\mu) = m \mu^2$.",
+    "one observation, then the sample": r"The likelihood is $L(\mu) = \mu e^{-\mu x}$. The log-likelihood is "
+    r"$\ell(\mu) = n \ln \mu - \mu \sum_{i=1}^n x_i$.",
+    "two names for the sample size": r"The likelihood is $L(\mu) = \mu^N e^{-\mu (t_1 + \dots + t_N)}$. "
+    r"The log-likelihood is $\ell(\mu) = n \ln \mu - \mu (t_1 + \dots + t_N)$. Then $\ell'(\mu) = "
+    r"\frac{n}{\mu} - (t_1 + \dots + t_N)$, which vanishes at $\mu = 1 / \bar t$.",
+    "averaged": r"The likelihood is $L(\mu) = \mu^n e^{-n \mu s}$. "
+    r"The log-likelihood is $\ell(\mu) = \ln \mu - \mu s$.",
+    "root of another function": r"We find $g'(t) = 2t$. Now shift it by one. The derivative vanishes at $t = 1$.",
+    "root with a letter defined in words": r"We find $g'(t) = 3ct - 6$. The derivative vanishes at $t = r$.",
+    "root of a special case": r"We find $g'(t) = 2t - b$. Without a bias the derivative vanishes at $t = 0$.",
+    "rounded root": r"We find $g'(t) = 3t - 1$. The derivative vanishes at $t = 0.33$.",
+    "root of the first derivative": r"We find $g'(t) = 3t^2 - 3$ and $g''(t) = 6t$. "
+    r"The derivative vanishes at $t = 1$.",
+    "root of the function": r"Let $g(t) = t^2 - 1$, so $g'(t) = 2t$. It vanishes at $t = 1$.",
+    "name given another meaning": MEAN + r"Its variance is $\frac{4v}{n}$ (see the calculation below)."
+    "\n\n## Another\n\n"
+    r"Define $T = \frac{1}{n} \sum_{i=1}^n Y_i$. Then $\mathbb{V}[T] = \frac{1}{n^2} \cdot n v = \frac{v}{n}$.",
+}
+
+
+def check(text):
+    return check_loaded(load_text(text, "notes.md"))
+
+
+def slip_line(text):
+    return text[: CHOICE.search(text).start()].count("\n") + 1
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_the_right_claim_is_confirmed(name):
+    result = check(CHOICE.sub(r"\1", TWINS[name]))
+    assert not result.findings
+    assert any(step.status.passed for step in result.steps if step.line == slip_line(TWINS[name]))
+
+
+@pytest.mark.parametrize("text", [*TWINS.values(), LOGARITHM], ids=[*TWINS, "logarithm"])
+def test_the_slip_gives_one_finding_on_its_line(text):
+    (finding,) = check(CHOICE.sub(r"\2", text)).findings
+    assert finding.line == slip_line(text)
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_nothing_is_flagged(name):
+    result = check(RIGHT[name])
+    assert result.steps
+    assert [step.claim.text for step in result.findings] == []
