@@ -86,8 +86,10 @@ _PREDICATED = _phrase(
 )
 _KIND = r"(?P<kind>colonne|column|ligne|row)s?"
 _SLICES = (
-    rf"⟦(?P<matrix>\d+)⟧[^⟦.]{{0,40}}?{_KIND}(?: ⟦\d+⟧(?= [ei]s))?(?: (?:are|is|sont|est|not[ée]e?s?|denoted|by|les))* ⟦(?P<slice>\d+)⟧",
-    rf"⟦(?P<slice>\d+)⟧[^⟦.]{{0,20}}?(?:⟦\d+⟧\S* )?{_KIND}(?: ⟦\d+⟧)? (?:de|of)(?: la matrice| the matrix)? ⟦(?P<matrix>\d+)⟧",
+    rf"⟦(?P<matrix>\d+)⟧[^⟦.]{{0,40}}?{_KIND}(?: ⟦\d+⟧(?= [ei]s))?"
+    r"(?: (?:are|is|sont|est|not[ée]e?s?|denoted|by|les))* ⟦(?P<slice>\d+)⟧",
+    rf"⟦(?P<slice>\d+)⟧[^⟦.]{{0,20}}?(?:⟦\d+⟧\S* )?{_KIND}(?: ⟦\d+⟧)? "
+    r"(?:de|of)(?: la matrice| the matrix)? ⟦(?P<matrix>\d+)⟧",
 )
 _FAMILY = re.compile(r"\(?\s*(.+?)_\{?1\}?\s*,.*\\[lc]?dots.*")
 

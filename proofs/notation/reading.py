@@ -1,9 +1,28 @@
 """Reading a formula in a scope."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from proofs.formula import SCALAR, TRUE, Call, Expr, Problem, Var, conjunction, variables, walk
+from proofs.formula import (
+    SCALAR,
+    TRUE,
+    Bind,
+    Call,
+    Expr,
+    Op,
+    Problem,
+    ShapeError,
+    Var,
+    apply,
+    bind,
+    conjunction,
+    indices,
+    is_op,
+    transform,
+    variables,
+    walk,
+)
 from proofs.notation.errors import MAX_DEPTH, NotationError, past_limit, too_deep
 from proofs.notation.meaning import conventions
 from proofs.notation.meaning.context import Context
@@ -46,7 +65,31 @@ class Reading:
                 presumed.append(fact.formula)
             else:
                 hypotheses += map(fact.closed, fact.parts)
+        for column in (node for node in walk(self.formula) if is_op(node, Op.COLUMN)):
+            hypotheses, presumed = (_by_columns(each, *column.children, self.scope) for each in (hypotheses, presumed))
         return Problem(self.formula, tuple(dict.fromkeys([*self.ranges, *hypotheses])), tuple(presumed))
+
+
+def _by_columns(hypotheses: list[Expr], matrix: Expr, index: Expr, scope: Scope) -> list[Expr]:
+    """A bare X_i was taken for a row where nothing told. If the claim shows it to be a column, it is one throughout."""
+    row = apply(Op.ROW, matrix, index)
+    sources = [fact.source for fact in scope.facts if isinstance(index, Var) and row in walk(fact.statement)]
+    if not sources or any(re.search(r"_\{[^{}]*(?::|\\cdot|\\bullet|\.)", source) for source in sources):
+        return hypotheses
+    rows, columns = map(indices, matrix.shape)
+
+    def turned(node: Expr) -> Expr:
+        if node == row:
+            return apply(Op.TRANSPOSE, apply(Op.COLUMN, matrix, index))
+        if isinstance(node, Bind) and node.var == index and node.domain == rows:
+            return bind(node.binder, node.var, columns, node.body, node.where)
+        return apply(Op.IN, index, columns) if node == apply(Op.IN, index, rows) else node
+
+    own = apply(Op.IN, index, rows)
+    try:
+        return [transform(each, turned) if each == own or row in walk(each) else each for each in hypotheses]
+    except ShapeError:
+        return hypotheses
 
 
 def parse(text: str, scope: Scope | None = None) -> Node:

@@ -1,7 +1,5 @@
 """Entries, rows, columns and blocks of an array."""
 
-import re
-
 from proofs.formula import (
     SCALAR,
     Dim,
@@ -119,14 +117,6 @@ def _select(ctx: Context, array: Expr, chosen: Expr | None, rows: bool) -> Expr:
     return apply(Op.ROW if rows else Op.COLUMN, array, in_range(ctx, chosen, array.shape[0 if rows else 1]))
 
 
-def _is_unit_length(ctx: Context) -> bool:
-    """An equation on the length of X_i alone normalises the columns, whatever their index is called."""
-    return (
-        re.search(r"(\w\}?)_\{?i\}?(?:\^\{?(?:T|\\top)\}?\s*\S*\1_\{?i\}?|\s*\\\|\S*)\s*=\s*\w\s*$", ctx.source)
-        is not None
-    )
-
-
 def _row_or_column(ctx: Context, matrix: Expr, chosen: Expr, node: Node) -> Expr:
     """X_j is a column. X_i is a row where i counts the rows, and may then be written as a column."""
     letter = ctx.letters.get(matrix.name) if isinstance(matrix, Var) else None
@@ -135,11 +125,7 @@ def _row_or_column(ctx: Context, matrix: Expr, chosen: Expr, node: Node) -> Expr
     last = ctx.limits.get(chosen) if isinstance(chosen, Var) else None
     runs = algebra.dimension_of(last) if last is not None and not is_op(last, Op.INFINITY) else None
     counted = runs in matrix.shape and not is_square(matrix)
-    rows = (
-        runs == matrix.shape.rows
-        if counted
-        else node.text == "i" and not is_square(matrix) and not _is_unit_length(ctx)
-    )
+    rows = runs == matrix.shape.rows if counted else node.text == "i" and not is_square(matrix)
     layouts = ["upright", "row", "column"] if rows else ["column", "upright", "row"]
     options = 2 if counted and rows else 1 if counted else 3
     layout = layouts[ctx.choose(("layout", name_in(matrix), rows), None, options, fair=False)]
