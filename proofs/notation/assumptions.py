@@ -8,6 +8,7 @@ from proofs.notation import declarations, recurrences
 from proofs.notation.defining import Role, definition_in, with_definition
 from proofs.notation.errors import NotationError, unknown_notation
 from proofs.notation.hypotheses import known_spelling, with_fact
+from proofs.notation.lexer import tokenize
 from proofs.notation.meaning import binders, groups
 from proofs.notation.names import name_of
 from proofs.notation.reading import parse
@@ -26,7 +27,7 @@ from proofs.notation.syntax import (
     parts_of,
     without_properties,
 )
-from proofs.notation.tokens import T, tokenize
+from proofs.notation.tokens import T
 
 # A word that is being defined: `loss(w) =`, `cost =` or `GCV =`, but not `AB =` or `abc =`.
 _LONG_NAME = re.compile(r"[\s$]*([a-zA-Z]{3,}|[A-Z]{2})\(.*?\)\s*:?=|[\s$]*([A-Z]{3,}|[a-zA-Z]{4,})\s*:?=")

@@ -9,6 +9,7 @@ from proofs.notation import spellings as sp
 from proofs.notation.brackets import paired, starts_operand
 from proofs.notation.errors import unknown_notation
 from proofs.notation.expressions import ExpressionParser
+from proofs.notation.lexer import tokenize
 from proofs.notation.syntax import (
     DOTS,
     Kind,
@@ -23,7 +24,7 @@ from proofs.notation.syntax import (
     scripts,
     with_core,
 )
-from proofs.notation.tokens import T, Token, tokenize, unexpected
+from proofs.notation.tokens import T, Token, unexpected
 
 # What a relation becomes under each note. Equality in law is not one that can be checked.
 _ANNOTATED = {

@@ -1,10 +1,11 @@
 """Each spelling on the left is read as the plain LaTeX on the right."""
 
 import pytest
+from proofs.notation.lexer import tokenize
 
 from proofs.formula import unfold
 from proofs.notation import read, spellings
-from proofs.notation.tokens import T, tokenize
+from proofs.notation.tokens import T
 
 LATEX = [
     (r"\left\lVert y \right\rVert^2_2", r"\|y\|_2^2"),

@@ -20,10 +20,12 @@ from proofs.formula import (
     is_vector,
     length,
     minus,
+    name_in,
     named,
     num,
     size,
     space,
+    template_in,
 )
 from proofs.notation import algebra
 from proofs.notation.errors import UnreadableError, undefined_function
@@ -86,7 +88,7 @@ def _is_scalar(value: Expr) -> bool:
 
 
 def _is_distribution(value: Expr) -> bool:
-    return is_vector(value) and getattr(value, "name", getattr(value, "template", "")) in ("p", "q", r"\pi")
+    return is_vector(value) and (name_in(value) or template_in(value)) in ("p", "q", r"\pi")
 
 
 _ROWS: list[tuple[list[str], list[Test], Callable[..., Expr]]] = [
