@@ -153,7 +153,7 @@ def _order(ctx: Context, symbol: str, left: Expr, right: Expr) -> Expr:
         symbol = _AS_MATRICES[symbol]
     for each in (left, right):
         expect_array(ctx, each, matrix=True, standing=Standing.MENTIONED)
-    if is_vector(left) or is_vector(right):
+    if is_vector(left) or is_vector(right) or left.shape == right.shape == SCALAR:
         return apply(ORDERS[next(key for key, value in _AS_MATRICES.items() if value == symbol)], left, right)
     pair = [_as_matrix(left, right.shape), _as_matrix(right, left.shape)]
     return apply(_SEMIDEFINITE[symbol], *(pair[::-1] if symbol in "≺⪯" else pair))
