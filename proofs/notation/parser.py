@@ -85,7 +85,7 @@ class _Parser(ExpressionParser):
         rows, row = [], [self.clause()]
         while True:
             separator = self.accept(",", ";")
-            if self.sees("∀", "for") and not self.quantifier_has_body():
+            if self.sees("∀", "for") and not self.quantifier_has_body(row[-1]):
                 self.advance()
                 row = [self.quantified_after(joined(Kind.LIST, row, ","))]
             elif separator and self.sees("if") and not self.has_ahead("then"):
@@ -104,14 +104,17 @@ class _Parser(ExpressionParser):
                 break
         return joined(Kind.LIST, [*rows, joined(Kind.LIST, row, ",")], ";")
 
-    def quantifier_has_body(self) -> bool:
+    def quantifier_has_body(self, earlier: Node) -> bool:
+        """In `P(a), ∀a, a > 0`, what follows the variable is its condition, and the body is the earlier statement."""
         if self.sees("for"):
             return False
         mark = self.at
         self.advance()
-        self.variables()
+        bound = {(each.args[0] if each.kind == Kind.CHAIN else each).text for each in items(self.variables())}
         self.accept(",", ":")
         found = starts_operand(self.next) or self.sees("-", "∃")
+        if found and self.next.text in bound & letters(earlier) and self.tokens[self.at + 1].text in sp.RELATIONS:
+            found = False
         self.go_to(mark)
         return found and not _is_statement_before(self.tokens, mark)
 

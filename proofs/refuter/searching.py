@@ -6,16 +6,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import product, takewhile
 
 from flint import arb, fmpq
 
 from proofs.budget import OutOfBudgetError, limit, spend
 from proofs.formula import Expr, Op, Problem, Sort, Var, apply, conjunction, zeros
+from proofs.lazy import lazy
 from proofs.refuter import aims, climbing
 from proofs.refuter.arithmetic.dice import Dice, Style
-from proofs.refuter.arithmetic.matrices import Matrix, entries
-from proofs.refuter.arithmetic.scalars import set_precision
+from proofs.refuter.arithmetic.matrices import Matrix, Value, entries, shaped, size_of
+from proofs.refuter.arithmetic.scalars import ONE, ZERO, set_precision
 from proofs.refuter.arithmetic.truth import (
     FALSE,
     LIKELY,
@@ -40,6 +41,7 @@ SHARE = 16_000  # the thorough search spends about 14 of these
 EXTRA_STEPS = 700_000  # where instances cost so much that too few have been seen
 INSTANCE_STEPS = 130_000
 SHRINKING_STEPS = 30_000
+SWEPT = 5  # entries, each of which takes three values
 ENOUGH = 8
 ALWAYS = 2  # quick recipes that are tried whatever they cost
 
@@ -220,15 +222,25 @@ class _Searcher:
         builders = [self.setting.builder([*self.goal.premises, target]) for target in targets]
         return ((builder, recipe) for recipe in AIMED[:3] for builder in builders)
 
+    @lazy
+    def _is_identity(self) -> bool:
+        """An identity that fails does so almost everywhere; anything else may fail in a corner."""
+        return analyse(self.goal.conclusion).is_equation and not self.goal.premises
+
+    @property
+    def _share(self) -> int:
+        return SHARE if self._is_identity else 2 * SHARE
+
+    def longer(self) -> None:
+        self.run(((self.main, recipe) for recipe in THOROUGH), 4 * self._share)
+
     def thorough(self) -> None:
-        # An identity that fails does so almost everywhere; anything else may fail in a corner.
-        is_identity = analyse(self.goal.conclusion).is_equation and not self.goal.premises
-        share = SHARE if is_identity else 2 * SHARE
-        self.run(((self.main, recipe) for recipe in THOROUGH), 4 * share)
         if not self.seen:
             return
+        is_identity, share = self._is_identity, self._share
         self.run(self._aimed(), 3 * share)
         self.run(self._beside_borders(), share)
+        self._sweep(0 if is_identity else 3 * share)
         self.run(self._away_from_zero(), share)
         self.run(((self.main, recipe) for recipe in LARGE * (1 if is_identity else 3)), share)
         self.run(((self.main, recipe) for recipe in SMALL * (3 if is_identity else 8)), 2 * share)
@@ -240,6 +252,31 @@ class _Searcher:
                 if self.fails(instance):
                     self.failing = (self.main, instance)
                     break
+
+    def _sweep(self, steps: int) -> None:
+        """Every way to put −1, 0 and 1 in the entries, on the instance that has most of them while they are few."""
+
+        def arrays(instance: Instance) -> dict[str, Value]:
+            real = (v for v in self.main.letters.values() if isinstance(v, Var) and not v.integer and not v.random)
+            return {v.name: x for v in real if type(x := instance.frame[v.name]) in (fmpq, Matrix)}
+
+        def width(instance: Instance) -> int:
+            return sum(len(entries(x)) for x in arrays(instance).values())
+
+        few = [
+            test for test in self.tested if test.frame.keys() >= self.main.letters.keys() and 1 < width(test) <= SWEPT
+        ]
+        if self.failing or not few or not steps:
+            return
+        start = max(few, key=width)
+        points = list(product((ZERO, ONE, -ONE), repeat=width(start)))
+        Dice(0).shuffle(points)
+        with suppress(OutOfBudgetError), limit(steps):
+            for pool in map(iter, points):
+                values = {key: shaped(size_of(x), [next(pool) for _ in entries(x)]) for key, x in arrays(start).items()}
+                if (instance := self.main.rebuild(start, values, Dice(0))) and self.fails(instance):
+                    self.failing = (self.main, instance)
+                    return
 
     def _idle(self) -> list[Var]:
         """The letters that were 0 in every test."""
@@ -295,21 +332,47 @@ class _Searcher:
         return certify(self.claim, smallest, self.setting)
 
 
+class Searches:
+    """Three searches of one problem, each made when it is first asked for and going on from the one before."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self._searcher: _Searcher | None = None
+        self._rounds = [_Searcher.quick, _Searcher.longer, _Searcher.thorough]
+
+    @lazy
+    def quick(self) -> Search:
+        return self._run(leaving=2)
+
+    @lazy
+    def longer(self) -> Search:
+        return self.quick if self.quick.counterexample else self._run(leaving=1)
+
+    @lazy
+    def thorough(self) -> Search:
+        return self.longer if self.longer.counterexample else self._run(leaving=0)
+
+    def _run(self, leaving: int) -> Search:
+        set_precision()
+        found, convincing = None, False
+        with suppress(OutOfBudgetError, RecursionError):
+            searcher = self._searcher = self._searcher or _Searcher(self._problem)
+            while len(self._rounds) > leaving and not searcher.failing:
+                self._rounds[0](searcher)
+                spend(0)  # a round that was cut short is still due
+                del self._rounds[0]
+            found = searcher.counterexample()
+            spend(0)
+            convincing = not self._rounds and not searcher.failing and searcher.is_convincing()
+        if self._searcher is None:
+            return Search()
+        tally = self._searcher.tally
+        return Search(found, len(self._searcher.seen), tally["passed"], tally["undefined"], convincing)
+
+
 def search(problem: Problem, thorough: bool) -> Search:
-    set_precision()
-    searcher, found = None, None
-    with suppress(OutOfBudgetError, RecursionError):
-        searcher = _Searcher(problem)
-        searcher.quick()
-        if thorough:
-            searcher.thorough()
-        found = searcher.counterexample()
-        spend(0)
-        convincing = thorough and not searcher.failing and searcher.is_convincing()
-        return Search(found, len(searcher.seen), searcher.tally["passed"], searcher.tally["undefined"], convincing)
-    if searcher is None:
-        return Search()
-    return Search(found, len(searcher.seen), searcher.tally["passed"], searcher.tally["undefined"])
+    searches = Searches(problem)
+    return searches.thorough if thorough else searches.quick
 
 
 def satisfiable(formulas: Sequence[Expr]) -> bool:

@@ -225,6 +225,21 @@ def inverse(a: Matrix) -> Matrix:
     return Matrix(a.rows, a.cols, [x for row in rows for x in row[a.cols :]])
 
 
+def pseudo_inverse(a: Matrix) -> Matrix:
+    """From a rank factorisation A = CR: it is Rᵀ(RRᵀ)⁻¹(CᵀC)⁻¹Cᵀ, that is Rᵀ(CᵀARᵀ)⁻¹Cᵀ."""
+    rows = a.lines()
+    count = _reduce(rows, a.cols)
+    if not count:
+        return zeros((a.cols, a.rows))
+    # Any bases of the row space and of the column space serve.
+    columns = a.transposed().lines()
+    if _reduce(columns, a.rows) != count:
+        raise UnknownError
+    r = Matrix(count, a.cols, [x for row in rows[:count] for x in row]).transposed()
+    c = Matrix(count, a.rows, [x for column in columns[:count] for x in column])
+    return r * inverse(c * a * r) * c
+
+
 def rank(a: Matrix) -> int:
     return exact(a).rank() if is_exact(a.data) else _reduce(a.lines(), a.cols)
 

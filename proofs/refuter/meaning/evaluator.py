@@ -40,6 +40,7 @@ from proofs.refuter.arithmetic.truth import (
     FALSE,
     TRUE,
     UNKNOWN,
+    UNLIKELY,
     DivergentError,
     NoValueError,
     Truth,
@@ -58,14 +59,15 @@ from proofs.refuter.meaning import (
 )
 from proofs.refuter.meaning.frames import ENCLOSE, OUTCOME, Bound, Code, Frame, was_built
 from proofs.refuter.meaning.optima import Optimisers
+from proofs.refuter.meaning.ties import are_tied
 
-_JUMPING = {Op.SIGN, Op.FLOOR, Op.CASES, Op.INDICATOR, Op.RANK, Op.CARD, Op.SORTED_ABS, Op.THE}
+_JUMPING = {Op.SIGN, Op.FLOOR, Op.CASES, Op.INDICATOR, Op.RANK, Op.CARD, Op.SORTED_ABS, Op.THE, Op.PSEUDO_INVERSE}
 _NOT_CLOSED = {Op.LT, Op.GT, Op.NE, Op.NOT, Op.IMPLIES, Op.IFF, Op.IN, Op.SUCC}
 _OPTIMA = {Binder.MINIMUM, Binder.MAXIMUM, Binder.INFIMUM, Binder.SUPREMUM}
 _UNBOUNDED = {Binder.LIMIT, Binder.SUM, Binder.INTEGRAL, Binder.INFIMUM, Binder.SUPREMUM}
 _TAKING_INFINITY = {Op.RANGE, Op.INTERVAL, Op.TOWARDS, Op.NORM}
 _COSTLY = {Op.MUL, Op.INVERSE, Op.DET, Op.EIG_MIN, Op.EIG_MAX, Op.SPECTRAL_NORM, Op.MATRIX_POWER}
-_COSTLY |= {Op.EIGENVALUES, Op.SINGULAR_VALUES, Op.MATRIX_EXP, Op.KRONECKER}
+_COSTLY |= {Op.EIGENVALUES, Op.SINGULAR_VALUES, Op.MATRIX_EXP, Op.KRONECKER, Op.PSEUDO_INVERSE}
 
 
 class Traits(NamedTuple):
@@ -305,6 +307,13 @@ class Evaluator:
             if abs(truth) != TRUE and if_built is not None:
                 if was_built(left, right, frame):
                     return if_built
+                if (
+                    truth == UNLIKELY
+                    and if_built == FALSE
+                    and self.estimates == before
+                    and are_tied(left, right, self, frame)
+                ):
+                    return FALSE
                 if truth <= UNKNOWN and op in ALLOWED and (self._is_beaten(node, frame) or self._is_far(node, frame)):
                     self.estimates = before  # the estimate has played no part
                     return FALSE

@@ -63,6 +63,7 @@ def _filled(entry: Scalar) -> Rule:
 ON_MATRICES: dict[Op, Rule] = {
     Op.TRANSPOSE: Matrix.transposed,
     Op.INVERSE: matrices.inverse,
+    Op.PSEUDO_INVERSE: matrices.pseudo_inverse,
     Op.MATRIX_POWER: spectra.matrix_power,
     Op.TRACE: lambda a: scalars.total(matrices.diagonal(a)),
     Op.DET: matrices.determinant,
