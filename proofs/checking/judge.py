@@ -133,7 +133,7 @@ class Judge:
         return replace(found, verdict=replace(verdict, conditions=(*verdict.conditions, *conditions)))
 
     def _rounded(self, link: Link, digits: int) -> Ruling | None:
-        """A number with decimals may be off by one in its last place. None if the other side has letters."""
+        """A number with decimals may be rounded or cut. None if the other side has letters."""
         left, right = link.chain.sides
         claim, value = link.chain.text, re.sub(r"\{,\}|,", ".", right.text)
 
@@ -144,7 +144,9 @@ class Judge:
 
         unit = f"{Decimal(1).scaleb(-digits):f}"
         close = within(unit)
-        if close.passed:
+        # Rounding moves a value by half a unit, and cutting its digits only makes it smaller.
+        reached = rf"2 \left| {left.text} \right| \geq 2 \left| {value} \right| - {unit}"
+        if close.passed and self.court.plainly(reached).passed:
             return Ruling(replace(close.verdict, why=_ROUNDED), claim, Role.APPROXIMATION, close)
         if close.reading and not close.reading.formula.free and not unknowns(close.reading.formula):
             # Rounding the intermediate values moves the last digits, but not the first.

@@ -166,8 +166,8 @@ class Ledger:
 
     @property
     def in_case(self) -> bool:
-        """Whether a condition is open, other than one that only names a domain."""
-        return any(r"\in" not in each.text for each in self._open)
+        """Whether a condition is open, other than one that names a domain or closes its own sentence."""
+        return any(r"\in" not in each.text and each.level < SENTENCE for each in self._open)
 
     def draw(self) -> None:
         """Something is concluded under the open conditions, so that the next condition starts another case."""

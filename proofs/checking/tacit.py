@@ -12,6 +12,7 @@ from proofs.notation.scope import Standing
 
 # Letters that are positive wherever a course does not say otherwise.
 _SCALES = frozenset("\\" + name for name in ("sigma", "lambda", "tau", "eta", "gamma", "rho", "kappa"))
+_SIZES = ("n", "N")
 _RESIDUALS = ("e", "r", "u", r"\epsilon")
 
 
@@ -125,9 +126,11 @@ class Habits:
             yield (apply(Op.INDEPENDENT, *random),)
 
     def understood(self, reading: Reading) -> tuple[Expr, ...]:
-        """What goes without saying: a variance or a penalty is positive, and a covariance matrix is symmetric."""
+        """What goes without saying: a variance, a penalty or a sample size is positive, and a covariance matrix is symmetric."""
         letters = [var for var in _letters(reading) if not var.random]
-        scales = [var for var in letters if var.shape == SCALAR and stem_of(var.name) in _SCALES]
+        scales = [
+            var for var in letters if var.shape == SCALAR and (stem_of(var.name) in _SCALES or var.name in _SIZES)
+        ]
         spreads = [var for var in letters if _is_square(var) and stem_of(var.name) == r"\Sigma"]
         return (
             *(apply(Op.GT, var, num(0)) for var in scales if not _declared(reading, var)),

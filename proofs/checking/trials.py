@@ -80,12 +80,18 @@ def _fair(found: list[Reading]) -> list[Reading]:
 
 def unknowns(formula: Expr) -> frozenset[str]:
     """The free letters and the functions that are only named. Indices and sizes are left out."""
-    named = {node.name for node in walk(formula) if isinstance(node, Call)}
-    return frozenset(named | {var.name for var in formula.free if not var.integer})
+    return frozenset(_functions(formula) | {var.name for var in formula.free if not var.integer})
+
+
+def _functions(formula: Expr) -> set[str]:
+    return {node.name for node in walk(formula) if isinstance(node, Call)}
 
 
 def _about(claim: Expr, hypotheses: Sequence[Expr], light: bool) -> tuple[Expr, ...]:
     """The hypotheses that share a letter with the claim, or with another that does."""
+    # An equation in several arbitrary functions, none of them in the claim, constrains only them.
+    called = _functions(claim)
+    hypotheses = [each for each in hypotheses if called or len(_functions(each)) < 2]
     letters = {each: unknowns(each) for each in hypotheses}
     reached = set(unknowns(claim))
     counts = {var for var in variables(claim) if var.integer}

@@ -85,6 +85,29 @@ def test_what_the_prose_supposes_is_in_force(text):
     assert not result.findings
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Let $g(t) = t$ for $t > 0$. We have\n\n$$h(s) = s^3.$$\n\nSo $h'(s) = 3s^2$.",
+        "Let $h(s) = s^2$.\n\nLet $h(a, b) = a^2 b$. Then $\\frac{\\partial h}{\\partial a} = 2ab$.",
+        "Let $h(a, b) = a^2 b$. Then $\\frac{\\partial h(\\cdot)}{\\partial a} = 2ab$.",
+    ],
+)
+def test_a_function_is_its_latest_definition(text):
+    assert check_loaded(load_text(text, "notes.md")).steps[-1].status == "proved"
+
+
+@pytest.mark.parametrize(("shown", "right"), [("0.67", True), ("0.66", True), ("0.6", True), ("0.8", False)])
+def test_a_decimal_is_rounded_or_cut(shown, right):
+    (step,) = check_loaded(load_text(rf"This gives $\frac{{2}}{{3}} = {shown}$.", "notes.md")).steps
+    assert step.status.passed == right
+
+
+def test_a_last_digit_is_not_rounded_up_from_a_tenth_of_it():
+    (step,) = check_loaded(load_text(r"This gives $\frac{1}{1000} = 0.01$.", "notes.md")).steps
+    assert not step.status.passed
+
+
 def test_the_conclusion_of_one_case_does_not_prove_that_of_another():
     text = "Let $w \\in \\mathbb{R}^n$.\n\nIf $c > 1$, then $w_k = c - 1$.\n\nIf $c < -1$, then $w_k = c - 1$."
     assert not check_loaded(load_text(text, "notes.md")).steps[-1].status.passed

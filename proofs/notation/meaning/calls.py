@@ -183,6 +183,13 @@ def _applied(ctx: Context, head: Node, argument: Node, content: Node, arguments:
 
 
 def _defined(ctx: Context, head: Node, arguments: Sequence[Node]) -> Expr | None:
+    if (
+        len(arguments) == 1
+        and arguments[0].text == "·"
+        and (found := definitions.find(ctx, head, None))
+        and found[0].source
+    ):
+        return definitions.whole(ctx, found[0])
     found = definitions.find(ctx, head, len(arguments))
     if found is not None and (found[0].source or found[0].name not in SPECIAL):
         definition, subscripts = found

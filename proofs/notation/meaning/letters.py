@@ -52,7 +52,7 @@ def letter(ctx: Context, text: str, node: Node) -> Expr:
         return ctx.bound[text]
     ctx.used.add(text)
     known = ctx.letters.get(text)
-    for definition in sorted(ctx.definitions(text), key=lambda each: each.form):
+    for definition in sorted(ctx.definitions(text), key=lambda each: (bool(each.parameters), each.form[0])):
         # p stays a dimension beside p_i = …, and σ a number beside σ(t) = …
         if definition.form == PLAIN or known is None or (known.var.shape != SCALAR and not definition.parameters):
             return definitions.whole(ctx, definition)
