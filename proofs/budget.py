@@ -5,7 +5,7 @@ Steps decide where a search stops, so a verdict is the same on every run. The cl
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -54,6 +54,14 @@ def spend(steps: float = 1) -> None:
         allowance.steps -= steps
         if allowance.steps < 0 or time.monotonic() > allowance.deadline:
             raise OutOfBudgetError
+
+
+def meter() -> Callable[[], float]:
+    """The steps charged from now on to the current limit, which must be finite. An inner limit counts once it ends."""
+    allowance = _current.get()
+    assert allowance is not None
+    start = allowance.steps
+    return lambda: start - allowance.steps
 
 
 def seconds_left() -> float:

@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from contextvars import copy_context
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from proofs import refuter, tactics
@@ -75,12 +77,19 @@ def decide(problem: Problem) -> Verdict:
 
 
 def _weigh(problem: Problem) -> Verdict:
-    search = refuter.search(problem, thorough=False)
-    theorem = None if search.counterexample else tactics.prove(problem)
+    searches = refuter.Searches(problem)
+    search = searches.quick
+    if not search.counterexample and not search.met and problem.hypotheses:
+        # A proof counts only once the hypotheses are met, so the thorough search is due in any case.
+        search = searches.thorough
+        if not search.met and not refuter.satisfiable(problem.hypotheses):
+            return Verdict(Status.UNCHECKED, _VACUOUS)
+    outside = copy_context()  # so that the longer search takes nothing from the proof's own budget
+    is_false = partial(outside.run, lambda: searches.longer.counterexample is not None)
+    theorem = None if search.counterexample else tactics.prove(problem, is_false)
     if theorem and _covers(theorem, problem, search):
         return _proved(theorem)
-    if not search.counterexample:
-        search = refuter.search(problem, thorough=True)
+    search = searches.thorough
     if search.counterexample:
         return _refuted(search.counterexample)
     if theorem and (search.passed or not problem.granted):

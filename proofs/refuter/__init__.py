@@ -3,13 +3,14 @@
 from proofs.refuter.arithmetic.truth import NoValueError
 from proofs.refuter.counterexample import Counterexample, holds_at
 from proofs.refuter.sampling import Point, approximate, instances, value_of
-from proofs.refuter.searching import Search, satisfiable, search
+from proofs.refuter.searching import Search, Searches, satisfiable, search
 
 __all__ = [
     "Counterexample",
     "NoValueError",
     "Point",
     "Search",
+    "Searches",
     "approximate",
     "holds_at",
     "instances",

@@ -233,12 +233,13 @@ class _Searcher:
 
     def longer(self) -> None:
         self.run(((self.main, recipe) for recipe in THOROUGH), 4 * self._share)
+        if self.seen:
+            self.run(self._aimed(), 3 * self._share)
 
     def thorough(self) -> None:
         if not self.seen:
             return
         is_identity, share = self._is_identity, self._share
-        self.run(self._aimed(), 3 * share)
         self.run(self._beside_borders(), share)
         self._sweep(0 if is_identity else 3 * share)
         self.run(self._away_from_zero(), share)

@@ -1,9 +1,10 @@
 """Untrusted proof search: whatever it does, only the kernel makes a Theorem."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
-from proofs.budget import at_most
+from proofs.budget import at_most, meter
 from proofs.formula import Expr, Problem
 from proofs.kernel import Theorem, proof
 from proofs.kernel.analysis.reach import is_analytic, needs_analysis
@@ -13,15 +14,19 @@ from proofs.tactics.search import search
 
 STEPS = 1_800_000
 ALGEBRA_STEPS = 1_200_000
+PATIENCE = 120_000  # most proofs are over by then, and a search that is not may be after something false
 
 
-def _prove_algebraic(problem: Problem, instances: Sequence[proof.Instance] = ()) -> Theorem | None:
+def _prove_algebraic(
+    problem: Problem, instances: Sequence[proof.Instance] = (), is_false: Callable[[], bool] = lambda: False
+) -> Theorem | None:
     with at_most(ALGEBRA_STEPS):
-        return proof.prove(problem, search, instances)
+        spent = meter()
+        return proof.prove(problem, partial(search, give_up=lambda: spent() > PATIENCE and is_false()), instances)
     return None
 
 
-def _attempts(problem: Problem) -> Iterator[Theorem | None]:
+def _attempts(problem: Problem, is_false: Callable[[], bool]) -> Iterator[Theorem | None]:
     if needs_analysis(problem.claim) or any(map(is_analytic, problem.hypotheses)):
         from proofs.tactics.analysis import prove_analytic
 
@@ -29,14 +34,15 @@ def _attempts(problem: Problem) -> Iterator[Theorem | None]:
         with at_most(STEPS * 0.8):
             found = prove_analytic(problem, _prove_algebraic)
         yield found
-    yield _prove_algebraic(problem)
+    yield _prove_algebraic(problem, is_false=is_false)
     if instances := triggers.instances(problem.claim):
-        yield _prove_algebraic(problem, instances)
+        yield _prove_algebraic(problem, instances, is_false)
 
 
-def prove(problem: Problem) -> Theorem | None:
+def prove(problem: Problem, is_false: Callable[[], bool] = lambda: False) -> Theorem | None:
+    """A long search asks `is_false` between its moves, and gives up if it is."""
     with at_most(STEPS):
-        return next(filter(None, _attempts(problem)), None)
+        return next(filter(None, _attempts(problem, is_false)), None)
     return None
 
 

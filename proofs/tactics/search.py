@@ -39,10 +39,12 @@ _DONE = object()
 Move = Callable[[Context, int], Iterator[None]]
 
 
-def search(context: Context, depth: int = DEPTH) -> Iterator[None]:
+def search(context: Context, depth: int = DEPTH, give_up: Callable[[], bool] = lambda: False) -> Iterator[None]:
     for least, move in _MOVES:
         steps = move(context, depth - 1) if depth >= least else iter(())
         while context.goal != YES:
+            if give_up():
+                return
             moved = False
             with suppress(UnsupportedError), at_most(MOVE_STEPS):
                 moved = next(steps, _DONE) is not _DONE
