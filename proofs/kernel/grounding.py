@@ -21,9 +21,10 @@ from proofs.kernel.logic import (
     terms_of,
 )
 from proofs.kernel.solver import is_decided, unknowns
-from proofs.kernel.terms import Kind, Symbol, Term, of
+from proofs.kernel.terms import Atom, Kind, Symbol, Term, of
 
 MAX_PLACES = 8
+_INDEXED = (Kind.ENTRY, Kind.RANKED, Kind.INVERSE)
 
 
 def conjuncts(statement: Statement) -> tuple[Statement, ...]:
@@ -43,23 +44,23 @@ def skolemised(statement: Statement, rename: Callable[[Symbol], Symbol]) -> Stat
 
 def places_in(statements: Iterable[Statement]) -> list[Term]:
     """The integers at which entries are taken, outside all quantifiers."""
-    found: dict[Term, None] = {}
+    atoms: dict[Atom, None] = {}
 
-    def visit(statement: Statement) -> Statement:
-        if not isinstance(statement, Literal):
-            for part in getattr(statement, "parts", ()):
-                visit(part)
-            return statement
-        for atom in statement.term.inside():
-            at = list(atom.args) if atom.kind in (Kind.ENTRY, Kind.RANKED, Kind.INVERSE) else []
-            if atom.symbol.limit is not None:
-                at.append(of(atom))
-            found.update((t, None) for t in at if not any(name.startswith("#") for name in t.free))
-        return statement
+    def visit(statement: Statement) -> None:
+        if isinstance(statement, Literal):
+            atoms.update(dict.fromkeys(statement.term.inside()))
+        for part in getattr(statement, "parts", ()):
+            visit(part)
 
     for statement in statements:
         visit(statement)
-    return list(found)
+    found: list[Term] = []
+    for atom in atoms:
+        if atom.kind in _INDEXED:
+            found += atom.args
+        if atom.symbol.limit is not None:
+            found.append(of(atom))
+    return [place for place in dict.fromkeys(found) if not any(name.startswith("#") for name in place.free)]
 
 
 class Grounder:

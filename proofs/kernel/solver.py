@@ -5,7 +5,7 @@ Each atom is a real unknown, with the few facts that its kind implies. Integers 
 
 import threading
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
 from typing import Any
 
@@ -14,6 +14,7 @@ from flint import fmpq
 from proofs.budget import seconds_left, spend
 from proofs.kernel.functions import PI
 from proofs.kernel.logic import Every, Exists, Forall, Is, Literal, Some, Statement, terms_of
+from proofs.kernel.memory import remembered
 from proofs.kernel.terms import Atom, Exponent, Kind, Term
 
 MAX_DEGREE = 16
@@ -189,14 +190,18 @@ def contradictory(statements: Sequence[Statement], effort: int, quantifiers: boo
         if steps < 8000:
             break
         spend(1200 + len(text) // 4)
-        milliseconds = int(max(min(SECONDS, seconds_left()), 0) * 1000) + 1
-        answer = _run(f"(reset)(set-option :rlimit {steps}){text}(check-sat-using (try-for {method} {milliseconds}))")
+        answer = remembered((text, method, steps), partial(_ask, text, method, steps))
         if answer == "unsat":
             return True
         if answer == "sat":
             break
         spend(steps // 2)
     return script.quantified and not quantifiers and contradictory(statements, effort, quantifiers=True)
+
+
+def _ask(text: str, method: str, steps: int) -> str:
+    milliseconds = int(max(min(SECONDS, seconds_left()), 0) * 1000) + 1
+    return _run(f"(reset)(set-option :rlimit {steps}){text}(check-sat-using (try-for {method} {milliseconds}))")
 
 
 @cache

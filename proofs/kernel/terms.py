@@ -291,8 +291,9 @@ class Term:
         parts: dict[Monomial, fmpq] = {}
         for left, a in self.parts.items():
             for right, b in other.parts.items():
-                if not (left and right):
-                    parts[left or right] = parts.get(left or right, 0) + a * b
+                if not (left and right) or left[-1][0] < right[0][0]:
+                    monomial = left + right
+                    parts[monomial] = parts[monomial] + a * b if monomial in parts else a * b
                     continue
                 merged, overflow = dict(left), []
                 for atom, e in right:
@@ -307,7 +308,7 @@ class Term:
                     for reduced, c in product([Term({monomial: a * b}), *overflow]).parts.items():
                         parts[reduced] = parts.get(reduced, 0) + c
                 else:
-                    parts[monomial] = parts.get(monomial, 0) + a * b
+                    parts[monomial] = parts[monomial] + a * b if monomial in parts else a * b
         return Term({monomial: c for monomial, c in parts.items() if c})
 
     __radd__ = __add__
