@@ -129,7 +129,10 @@ def _applied(ctx: Context, head: Node, argument: Node, content: Node, arguments:
         and is_probabilistic(ctx, head, over(Kind.GROUP, [content]))
     ):
         return probability.probability(ctx, head, content)
-    if base.kind == Kind.NAME and (found := customs.usual(ctx, head, name, arguments)) is not None:
+    if (
+        base.kind == Kind.NAME
+        and (found := customs.usual(ctx, head, name, arguments, argument.text == "{}")) is not None
+    ):
         return found
     if name in OF_MATRIX and len(arguments) == 1:
         expect_array(ctx, value := ctx.value(content), matrix=name != "transpose")
@@ -185,7 +188,7 @@ def _applied(ctx: Context, head: Node, argument: Node, content: Node, arguments:
 def _defined(ctx: Context, head: Node, arguments: Sequence[Node]) -> Expr | None:
     if (
         len(arguments) == 1
-        and arguments[0].text == "·"
+        and arguments[0].text == ":"
         and (found := definitions.find(ctx, head, None))
         and found[0].source
     ):
