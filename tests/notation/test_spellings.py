@@ -1,10 +1,10 @@
 """Each spelling on the left is read as the plain LaTeX on the right."""
 
 import pytest
-from proofs.notation.lexer import tokenize
 
 from proofs.formula import unfold
 from proofs.notation import read, spellings
+from proofs.notation.lexer import tokenize
 from proofs.notation.tokens import T
 
 LATEX = [

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from proofs.budget import OutOfBudgetError, limit, spend
-from proofs.budget import spend
 from proofs.formula import SCALAR, Dim, ShapeError, Var
 from proofs.notation.errors import (
     MAX_STEPS,

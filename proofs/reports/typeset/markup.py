@@ -7,6 +7,7 @@ from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from markupsafe import Markup, escape
+
 from proofs.reports.typeset.plain import printable
 from proofs.reports.typeset.tree import FORMULA, SPACED, text_of, tree_of
 
