@@ -126,7 +126,7 @@ class Habits:
             yield (apply(Op.INDEPENDENT, *random),)
 
     def understood(self, reading: Reading) -> tuple[Expr, ...]:
-        """What goes without saying: a variance, a penalty or a sample size is positive, and a covariance matrix is symmetric."""
+        """What goes without saying: a variance, a penalty or a size is positive, and a covariance is symmetric."""
         letters = [var for var in _letters(reading) if not var.random]
         scales = [
             var for var in letters if var.shape == SCALAR and (stem_of(var.name) in _SCALES or var.name in _SIZES)

@@ -55,11 +55,14 @@ _OPTIMA = r"(?:solutions?|minimi[sz]ers?|minimiseurs?)"
 _ELSEWHERE = r"(?! (?:de|of|to) ⟦)"
 _FOLLOWS = r"sui(?:t|vant) (?:une|la) loi"
 _PARAMETER = r"(?:de param[èe]tre|(?:distribution )?with parameter)"
+_UNIT = r"unit(?:[- ]norm)? vectors?|(?<=vecteur )unitaire|de norme (?:1|un)|of (?:unit norm|norm (?:1|one))"
 _SPACE = r"# \in \mathbb{R}^{#1}"
 
 # In a formula, `#` is the subject and `#1`, `#2` are the other formulas of the phrase. A colon ends a definition.
 _PHRASES = [
     (rf"S,? {_VERB}{_QUALITIES}{{0,6}}?{_ARRAY} {_QUALITIES}{{0,3}}{_SIZE} F", _SPACE),
+    (rf"S,? {_VERB}{_QUALITIES}{{0,4}}(?:{_UNIT})(?![\w-])", r"\|#\| = 1"),
+    (r"(?:unit(?:[- ]norm)? vectors?|vecteurs? unitaires?|directions? unitaires?) S", r"\|#\| = 1"),
     (rf"S {_VERB}an? F (?:{_ADJECTIVE} )*matrix", _SPACE),
     (rf"S,? {_VERB}(?:une? )?{_ARRAY} F(?= ?[,.]|$)", _SPACE),
     (rf"S,? {_VERB}(?:une?|deux|des|la|le|an?|two|the|any) {_OPTIMA}{_ELSEWHERE}", rf"# \in {OPTIMUM}"),

@@ -76,6 +76,7 @@ SHEET = r"Soient $a \in \mathbb{R}^n$ et $b \in \mathbb{R}^n$, ainsi que $c > 0$
         r"Raisonnons par l'absurde avec $a \neq b$. Il vient alors $2 a^\top b < \|a\|^2 + \|b\|^2$.",
         r"Vérifions que $b_k = \frac{a_k}{1 + c}$ convient. On a alors $(1 + c) b_k - a_k + c = c$.",
         r"On a $|c| \, \|a\| + c = c (\|a\| + 1)$.",
+        r"Soit $u \in \mathbb{R}^n$ un vecteur unitaire. Alors $u u^\top u = u$.",
         r"Soit $m$ un minimiseur de $h$. Alors $h(m) \leq h(b)$.",
     ],
 )
