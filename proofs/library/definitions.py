@@ -94,6 +94,10 @@ DEFINITIONS: dict[str, list[tuple[str, str]]] = {
             r"\sum_k \begin{cases} 0 & u_k = 0 \\ u_k \log\frac{u_k}{v_k} & u_k \neq 0 \end{cases}",
         )
     ],
+    "zeta": [(r"\zeta(#x)", r"\sum_{k=1}^\infty \frac{1}{k^x}")],
+    "GELU": [
+        (r"\operatorname{GELU}(#x)", r"\frac{x}{2} \left(1 + \operatorname{erf}\left(\frac{x}{\sqrt{2}}\right)\right)")
+    ],
     "erfc": [(r"\operatorname{erfc}(#x)", r"1 - \operatorname{erf}(x)")],
     "beta function": [("B(#a, #b)", r"\frac{(a - 1)! (b - 1)!}{(a + b - 1)!}")],
     "half squared distance": [(r"\frac12 \|#X - #Y\|^2", r"\frac12 \|X - Y\|_F^2")],
@@ -121,6 +125,9 @@ DEFINITIONS: dict[str, list[tuple[str, str]]] = {
     "positive definite": [("#A", r"A \succ 0")],
     "invertible": [("#A", r"\det(A) \neq 0")],
     "orthogonal": [("#A", r"A^\top A = I \text{ and } A A^\top = I \text{ and } \det(A) \neq 0")],
+    "an orthogonal projection": [("#A", r"A A = A \text{ and } A = A^\top")],
+    "orthonormal columns": [("#A", r"A^\top A = I")],
+    "unit vector": [("#u", r"u^\top u = 1")],
     "idempotent": [("#A", "A A = A")],
     "diagonal": [("#A", r"A = \operatorname{diag}(\operatorname{diag}(A))")],
     "full column rank": [("#A", r"A^\top A \succ 0")],

@@ -169,7 +169,7 @@ def _sorting(node: Node) -> tuple[str, Op] | None:
     first, symbols = node.args[0], {each.text for each in node.args[1::2]}
     measured = is_group(first, "||")
     first = first.args[0] if measured else first
-    if first.kind != Kind.SUB or not is_group(first.args[1], "()") or (name := name_of(first.args[0])) is None:
+    if first.kind != Kind.SUB or not is_group(first.args[1], "()", "[]") or (name := name_of(first.args[0])) is None:
         return None
     order = _SORTINGS.get((measured, min(symbols)))
     sorted_only = all(side == DOTS or name in letters(side) for side in node.args[::2])

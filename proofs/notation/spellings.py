@@ -159,6 +159,8 @@ KEYWORDS = _table({
 # Regular expressions. An article or a verb before one, and a noun around it, are part of it.
 PROPERTIES = {
     "strictly convex": r"strict(?:ly|ement) convexe?s?", "strictly concave": r"strict(?:ly|ement) concaves?",
+    "an orthogonal projection": r"orthogonal project(?:ion|or)|project(?:eur|ion) orthogonale?",
+    "orthonormal columns": r"orthonormal columns", "unit vector": r"unit vectors?|unitaires?",
     "strongly convex": r"strongly[- ]convex|fortement convexes?", "Lipschitz": r"[lL]ipschitz(?:ienne| continuous)?",
     "standard normal": r"standard (?:normal|Gaussian)s?|(?:gaussienne|normale)s? centr[ée]es? r[ée]duites?",
     "skew-symmetric": r"(?:skew-|anti-?)sym(?:me|[ée])tri(?:c|ques?)", "event": r"events?|[ée]v[ée]nements?",

@@ -12,7 +12,20 @@ from proofs.notation.meaning.context import Context, Revision
 from proofs.notation.meaning.ellipses import at_least, run_of
 from proofs.notation.names import name_of, squared_name
 from proofs.notation.scope import PLAIN
-from proofs.notation.syntax import DOTS, Kind, Node, core, is_statement, joined, letters, links, nodes, over, statements
+from proofs.notation.syntax import (
+    DOTS,
+    Kind,
+    Node,
+    core,
+    is_group,
+    is_statement,
+    joined,
+    letters,
+    links,
+    nodes,
+    over,
+    statements,
+)
 
 _ORDER = {"<": 1, "≤": 0, ">": 1, "≥": 0}
 
@@ -127,7 +140,10 @@ def subjects(ctx: Context, found: Sequence[Node], body: Sequence[Node], pairs: b
     """The variables that these conditions introduce. With `pairs`, `i < j` may introduce both."""
     bound: list[Node] = []
     for each in found:
-        if each.kind != Kind.CHAIN:
+        pair = each.args[0] if each.kind == Kind.CHAIN and each.args[1].text == "∈" else each
+        if is_group(pair, "()") and pair.args[0].kind == Kind.LIST and all(map(name_of, pair.args[0].args)):
+            new = list(pair.args[0].args)
+        elif each.kind != Kind.CHAIN:
             new = [each] if not is_statement(each) else []
         elif len(each.args) > 3 and each.args[0].text not in conventions.INDICES:
             new = [

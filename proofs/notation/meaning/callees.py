@@ -55,6 +55,8 @@ def is_call(ctx: Context, head: Node, brackets: Node) -> bool:
         return False
     if base.kind == Kind.WORD:
         return not (base.text == "card" and brackets.text == "{}")
+    if head.text in customs.HULLS and brackets.text == "{}":
+        return True
     if base.text in INDICATORS:
         return (
             is_statement(brackets.args[0]) if head is base else head.kind == Kind.SUB and _is_set_indicator(ctx, head)

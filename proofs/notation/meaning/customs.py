@@ -7,6 +7,7 @@ from proofs.formula import (
     SCALAR,
     Binder,
     Expr,
+    Num,
     Op,
     Shape,
     Sort,
@@ -45,6 +46,7 @@ def _upright(words: str) -> list[str]:
 
 
 KERNELS, IMAGES = _upright("ker Ker null Null"), _upright("Im im range Range col Col ran")
+HULLS = _upright("conv Conv co")
 PREFIXES = (*KERNELS[:2], *IMAGES[:2], *_upright("dim vec"))  # these need no brackets
 
 
@@ -104,6 +106,8 @@ _ROWS: list[tuple[list[str], list[Test], Callable[..., Expr]]] = [
     (["H"], [_is_distribution], _row("entropy")),
     (["B"], [_is_scalar, _is_scalar], _row("beta function")),
     ([r"\mathcal{N}"], [_is_scalar] * 3, _row("normal density")),
+    ([r"\zeta"], [lambda value: isinstance(value, Num)], _row("zeta")),
+    (_upright("GELU gelu"), [_is_scalar], _row("GELU")),
     (_upright("erfc"), [_is_scalar], _row("erfc")),
 ]
 _USUAL = {name: (tests, build) for names, tests, build in _ROWS for name in names}
@@ -167,6 +171,14 @@ def _distance(ctx: Context, region: Node, point: Expr) -> Expr:
     return bind(Binder.INFIMUM, z, members, algebra.distance(point, z))
 
 
+def _segment(ctx: Context, start: Expr, end: Expr) -> Expr:
+    t = _point_like(ctx, "t", num(0), start, end)
+    start, end = algebra.fitted(start, end.shape), algebra.fitted(end, start.shape)
+    return bind(
+        Binder.SET, t, algebra.interval(num(0), num(1)), apply(Op.ADD, start, apply(Op.MUL, t, minus(end, start)))
+    )
+
+
 def _normal_cone(ctx: Context, region: Node, point: Expr) -> Expr:
     members = sets.of(ctx, region)
     z, g = (_point_like(ctx, name, point, members) for name in "zg")
@@ -181,12 +193,14 @@ _OF_SETS = {
 }
 
 
-def usual(ctx: Context, head: Node, name: str, arguments: Sequence[Node]) -> Expr | None:
-    """The value of the call, if custom gives it one."""
+def usual(ctx: Context, head: Node, name: str, arguments: Sequence[Node], listed: bool = False) -> Expr | None:
+    """The value of the call, if custom gives it one. `listed` arguments stand between braces."""
     if is_derived(ctx, head):
         return _derived(ctx, head, arguments)
     if name in ("d", *_upright("dist")) and len(arguments) == 2 and not ctx.knows(name) and _is_set(ctx, arguments[1]):
         return _distance(ctx, arguments[1], ctx.value(arguments[0]))
+    if name in HULLS and len(arguments) == 2 and not ctx.knows(name) and listed:
+        return _segment(ctx, *map(ctx.value, arguments))
     if name == r"\mathcal{N}" and not (
         arguments[2:] and (arguments[2].kind == Kind.NUMBER or squared_name(arguments[2]))
     ):

@@ -144,6 +144,8 @@ def differentiated(ctx: Context, variables: Sequence[Node], body: Node, binder: 
         with definitions.bound_to(ctx, formals, values):
             return differentiated(ctx, variables, body, binder)
     variable = variables[0]
+    if binder == Binder.DERIVATIVE and not variables[1:] and (found := _in_member(ctx, variable, body)) is not None:
+        return found
     place, formal = _place(ctx, variable)
     point = place.children[0]
     name = ctx.spelled(name_of(formal) or squared_name(formal) or "")
@@ -159,6 +161,20 @@ def differentiated(ctx: Context, variables: Sequence[Node], body: Node, binder: 
         why = Text("nothing says how this depends on the variable", "rien n'indique comment ceci dépend de la variable")
         raise UndefinedError(why, body.span)
     return bind(binder, var, place, value)
+
+
+def _in_member(ctx: Context, variable: Node, body: Node) -> Expr | None:
+    """The gradient in w_k, a vector of a family, is a column of the gradient in the whole family."""
+    name = ctx.spelled(variable.args[0].text) if variable.kind == Kind.SUB else ""
+    if name not in ctx.letters or not ctx.letters[name].family or not is_op(member := ctx.value(variable), Op.COLUMN):
+        return None
+    family, index = member.children
+    var = ctx.new_variable(name, Var(name, shape=family.shape))
+    with ctx.binding({name: var}):
+        value = operand(ctx, body)
+    if var != family or var not in value.free or value.shape != SCALAR:
+        return None
+    return apply(Op.COLUMN, bind(Binder.DERIVATIVE, var, apply(Op.AT, family), value), index)
 
 
 def _place(ctx: Context, variable: Node) -> tuple[Expr, Node]:

@@ -8,6 +8,7 @@ from proofs.formula import (
     Binder,
     Expr,
     Op,
+    Shape,
     Var,
     apply,
     bind,
@@ -17,13 +18,14 @@ from proofs.formula import (
     length,
     num,
     size,
+    zeros,
 )
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation
 from proofs.notation.meaning import conventions, definitions, groups, norms, powers, sets
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.shapes import expect_array
-from proofs.notation.syntax import HOLE, Kind, Node, call_of, is_group, items, nodes, over, rewritten, scripts
+from proofs.notation.syntax import DOTS, HOLE, Kind, Node, call_of, is_group, items, nodes, over, rewritten, scripts
 
 _ENTRYWISE = {
     "log": Op.LOG, "exp": Op.EXP, "sqrt": Op.SQRT, "abs": Op.ABS, "sign": Op.SIGN, "sin": Op.SIN, "cos": Op.COS,
@@ -46,6 +48,12 @@ def _diag(ctx: Context, arguments: Sequence[Node]) -> Expr:
         and not ctx.choose("diag", arguments[1], fair=False)
     ):
         return apply(Op.MUL, scale, apply(Op.IDENTITY, order))
+    if arguments[1:] and DOTS not in arguments and any(map(is_matrix, blocks := [*map(ctx.value, arguments)])):
+        rows = [
+            [block if i == j else zeros(Shape(block.shape.rows, other.shape.cols)) for j, other in enumerate(blocks)]
+            for i, block in enumerate(blocks)
+        ]
+        return apply(Op.ABOVE, *(apply(Op.BESIDE, *row) for row in rows))
     if len(arguments) > 1:
         return apply(Op.DIAG, groups.sequence(ctx, over(Kind.GROUP, [over(Kind.LIST, arguments, ",")], "()")))
     free = [

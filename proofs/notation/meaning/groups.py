@@ -136,6 +136,9 @@ def _dotted(ctx: Context, rows: Sequence[Sequence[Node]]) -> Expr:
 def _blocks(ctx: Context, rows: Sequence[Sequence[Node]]) -> Expr:
     """A 0 among blocks takes its size from its row and its column."""
     cells = [[ctx.value(cell) for cell in row] for row in rows]
+    for column in zip(*cells, strict=True) if len(set(map(len, cells))) == 1 else ():
+        if any(ctx.is_unknown(cell.shape.cols) for cell in column):
+            _joined(Op.ABOVE, [cell for cell in column if not isinstance(cell, Num)])  # a clash gives I its size
 
     def fitted(cell: Expr, row: Sequence[Expr], k: int) -> Expr:
         height = next((each.shape.rows for each in row if not isinstance(each, Num)), 1)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from proofs.formula import SCALAR, Binder, Expr, Named, Op, Sort, apply, is_square, is_vector, name_in
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation
-from proofs.notation.meaning import conventions
+from proofs.notation.meaning import conventions, sets
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.ellipses import folded
 from proofs.notation.meaning.groups import operand
 from proofs.notation.meaning.shapes import expect_array, expect_matrices
-from proofs.notation.syntax import DOTS, Kind, Node, core, joined
+from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, joined
 
 
 def is_operator(node: Node) -> bool:
@@ -34,6 +34,8 @@ def product(ctx: Context, parts: Sequence[Node]) -> Expr:
     runs, symbols = _split(parts)
     if not all(runs):
         raise unknown_notation()
+    if symbols and all(each.text == "×" for each in symbols) and _are_sets(runs):
+        return sets.cartesian(ctx, [run[0] for run in runs])
     factors = [operand(ctx, part) for part in runs[0]]
     for symbol, before, run in zip(symbols, runs, runs[1:], strict=False):
         values = [operand(ctx, part) for part in run]
@@ -43,6 +45,13 @@ def product(ctx: Context, parts: Sequence[Node]) -> Expr:
         else:
             factors = _combined(ctx, symbol, factors, values)
     return _multiplied(ctx, factors)
+
+
+def _are_sets(runs: Sequence[Sequence[Node]]) -> bool:
+    """Each is in braces or is an interval, and one at least cannot be a factor in brackets."""
+    if any(len(run) > 1 or not is_group(run[0], "{}", "[]", "[)", "(]", "][", "[[", "]]") for run in runs):
+        return False
+    return any(run[0].args[0].kind == Kind.LIST for run in runs)
 
 
 def _divisor_length(ctx: Context, slash: Node, before: Sequence[Node], run: Sequence[Node]) -> int:

@@ -15,6 +15,7 @@ from proofs.formula import (
     bind,
     conjunction,
     cube,
+    fresh,
     indices,
     is_binder,
     is_op,
@@ -49,6 +50,8 @@ def numbers(ctx: Context, name: str, lower: Node | None, upper: Node | None) -> 
     elif (marks and not sign) or (lower is not None and lower.kind != Kind.SYMBOL):
         raise unknown_notation()
     exponent = upper if upper is not None and upper.kind != Kind.SYMBOL else None
+    if name.rstrip("}").endswith("S") and exponent is not None and not sign and (whole := _one_more(exponent)):
+        return _vectors(ctx, "unit vector", r"\mathbb{S}^{#1 - 1}", whole)
     if name.rstrip("}").endswith("S") and exponent is not None and sign in ("", "≥", ">"):
         return _symmetric(ctx, exponent, sign)
     members = _SCALARS.get((name, sign))
@@ -74,6 +77,30 @@ _SCALARS = {
     (r"\mathbb{N}", ""): _NATURALS,
     (r"\mathbb{N}", "≠"): _COUNTS,
 }
+
+
+def _one_more(exponent: Node) -> Node | None:
+    """The n of n − 1, which as an exponent is the dimension of a sphere or a simplex in ℝⁿ."""
+    match exponent:
+        case Node(Kind.SUM, _, (whole, Node(Kind.SIGNED, "-", (Node(Kind.NUMBER, "1"),)))):
+            return whole
+    return None
+
+
+def _vectors(ctx: Context, quality: str, template: str, count: Node) -> Expr:
+    point = Var("u", shape=Shape(n := ctx.dimension(count), 1))
+    condition = library(ctx, quality, point).children[-1]
+    return named(template, [size(n)], bind(Binder.SET, point, space(point.shape), point, condition))
+
+
+def cartesian(ctx: Context, factors: Sequence[Node]) -> Expr:
+    """Of sets of numbers."""
+    sides = [of(ctx, each) for each in factors]
+    if any(side.shape != SCALAR for side in sides):
+        raise unknown_notation()
+    point = fresh(Var("z", shape=Shape(len(sides), 1)), *sides)
+    inside = [apply(Op.IN, apply(Op.ENTRY, point, num(k + 1)), side) for k, side in enumerate(sides)]
+    return bind(Binder.SET, point, space(point.shape), point, conjunction(inside))
 
 
 def _symmetric(ctx: Context, exponent: Node, sign: str) -> Expr:
@@ -148,18 +175,9 @@ def of(ctx: Context, node: Node) -> Expr:
         return apply(Op.RANGE, *map(ctx.integer, node.args))
     if node.kind == Kind.SUP and node.args[0].kind == Kind.GROUP:
         return raised(ctx, of(ctx, node.args[0]), node.args[1])
-    if (
-        node.kind == Kind.SUB
-        and node.args[0].text == r"\Delta"
-        and not ctx.knows(r"\Delta")
-        and not ctx.knows(name_of(node) or "")
-    ):
-        point = Var("u", shape=Shape(n := ctx.dimension(node.args[1]), 1))
-        return named(
-            r"\Delta_{#1}",
-            [size(n)],
-            bind(Binder.SET, point, space(point.shape), point, library(ctx, "stochastic", point).children[-1]),
-        )
+    simplex = node.kind in (Kind.SUB, Kind.SUP) and node.args[0].text == r"\Delta"
+    if simplex and not ctx.knows(r"\Delta") and not ctx.knows(name_of(node) or ""):
+        return _vectors(ctx, "stochastic", r"\Delta_{#1}", _one_more(node.args[1]) or node.args[1])
     if (matrices_ := _classical(ctx, node)) is not None:
         return matrices_
     base = node.args[0] if node.kind == Kind.SUP else node

@@ -219,10 +219,11 @@ def _indexed_letter(ctx: Context, text: str, node: Node) -> Expr:
         return letter(ctx, text + own[len(name_of(base) or "") :], node)
     if whole is None or whole.shape == SCALAR:
         whole = _new_family(ctx, text, whole, len(parts))
-    if is_group(index, "()") and is_vector(whole) and len(items(index.args[0])) == 1:
-        order = ctx.scope.orders.get(text) or _SORTINGS[ctx.choose(("order", text), None, len(_SORTINGS))]
+    if is_group(index, "()", "[]") and is_vector(whole) and len(items(index.args[0])) == 1:
+        usual = Op.SORTED_DOWN if index.text == "[]" else None
+        order = ctx.scope.orders.get(text) or usual or _SORTINGS[ctx.choose(("order", text), None, len(_SORTINGS))]
         rank = ctx.integer(index.args[0])
-        return named(text + "_{(#1)}", [rank], entry_at(ctx, apply(order, whole), rank))
+        return named(f"{text}_{{{index.text[0]}#1{index.text[1]}}}", [rank], entry_at(ctx, apply(order, whole), rank))
     return part_of(ctx, whole, index)
 
 

@@ -104,6 +104,8 @@ def _factor(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int]:
 def _is_unknown_operator(ctx: Context, head: Node) -> bool:
     """A word that nothing declares, set before a factor, as in `conv S`. An acronym is a number."""
     word = core(head).text
+    if word == "d" and not ctx.unfolding and not ctx.scope.knows(word):  # an upright d is a differential
+        return ctx.source.startswith("\\", core(head).span.start)
     is_word = word.startswith("\\mathrm{") and not word.removeprefix("\\mathrm").isupper()
     return is_word and not any(ctx.scope.knows(each) or each in ctx.bound for each in (word, name_of(head) or ""))
 
@@ -277,9 +279,11 @@ def _differentiated(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Nod
     if call is None or core(call).kind != Kind.NAME or callees.is_prefix(call):
         closed = stop > end and (is_group(following, "()", "[]", "{}") or factors[end].text in ("·", "×"))
         return (over(Kind.CALL, [head, first]), end) if closed and ctx.choose("operand", head) else product
-    # A power is differentiated with the call. A transpose, an inverse or an index is of the derivative.
+    # A power is differentiated with the call. A transpose, an index, or an inverse after ∇ is of the derivative.
     inside = first.kind == Kind.CALL or (
-        first.kind == Kind.SUP and not is_transposing(first.args[1]) and first.args[1].kind != Kind.SIGNED
+        first.kind == Kind.SUP
+        and not is_transposing(first.args[1])
+        and (first.args[1].kind != Kind.SIGNED or head.kind == Kind.FRACTION)
     )
     alone = over(Kind.CALL, [head, first]) if inside else with_core(first, over(Kind.CALL, [head, core(first)]))
     explicit = head.kind == Kind.FRACTION or scripts(head)[1] is not None

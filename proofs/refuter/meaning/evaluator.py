@@ -38,6 +38,7 @@ from proofs.refuter.arithmetic.matrices import Matrix, Size, Value, as_matrix, e
 from proofs.refuter.arithmetic.scalars import ALLOWED, bounded
 from proofs.refuter.arithmetic.truth import (
     FALSE,
+    LIKELY,
     TRUE,
     UNKNOWN,
     UNLIKELY,
@@ -59,7 +60,7 @@ from proofs.refuter.meaning import (
 )
 from proofs.refuter.meaning.frames import ENCLOSE, OUTCOME, Bound, Code, Frame, was_built
 from proofs.refuter.meaning.optima import Optimisers
-from proofs.refuter.meaning.ties import are_tied
+from proofs.refuter.meaning.ties import are_tied, hides_a_term
 
 _JUMPING = {Op.SIGN, Op.FLOOR, Op.CASES, Op.INDICATOR, Op.RANK, Op.CARD, Op.SORTED_ABS, Op.THE, Op.PSEUDO_INVERSE}
 _NOT_CLOSED = {Op.LT, Op.GT, Op.NE, Op.NOT, Op.IMPLIES, Op.IFF, Op.IN, Op.SUCC}
@@ -314,6 +315,8 @@ class Evaluator:
                     and are_tied(left, right, self, frame)
                 ):
                     return FALSE
+                if truth == LIKELY and op is Op.EQ and not node.free and hides_a_term(node, self, frame):
+                    return UNKNOWN
                 if truth <= UNKNOWN and op in ALLOWED and (self._is_beaten(node, frame) or self._is_far(node, frame)):
                     self.estimates = before  # the estimate has played no part
                     return FALSE
