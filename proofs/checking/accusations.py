@@ -138,6 +138,8 @@ class Prosecutor:
         if certain and not self._is_stated(claim.text) and self.court.attempt(claim.text, loose).passed:
             return doubt
         found = self._repair(link, trial) or self._repair(link, replace(trial, setting=Setting(trial.setting.base)))
+        if found is None and link.after and link.first and not link.computing:
+            found = self._repair(link, replace(trial, setting=Setting(trial.setting.base, (link.after,))))
         stated = certain and self._is_stated(claim.text)
         if found and not evidence.is_hollow(found[1].formula, None) and (stated or evidence.mends_a_product(found[0])):
             return finding(claim, replace(trial, verdict=replace(trial.verdict, status=Status.ILL_FORMED)), found[0])

@@ -116,6 +116,7 @@ class _Editor:
         yield from self._swaps(close=False)
         yield from self._functions()
         yield from self._terms()
+        yield from self._brackets()
 
     def changes_the_question(self, edit: Edit) -> bool:
         """Whether it alters a left side whose value the right side is to give, other than by mending a product."""
@@ -197,6 +198,11 @@ class _Editor:
                 yield Edit(Mistake.SIGN, ((Span(plus, plus + 1), "-"),), Span(plus, node.span.end))
             elif not follows and self._is_term(node) and self._may_be_negated(node):
                 yield self._around(Mistake.SIGN, node, "-")
+        for base, exponent in (node.args for node in self._each(Kind.SUP)):
+            if base.text == "e" and exponent.kind == Kind.NAME:
+                negated = f"-{self._of(exponent)}"
+                new = negated if self._is_braced(exponent) else f"{{{negated}}}"
+                yield self._put(Mistake.SIGN, exponent, new, self._parent(exponent))
         for node in self._each(Kind.SUM):
             if self._parent(node).kind == Kind.CHAIN and self._may_be_negated(node):
                 yield self._around(Mistake.SIGN, node, "-(", ")")
@@ -378,6 +384,21 @@ class _Editor:
             for node in self._factors_of_terms():
                 if node.kind in (Kind.NAME, Kind.GROUP) and node.text != count and self._is_operand(node):
                     yield self._around(Mistake.OTHER, node, "", f"^{count}")
+
+    def _brackets(self) -> Iterator[Edit]:
+        """`(a - b c)` or `a - b c` for `(a - b) c`, and `- a + b` for `- (a + b)`."""
+        for node in self._each(Kind.SUM):
+            if DOTS in node.args or self._in_script(node, Kind.SUB):
+                continue
+            for before, term in pairwise(node.args):
+                factors = parts_of(term.args[0] if term.kind == Kind.SIGNED else term, Kind.TERM)
+                start, end = before.span.start + (before.kind == Kind.SIGNED), factors[0].span.end
+                if len(factors) > 1 and core(factors[0]).kind == Kind.NAME and not self._is_function(factors[0]):
+                    yield Edit(Mistake.OTHER, ((Span(start, start), "("), (Span(end, end), ")")), node.span)
+            for at, term in enumerate(node.args[:-2]):
+                if term.kind == Kind.SIGNED:
+                    start, end = node.args[at].args[0].span.start, node.span.end
+                    yield Edit(Mistake.SIGN, ((Span(start, start), "("), (Span(end, end), ")")), node.span)
 
     def _counts(self) -> list[str]:
         """The letters that end a sum or a product, whether it has a sign or dots."""

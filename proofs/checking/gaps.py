@@ -10,7 +10,7 @@ from proofs.checking.trials import Court, Setting, unknowns
 from proofs.checking.verdict import Verdict
 from proofs.documents.chains import Chain
 from proofs.documents.sources.places import Region, Traced
-from proofs.formula import SCALAR, Apply, Bind, Expr, Named, Num, Op, apply, num, size
+from proofs.formula import SCALAR, Apply, Bind, Expr, Named, Num, Op, apply, meaning, num, size, walk
 from proofs.formula.printer import latex
 from proofs.language import Text
 from proofs.notation import NotationError, Reading, Scope, read
@@ -109,17 +109,21 @@ def _undefined_points(
 ) -> Iterator[Gap]:
     """Where the hypotheses let a formula divide by zero, or name an entry that does not exist."""
     setting = Setting(scope)
+    # A free index ranges over the entries that exist. One that has a definition is what it is.
+    ranges = tuple(each for each in reading.ranges if not any(isinstance(node, Named) for node in walk(each)))
     for condition, why in dict(_hazards(reading.formula)).items():
         if entries_only and isinstance(condition, Apply) and condition.op == Op.NOT:
             continue
-        problem = setting.pose(Reading(condition, reading.scope, reading.ranges))
+        problem = setting.pose(Reading(condition, reading.scope, ranges))
         if court.decide(problem).status.flagged:
             yield Gap(region, why)
 
 
 def _hazards(formula: Expr) -> Iterator[tuple[Expr, Text]]:
     """Only what is written outside every binder and every case: inside, a condition may guard it."""
-    match formula:
+    # The k-th largest entry is written with a name of its own.
+    ranked = isinstance(formula, Named) and formula.template.endswith("_{(#1)}")
+    match meaning(formula) if ranked else formula:
         case Bind() | Apply(Op.CASES):
             return
         case Apply(Op.DIV, (_, bottom)) if bottom.shape == SCALAR and bottom.free:

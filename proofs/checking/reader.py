@@ -12,6 +12,7 @@ from proofs.checking.implied import rule_on_logarithm, rule_on_root
 from proofs.checking.judge import Judge
 from proofs.checking.ledger import Ledger
 from proofs.checking.links import Link, Ruling, assumed, unchecked
+from proofs.checking.origins import merge_findings
 from proofs.checking.steps import Step
 from proofs.checking.trials import Court
 from proofs.checking.verdict import Status, Verdict
@@ -82,6 +83,7 @@ class Reader:
         self._deferred.settle(self.steps)
         self._announcements.settle(self.steps)
         self.gaps.close_cases(self.steps)
+        merge_findings(self.judge.court, self.steps)
 
     def _cross(self, boundary: Boundary) -> None:
         # Cases are often numbered items within their question.
@@ -296,7 +298,8 @@ class Reader:
             if trial and trial.reading and not ruling.status.flagged and trial.setting.base is self.context.scope:
                 self.context.learn(trial.reading)
             if ruling.status.passed:
-                self.gaps.look_at(chain.sides[index + 1], entries_only=True)
+                for side in chain.sides[index : index + 2]:
+                    self.gaps.look_at(side, entries_only=True)
         if not rulings or statement.warned:
             return
         if statement.mood == Mood.GOAL:

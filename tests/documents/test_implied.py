@@ -21,6 +21,10 @@ TWINS = {
     "table of signs": "$$g'(t) = \\frac{c}{t} - 4 \\begin{cases} > 0 & \\text{si } t < c/4 \\\\\n"
     "= 0 & \\text{si } t = «c/4¦4/c» \\end{cases}$$",
     "deferred value in words": MEAN + r"Its variance is $\frac{«4¦2»v}{n}$ (see the calculation below)." + LATER,
+    "misplaced bracket": r"$$(1 - q) e^t + q t^2 + t = «(1 - q) e^t¦(1 - q e^t)» + t (q t + 1)$$",
+    "sign of an exponent": r"$$\frac{e^t}{1 + e^t} + t^2 = \frac{1}{1 + e^{«-t¦t»}} + t^2$$",
+    "shapes in a solution": "Let $A \\in \\mathbb{R}^{m \\times d}$. We solve\n"
+    r"$$A^\top A w = A^\top b \Rightarrow w = (A^\top A)^{-1} A«^\top¦» b$$",
     "power inside and outside": r"$$0 \leq («s - t¦s^2 - t^2»)^2 = s^2 - 2st + t^2$$",
 }
 LOGARITHM = POISSON + r"The log-likelihood is $\ell(\mu) = k \ln \mu «-¦+» m \mu$."
@@ -75,3 +79,29 @@ def test_nothing_is_flagged(name):
     result = check(RIGHT[name])
     assert result.steps
     assert [step.claim.text for step in result.findings] == []
+
+
+def test_a_mistyped_definition_gives_one_finding_that_names_it():
+    text = (
+        r"Put $h(t) = t^2 «-¦+» 3t$."
+        "\n\n"
+        r"Then $h'(t) = 2t - 3$."
+        "\n\n"
+        r"Also $h(t) + 3t + c^2 = t^2 + c^2$."
+    )
+    assert [step.status for step in check(CHOICE.sub(r"\1", text)).steps] == ["assumed", "proved", "proved"]
+    (finding,) = check(CHOICE.sub(r"\2", text)).findings
+    assert "definition of line 1: with $h(t) = t^2 - 3t$" in finding.verdict.reason
+    assert finding.repair is None
+
+
+def test_two_slips_that_no_definition_explains_stay_two():
+    text = r"Put $h(t) = t^3 + 3ct$. Then $h'(t) = 3t^2 - 3c$. Also $h(t) + c^2 = t^3 + 3t + 2c^2$."
+    assert len(check(text).findings) == 2
+
+
+@pytest.mark.parametrize(("last", "gaps"), [("d", 1), ("d - 1", 0)])
+def test_a_defined_index_that_may_pass_the_last_entry_is_a_gap(last, gaps):
+    text = rf"Let $K = \max \{{k \in \{{1, \dots, {last}\}} : u_k > c\}}$. Then $u_{{K+1}} - c \leq |u_{{K+1}}| - c$."
+    result = check_loaded(load_text(text, "notes.md"), given=[r"u \in \mathbb{R}^d", "c > 0"])
+    assert [gap.why.en for gap in result.gaps] == [r"$u_{K + 1}$ does not exist where $K + 1 > d$"] * gaps
