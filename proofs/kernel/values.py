@@ -164,8 +164,8 @@ class Values(BoundValues):
                 keys = [of_vector(a, k) * -way for k in listed]
                 # The k-th largest is the largest of the least of k.
                 ranked = ([-reduce(maximum, chosen) for chosen in combinations(keys, k + 1)] for k in range(len(keys)))
-                at = [is_zero(i - k) for k in listed]
-                return add(d * reduce(maximum, least) * way for d, least in zip(at, ranked, strict=True) if d)
+                picks = [is_zero(i - k) for k in listed]
+                return add(d * reduce(maximum, least) * way for d, least in zip(picks, ranked, strict=True) if d)
             case op, (a,) if op in _RANKINGS:
                 m = self.index(self.scalar(size(a.shape[a.shape.rows == 1]), env))
                 key, rank = _RANKINGS[op](of_vector(a, m())), j if a.shape.rows == 1 else i

@@ -66,7 +66,8 @@ class Reading:
             else:
                 hypotheses += map(fact.closed, fact.parts)
         for column in (node for node in walk(self.formula) if is_op(node, Op.COLUMN)):
-            hypotheses, presumed = (_by_columns(each, *column.children, self.scope) for each in (hypotheses, presumed))
+            matrix, index = column.children
+            hypotheses, presumed = (_by_columns(each, matrix, index, self.scope) for each in (hypotheses, presumed))
         return Problem(self.formula, tuple(dict.fromkeys([*self.ranges, *hypotheses])), tuple(presumed))
 
 

@@ -92,8 +92,8 @@ def _candidates(context: Context, x: Symbol, aim: Sequence[Statement], fact: Sta
         basic[:0] = [vector(i()) for vector in nonzero_vectors(aim[1:]) if vector.indices[0].limit == i.limit]
         if isinstance(goal := aim[0], Literal) and [k.limit for k in free_indices(goal.term)] == [i.limit]:
             # For the goal x = formula, the formula.
-            (k,) = free_indices(goal.term)
-            basic[:0] = [v(i()) for s in symbols if s.dims == x.dims for v in islice(zeros(goal.term, s, [k]), 1)][:1]
+            own = free_indices(goal.term)
+            basic[:0] = [v(i()) for s in symbols if s.dims == x.dims for v in islice(zeros(goal.term, s, own), 1)][:1]
         basic += [is_zero(i() - t) for t in places_in(aim) if t.atom and t.atom.symbol.limit == i.limit][:2]
     basic, legs = list(dict.fromkeys(basic))[:4], list(dict.fromkeys(legs))[:4]
     middles = [(a + b) * HALF for a, b in combinations(basic[:3], 2)]

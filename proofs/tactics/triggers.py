@@ -29,7 +29,8 @@ def _instances(claim: Expr) -> Iterator[Instance]:
     if any(1 not in part.shape for part in parts):
         for axiom in TRIGGERED:
             for part in parts:
-                if _matches(axiom.pattern, part, values := {}):
+                values: dict[Var, Expr] = {}
+                if _matches(axiom.pattern, part, values):
                     yield Instance(axiom, values)
 
 
