@@ -170,6 +170,12 @@ def cartesian_factors(node: Node) -> list[Node]:
     return list(node.args[::2]) if crossed else [node]
 
 
+def coordinate_sets(node: Node, count: int) -> list[Node]:
+    """The factors of a product of `count` sets, which may be written as a power."""
+    is_power = node.kind == Kind.SUP and node.args[1].text == str(count)
+    return [node.args[0]] * count if is_power else cartesian_factors(node)
+
+
 def without_properties(node: Node) -> Node:
     """What "symmetric" or "convex" is said of."""
     while node.kind == Kind.PROPERTY:

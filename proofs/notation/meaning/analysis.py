@@ -13,7 +13,7 @@ from proofs.notation.names import name_of
 from proofs.notation.syntax import (
     Kind,
     Node,
-    cartesian_factors,
+    coordinate_sets,
     core,
     is_group,
     is_statement,
@@ -82,10 +82,8 @@ def _multiple(ctx: Context, region: Node, body: Node, variables: Sequence[Node])
     tested = is_statement(condition := region.args[0] if is_group(region, "{}") else region)
     if tested:
         sides: list[Expr] = [space(SCALAR)] * len(variables)
-    elif region.kind == Kind.SUP and region.args[1].text == str(len(variables)):
-        sides = [sets.of(ctx, region.args[0])] * len(variables)
     else:
-        sides = [sets.of(ctx, each) for each in cartesian_factors(region)]
+        sides = [sets.of(ctx, each) for each in coordinate_sets(region, len(variables))]
     if len(sides) != len(variables):
         raise unknown_notation(region.span)
     names = [ctx.spelled(name_of(each) or "") for each in variables]

@@ -16,6 +16,7 @@ from proofs.notation.syntax import (
     DOTS,
     Kind,
     Node,
+    coordinate_sets,
     core,
     is_group,
     is_statement,
@@ -213,6 +214,7 @@ def variables(
 ) -> Iterator[Variables]:
     """Bind the letters while the body is read. Afterwards an index with no bound has the range that it ran along."""
     result = Variables()
+    found = [part for each in found for part in _by_coordinates(each)]
     pending = [
         link for each in found if is_statement(each) for link in (links(each) if each.kind == Kind.CHAIN else [each])
     ]
@@ -241,6 +243,15 @@ def variables(
     for var, low, extents in loose:
         if domain := _natural_range(ctx, low, extents, discrete):
             result.conditions.insert(0, apply(Op.IN, var, domain))
+
+
+def _by_coordinates(condition: Node) -> list[Node]:
+    """`(a, b) ∈ S × T` as a ∈ S and b ∈ T."""
+    match condition:
+        case Node(Kind.CHAIN, _, (Node(Kind.GROUP, "()", (Node(Kind.LIST, _, names),)), Node(_, "∈"), whole)):
+            if len(sides := coordinate_sets(whole, len(names))) == len(names) and DOTS not in names:
+                return [relation(name, "∈", side) for name, side in zip(names, sides, strict=True)]
+    return [condition]
 
 
 def universally(ctx: Context, statement: Node) -> Expr:
