@@ -72,7 +72,7 @@ def marks(text: str) -> list[Mark]:
 
     def argument(first: int) -> int:
         """The last token of the argument that starts at `first`."""
-        return min(partners.get(first, first), len(tokens) - 1)
+        return min(max(partners.get(first, first), first), len(tokens) - 1)
 
     while at < len(tokens):
         token, last = tokens[at][0], partners.get(at, at)

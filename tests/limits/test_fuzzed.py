@@ -3,6 +3,9 @@
 import pytest
 
 import proofs
+from proofs.budget import limit
+from proofs.formula.printer import latex
+from proofs.library import read_problem
 
 
 @pytest.mark.parametrize(
@@ -20,3 +23,14 @@ import proofs
 )
 def test_a_claim(claim, given, status):
     assert proofs.check_claim(claim, given).as_json("en")["status"] == status
+
+
+def test_a_tower_is_printed_without_trying_every_form():
+    tower = read_problem("e^" * 30 + "x > 0").claim
+    with limit(steps=10_000):
+        assert latex(tower).count(r"\exp") == 29
+
+
+def test_a_script_cut_short_by_a_box(tmp_path):
+    (tmp_path / "a.md").write_text(r"We have $$\boxed{1 + 1 = 2^}$$")
+    assert [step.status for step in proofs.check_document(tmp_path / "a.md").steps] == ["unchecked"]

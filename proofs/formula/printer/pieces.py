@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextvars import ContextVar
 from enum import IntEnum, auto
 from functools import singledispatch
 from typing import NamedTuple
@@ -63,9 +64,21 @@ def typeset(expr: Expr) -> Piece:
     raise TypeError(expr)
 
 
+_printed: ContextVar[dict[Expr, Piece] | None] = ContextVar("printed", default=None)
+
+
 def piece_of(expr: Expr) -> Piece:
+    """Remembered within one formula: a part may be tried in two forms, and a tower would double that at each storey."""
     spend(5)
-    return typeset(expr)
+    if (printed := _printed.get()) is None:
+        token = _printed.set({})
+        try:
+            return typeset(expr)
+        finally:
+            _printed.reset(token)
+    if expr not in printed:
+        printed[expr] = typeset(expr)
+    return printed[expr]
 
 
 def latex(expr: Expr) -> str:
