@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import replace
-from itertools import product
 
 from proofs.budget import spend
 from proofs.checking import evidence
 from proofs.checking.judge import Judge
 from proofs.checking.links import Link, Ruling, finding
+from proofs.checking.tacit import Habits
 from proofs.checking.trials import Court, Trial, is_random, unknowns
 from proofs.checking.verdict import Mistake
 from proofs.documents import cues
@@ -20,7 +20,6 @@ from proofs.language import Text
 
 _ROUNDED = re.compile(r"\d(?:\.|,|\{,\})\d")
 _PARAMETER = re.compile(r"\\(?!ell)[a-z]+|p")
-_COUNTS = frozenset("nNm")
 
 
 def rule_on_root(judge: Judge, statement: Statement, derivative: Chain, point: Chain) -> Ruling | None:
@@ -35,6 +34,8 @@ def rule_on_root(judge: Judge, statement: Statement, derivative: Chain, point: C
     if trial.reading is None or not trial.refuted or not names(point.sides[0].text) <= names(side.text):
         return None
     formula = trial.reading.formula
+    if evidence.has_operator(formula, Op.LOG) and not any(stems(each.text) - {"e"} for each in point.sides[1:]):
+        return None  # its base may be 2 or 10
     if not (isinstance(formula, Apply) and formula.op == Op.IMPLIES and _is_explicit(formula)):
         return None
     # A letter on one side alone may have a meaning, or obey a condition, that was not read.
@@ -66,6 +67,8 @@ def rule_on_logarithm(judge: Judge, plain: Statement, logarithm: Statement) -> R
     """The finding if a log-likelihood is not the logarithm of the likelihood before it."""
     if not cues.LIKELIHOOD.search(plain.lead) or not cues.LOG_LIKELIHOOD.search(logarithm.lead):
         return None
+    if cues.ONE_OBSERVATION.search(f"{plain.words} {logarithm.words}"):
+        return None
     chains = plain.chain, logarithm.chain
     if not all(each.relations and {sign.symbol for sign in each.relations} <= {"=", ":="} for each in chains):
         return None
@@ -81,13 +84,15 @@ def rule_on_logarithm(judge: Judge, plain: Statement, logarithm: Statement) -> R
     trial = court.fully(claim.text, court.plainly(claim.text))
     if not trial.refuted or trial.reading is None or not _is_explicit(trial.reading.formula):
         return None
-    # Authors drop the terms without the parameter, average over the sample, and change the sign to minimise.
-    counts = sorted(names(claim.text) & _COUNTS)
-    scales = [f"{sign}{factor}" for factor in ("", "2", r"\frac{1}{2}", *counts) for sign in ("", "-")]
-    for parameter, scale in product(parameters, scales):
-        first, second = (rf"\frac{{\partial}}{{\partial {parameter}}} \left( {side.text} \right)" for side in sides)
-        if not court.attempt(f"{first} = {scale} {second}", trial.setting).refuted:
+    # Authors drop the terms without the parameter, and change the scale or the sign: the derivatives stay proportional.
+    for parameter in parameters:
+        (f1, g1), (f2, g2) = ([_derivative(side.text, parameter, order) for side in sides] for order in (1, 2))
+        if not court.attempt(rf"{f1} \cdot {g2} = {f2} \cdot {g1}", trial.setting).refuted:
             return None
+    # The model is seldom spelled out next to its likelihood, and its data may be binary.
+    usual = Habits("binary").candidates(trial.reading, ())
+    if any(court.attempt(claim.text, replace(trial.setting, granted=each)).passed for each in usual):
+        return None
     if plain.warned or not _is_inexcusable(judge, link, trial):
         return None
     pair = evidence.sides(trial.reading.formula)
@@ -102,6 +107,12 @@ def rule_on_logarithm(judge: Judge, plain: Statement, logarithm: Statement) -> R
         f"Ce n'est pas le logarithme de la vraisemblance de la ligne {line} : l'une des deux est fausse.",
     )
     return _explained(finding(claim, trial), Text(en, fr))
+
+
+def _derivative(text: str, variable: str, order: int) -> str:
+    for _ in range(order):
+        text = rf"\left( \frac{{\partial}}{{\partial {variable}}} \left( {text} \right) \right)"
+    return text
 
 
 def _is_explicit(formula: Expr) -> bool:

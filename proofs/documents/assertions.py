@@ -12,7 +12,7 @@ _ZERO_ROW = re.compile(
     r"(?:^|\\\\)\s*=\s*0(?:[\s,&~]|\\q?quad)*\\(?:text|mbox)\{\s*(?:if|for|at|when|si|pour|en)\s*\}[\s~]*(.+?)(?=\\\\|$)",
     re.DOTALL,
 )
-_VANISHES = re.compile(
+VANISHES = re.compile(
     r",? ?(?:(?:so|thus|hence|and|donc|ainsi|et),? )?"
     r"(?:(?:the|this|la|cette|le|ce) (?:derivative|gradient|d[ée]riv[ée]e)|which|qui) "
     r"(?:vanishes|is zero|s'annule|est nul(?:le)?)(?: only| donc| seulement| uniquement)? "
@@ -47,7 +47,7 @@ def says_it_vanishes(lead: str, derivative: Chain) -> bool:
     """Whether the words before a formula make it a point at which the derivative just worked out is zero."""
     left = derivative.sides[0].text
     first = is_derivative(left) and not _HIGHER.search(left)
-    return first and bool(_VANISHES.fullmatch(lead)) and not is_zero(derivative.sides[-1].text)
+    return first and bool(VANISHES.fullmatch(lead)) and not is_zero(derivative.sides[-1].text)
 
 
 def topic(sentence: str, formulas: Sequence[Chain]) -> Traced | None:

@@ -111,6 +111,7 @@ LOOSE = words(
     r"proportion\w+", r"(?:ignor|dropp?|omitt?|neglect|n[ée]glig|absorb|discard)\w*", r"abus\w*",
     r"(?:first|second)[- ]order (?!cond)\w+", r"rescal\w+", r"asymptoti\w+",
     r"roughly", r"about(?= ⟦)", r"environ", r"mod(?:ulo)?", r"bits?", r"in base", r"en base",
+    r"degrees(?! of)", r"degrés(?! de)",
 )  # fmt: skip
 BY_CONTRADICTION = words(r"par l'absurde", r"(?:by|for(?: a)?|towards? a|par) contradiction")  # it opens the argument
 CONTRADICTION = words(r"contradi\w+", r"contredi\w+", r"absurde?", r"impossible")
@@ -136,6 +137,10 @@ FROM_NOW_ON = words(
 _IS = r"(?: function)?(?: is(?: then| thus)?(?: given by)?| est(?: donc| alors)?| vaut| s'[ée]crit)?[ :]*$"
 LIKELIHOOD = re.compile(rf"(?<![\w-])(?<!log )(?:likelihood|vraisemblance){_IS}")
 LOG_LIKELIHOOD = re.compile(rf"(?:^|\b(?:the|la|and|et) )log[- ]?(?:likelihood|vraisemblance){_IS}")
+ONE_OBSERVATION = words(
+    r"(?:an?|one|single|each|per|une?|seule?|chaque) (?:observation|example|exemple|(?:data )?point|individu\w*|trial)",
+    r"(?:one|single|each|per) sample",
+)
 # The sentence leaves the proof of what it states for later.
 DEFERRING = words(
     r"(?:see|voir|cf\.?)(?: the| l[ea])? (?:calcul\w*|computation|derivation|proof|preuve|d[ée]monstration)",

@@ -264,7 +264,7 @@ def _statements(sentence: _Sentence, context: str) -> Iterator[Statement]:
             follows = mood is not None and not lead.strip(", ")
             joined = bool(cues.JOINING.fullmatch(lead))
             closing = conditional if joined else mood is not None and not cues.COORDINATING.search(lead)
-            conditional = own == Mood.IF and closing
+            conditional = own == Mood.IF and closing and not assertions.VANISHES.fullmatch(lead)
             yield Statement(
                 chain,
                 own,

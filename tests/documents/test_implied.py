@@ -17,6 +17,7 @@ LATER = "\n\n## Details\n\n" r"$$\mathbb{V}[T] = \frac{4}{n^2} \cdot n v = \frac
 
 TWINS = {
     "root in words": r"We find $g'(t) = 3ct - 6$. The derivative vanishes at $t = «\frac{2}{c}¦3c + 1»$.",
+    "root after a comma": r"We find $g'(t) = 3ct - 6$, which vanishes at $t = «2/c¦c/2»$.",
     "root in French": r"On a $h'(u) = e^u - 2$, qui s'annule en $u = «\ln 2¦e^2»$.",
     "table of signs": "$$g'(t) = \\frac{c}{t} - 4 \\begin{cases} > 0 & \\text{si } t < c/4 \\\\\n"
     "= 0 & \\text{si } t = «c/4¦4/c» \\end{cases}$$",
@@ -41,6 +42,10 @@ RIGHT = {
     "averaged": r"The likelihood is $L(\mu) = \mu^n e^{-n \mu s}$. "
     r"The log-likelihood is $\ell(\mu) = \ln \mu - \mu s$.",
     "root of another function": r"We find $g'(t) = 2t$. Now shift it by one. The derivative vanishes at $t = 1$.",
+    "rescaled": r"The likelihood is $L(\mu) = e^{-(s - \mu)^2 / 8}$. The log-likelihood is $\ell(\mu) = -(s - \mu)^2$.",
+    "data that are 0 or 1": r"The likelihood is $L(p) = y p + (1 - y)(1 - p)$. "
+    r"The log-likelihood is $\ell(p) = y \ln p + (1 - y) \ln(1 - p)$.",
+    "root of a later formula": r"We find $g'(t) = t e^t + 3$. Write $h(t) = t - 1$, which vanishes at $t = 1$.",
     "root with a letter defined in words": r"We find $g'(t) = 3ct - 6$. The derivative vanishes at $t = r$.",
     "root of a special case": r"We find $g'(t) = 2t - b$. Without a bias the derivative vanishes at $t = 0$.",
     "rounded root": r"We find $g'(t) = 3t - 1$. The derivative vanishes at $t = 0.33$.",
@@ -96,7 +101,7 @@ def test_a_mistyped_definition_gives_one_finding_that_names_it():
 
 
 def test_two_slips_that_no_definition_explains_stay_two():
-    text = r"Put $h(t) = t^3 + 3ct$. Then $h'(t) = 3t^2 - 3c$. Also $h(t) + c^2 = t^3 + 3t + 2c^2$."
+    text = r"Put $h(t) = t^3 + 3t$. Then $h'(t) = 3t^2 - 3$. Also $h(t) + c^2 = t^3 + 3t + 2c^2$."
     assert len(check(text).findings) == 2
 
 
