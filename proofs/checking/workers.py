@@ -46,13 +46,14 @@ def parallel_map(
 
     `progress` labels a bar on the terminal. Up to `few` items stay in this process, where they start sooner.
     """
-    if len(items) <= few and progress is None:
+    # A daemonic process, such as a worker of multiprocessing.Pool, may not have children.
+    here = len(items) <= few or multiprocessing.current_process().daemon
+    if here and progress is None:  # even a hidden bar takes a semaphore, which a terminated pool would leak
         return [work(item) for item in items]
 
     from tqdm import tqdm
 
-    # A daemonic process, such as a worker of multiprocessing.Pool, may not have children.
-    if len(items) <= few or multiprocessing.current_process().daemon:
+    if here:
         finished = ((place, work(item)) for place, item in enumerate(items))
     else:
         finished = _in_workers(work, items, lost, seconds, jobs)  # type: ignore[assignment]
