@@ -35,7 +35,7 @@ def run(args: Namespace) -> int:
         return 0
 
     from proofs.derivations.handout import merged
-    from proofs.derivations.topics import TOPICS, chosen, derivation
+    from proofs.derivations.topics import TOPICS, chosen, derivations
     from proofs.reports.handout import format_of, save
     from proofs.reports.handout.latex import LatexWriter
 
@@ -46,7 +46,7 @@ def run(args: Namespace) -> int:
         return 0
     if args.output is not None:
         format_of(args.output)
-    exercises = merged([derivation(name) for name in names])
+    exercises = merged(derivations(names, few=2))  # a worker takes as long to start as a topic to derive
     if args.output is None:
         print(LatexWriter(exercises, args.lang).document(), end="")
     else:

@@ -66,8 +66,9 @@ def test_an_unchecked_formula_is_never_a_result(d, monkeypatch):
 
 def test_a_topic_that_cannot_be_certified_gets_a_message(monkeypatch):
     deciding(monkeypatch, Status.UNCHECKED)
+    monkeypatch.setattr("proofs.derivations.topics._derived", {})
     with pytest.raises(InputError, match="lasso could not be certified"):
-        derivation.__wrapped__("lasso")
+        derivation("lasso")
 
 
 def test_both_languages_must_place_every_formula():

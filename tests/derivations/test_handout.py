@@ -12,7 +12,7 @@ import sympy
 import proofs
 from proofs.cli import main
 from proofs.derivations.handout import Evidence, Exercise, Formula, Paragraph, Question, Standing, blocks, merged, steps
-from proofs.derivations.topics import TOPICS, derivation
+from proofs.derivations.topics import TOPICS, derivation, derivations
 from proofs.language import InputError, Text
 from proofs.reports.handout import pdf
 from proofs.reports.handout.latex import LatexWriter
@@ -151,3 +151,11 @@ def test_the_topics_are_listed(capsys):
 def test_a_wrong_call_gets_a_message(capsys, arguments, message):
     assert main(["derive", *arguments]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_topics_derived_in_workers_are_those_derived_here(monkeypatch):
+    here = derivation("soft-threshold")
+    monkeypatch.setattr("proofs.derivations.topics._derived", {})
+    (there,) = derivations(["soft-threshold"], few=0)
+    assert there is not here
+    assert there.exercises == here.exercises

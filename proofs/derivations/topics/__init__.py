@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from difflib import get_close_matches
-from functools import cache
 from importlib import import_module
 
 from proofs.derivations.handout import Derivation
@@ -37,6 +36,8 @@ TOPICS = {
     ),
 }
 
+_derived: dict[str, Derivation] = {}
+
 
 def chosen(names: Sequence[str]) -> list[str]:
     """The named topics, once each and in the order of the sheets. No name means all."""
@@ -54,9 +55,22 @@ def chosen(names: Sequence[str]) -> list[str]:
     return [name for name in TOPICS if name in names or not names]
 
 
-@cache
 def derivation(name: str) -> Derivation:
-    (topic,) = chosen([name])
+    (found,) = derivations([name])
+    return found
+
+
+def derivations(names: Sequence[str], few: int = len(TOPICS)) -> list[Derivation]:
+    """Each topic is derived once in a process. More than `few` new ones are spread over the cores."""
+    from proofs.checking.workers import parallel_map
+
+    topics = chosen(names)
+    new = [topic for topic in topics if topic not in _derived]
+    _derived.update(zip(new, parallel_map(_derive, new, lost=_derive, few=few), strict=True))
+    return [_derived[topic] for topic in topics]
+
+
+def _derive(topic: str) -> Derivation:
     from proofs.derivations.engine import UncertifiedError
 
     try:
