@@ -3,7 +3,6 @@
 Each atom is a real unknown, with the few facts that its kind implies. Integers are reals with no value in (0, 1).
 """
 
-import threading
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from itertools import combinations
@@ -20,8 +19,8 @@ from proofs.kernel.terms import Atom, Exponent, Kind, Term
 MAX_DEGREE = 16
 SECONDS = 1.0  # only a net: `effort` nearly always ends a search first
 MAX_LENGTH = 60_000
+QUANTIFIED_EFFORT = 40_000  # with quantifiers z3 answers at once or stalls, and its steps then grow slow
 _WRITTEN_OUT = (Kind.BASE, Kind.ROOT, Kind.NORM, Kind.ABS, Kind.POS, Kind.ZERO)
-_local = threading.local()
 
 
 class _TooLargeError(Exception):
@@ -184,9 +183,8 @@ def contradictory(statements: Sequence[Statement], effort: int, quantifiers: boo
     if len(text) > MAX_LENGTH:
         return False
     # The linear core settles most questions at once. nlsat is complete, but where it stalls the core may succeed.
-    for method, steps in (
-        [("nra", effort)] if quantifiers else [("smt", 8000), ("qfnra-nlsat", effort), ("smt", effort // 3)]
-    ):
+    plain = [("smt", 8000), ("qfnra-nlsat", effort), ("smt", effort // 3)]
+    for method, steps in [("nra", min(effort, QUANTIFIED_EFFORT))] if quantifiers else plain:
         if steps < 8000:
             break
         spend(1200 + len(text) // 4)
@@ -214,9 +212,9 @@ def _z3() -> Any:
 
 def _run(script: str) -> str:
     z3 = _z3()
-    if not hasattr(_local, "context"):
-        _local.context = z3.Context()
+    # Even after a reset, what a context has seen changes z3's search, so each proof has its own.
+    context = remembered("z3", z3.Context)
     try:
-        return str(z3.Z3_eval_smtlib2_string(_local.context.ref(), script)).strip()
+        return str(z3.Z3_eval_smtlib2_string(context.ref(), script)).strip()
     except z3.Z3Exception:
         return "unknown"
