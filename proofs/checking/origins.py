@@ -24,13 +24,14 @@ SEARCH_STEPS = 1_500_000  # for one definition
 
 def merge_findings(court: Court, steps: list[Step]) -> None:
     """The first finding stays, and names the definition: the slip may be there, or be copied down from that step."""
+    refuted = [at for at, step in enumerate(steps) if step.status == Status.REFUTED]
     for definition in [step for step in steps if step.role == Role.DEFINITION and step.status == Status.ASSUMED]:
         found = head(*definition.claim.text.partition("=")[::2])
         users = [
             at
-            for at, step in enumerate(steps)
+            for at in refuted
             if found
-            and step.status == Status.REFUTED
+            and (step := steps[at]).status == Status.REFUTED
             and step.region.start > definition.region.start
             and definition.claim.text in step.given
             and without_font(found.name) in names(step.claim.text)
