@@ -176,9 +176,10 @@ def formula_text(name: str, value: object) -> str:
 def check_claim(claim: str, given: str | Sequence[str] = (), lang: Lang = "en") -> Verdict:
     """Prove or refute a claim in LaTeX. Each of `given` is a declaration, a definition or a hypothesis."""
     claim, givens = formula_text("claim", claim), formula_texts("given", given)
-    with limit(seconds=SECONDS):
-        verdict = guarded(lambda: judge(claim, givens))
-        if verdict.status.flagged:
-            repair = guarded(lambda: suggest(claim, scope_of(givens, claim), verdict, decide, rivals=False))
-            verdict = replace(verdict, suggestion=repair.claim if isinstance(repair, Repair) else None)
-    return replace(verdict, lang=lang)
+    verdict = guarded(lambda: judge(claim, givens))
+
+    def repair() -> str | None:
+        found = guarded(lambda: suggest(claim, scope_of(givens, claim), verdict, decide, rivals=False))
+        return found.claim if isinstance(found, Repair) else None
+
+    return replace(verdict, lang=lang, repair=repair if verdict.status.flagged else None)

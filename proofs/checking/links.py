@@ -116,7 +116,7 @@ def assumed(role: Role, claim: Traced) -> Ruling:
 def finding(claim: Traced, trial: Trial, repair: Repair | None = None) -> Ruling:
     verdict = trial.verdict
     if repair:
-        verdict = replace(verdict, suggestion=repair.claim, mistake=repair.edit.kind if repair.edit else None)
+        verdict = replace(verdict, repair=repair.claim, mistake=repair.edit.kind if repair.edit else None)
     return Ruling(verdict, claim, trial=trial, repair=repair)
 
 

@@ -77,7 +77,7 @@ def _naming(step: Step, line: int, repaired: str) -> Step:
         f"{why.fr} L'erreur est peut-être dans la définition de la ligne {line} : avec ${repaired}$, "
         "cette étape et d'autres après elle sont justes."
     )
-    return replace(step, verdict=replace(step.verdict, why=Text(en, fr), suggestion=None, mistake=None), repair=None)
+    return replace(step, verdict=replace(step.verdict, why=Text(en, fr), repair=None, mistake=None), repair=None)
 
 
 def _repeating(step: Step, line: int) -> Step:

@@ -1,5 +1,6 @@
 """What a check returns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from proofs.formula import Problem, Span
 from proofs.formula.printer import latex
 from proofs.language import Lang, Text
+from proofs.lazy import lazy
 
 if TYPE_CHECKING:
     from proofs.refuter import Counterexample
@@ -57,7 +59,7 @@ class Verdict:
     status: Status
     why: Text = field(repr=False)
     counterexample: Example | None = None
-    suggestion: str | None = None
+    repair: str | Callable[[], str | None] | None = field(default=None, repr=False, compare=False)
     conditions: tuple[str, ...] = ()
     mistake: Mistake | None = None
     theorems: tuple[Text, ...] = field(default=(), repr=False)  # the textbook theorems that a proof rests on
@@ -70,6 +72,11 @@ class Verdict:
     def reason(self) -> str:
         return self.why.say(self.lang)
 
+    @lazy
+    def suggestion(self) -> str | None:
+        """A nearby claim that holds. Finding one costs more than the verdict did, so it waits until it is asked for."""
+        return self.repair() if callable(self.repair) else self.repair
+
     @property
     def reading(self) -> str | None:
         """The claim as it was understood, in LaTeX."""
@@ -77,7 +84,7 @@ class Verdict:
 
     def __getstate__(self) -> dict[str, Any]:
         # The refuter's exact numbers stay in the process that found them.
-        return {**self.__dict__, "evidence": None}
+        return {**self.__dict__, "evidence": None, "repair": self.suggestion}
 
     def as_json(self, lang: Lang) -> dict[str, Any]:
         example = self.counterexample

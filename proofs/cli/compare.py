@@ -6,8 +6,15 @@ from dataclasses import replace
 
 from proofs.language import InputError, Text
 
+EXAMPLES = r"""examples:
+  corrige compare '2*(x - 1)' '2x - 2'
+  corrige compare "inv(X'X) X'y" '(X^\top X)^{-1} X^\top y' --given 'X \in \mathbb{R}^{n \times p}'
+  corrige compare "2 X'(X beta - y)" key.toml --question q1
+"""
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = EXAMPLES
     parser.add_argument("answer", metavar="ANSWER", help="LaTeX, typed text or Unicode")
     parser.add_argument("key", metavar="KEY", help="the expected formula, or a key file with --question")
     parser.add_argument("--given", action="append", default=[], metavar="LATEX", help="a hypothesis or a definition")

@@ -6,8 +6,15 @@ from pathlib import Path
 
 from proofs.language import InputError, Text
 
+EXAMPLES = """examples:
+  corrige grade key.toml responses.csv -o results --lang fr
+  corrige grade key.toml submissions.zip --worksheet worksheet.csv -o results
+  corrige grade correction.tex --with questions.tex -o drafted
+"""
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = EXAMPLES
     add = parser.add_argument
     add("key", metavar="KEY", type=Path, help="a TOML key, or a correction to draft one from")
     add(

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 
 from proofs.budget import at_most
-from proofs.kernel.binders import Array, at_entry
+from proofs.kernel.binders import at_entry
 from proofs.kernel.context import Context, Tactic
 from proofs.kernel.convexity import for_indices
 from proofs.kernel.functions import exp, log
@@ -15,7 +15,6 @@ from proofs.kernel.logic import (
     Exists,
     Is,
     Literal,
-    forall,
     implies,
     literal,
     negation,
@@ -244,13 +243,10 @@ def _harder_sums(context: Context, depth: int) -> Iterator[None]:
 def _induction(context: Context, depth: int) -> Iterator[None]:
     """On a size that bounds sums of plain numbers, or that is an exponent."""
     atoms = closed_atoms([context.goal], Kind.SUM, Kind.POWER, Kind.EXP)
-    if (goal := _goal(context)) and depth >= 2 and not any(atom.args for atom in all_atoms([context.goal], Kind.ENTRY)):
+    if _goal(context) and depth >= 2 and not any(atom.args for atom in all_atoms([context.goal], Kind.ENTRY)):
         letters = {a.symbol: None for a in all_atoms([context.goal], Kind.ENTRY)}
         letters |= {i.limit.atoms[0].symbol: None for atom in atoms for i in atom.bound if i.limit and i.limit.atoms}
         for n in (n for n in letters if n.integer and any(n.name in atom.free for atom in atoms)):
-            m = context.reader.renamed(n)
-            gap = Array((n,), goal.term)
-            context.establish(forall(m, nonnegative(gap(m() + 1) - gap(m()))), _below(0))
             context.induct(n, _below(1))
             yield
 
