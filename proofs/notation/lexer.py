@@ -229,6 +229,8 @@ class _Lexer:
         text, end = self.text, start + len(run)
         if len(run) == 1 and not prose and text[end : end + 1] not in (".", "/", "ù"):
             return self.suffixed(self.emit(T.NAME, run, start, end))
+        if text[start - 1 : start] == "^" and run[0] == "T" and not prose:
+            return self.emit(T.NAME, "T", start, start + 1)  # y^Tr is yᵀr, and holds no trace
         if module := sp.MODULES.match(text, start, stop):
             if text.startswith("where", module.end()):
                 return self.emit(T.WORD, "where", start, module.end() + len("where"))
