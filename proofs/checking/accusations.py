@@ -45,6 +45,10 @@ class Prosecutor:
     def may_accuse(self, link: Link, trial: Trial) -> bool:
         if not link.exact or trial.reading is None or evidence.has_density(trial.reading.formula):
             return False
+        # "Let K be the number of …" fixes a count that a counterexample would choose freely.
+        counts = {without_font(var.name) for var in trial.reading.formula.free if var.integer}
+        if (counts & self.context.obscure) - self.context.stated() - {"n", "N", "p", "d", "m"}:
+            return False
         opaque = self.court.error_in(link.chain.text.text, replace(trial.setting, opaque=False))
         return not opaque and not evidence.has_hidden_dependence(trial.reading.formula)
 

@@ -109,6 +109,11 @@ def test_a_last_digit_is_not_rounded_up_from_a_tenth_of_it():
     assert not step.status.passed
 
 
+def test_a_count_that_is_defined_in_words_is_not_chosen_freely():
+    text = r"Let $K$ be the size of the support. Then $\sum_{k=1}^n a_k^2 + c \, n = \sum_{k=1}^K a_k^2 + c \, n$."
+    assert not check_loaded(load_text(text, "notes.md"), [load_text(SHEET, "sheet.md")]).findings
+
+
 def test_the_conclusion_of_one_case_does_not_prove_that_of_another():
     text = "Let $w \\in \\mathbb{R}^n$.\n\nIf $c > 1$, then $w_k = c - 1$.\n\nIf $c < -1$, then $w_k = c - 1$."
     assert not check_loaded(load_text(text, "notes.md")).steps[-1].status.passed
