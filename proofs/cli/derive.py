@@ -46,7 +46,7 @@ def run(args: Namespace) -> int:
         return 0
     if args.output is not None:
         format_of(args.output)
-    exercises = merged(derivations(names, few=2))  # a worker takes as long to start as a topic to derive
+    exercises = merged(derivations(names, few=4))  # fewer topics gain little from workers, at twice the memory
     if args.output is None:
         print(LatexWriter(exercises, args.lang).document(), end="")
     else:

@@ -3,6 +3,7 @@
 Each atom is a real unknown, with the few facts that its kind implies. Integers are reals with no value in (0, 1).
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from itertools import combinations
@@ -61,8 +62,8 @@ def is_decided(statement: Forall | Exists) -> bool:
 
 
 class _Script:
-    def __init__(self, quantifiers: bool) -> None:
-        self.quantifiers = quantifiers
+    def __init__(self, quantifiers: bool, units: dict[Atom, int]) -> None:
+        self.quantifiers, self.units = quantifiers, units
         self.names: dict[Any, str] = {}
         self.declared: list[str] = []
         self.asserted: list[str] = []
@@ -83,6 +84,7 @@ class _Script:
         return _nary("+", monomials, "0.0")
 
     def power(self, atom: Atom, e: Exponent) -> str:
+        e = e // self.units[atom] if atom in self.units else e
         if max(abs(e.numerator), e.denominator) > MAX_DEGREE:
             raise _TooLargeError
         base = self.root(atom, e.denominator) if e.denominator > 1 else self.atom(atom)
@@ -135,7 +137,7 @@ class _Script:
             self.asserted.append(f"(and (= {name} (to_real {name}n)) (<= {name} {u}) (< {u} (+ {name} 1.0)))")
         if atom == PI.atom:
             self.asserted.append(f"(< 3.14159265 {name} 3.14159266)")
-        if atom.args and (atom.kind is not Kind.EXP or atom.arg.atom):
+        if atom.args and (atom.kind is not Kind.EXP or atom.arg.atom) and atom not in self.units:
             self.alike.setdefault((atom.kind, symbol, atom.bound, atom.scoped, len(atom.args)), []).append(atom)
 
     def congruences(self) -> None:
@@ -170,9 +172,20 @@ class _Script:
         return f"({'forall' if isinstance(statement, Forall) else 'exists'} (({bound} Real)) {body})"
 
 
+def _units(statements: Sequence[Statement]) -> dict[Atom, int]:
+    """Where eᵘ occurs only as powers of eᵏᵘ, that is the unknown, which keeps the degree low."""
+    terms = [term for statement in statements for term in terms_of(statement)]
+    terms += [arg for term in terms for atom in term.inside() for arg in atom.args]
+    found: dict[Atom, int] = {}
+    for atom, e in (factor for term in terms for monomial in term.parts for factor in monomial):
+        if atom.kind is Kind.EXP:
+            found[atom] = math.gcd(found.get(atom, 0), e.numerator if e.denominator == 1 else 1)
+    return {atom: unit for atom, unit in found.items() if unit > 1}
+
+
 def contradictory(statements: Sequence[Statement], effort: int, quantifiers: bool = False) -> bool:
     """`effort` counts z3's own steps, which unlike its time are the same on every run."""
-    script = _Script(quantifiers)
+    script = _Script(quantifiers, _units(statements))
     for statement in statements:
         try:
             script.asserted.append(script.statement(statement))
