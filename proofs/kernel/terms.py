@@ -468,12 +468,22 @@ def factors(term: Term) -> tuple[fmpq, dict[Atom, Exponent]]:
     return coefficient, {atom: e for atom, e in found.items() if e}
 
 
+def _whole(exponent: Fraction) -> Exponent:
+    return int(exponent) if exponent.denominator == 1 else exponent
+
+
+def _scale(exponents: list[Exponent]) -> Fraction:
+    """What makes the exponents whole. A large common step goes too: the factors of 1 + e³⁰ᵘ are of no use."""
+    step = math.gcd(*(e.numerator for e in exponents))
+    return Fraction(math.lcm(*(e.denominator for e in exponents)), step if step > 4 else 1)
+
+
 def _irreducibles(term: Term) -> tuple[fmpq, list[tuple[Term, int]]]:
     if not term.atoms:
         return term.lead, []
     atoms = sorted(term.atoms)
     powers = [dict(monomial) for monomial in term.parts]
-    scales = [math.lcm(*(each.get(atom, 0).denominator for each in powers)) for atom in atoms]
+    scales = [_scale([each.get(atom, 0) for each in powers]) for atom in atoms]
     rows = [tuple(int(each.get(atom, 0) * scale) for atom, scale in zip(atoms, scales, strict=True)) for each in powers]
     polynomial = fmpq_mpoly_ctx.get(("x", len(atoms))).from_dict(dict(zip(rows, term.parts.values(), strict=True)))
     # Factoring cannot be interrupted, so large polynomials stay whole.
@@ -482,11 +492,7 @@ def _irreducibles(term: Term) -> tuple[fmpq, list[tuple[Term, int]]]:
     result = []
     for factor, multiplicity in found:
         parts = {
-            tuple(
-                (atom, int(e) if scale == 1 else Fraction(int(e), scale))
-                for atom, scale, e in zip(atoms, scales, row, strict=True)
-                if e
-            ): c
+            tuple((atom, _whole(int(e) / scale)) for atom, scale, e in zip(atoms, scales, row, strict=True) if e): c
             for row, c in factor.terms()
         }
         if parts[min(parts)] < 0:
