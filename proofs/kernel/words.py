@@ -337,6 +337,7 @@ class Rules:
 
     def _image(self, atom: Atom) -> Term | None:
         if atom not in self._images:
+            self._images[atom] = None  # reopening a sum can lead back to it, and it then stays as it is
             self._images[atom] = self._rewritten(atom)
         return self._images[atom]
 
