@@ -17,16 +17,18 @@ from proofs.documents.sources.blocks import (
     Math,
     Notice,
     Prose,
+    Skipped,
 )
 from proofs.documents.sources.includes import MAX_SOURCE_BYTES, TEX_SUFFIXES, Includes
 from proofs.documents.sources.places import Place, Region, Source, Traced
+from proofs.documents.sources.references import with_references
 from proofs.documents.sources.tex import TexReader
 from proofs.files import MAX_FILE_BYTES, StrPath, read_text
 from proofs.language import InputError, Text
 
 __all__ = [
     "Begin", "Block", "Break", "Directive", "Document", "End", "Heading", "Item", "Macro", "Math", "Notice", "Place",
-    "Prose", "Region", "Source", "Traced", "load", "load_text", "load_with",
+    "Prose", "Region", "Skipped", "Source", "Traced", "load", "load_text", "load_with",
 ]  # fmt: skip
 
 _TYPESET_SUFFIXES = (".pdf", ".docx", ".doc", ".odt", ".rtf", ".pptx", ".ps", ".dvi")
@@ -89,4 +91,4 @@ def _read(includes: Includes, macros: Mapping[str, Macro]) -> Document:
         for part in parts:
             reader.add(Break(part.region(0, 0)))
             MarkdownReader(reader, part).read()
-    return Document(source, tuple(reader.blocks), reader.tex.macros)
+    return Document(source, tuple(with_references(reader.blocks)), reader.tex.macros)

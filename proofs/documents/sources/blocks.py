@@ -1,6 +1,6 @@
 """What a document is made of, whatever its format."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypeAlias
 
 from proofs.documents.sources.places import Region, Source, Traced
@@ -50,7 +50,10 @@ class Break:
 
 @dataclass(frozen=True)
 class Prose:
-    """The words between two other blocks, spaces and single line ends included, with the markup taken out."""
+    """The words between two other blocks, spaces and single line ends included, with the markup taken out.
+
+    A reference to an equation or to anything else that has a label is written `(ref:LABEL)`.
+    """
 
     text: Traced
 
@@ -64,16 +67,24 @@ class Math:
     r"""A formula without its delimiters, comments, labels and tags, and with the author's macros expanded.
 
     `environment` is the outer one (`align`, `eqnarray`, `gather`), unstarred, whose `&` and `\\` stay in the text.
+    `marks` holds each label, tag and number, with the offset of the last character of the row that it names.
+    `boxed` holds the start and the end of each framed part of the text.
     """
 
     text: Traced
     display: bool
     environment: str = ""
     labels: tuple[str, ...] = ()
+    marks: tuple[tuple[int, str], ...] = ()
+    boxed: tuple[tuple[int, int], ...] = ()
 
     @property
     def region(self) -> Region:
         return self.text.region()
+
+    def called(self, name: str) -> "Math":
+        """With one more name, for the whole formula."""
+        return replace(self, labels=(*self.labels, name), marks=(*self.marks, (len(self.text) - 1, name)))
 
 
 @dataclass(frozen=True)
@@ -96,7 +107,15 @@ class Notice:
     region: Region
 
 
-Block: TypeAlias = Heading | Begin | End | Item | Break | Prose | Math | Directive | Notice
+@dataclass(frozen=True)
+class Skipped:
+    """Mathematics that is left unread on purpose, such as the labels of a drawing or a branch that is not printed."""
+
+    why: Text
+    region: Region
+
+
+Block: TypeAlias = Heading | Begin | End | Item | Break | Prose | Math | Directive | Notice | Skipped
 
 
 class Parameter(NamedTuple):

@@ -24,11 +24,11 @@ SETTINGS = {
     **_each("includegraphics includepdf lstinputlisting verbatiminput color textcolor colorbox", "<som"),
     **_each("title author date institute subtitle usetheme rotatebox parbox hyperlink setlist", "om"),
     **_each("cite citep citet parencite textcite autocite", "soom"),
-    **_each("setlength addtolength setcounter addtocounter fontsize rule multicolumn multirow", "omm"),
-    **_each("resizebox fcolorbox setbeamercolor inputminted mintinline numberwithin", "somm"),
+    **_each("setlength addtolength addtocounter fontsize rule multicolumn multirow", "omm"),
+    **_each("resizebox setbeamercolor inputminted mintinline", "somm"),
     **_each("definecolor addcontentsline", "mmm"),
     **_each("only onslide uncover visible invisible alert alt structure action textbf emph textit", "<"),
-    **_each("pause caption footnote framebox makebox hyperref tableofcontents linebreak pagebreak", "o"),
+    **_each("pause caption footnote makebox hyperref tableofcontents linebreak pagebreak", "o"),
     r"\column": "om",
     r"\raisebox": "moo",
 }
@@ -57,6 +57,13 @@ WORDS = {
 }
 ACCENTS = {r"\'": "\u0301", r"\`": "\u0300", r"\^": "\u0302", r"\"": "\u0308", r"\~": "\u0303", r"\c": "\u0327"}
 REFERENCES = frozenset({r"\ref", r"\eqref", r"\cref", r"\Cref", r"\autoref"})
+# What frames its last argument, and the arguments before that one.
+BOXES = {
+    **_each("boxed Aboxed fbox ovalbox Ovalbox shadowbox doublebox", ""),
+    **_each("framebox tcbox tcboxmath tcbhighmath bbox", "oo"),
+    r"\fcolorbox": "omm",
+}
+FRAMES = frozenset({"framed", "mdframed", "tcolorbox", "boxedminipage", "shaded", "result", "resultat", "encadre"})
 BREAKS = frozenset({r"\newpage", r"\clearpage", r"\framebreak", r"\bigskip", r"\medskip", r"\smallskip"})
 
 INPUTS = frozenset({r"\input", r"\include", r"\subfile", r"\import", r"\subimport", r"\InputIfFileExists"})
@@ -75,7 +82,7 @@ BULLETED = frozenset({"itemize", "description", "compactitem"})
 PICTURES = frozenset({"tikzpicture", "pspicture", "picture", "axis", "tikzcd", "thebibliography"})
 # Environments that only place their content, and their arguments.
 LAYOUTS = {
-    **dict.fromkeys(["center", "flushleft", "flushright", "small", "footnotesize", "scriptsize", "subequations"], ""),
+    **dict.fromkeys(["center", "flushleft", "flushright", "small", "footnotesize", "scriptsize"], ""),
     **dict.fromkeys(["tiny", "large", "Large", "normalsize", "knitrout", "kframe", "samepage"], ""),
     **dict.fromkeys(["figure", "table", "columns", "overprint", "onlyenv"], "o"),
     **dict.fromkeys(["tabular", "longtable", "column", "multicols", "subfigure", "spacing"], "om"),

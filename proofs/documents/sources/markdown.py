@@ -12,11 +12,12 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from proofs.documents.sources.blocks import Begin, Break, End, Heading, Item, Notice, Prose
+from proofs.documents.sources.blocks import Begin, Break, End, Heading, Item, Math, Notice, Prose
 from proofs.documents.sources.definitions import DEFINERS
 from proofs.documents.sources.includes import MARKDOWN_SUFFIXES, TEX_SUFFIXES, not_found
 from proofs.documents.sources.mathmode import ENVIRONMENTS, UNCLOSED
 from proofs.documents.sources.places import LINE_END, Traced
+from proofs.documents.sources.references import reference
 from proofs.documents.sources.tex import MAX_NESTING, TexReader
 from proofs.documents.sources.tokens import tokenize
 from proofs.language import InputError
@@ -30,8 +31,11 @@ _SPECIAL = re.compile(
       <!-- (?P<comment>.*?) (?:-->|\Z)
     | <(?P<tag>script|style|pre|code)\b .*? (?:</(?P=tag)>|\Z)
     | \$` (?P<quoted>[^`\n]+) `\$ | \{{math\}}` (?P<role>[^`\n]+) `
+    | (?P<reference> \{{(?:eq|numref|ref|prf:ref)\}}`[^`\n]+` | \\@ref\([^()\s]+\) | \\(?:eq|c|auto)?ref\{{[^{{}}]+\}}
+                   | \[-?@eq[-:][\w:-]+\] | (?<!\w)@(?:eq|thm|lem|prp|cor|def|exr)[-:][\w:-]*\w | \[\]\(\#[^()\s]+\) )
     | (?<!`)(?P<ticks>`++) (?:{_IN_PARAGRAPH}.){{1,1000}}? (?<!`)(?P=ticks)(?!`)
     | \$\$ (?P<display> (?:\\.|(?!\$\$|\n[ \t]*\n\s*(?:\#|(?:[^\W\d]{{2,}}[ ,']+){{2}}))[^\\])*+ ) \$\$
+      (?:\s*\{{\#eq[-:][^{{}}\n]*\}} | [ \t]*\([\w:.-]+\)(?=[ \t]*$))?
     | \\\[ (?P<bracketed> (?:\\[^\[\]]|[^\\])*+ ) \\\]
     | \\\( (?P<parenthesised> (?:\\[^()]|[^\\])*+ ) \\\)
     | (?P<tex> \\begin\{{(?P<name>(?:{_ENVIRONMENT})\*?)\}}
@@ -58,10 +62,11 @@ _MARKUP = re.compile(
       !\[[^\[\]]*\]\([^()]*\) | \]\([^()\s]*\) | \[(?=[^\[\]]*\]\([^()\s]*\))
     | </?(?:a|b|i|u|p|br|hr|em|div|img|span|font|center|strong|details|summary)\b[^<>]*>
     | \{[#.][^{}]*\} | ^[ \t]*(?:>[ \t]*)+ | ^:\w+:.*$
-    | (?<![_^*\s])\*++ | (?<![_^*])\*++(?!\s) | (?<![\w}])_++(?=\w) | (?<=[\w.:])_++(?![\w{\\*(])
+    | (?<![_^*\s(])\*++ | (?<![_^*])\*++(?![\s)]) | (?<![\w}])_++(?=\w) | (?<=[\w.:])_++(?![\w{\\*(])
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_OPTIONS = re.compile(r"\s*---[ \t]*\n.*?\n[ \t]*---|(?:\s*:[\w-]+:[^\n]*)+", re.DOTALL)
 _ITEM_MARK = re.compile(r"[ \t>]*(?:[-+*]|\d+[.)])[ \t]*")
 _HEADING_MARK = re.compile(r"^[ \t>]*#+|[ \t]#+[ \t]*$|^[ \t]*[=-]+[ \t]*$", re.MULTILINE)
 _PROSE_DIRECTIVE = re.compile(
@@ -80,6 +85,10 @@ class _Event(NamedTuple):
 @cache
 def _parser(indented_code: bool) -> MarkdownIt:
     return MarkdownIt("commonmark").disable(["inline", "html_block", "reference", *([] if indented_code else ["code"])])
+
+
+def _reference(written: str) -> str:
+    return reference(re.findall(r"[^\s`<>(){}\[\]@#]+", f"? {written}")[-1])
 
 
 def _masked(text: str, events: list[_Event], filler: Callable[[_Event], str]) -> str:
@@ -149,7 +158,9 @@ class MarkdownReader:
 
     def _fence(self, info: str, content: Traced, opening: Traced) -> None:
         if info.split()[:1] in (["math"], ["{math}"]):
-            self.reader.formula(content.sub(re.compile(r"^[ \t]*:\w+:.*$", re.MULTILINE)), display=True)
+            options = _OPTIONS.match(content.text)
+            label = options and re.search(r"(?:label|name):[ \t]*(\S+)", options[0])
+            self._formula(content[options.end() if options else 0 :], True, label[1] if label else "")
         elif info in ("{=latex}", "{=tex}"):
             self.reader.read(tokenize(content))
         elif (kind := _PROSE_DIRECTIVE.match(info)) and self.depth < MAX_NESTING:
@@ -181,7 +192,8 @@ class MarkdownReader:
             "unclosed": lambda: reader.add(Notice(UNCLOSED, text.region())),
             "include": lambda: self._include(text.text, text),
             "div": lambda: self._div(text),
-            **dict.fromkeys(_FORMULAS, lambda: self._formula(self._unquoted(text, found.start()), _FORMULAS[kind])),
+            "reference": lambda: reader.add(Prose(Traced.standing_for(_reference(text.text), text.region()))),
+            **dict.fromkeys(_FORMULAS, lambda: self._delimited(found, kind)),
         }
         return _Event(*found.span(), actions.get(kind, lambda: None))
 
@@ -191,11 +203,19 @@ class MarkdownReader:
         is_quoted = self.text.text[line:offset].lstrip().startswith(">")
         return text.sub(re.compile(r"(?<=\n)[ \t]*>")) if is_quoted else text
 
-    def _formula(self, text: Traced, display: bool) -> None:
+    def _delimited(self, found: re.Match[str], kind: str) -> None:
+        text = self._unquoted(self.text[found.start(kind) : found.end(kind)], found.start())
+        label = re.search(r"[({]#?([\w:.-]+)", found.string[found.end(kind) : found.end()])
+        self._formula(text, _FORMULAS[kind], label[1] if label else "")
+
+    def _formula(self, text: Traced, display: bool, label: str = "") -> None:
         if re.fullmatch(rf"\s*\\begin\{{((?:{_ENVIRONMENT})\*?)\}}.*\\end\{{\1\}}\s*", text.text, re.DOTALL):
             self.reader.read(tokenize(text))
         else:
             self.reader.formula(text, display)
+        blocks = self.reader.blocks
+        if label and blocks and isinstance(last := blocks[-1], Math):
+            blocks[-1] = last.called(label)
 
     def _div(self, attributes: Traced) -> None:
         if name := re.search(r"[^\W\d]+", attributes.text):

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 
 from proofs.documents.sources.blocks import Math, Notice
+from proofs.documents.sources.commands import BOXES
 from proofs.documents.sources.expansion import ENDLESS, Expander
+from proofs.documents.sources.numbering import LABEL, NOTE, TAG, UNNUMBERED, Counter, named, plain_name
 from proofs.documents.sources.tokens import Token, traced
 from proofs.language import Text
 
 ENVIRONMENTS = frozenset(
     {"equation", "align", "alignat", "flalign", "gather", "multline", "eqnarray", "displaymath", "math", "dmath"}
-    | {"IEEEeqnarray"}
+    | {"IEEEeqnarray", "empheq"}
 )
 STOP = r"\stop "  # ends text that was pushed to be read by itself; no file can hold this token
 
@@ -18,7 +20,7 @@ UNCLOSED = Text("this formula is never closed", "cette formule n'est jamais refe
 
 # The arguments that go with each command. One that follows them stays, without its braces if it is in _UNWRAPPED.
 _DROPPED = {
-    **dict.fromkeys([r"\nonumber", r"\notag", r"\xspace", r"\qedhere", r"\allowbreak", r"\protect", r"\relax"], ""),
+    **dict.fromkeys([r"\xspace", r"\qedhere", r"\allowbreak", r"\protect", r"\relax"], ""),
     **dict.fromkeys([r"\pause", r"\displaybreak"], "o"),
     **dict.fromkeys([r"\vspace", r"\phantom", r"\vphantom", r"\hphantom", r"\footnote", r"\noalign"], "sm"),
     r"\color": "<om",
@@ -52,11 +54,18 @@ def endless(token: Token) -> Notice:
 class Formula:
     """`read` yields the formula, after the directives inside it; an intertext is yielded as its tokens."""
 
-    def __init__(self, tex: Expander, opening: Token, closing: str, display: bool, environment: str = "") -> None:
+    def __init__(
+        self,
+        tex: Expander,
+        opening: Token,
+        closing: str,
+        display: bool,
+        environment: str = "",
+        counter: Counter | None = None,
+    ) -> None:
         self.tex, self.opening, self.closing = tex, opening, closing
-        self.display, self.environment = display, environment
+        self.display, self.environment, self.counter = display, environment, counter
         self.tokens: list[Token] = []
-        self.labels: list[str] = []
         self.groups: list[bool] = []  # for each open brace, whether it holds text, where dollars nest
         self.passing: list[tuple[int, list[Token]]] = []  # what beamer shows only up to some slide
 
@@ -105,7 +114,14 @@ class Formula:
         tex, text = self.tex, token.text
         if text in (r"\label", r"\tag"):
             tex.take("*")
-            self.labels.append(tex.name().strip("$"))
+            name = tex.name().replace(NOTE, "")
+            self._note(token, LABEL + name if text == r"\label" else TAG + plain_name(name))
+        elif text in (r"\nonumber", r"\notag"):
+            self._note(token, UNNUMBERED)
+        elif text in BOXES and text != r"\boxed":
+            tex.skip(BOXES[text])
+            content = [each for each in tex.argument() if each.text != "$"]
+            tex.push([token.becomes(r"\boxed"), token.becomes("{"), *content, (tex.last or token).becomes("}")])
         elif text in _DROPPED:
             tex.skip(_DROPPED[text])
         elif text in _UNWRAPPED:
@@ -115,7 +131,7 @@ class Formula:
             tex.push(kept)
         elif text == r"\only":
             self._only(tex.overlay(), tex.argument())
-        else:
+        elif text != NOTE:
             if text == "{":
                 self.groups.append(any(_TEXT.fullmatch(before.text) for before in self.tokens[-2:]))
             elif text == "}":
@@ -123,6 +139,9 @@ class Formula:
             elif text in _ARITIES:
                 self._brace_macros(_ARITIES[text])
             self.tokens.append(token)
+
+    def _note(self, token: Token, note: str) -> None:
+        self.tokens.append(token.becomes(NOTE + note + NOTE))
 
     def _brace_macros(self, count: int) -> None:
         tex = self.tex
@@ -151,9 +170,24 @@ class Formula:
         self.tex.push(content)
 
     def _finish(self) -> Iterator[Math | Notice]:
-        tokens, labels = self.tokens, tuple(self.labels)
-        self.tokens, self.labels = [], []
+        tokens, self.tokens = self.tokens, []
         if fault := next((token for token in tokens if token.text.startswith(ENDLESS)), None):
             yield endless(fault)
-        elif text := traced(tokens, self.opening.region).strip():
-            yield Math(text, self.display, self.environment, labels)
+            return
+        text, marks = named(traced(tokens, self.opening.region), self.environment, self.counter)
+        labels = tuple(token.text[2:-1] for token in tokens if token.text[0] == NOTE and token.text[2:-1])
+        if text:
+            yield Math(text, self.display, self.environment, labels, marks, _boxes(text.text))
+
+
+def _boxes(text: str) -> tuple[tuple[int, int], ...]:
+    r"""What each `\boxed` holds."""
+    boxes: list[tuple[int, int]] = []
+    opened: list[int | None] = []
+    for found in re.finditer(r"\\boxed\s*\{|\\.|[{}]", text) if r"\boxed" in text else []:
+        if found[0] == "}":
+            if opened and (start := opened.pop()) is not None:
+                boxes.append((start, found.start()))
+        elif found[0] != r"\{" and found[0].endswith("{"):
+            opened.append(None if found[0] == "{" else found.end())
+    return tuple(sorted(boxes))

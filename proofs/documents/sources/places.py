@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, pairwise
@@ -95,6 +95,8 @@ class Traced:
     def join(parts: Sequence[Traced]) -> Traced:
         """One or more texts end to end. Those of another file than the last are placed where the last begins."""
         last = parts[-1]
+        if len(parts) == 1:
+            return last
         parts = [
             part if part.source is last.source else Traced.standing_for(part.text, last.region(0, 1)) for part in parts
         ]
@@ -126,14 +128,16 @@ class Traced:
         edge = self.starts[start] if start < len(self.starts) else self.ends[-1] if self.ends else 0
         return Region(self.source, edge, edge)
 
-    def sub(self, pattern: re.Pattern[str], replacement: str = "") -> Traced:
-        """Each match replaced by a literal text, which stands for it."""
+    def sub(self, pattern: re.Pattern[str], replacement: str | Callable[[re.Match[str]], str] = "") -> Traced:
+        """Each match replaced by a literal text, or by what a function makes of it, which stands for it."""
         found = list(pattern.finditer(self.text))
         if not found:
             return self
         parts = [self[: found[0].start()]]
         for match, following in pairwise([*found, None]):
             assert match is not None
-            parts.append(Traced.standing_for(replacement, self.region(*match.span())))
+            new = replacement if isinstance(replacement, str) else replacement(match)
+            old = self[match.start() : match.end()]
+            parts.append(old if new == old.text else Traced.standing_for(new, self.region(*match.span())))
             parts.append(self[match.end() : following.start() if following else None])
         return Traced.join(parts)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from proofs.documents.sources import commands, mathmode
@@ -23,13 +23,17 @@ from proofs.documents.sources.blocks import (
 from proofs.documents.sources.expansion import ENDLESS, Expander
 from proofs.documents.sources.includes import TEX_SUFFIXES, Includes, not_found
 from proofs.documents.sources.mathmode import STOP, Formula
+from proofs.documents.sources.numbering import Counter
 from proofs.documents.sources.places import Traced
-from proofs.documents.sources.tokens import DIRECTIVE, Token, split, tokenize, traced
+from proofs.documents.sources.references import reference
+from proofs.documents.sources.tokens import DIRECTIVE, Token, spelled, split, tokenize, traced
 from proofs.language import InputError, Text
 
 MAX_NESTING = 20  # of titles, notes and directives inside one another
+_MOST_IN_A_BOX = 3
 
 _END_OF_FILE = r"\eof "
+_END_OF_BOX = r"\eob "
 _MAIN_FILE = re.compile(r"%\s*!\s*TeX root\s*=\s*(\S+)|\\documentclass\[([^\[\]]+)\]\{subfiles\}", re.IGNORECASE)
 _KINDS: dict[str, Literal["assume", "false", "skip"]] = {
     **dict.fromkeys(["assume", "suppose", "supposons"], "assume"),
@@ -57,13 +61,16 @@ class TexReader:
         self._packages: set[str] = set()
         self._nesting = 0
         self._begun = False
+        self._counter = Counter()
+        self._is_tex = False  # other formats number their equations, or do not, as their settings say
+        self._frames: list[int] = []  # for each open frame, how many blocks came before it
 
     def read_file(self, text: Traced) -> None:
         if (main := _MAIN_FILE.search(text.text[:2000])) and (
             path := self.includes.find(main[1] or main[2], text.source, TEX_SUFFIXES)
         ):
             self.define_from(path)
-        self.tex.in_preamble = r"\begin{document}" in text.text
+        self.tex.in_preamble, self._is_tex = r"\begin{document}" in text.text, True
         self.read(tokenize(text))
 
     def read(self, tokens: Sequence[Token]) -> None:
@@ -83,10 +90,10 @@ class TexReader:
     def aside(self, tokens: Sequence[Token]) -> list[Block]:
         """The blocks of these tokens, which are not added to the document's."""
         self._flush()
-        kept = self.blocks, self._open
-        self.blocks, self._open = [], []
+        kept = self.blocks, self._open, self._frames
+        self.blocks, self._open, self._frames = [], [], []
         self.read(tokens)
-        found, (self.blocks, self._open) = self.blocks, kept
+        found, (self.blocks, self._open, self._frames) = self.blocks, kept
         return found
 
     def formula(self, text: Traced, display: bool) -> None:
@@ -181,6 +188,17 @@ class TexReader:
             case r"\ensuremath":
                 tex.push([*tex.argument(), token.becomes(STOP)])
                 self._formula(token, STOP, False)
+            case r"\boxed":
+                tex.push([token, token.becomes("{"), *tex.argument(), token.becomes("}"), token.becomes(STOP)])
+                self._formula(token, STOP, False)
+            case _ if text in commands.BOXES:
+                tex.skip(commands.BOXES[text])
+                tex.push([*tex.argument(), token.becomes(_END_OF_BOX)])
+                self._frames.append(len(self.blocks))
+            case _ if text == _END_OF_BOX:
+                self._close_frame()
+            case r"\numberwithin" | r"\counterwithin" | r"\setcounter":
+                self._set_counter(tex.name(), tex.name())
             case r"\begin":
                 self._begin(token, tex.name())
             case r"\end":
@@ -196,13 +214,16 @@ class TexReader:
             case _ if text == r"\item" or any(commands.LISTS.get(each.name) == text for each in self._open[-9:]):
                 self._item(token)
             case _ if text in commands.HEADINGS:
-                tex.skip("s<o")
+                if not tex.take("*") and text != r"\part":
+                    self._counter.heading(commands.HEADINGS[text])
+                    self._counter.within = self._counter.within or int(text == r"\chapter")
+                tex.skip("<o")
                 self._heading(commands.HEADINGS[text], token)
             case _ if text in commands.ACCENTS:
                 letter = tex.name().removeprefix("\\")[:1]
                 self._words.append(token.becomes(unicodedata.normalize("NFC", letter + commands.ACCENTS[text])))
             case _ if text in commands.REFERENCES:
-                self._words.append(token.becomes(f"({tex.name()})"))
+                self._words.append(token.becomes(", ".join(map(reference, tex.name().split(",")))))
             case _ if text in commands.INPUTS:
                 self._input(token)
             case _ if text in commands.PACKAGES:
@@ -215,12 +236,29 @@ class TexReader:
             case _:
                 tex.skip(commands.SETTINGS.get(text, ""))
 
-    def _formula(self, opening: Token, closing: str, display: bool, environment: str = "") -> None:
-        for part in Formula(self.tex, opening, closing, display, environment).read():
+    def _formula(
+        self, opening: Token, closing: str, display: bool, environment: str = "", starred: bool = False
+    ) -> None:
+        is_numbered = self._is_tex and environment not in ("", "math", "displaymath") and not starred
+        counter = self._counter if is_numbered else None
+        for part in Formula(self.tex, opening, closing, display, environment, counter).read():
             if isinstance(part, list):
                 self.read(part)
             else:
                 self.add(part)
+
+    def _set_counter(self, name: str, value: str) -> None:
+        if name == "equation" and value.isdecimal():
+            self._counter.value = int(value[:9])
+        elif name == "equation":
+            self._counter.within = commands.HEADINGS.get("\\" + value, 0)
+
+    def _close_frame(self) -> None:
+        """A frame around a result boxes it. One around a whole argument does not."""
+        start = self._frames.pop() if self._frames else len(self.blocks)
+        inside = [(at, block) for at, block in enumerate(self.blocks[start:], start) if isinstance(block, Math)]
+        for at, block in inside if len(inside) <= _MOST_IN_A_BOX else []:
+            self.blocks[at] = replace(block, boxed=block.boxed or ((0, len(block.text)),))
 
     def _title(self, tokens: Sequence[Token] | None) -> str:
         blocks = self.aside(tokens) if tokens else []
@@ -250,9 +288,18 @@ class TexReader:
         tex, name = self.tex, written.rstrip("*")
         if name == "document":
             self._begin_document()
+        elif name == "empheq":
+            is_boxed, inner = "box" in spelled(tex.optional() or []), tex.name()
+            self._frames += [len(self.blocks)] * is_boxed
+            self._formula(token, r"\end{empheq}", True, inner.rstrip("*"), inner.endswith("*"))
+            if is_boxed:
+                self._close_frame()
+        elif name == "subequations":
+            self._counter.step()
+            self._counter.letter = 0
         elif name in mathmode.ENVIRONMENTS:
             tex.skip({"alignat": "m", "IEEEeqnarray": "om"}.get(name, ""))
-            self._formula(token, rf"\end{{{written}}}", name != "math", name)
+            self._formula(token, rf"\end{{{written}}}", name != "math", name, name != written)
         elif name in commands.PICTURES:
             while tex.pending and not (tex.pop().text == r"\end" and tex.name() == written):
                 pass
@@ -277,6 +324,7 @@ class TexReader:
             title = "" if is_slide or name in commands.LISTS else self._title(option)
         self._open.append(_Open(name, "frame" if is_slide else shown_as))
         self.add(Begin(self._open[-1].shown_as, title, token.region))
+        self._frames += [len(self.blocks)] * (name in commands.FRAMES)
         tex.enter()
         if is_own:
             tex.call(rf"\begin{{{written}}}", token)
@@ -294,6 +342,8 @@ class TexReader:
         name = _plain(written)
         if name == "document":
             self._skip_file()
+        elif name == "subequations":
+            self._counter.letter = None
         elif name in commands.LAYOUTS:
             self._words.append(token.becomes(" "))
         elif any(each.name == name for each in self._open[-MAX_NESTING:]):
@@ -302,6 +352,8 @@ class TexReader:
                 closed = self._open.pop()
                 self.add(End(closed.shown_as, token.region))
                 self.tex.leave()
+                if closed.name in commands.FRAMES:
+                    self._close_frame()
                 if closed.name == name:
                     break
 
