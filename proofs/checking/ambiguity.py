@@ -4,13 +4,16 @@ What the context rules out (by the key's sort, the declarations or the language)
 Of those that are left, the likeliest gives the verdict if the others agree with it. If one does not, the verdict is
 `unchecked` and shows both. A remote reading, one that a firm convention makes unlikely, must agree before anything is
 flagged, but is not asked about a pass.
+
+A name whose meaning is guessed has one more reading, which nobody can decide: the meaning that its author had in mind.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from proofs.checking.verdict import Cause, Status, Verdict, unchecked
 from proofs.language import Text
+from proofs.notation import Reading, free_names, split_names
 
 
 class Interpretation(NamedTuple):
@@ -38,6 +41,23 @@ def settle(interpretations: Iterable[Interpretation]) -> Verdict:
         if rival.status == Status.TESTED:
             verdict = rival if verdict.status == Status.PROVED else verdict
     return verdict
+
+
+def unless_guessed(verdict: Verdict, found: Sequence[Reading]) -> Verdict:
+    """The verdict on these readings, if it does not rest on a guess about a name."""
+    if verdict.status.flagged and (name := next((name for each in found for name in free_names(each)), None)):
+        why = Text(
+            f"This fails unless ${name}$ has a meaning that no given states: define or declare it.",
+            f"Ceci est faux, sauf si ${name}$ a un sens qu'aucune donnée ne précise : définissez-le ou déclarez-le.",
+        )
+    elif verdict.status.passed and (name := next(split_names(found[0]), None)):
+        why = Text(
+            f"${name}$ was read as part of a product, and may be a name or an operator: define or declare it.",
+            f"${name}$ a été lu dans un produit, et peut être un nom ou un opérateur : définissez-le ou déclarez-le.",
+        )
+    else:
+        return verdict
+    return unchecked(Cause.CONTEXT, why)
 
 
 def _outcome(verdict: Verdict) -> Text:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from proofs.budget import spend
@@ -47,7 +47,7 @@ class Reading:
     """`scope` has the letters whose shape was inferred. `ranges` keep free indices within their arrays.
 
     A `remote` reading goes against a firm convention that a likelier reading follows. `varied` are the hypotheses
-    that it reads in another way than the likeliest.
+    that it reads in another way than the likeliest. `presumed` are names to which it gives one of their usual meanings.
     """
 
     formula: Expr
@@ -55,6 +55,8 @@ class Reading:
     ranges: tuple[Expr, ...] = ()
     remote: bool = False
     varied: tuple[Expr, ...] = ()
+    written: Node | None = field(default=None, compare=False, repr=False)
+    presumed: tuple[str, ...] = ()
 
     @property
     def shown(self) -> Expr:
@@ -185,7 +187,7 @@ def _readings(text: str, scope: Scope, node: Node | None) -> Iterator[Reading]:
 def _of_tree(text: str, scope: Scope, root: Node) -> Iterator[Reading]:
     def work(ctx: Context) -> Expr:
         formula = _shallow(laws.law_or_value(ctx, root))
-        statistics.refuse_undefined(ctx, formula)
+        statistics.note_data(ctx, formula)
         for fact in _bearing(scope, ctx.used):
             for key, ambiguity in fact.ambiguities:
                 ctx.note(key, ambiguity)
@@ -194,7 +196,8 @@ def _of_tree(text: str, scope: Scope, root: Node) -> Iterator[Reading]:
     forced = None
     for ctx, formula in solutions(scope, root, text, work):
         forced = ctx.remote_choices if forced is None else forced
-        reading = Reading(formula, learnt(ctx, formula), ranges_of(ctx, formula), not ctx.remote_choices <= forced)
+        known, remote = learnt(ctx, formula), not ctx.remote_choices <= forced
+        reading = Reading(formula, known, ranges_of(ctx, formula), remote, written=root, presumed=tuple(ctx.presumed))
         yield _with_choices(reading, ctx.guess.choices) if ctx.guess.choices else reading
 
 

@@ -78,7 +78,8 @@ class WordScanner(Scanner):
             return bounds.end()
         if run == "lambda" and self.typed and _PYTHON_LAMBDA.match(text, end):
             return self.emit(T.NAME, r"\lambda", start, end + 1)
-        is_acronym = run in sp.ACRONYMS and not all(letter in self.names for letter in run)
+        is_doubled = run == run[0].upper() * 2 and text[end : end + 1] == "_"  # as the SS of SS_res
+        is_acronym = (run in sp.ACRONYMS or is_doubled) and not all(letter in self.names for letter in run)
         if (run in self.names and len(run) > 1) or is_acronym or self.is_label(run, start):
             return self.emit(T.NAME, rf"\mathrm{{{run}}}", start, end)
         if text[start - 1 : start] not in ("_", "^") and (after := self.phrase(run, start, stop)):

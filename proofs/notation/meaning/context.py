@@ -85,6 +85,7 @@ class Context:
         self.ambiguities: dict[Hashable, Ambiguity] = {}
         self.elastic: list[Var] = []  # the sizes of I and 1 that nothing has fixed yet
         self.real: set[Hashable] = set()  # the uses of i and j that were found not to be the imaginary unit
+        self.presumed: list[str] = []  # the names that were given one of several usual meanings
         self.count = 0
 
     def _sized(self, letter: Letter) -> Letter:

@@ -12,6 +12,8 @@ ITERATIONS = _letters("k t n")
 SCALARS = _letters("c k n t lambda alpha gamma eta rho sigma tau kappa nu L K N R T")
 MATRICES = _letters("A B C D H M P Q S U V W X Sigma Lambda Omega Phi Gamma")
 FUNCTIONS = _letters("f g h F G phi varphi psi ell")
+ARBITRARY = _letters("f g h u v F G phi psi")  # undefined, any other function may have a usual meaning
+OPERATORS = _letters("B D E L Delta delta")  # before a term of a series, these may shift it or take a difference
 CURVES = FUNCTIONS | _letters("H L S Phi Psi Gamma Lambda")  # an equation between these may be about functions
 OF_VARIATES = _letters("a b c m n s w alpha beta lambda mu rho sigma theta")  # with a subscript X, these are numbers
 CONSTANTS = _letters("a b c d k m n p q r s t alpha lambda mu sigma rho tau")
@@ -25,6 +27,7 @@ PARAMETERS = _letters("theta beta lambda mu sigma p")
 SPECTRA = _letters("lambda sigma kappa rho")  # of a matrix, these name eigenvalues and the like
 REGRESSION = _letters("y beta epsilon varepsilon")
 WEIGHTS = _letters("beta theta w")
+FREQUENCIES = _letters("n f p w N")  # beside these, with the index of the data, a mean may be weighted
 NOISE = _letters("epsilon varepsilon e xi")
 DUMMIES = _letters("x y z t u w beta theta")  # f(x) = … is about every x, whatever else is said of x
 POINTS = _letters("a b c l ell xi")  # f(c) = … is about one c, if anything else is said of c

@@ -23,7 +23,7 @@ from proofs.formula import (
     walk,
 )
 from proofs.notation.errors import no_variable, unknown_notation, unreadable
-from proofs.notation.meaning import definitions, sets
+from proofs.notation.meaning import definitions, sets, statistics
 from proofs.notation.meaning.context import Context, Revision
 from proofs.notation.meaning.imaginary import UNITS, refuse_conjugate, refuse_imaginary
 from proofs.notation.meaning.shapes import apart, expect_array
@@ -159,6 +159,8 @@ def _has_members(ctx: Context, text: str) -> bool:
 
 
 def _mean(ctx: Context, text: str, base: Node) -> Expr:
+    if statistics.may_be_weighted(ctx, base.text):
+        ctx.presumed.append(text)
     index = Node(Kind.NAME, "i", (), base.span)
     members = definitions.gathered(ctx, [index], over(Kind.SUB, [base, index]))
     return named(text, (), definitions.library(ctx, "mean", members).children[-1])

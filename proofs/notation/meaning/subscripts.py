@@ -32,7 +32,6 @@ from proofs.notation.meaning.letters import IDENTITY, ONE, is_transposed_somewhe
 from proofs.notation.meaning.norms import norm
 from proofs.notation.meaning.randomness import is_variate
 from proofs.notation.meaning.shapes import expect_array
-from proofs.notation.meaning.statistics import is_level
 from proofs.notation.names import FAMILY, name_of, stem, without_font
 from proofs.notation.scope import PLAIN, Letter, Standing
 from proofs.notation.syntax import (
@@ -127,13 +126,6 @@ def _is_sample_mean(ctx: Context, text: str, index: Node) -> bool:
     """X̄_n, where n is the size of the sample X."""
     sample = ctx.letters.get(text.removeprefix("\\bar{")[:-1]) if text.startswith("\\bar{") else None
     return sample is not None and index.text in conventions.COUNTS and ctx.value_of(index.text) in sample.var.shape
-
-
-def _is_mean_of_data(ctx: Context, text: str) -> bool:
-    """Whether it is x̄, beside x or X itself."""
-    data = text.removeprefix("\\bar{")[:-1] if text.startswith("\\bar{") else None
-    written = {*letters(ctx.root), *(name.removesuffix(FAMILY) for name in ctx.letters)}
-    return data is not None and not written.isdisjoint((data, data.upper()))
 
 
 def _refuse_far_iterate(ctx: Context, base: Node, index: Node) -> None:
@@ -253,14 +245,6 @@ def _indexed_letter(ctx: Context, text: str, node: Node) -> Expr:
         whole = letter(ctx, text, base)
     if index.text in ("max", "min") and whole is not None and is_vector(whole) and not ctx.supposing:
         return ctx.read(call_of(index, base))
-    if text in ("z", "u", "q", "t") and _is_quantile(ctx, index):
-        raise undefined_function(node.span)
-    if whole is None and not ctx.supposing and _is_mean_of_data(ctx, text):
-        raise unreadable(
-            "nothing says which terms this mean is of: define it",
-            "rien ne dit de quels termes c'est la moyenne : définissez-la",
-            node.span,
-        )
     if _is_label(ctx, index, whole):
         own = name_of(node)
         if own is None:
@@ -343,11 +327,6 @@ def _moment(ctx: Context, text: str, index: Node, parts: tuple[Node, ...]) -> Ex
     if not all(map(letters, parts)) or not all(is_variate(ctx, each) for each in names):
         return None
     return ctx.read(call_of(Node(Kind.NAME if name[0] == "\\" else Kind.WORD, name, (), index.span), *parts))
-
-
-def _is_quantile(ctx: Context, index: Node) -> bool:
-    """z_α or z_{0.975} is a letter like another, until the formula takes a probability at it."""
-    return is_level(index) and not ctx.supposing and not letters(ctx.root).isdisjoint((r"\Phi", "P", r"\mathbb{P}"))
 
 
 def _is_label(ctx: Context, index: Node, whole: Expr | None) -> bool:
