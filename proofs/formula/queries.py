@@ -59,6 +59,10 @@ def operands(op: Op, expr: Expr) -> list[Expr]:
     return [each for arg in expr.args for each in operands(op, arg)] if is_op(expr, op) else [expr]
 
 
+def random_letters(*formulas: Expr) -> set[Var]:
+    return {var for formula in formulas for var in formula.free if var.random}
+
+
 def is_scalar(expr: Expr) -> bool:
     return expr.sort == Sort.VALUE and expr.shape == SCALAR
 

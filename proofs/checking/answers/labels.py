@@ -12,11 +12,11 @@ from proofs.checking.answers.namesakes import derivative_in, same_derivative, sa
 from proofs.checking.answers.pairs import pairs_of
 from proofs.checking.answers.probes import Probes
 from proofs.checking.answers.quantities import are_rivals, asked_for
-from proofs.checking.answers.sides import Sides, arguments_of, head_of, is_differential, operates
+from proofs.checking.answers.sides import Sides, arguments_of, head_of, is_differential, is_mapping, operates
 from proofs.checking.answers.variations import is_symbol
 from proofs.checking.claims import decide_readings, guarded
 from proofs.checking.verdict import Verdict
-from proofs.formula import Call, Op, Sort, is_op, meaning, substitute, walk
+from proofs.formula import Call, Op, Sort, apply, is_op, is_scalar, meaning, random_letters, substitute, walk
 from proofs.language import Text
 from proofs.notation import Kind, Node, NotationError, name_of, read, readings
 from proofs.notation.syntax import bare, core, letters
@@ -74,8 +74,8 @@ def _same_unknown(sides: Sides, target: Target) -> bool:
     ours, theirs = sides.label, target.sides.label
     if ours == theirs or ours is None or theirs is None:
         return True
-    if any(each.whole.args[1].text == "↦" for each in (sides, target.sides)):
-        return True
+    if is_mapping(sides) or is_mapping(target.sides):
+        return _has_the_same_arguments(sides, target)
     if target.main.formula.sort == Sort.SET and core(ours).text in ("S", r"\mathcal{S}"):  # the set of solutions
         return True
     if (arguments_of(sides) and name_of(theirs)) or (
@@ -90,8 +90,21 @@ def _same_unknown(sides: Sides, target: Target) -> bool:
     return ours == theirs
 
 
+def _has_the_same_arguments(sides: Sides, target: Target) -> bool:
+    """Beside ↦ one function has no name, so only what it is a function of can be compared."""
+    ours, theirs = arguments_of(sides), arguments_of(target.sides)
+    if not ours:
+        return not is_mapping(sides) and sides.label is not None and name_of(sides.label) is not None
+    if theirs:
+        return ours == theirs
+    free = {var.name for var in target.main.formula.free}
+    return not free or any(each.text in free for each in ours)
+
+
 def _names_the_key(sides: Sides, ours: Node, target: Target) -> bool:
     """Whether the left-hand side is known to be harmless, where the key or the question has one to compare it with."""
+    if is_mapping(sides) or is_mapping(target.sides):
+        return _has_the_same_arguments(sides, target)
     theirs = target.sides.label
     if theirs is None:
         theirs = asked_for(target)
@@ -155,6 +168,8 @@ def doubt(sides: Sides, target: Target, verdict: Verdict) -> Text | None:
         return _FALSE_LABEL
     if sides.label and not sides.is_law and _has_another_value(sides.text, sides.label, target):
         return _FALSE_LABEL
+    if sides.label and not sides.is_law and not is_mapping(sides) and _is_ruled_out(sides.text, sides.label, target):
+        return _FALSE_LABEL
     if sides.label and sides.is_law and _has_another_law(sides, sides.label, target):
         return _FALSE_LABEL
     agree = (guarded(partial(_side, sides.text, node, target)).status.passed for node in earlier)
@@ -182,6 +197,23 @@ def _is_solved_by_the_key(sides: Sides, target: Target) -> bool:
     return False
 
 
+def _is_ruled_out(text: str, label: Node, target: Target) -> bool:
+    """Whether the givens bound the left-hand side, and no values are found that let it equal the key."""
+    hypotheses = target.main.scope.hypotheses
+    if letters(label).isdisjoint(var.name for each in hypotheses for var in each.free if not var.random):
+        return False
+    try:
+        pair = pairs_of(text, label, target)[0]
+    except NotationError:
+        return False
+    if pair.foreign or not pair.comparable or not is_scalar(pair.key) or not pair.answer.free.isdisjoint(pair.key.free):
+        return False
+    if any(isinstance(node, Call) or is_op(node, Op.INFINITY) for node in (*walk(pair.answer), *walk(pair.key))):
+        return False
+    equation = apply(Op.EQ, pair.answer, pair.key)
+    return not random_letters(equation) and not refuter.satisfiable([*hypotheses, equation])
+
+
 def _has_another_value(text: str, label: Node, target: Target) -> bool:
     """Whether the givens fix the left-hand side, as they fix Var(X) or f(x), and it is nowhere the key."""
     scope = target.main.scope
@@ -197,7 +229,7 @@ def _has_another_value(text: str, label: Node, target: Target) -> bool:
         return False
     if is_symbol(meaning(pair.answer)) and not pair.answer.free <= fixed:
         return False
-    tied = {var for fact in pair.context.scope.hypotheses if any(var.random for var in fact.free) for var in fact.free}
+    tied = {var for fact in pair.context.scope.hypotheses if random_letters(fact) for var in fact.free}
     is_open = not pair.answer.free <= pair.key.free | tied | fixed and not is_differential(label)
     if is_open or any(isinstance(node, Call) for node in walk(pair.answer)):
         return False

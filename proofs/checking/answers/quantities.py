@@ -14,6 +14,12 @@ from proofs.notation import Kind, Node, NotationError, Scope, name_of, parse
 from proofs.notation.syntax import bare, core, is_group, nodes
 
 _ESTIMATES = "estimator estimateur estimate estimation mle emv"
+# What these stand for depends on the question, so no given object has just one.
+_OPEN = (
+    "probability probabilite proba interval intervalle confidence confiance statistic statistique update condition "
+    "distribution law loi likelihood vraisemblance posterior"
+)
+_EXTREMA = frozenset(["minimum", "maximum", "optimum"])
 _SECOND = frozenset(["second", "seconde", "hessian", "hessienne"])
 _DERIVATIVE = "derivative derivee partial partielle gradient grad jacobian jacobienne slope pente subdifferential"
 # The words that may stand for each symbol.
@@ -53,6 +59,8 @@ _FORMULAS = {
     "rank rang": ("matrix", r"\operatorname{{rank}}({0})"),
     "minimum": ("function", r"\min_{{{1}}} {0}({1})"),
     "maximum": ("function", r"\max_{{{1}}} {0}({1})"),
+    "minimiser minimizer minimiseur": ("function", r"\operatorname{{argmin}}_{{{1}}} {0}({1})"),
+    "maximiser maximizer": ("function", r"\operatorname{{argmax}}_{{{1}}} {0}({1})"),
     "second seconde hessian hessienne": ("function", r"\nabla^2 {0}({1})"),
     "derivative derivee gradient grad": ("function", r"\nabla {0}({1})"),
 }
@@ -69,7 +77,8 @@ def names_another(sides: Sides, target: Target) -> bool:
     if subject is None or words is None:
         if subject and sides.label is None and _is_another_extremum(heading, subject):
             return True
-        return sides.label is None and not _agrees_with_the_givens(heading, target)
+        is_a_place = sides.label is not None and not heading.isdisjoint(_EXTREMA)  # the minimum is at x = 3
+        return not is_a_place and not _agrees_with_the_givens(heading, target)
     if "\\hat" in core(head_of(subject)).text and not heading.isdisjoint(_ESTIMATES.split()):
         return False
     is_second = not _SECOND.isdisjoint(words.split())
@@ -91,10 +100,12 @@ def are_rivals(ours: Node, theirs: Node) -> bool:
 
 
 def _agrees_with_the_givens(heading: frozenset[str], target: Target) -> bool:
-    """If they fix objects that have such a quantity, the key must be that of one of them."""
-    found = next((each for words, each in _FORMULAS.items() if not heading.isdisjoint(words.split())), None)
-    if found is None or not heading.isdisjoint(_ESTIMATES.split()) or not target.has_a_subject:
+    """If they fix objects that may have such a quantity, the key must be shown to be that of one of them."""
+    if heading <= {*_OPEN.split()} or not heading.isdisjoint(_ESTIMATES.split()) or not target.has_a_subject:
         return True
+    found = next((each for words, each in _FORMULAS.items() if not heading.isdisjoint(words.split())), None)
+    if found is None:
+        return not any(_objects(kind, target.main.scope) for kind in ("variable", "matrix", "function"))
     formulas = [found[1].format(*each) for each in _objects(found[0], target.main.scope)]
     return not formulas or any(guarded(partial(_against_the_key, each, target)).status.passed for each in formulas)
 

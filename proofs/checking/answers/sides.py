@@ -62,6 +62,8 @@ def sides_of(text: str, scope: Scope, key: Sides | None = None) -> Sides:
         if not error.span or (rest := without_name(text, error.span.start)) is None:
             raise
         text, root = rest, parse(rest, scope)
+    if equation := _as_an_equation(text, root):
+        text, root = equation, parse(equation, scope)
     root, argument = _unwrapped(root), None
     is_argument = root.kind == Kind.LOGIC and all(sign.text != "⇐" for sign in root.args[1::2])
     if is_argument and key and key.whole.kind not in (Kind.LOGIC, Kind.QUANTIFIED):
@@ -75,10 +77,18 @@ def sides_of(text: str, scope: Scope, key: Sides | None = None) -> Sides:
     return replace(sides, approximate=sides.approximate or bool(about), argument=argument, heading=heading)
 
 
+def _as_an_equation(text: str, node: Node) -> str | None:
+    """`f(x) = y` for `f: x ↦ y`, so that the name is weighed like any other."""
+    if node.kind != Kind.INFIX or node.text != ":" or node.args[1].kind != Kind.CHAIN:
+        return None
+    name, (arguments, arrow, *_) = node.args[0], node.args[1].args
+    if arrow.text != "↦" or not _names(name):
+        return None
+    return f"{text[slice(*name.span)]}({text[slice(*bare(arguments).span)]}) = {text[arrow.span.end : node.span.end]}"
+
+
 def _unwrapped(node: Node) -> Node:
-    """Without the brackets around a whole statement, which are not those of `(a, b)`, and the `f:` of `f: x ↦ y`."""
-    if node.kind == Kind.INFIX and node.text == ":" and name_of(node.args[0]) and node.args[1].kind == Kind.CHAIN:
-        return node.args[1] if node.args[1].args[1].text == "↦" else node
+    """Without the brackets around a whole statement, which are not those of `(a, b)`."""
     return bare(node) if is_statement(node) else node
 
 
@@ -194,12 +204,16 @@ def operates(label: Node) -> bool:
     return (core(head).kind == Kind.WORD and core(head).text.islower()) or (head.kind == Kind.SUP and not name_of(head))
 
 
+def is_mapping(sides: Sides) -> bool:
+    return sides.label is not None and sides.whole.args[1].text == "↦"
+
+
 def arguments_of(sides: Sides) -> tuple[Node, ...]:
     """The letters of `F(s, t) = …` or of `t ↦ …`."""
     label = sides.label
     if label is None or operates(label):
         return ()
-    if sides.whole.args[1].text == "↦":
+    if is_mapping(sides):
         found = items(bare(label))
     else:
         is_call = label.kind == Kind.TERM and is_group(label.args[-1], "()")
