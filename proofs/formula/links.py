@@ -8,9 +8,17 @@ from collections.abc import Callable, Iterator, Sequence
 
 from proofs.budget import spend
 from proofs.formula.operators import ORDERS, Binder, Op
-from proofs.formula.queries import conjuncts, is_binder, is_op, meaning, name_in, premises_and_conclusion
+from proofs.formula.queries import (
+    conjuncts,
+    is_binder,
+    is_op,
+    meaning,
+    name_in,
+    premises_and_conclusion,
+    random_letters,
+)
 from proofs.formula.rewrite import variables, walk
-from proofs.formula.ties import CHANCE, LOCAL, OPTIMA, holds_near_the_limit, tying
+from proofs.formula.ties import CHANCE, LOCAL, OPTIMA, holds_near_the_limit, led_to, tying
 from proofs.formula.tree import INFINITY, SCALAR, Bind, Call, Expr, Problem, Var
 
 _OF_A_FUNCTION = (*LOCAL, *OPTIMA, Binder.CONVEX, Binder.STRICTLY_CONVEX)
@@ -39,7 +47,7 @@ def open_links(problem: Problem) -> list[Expr]:
 
 def is_parameter(name: str, value: Expr, statements: Sequence[Expr]) -> bool:
     """Whether the value averages a random letter whose law depends on the letter of that name."""
-    averaged = _chances(value) & _exposed(value) if _is_random(value) else None
+    averaged = _random_names(value) & _exposed(value) if random_letters(value) else None
     if not averaged:
         return False
     curves = [each for each in _joining(list(conjuncts(*statements))) if _is_a_curve(Var(name), each)]
@@ -68,37 +76,41 @@ def _ignored(node: Bind, joining: Sequence[Expr], hypotheses: Sequence[Expr]) ->
     reached = _mentioned(node.body) if node.binder == Binder.LIMIT else _exposed(node.body)
     if moved.isdisjoint(reached):
         return []
-    respected = [each for each in tying(node, hypotheses) if node.binder == Binder.LIMIT or _is_random(each)]
+    respected = [each for each in tying(node, hypotheses) if node.binder == Binder.LIMIT or random_letters(each)]
     return [] if all(each in respected for each in found) else found
 
 
 def _chain(name: str, joining: Sequence[Expr], is_harmless: Callable[[Expr], bool]) -> tuple[list[Expr], set[str]]:
     """The statements that lead on from a letter, and the names of what they move."""
-    found: list[Expr] = []
-    moved: set[str] = set()
-    more = [each for each in joining if name in _mentioned(each) and _moves(each, name) and not is_harmless(each)]
-    while more:
-        spend(len(joining))
-        found += more
-        moved |= {other for each in more for other in _moves(each, name)}
-        if any(_is_random(each) and not _is_law(each) and not moved.isdisjoint(_chances(each)) for each in found):
-            moved |= {other for each in found if _is_law(each) for other in _mentioned(each)} - {name}
-        more = [each for each in joining if each not in found and _is_joined(each, moved)]
-    return found, moved
+
+    def joined(found: Sequence[Expr]) -> list[Expr]:
+        moved = _moved(found, name)
+        return [each for each in joining if _is_joined(each, moved)]
+
+    first = [each for each in joining if name in _mentioned(each) and _moves(each, name) and not is_harmless(each)]
+    found = led_to(first, joined)
+    return found, _moved(found, name)
+
+
+def _moved(statements: Sequence[Expr], name: str) -> set[str]:
+    moved = {other for each in statements for other in _moves(each, name)}
+    if any(not _is_law(each) and not moved.isdisjoint(_random_names(each)) for each in statements):
+        moved |= {other for each in statements if _is_law(each) for other in _mentioned(each)} - {name}
+    return moved
 
 
 def _is_joined(statement: Expr, moved: set[str]) -> bool:
     names = _mentioned(statement)
-    return not moved.isdisjoint(names) and (len(names) > 1 or _is_random(statement))
+    return not moved.isdisjoint(names) and (len(names) > 1 or bool(random_letters(statement)))
 
 
 def _moves(statement: Expr, name: str) -> set[str]:
     """A function or a law that is looked at in the letter, as by f(t) or P(X > t), stays fixed."""
     inner = _stripped(statement)
     if _is_law(inner):
-        return _chances(inner.children[0]) - {name}
+        return _random_names(inner.children[0]) - {name}
     looks = (node for node in walk(inner) if isinstance(node, Call) or is_op(node, Op.EXPECT))
-    fixed = (_functions(node) | _chances(node) for node in looks if name in {var.name for var in node.free})
+    fixed = (_functions(node) | _random_names(node) for node in looks if name in {var.name for var in node.free})
     return _mentioned(statement).difference({name}, *fixed)
 
 
@@ -118,12 +130,8 @@ def _is_law(statement: Expr) -> bool:
     return is_op(_stripped(statement), Op.FOLLOWS)
 
 
-def _is_random(formula: Expr) -> bool:
-    return any(var.random for var in formula.free)
-
-
-def _chances(formula: Expr) -> set[str]:
-    return {var.name for var in formula.free if var.random}
+def _random_names(formula: Expr) -> set[str]:
+    return {var.name for var in random_letters(formula)}
 
 
 def _bare_chances(formula: Expr) -> Iterator[Var]:
@@ -132,7 +140,7 @@ def _bare_chances(formula: Expr) -> Iterator[Var]:
     formula = meaning(formula)
     if isinstance(formula, Var) and formula.random:
         yield formula
-    elif _is_random(formula) and not is_op(formula, Op.EXPECT):
+    elif random_letters(formula) and not is_op(formula, Op.EXPECT):
         for child in formula.children:
             yield from _bare_chances(child)
 
@@ -148,15 +156,15 @@ def _names(formula: Expr) -> set[str]:
 
 def _mentioned(formula: Expr) -> set[str]:
     """Its letters and functions. What is said of each term of a sample does not mention the sample's size."""
-    if _is_random(formula):
+    if random_letters(formula):
         return {var.name for var in _stripped(formula).free & formula.free} | _functions(formula)
     return _names(formula) | _functions(formula)
 
 
 def _exposed(formula: Expr) -> set[str]:
     """The names on which its value depends. A sample outside every expectation is data, as in a likelihood."""
-    averaged = {name for node in walk(formula) if is_op(node, *CHANCE) for name in _chances(node)}
-    return (_names(formula) | _functions(formula)) - (_chances(formula) - averaged)
+    averaged = {name for node in walk(formula) if is_op(node, *CHANCE) for name in _random_names(node)}
+    return (_names(formula) | _functions(formula)) - (_random_names(formula) - averaged)
 
 
 def _is_a_curve(letter: Var, statement: Expr) -> bool:

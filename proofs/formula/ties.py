@@ -11,7 +11,7 @@ from typing import NamedTuple
 from proofs.budget import spend
 from proofs.formula.build import apply, bind, num
 from proofs.formula.operators import ORDERS, Binder, Op
-from proofs.formula.queries import conjuncts, is_binder, is_op, meaning, name_in
+from proofs.formula.queries import conjuncts, is_binder, is_op, meaning, name_in, random_letters
 from proofs.formula.rewrite import fresh, substitute, transform, variables, walk
 from proofs.formula.tree import INFINITY, SCALAR, TRUE, Bind, Expr, Problem, Var
 
@@ -96,7 +96,7 @@ def _may_be_tied(problem: Problem, hypotheses: Sequence[Expr]) -> bool:
     bound = {node.var.name for node in nodes if isinstance(node, Bind)}
     if not bound:
         return False
-    linking = (each for each in hypotheses if _random(each) or _is_link(each))
+    linking = (each for each in hypotheses if random_letters(each) or _is_link(each))
     return not bound.isdisjoint(var.name for var in (*_sizes(nodes), *(v for each in linking for v in each.free)))
 
 
@@ -125,7 +125,7 @@ def _tie(node: Bind, hypotheses: Sequence[Expr]) -> _Tie | None:
     chances = [each for each in nodes if is_op(each, *CHANCE)]
     # Under any other binder, a sample that stands outside every expectation is data, as in a likelihood.
     everywhere = node.binder in (Binder.LIMIT, *_QUANTIFIERS)
-    laws = _about({var for each in ([body] if everywhere else chances) for var in _random(each)}, hypotheses)
+    laws = _about({var for each in ([body] if everywhere else chances) for var in random_letters(each)}, hypotheses)
     is_index = any(is_op(each, Op.ENTRY, Op.ROW, Op.COLUMN) and node.var in each.args[1:] for each in nodes)
     sizes = [var for var in _sizes([*nodes, *(n for each in laws for n in walk(each))]) if var.name == name]
     if sizes and (node.binder == Binder.LIMIT or not is_index):
@@ -142,23 +142,28 @@ def _tie(node: Bind, hypotheses: Sequence[Expr]) -> _Tie | None:
     return _Tie(letter, (*laws, *links), certain=node.binder == Binder.LIMIT or not inside)
 
 
-def _random(formula: Expr) -> set[Var]:
-    return {var for var in formula.free if var.random}
-
-
 def _sizes(nodes: Sequence[Expr]) -> set[Var]:
+    """The letters in the shape of any node: `sizes_in` looks at letters alone, and misses the n of Iₙ."""
     dims = {dim for node in nodes for dim in node.shape if not isinstance(dim, int)}
     return {var for dim in dims for var in dim.free if var.integer}
 
 
 def _about(letters: set[Var], hypotheses: Sequence[Expr]) -> list[Expr]:
     """The hypotheses on these random letters, and on those that such a hypothesis joins to them."""
-    reached: set[Var] = set()
-    while letters != reached:
-        spend(len(hypotheses))
-        reached = letters
-        letters = reached.union(*(own for each in hypotheses if not reached.isdisjoint(own := _random(each))))
-    return [each for each in hypotheses if not reached.isdisjoint(each.free)]
+
+    def on(reached: set[Var]) -> list[Expr]:
+        return [each for each in hypotheses if not reached.isdisjoint(each.free)]
+
+    return on(random_letters(*led_to(on(letters), lambda found: on(random_letters(*found)))))
+
+
+def led_to(first: Sequence[Expr], joined: Callable[[Sequence[Expr]], Sequence[Expr]]) -> list[Expr]:
+    """These statements, then those that are `joined` to the ones found so far, until there are no more."""
+    found = list(dict.fromkeys(first))
+    while found and (more := [each for each in joined(found) if each not in found]):
+        spend(len(found) + len(more))
+        found += more
+    return found
 
 
 def _parameters(hypothesis: Expr) -> list[Var]:
@@ -169,7 +174,7 @@ def _parameters(hypothesis: Expr) -> list[Var]:
 
 def _is_link(hypothesis: Expr) -> bool:
     """Whether it is an equation or an inequality between several letters, none of them random."""
-    return is_op(hypothesis, Op.EQ, *ORDERS) and len(hypothesis.free) > 1 and not _random(hypothesis)
+    return is_op(hypothesis, Op.EQ, *ORDERS) and len(hypothesis.free) > 1 and not random_letters(hypothesis)
 
 
 def _links(node: Bind, letters: set[Var], hypotheses: Sequence[Expr]) -> list[Expr]:
@@ -185,11 +190,7 @@ def _links(node: Bind, letters: set[Var], hypotheses: Sequence[Expr]) -> list[Ex
         own = [each for each in own if each in equations]
     else:
         return []
-    found: list[Expr] = []
-    while more := [each for each in own if each not in found]:
-        spend(len(equations))
-        found += more
-        own = [each for each in equations if any(not each.free.isdisjoint(other.free) for other in more)]
+    found = led_to(own, lambda found: [each for each in equations if any(each.free & other.free for other in found)])
     moved = {var for each in found for var in each.free if var.name != node.var.name}
     return [] if moved.isdisjoint(letters) else found
 

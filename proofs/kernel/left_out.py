@@ -42,7 +42,7 @@ class LeftOut:
 
     def assumption(self, condition: Condition) -> Expr | None:
         """The condition itself, a weaker statement that serves as well, or None if nothing may be assumed."""
-        twins = [each for each in self.conditions.of(self.problem.claim) if each.holds == condition.holds]
+        twins = [each for each in self._all if each.holds == condition.holds]
         if any(each.necessary for each in twins) or any(map(self._is_harmless, twins)):
             return condition.holds
         if self._necessary and self._follows(condition.holds):
@@ -53,9 +53,17 @@ class LeftOut:
         return None
 
     @cached_property
+    def _all(self) -> list[Condition]:
+        return self.conditions.of(self.problem.claim)
+
+    @cached_property
+    def _extends(self) -> bool:
+        return passes_to_limits(self.problem.claim, self.problem.hypotheses)
+
+    @cached_property
     def _necessary(self) -> list[Expr]:
         """The necessary conditions that can be read without any of the others."""
-        found = (each.holds for each in self.conditions.of(self.problem.claim) if each.necessary)
+        found = (each.holds for each in self._all if each.necessary)
         return [holds for holds in found if all(each.necessary for each in self.conditions.of(holds))]
 
     @cached_property
@@ -69,8 +77,7 @@ class LeftOut:
         holds, asked = condition.holds, core(condition.holds)
         if not is_op(asked, Op.NE, Op.GT):
             return False
-        extends = passes_to_limits(self.problem.claim, self.problem.hypotheses)
-        if not (extends and has_thin_border(holds, self._movable)) and not self._has_no_value_at_zero(condition):
+        if not (self._extends and has_thin_border(holds, self._movable)) and not self._has_no_value_at_zero(condition):
             return False
         return (
             asked.op == Op.NE

@@ -24,6 +24,7 @@ from proofs.formula import (
     meaning,
     minus,
     num,
+    random_letters,
     size,
     substitute,
 )
@@ -205,7 +206,7 @@ class Statements(Values):
             case Apply(Op.IN, (point, members)):
                 return self.member(members, env, self.value(point, env), side)
             case Bind(Binder.FORALL | Binder.EXISTS as binder):
-                if binder == Binder.EXISTS and not expr.var.random and any(var.random for var in expr.free):
+                if binder == Binder.EXISTS and not expr.var.random and random_letters(expr):
                     raise UnsupportedError  # the witness would be allowed to be random
                 x, inner, guard, body = self.variable(expr, env, side.other if binder == Binder.FORALL else side)
                 holds = self._part(expr, body, inner, side)

@@ -23,6 +23,7 @@ from proofs.formula import (
     is_op,
     minus,
     num,
+    random_letters,
     size,
     substitute,
     walk,
@@ -48,7 +49,7 @@ def is_gaussian(model: Model, expr: Expr, facts: Facts) -> bool:
     """Whether the formula is an affine function of independent Gaussian letters."""
     if expr.shape.cols != 1:
         return False
-    letters = sorted((var for var in expr.free if var.random), key=lambda var: var.name)
+    letters = sorted(random_letters(expr), key=lambda var: var.name)
     for var in letters:
         over, member = position(var.shape.rows if var.shape.cols == 1 else var.shape.cols, facts)
         own = model.law(var, facts)

@@ -26,6 +26,7 @@ from proofs.formula import (
     conjuncts,
     is_scalar,
     num,
+    random_letters,
     substitute,
 )
 from proofs.kernel.analysis.closed import INFINITIES, INFINITY, Atom, Form, Monomial, opaque, polynomial, product, total
@@ -91,7 +92,7 @@ class Record:
 
 
 def is_random(expr: Expr) -> bool:
-    return any(var.random for var in expr.free)
+    return bool(random_letters(expr))
 
 
 def is_infinite(expr: Expr) -> bool:

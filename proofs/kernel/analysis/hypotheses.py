@@ -19,6 +19,7 @@ from proofs.formula import (
     is_op,
     is_scalar,
     minus,
+    random_letters,
     substitute,
     walk,
 )
@@ -83,7 +84,7 @@ def _heavy(model: Model, parts: list[Expr]) -> set[Var]:
     for relation in filter(model.has_law, relations):
         if not (whole(relation.children[0]) and is_tame(polynomial(relation.children[1]))):
             found.append(relation)
-    return {var for each in found for var in each.free if var.random} - own
+    return random_letters(*found) - own
 
 
 def _compares_to_infinity(node: Expr) -> bool:
@@ -132,7 +133,7 @@ def _definition(hypothesis: Expr) -> dict[Var, Expr]:
 def eliminated(claim: Expr, hypotheses: list[Expr]) -> tuple[Expr, list[Expr]]:
     """Without the letters that a model such as Y = Xβ + ε defines, unless a law is stated of them."""
     nodes = [node for each in hypotheses for node in walk(each) if isinstance(node, Apply)]
-    kept = {var for node in nodes if node.op in (Op.FOLLOWS, Op.INDEPENDENT, Op.IID) for var in node.free if var.random}
+    kept = random_letters(*(node for node in nodes if node.op in (Op.FOLLOWS, Op.INDEPENDENT, Op.IID)))
     # Under a tie, a letter is taken anew, and what defines it here says nothing of it there.
     tied = {var for each in (claim, *hypotheses) for node in walk(each) if is_op(node, Op.UNDER) for var in node.free}
     for hypothesis in hypotheses:

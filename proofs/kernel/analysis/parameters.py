@@ -26,6 +26,7 @@ from proofs.formula import (
     is_scalar,
     minus,
     num,
+    random_letters,
     size,
     substitute,
     variables,
@@ -134,21 +135,17 @@ def _needs(said: list[Expr], var: Var, rules: Rewriting, facts: Facts) -> Iterat
             case Apply(Op.INDEPENDENT | Op.IID, args) if _are_separate(args):
                 pass
             case Apply(Op.FOLLOWS, (subject, law)) if not _is_unchanged(each, var, rules):
-                if is_random(law) or not _are_separate((subject,)) or not drawn.isdisjoint(_letters(subject)):
+                if is_random(law) or not _are_separate((subject,)) or not drawn.isdisjoint(random_letters(subject)):
                     raise NoRuleError
-                drawn |= _letters(subject)
+                drawn |= random_letters(subject)
                 for need in _range_of(law):
                     yield each.saying(need) if any(index.var in need.free for index in each.over) else need
             case formula if _is_unchanged(each, var, rules):
-                constrained |= _letters(formula)
+                constrained |= random_letters(formula)
             case _:
                 raise NoRuleError
     if drawn & constrained:
         raise NoRuleError
-
-
-def _letters(expr: Expr) -> set[Var]:
-    return {var for var in expr.free if var.random}
 
 
 def _are_separate(args: tuple[Expr, ...]) -> bool:
