@@ -14,7 +14,7 @@ from proofs.checking.ambiguity import Interpretation, settle
 from proofs.checking.repairs import Repair, suggest
 from proofs.checking.verdict import Cause, Example, Status, Verdict, unchecked
 from proofs.formula import Expr, Op, Problem, Sort, Var, apply, is_op, meaning, num, sizes_in
-from proofs.formula.bounds import narrowed, one_sided
+from proofs.formula.bounds import loose_bounds, narrowed, one_sided
 from proofs.formula.links import open_links
 from proofs.formula.printer import latex
 from proofs.formula.ties import tied, untied
@@ -89,10 +89,16 @@ def decide(problem: Problem) -> Verdict:
     remote = [*([] if sided is problem else [problem]), *narrowed(sided)]
     found = [_interpretation(each, far) for each, far in (*likely, *((each, True) for each in remote))]
     if links := open_links(problem):
-        # No engine moves several letters at once, so this reading stays undecided.
-        shown = rf"{latex(problem.claim)} \quad ({', '.join(map(latex, links))})"
-        found.insert(1, Interpretation(lambda: shown, partial(unchecked, Cause.UNDECIDED, _UNDECIDED)))
+        found.insert(1, _moving_together(problem, links, remote=False))
+    if remote and (bounds := loose_bounds(problem)):
+        found.append(_moving_together(problem, bounds, remote=True))
     return settle(found)
+
+
+def _moving_together(problem: Problem, links: Sequence[Expr], remote: bool) -> Interpretation:
+    """No engine moves several letters at once, so this reading stays undecided."""
+    shown = rf"{latex(problem.claim)} \quad ({', '.join(map(latex, links))})"
+    return Interpretation(lambda: shown, partial(unchecked, Cause.UNDECIDED, _UNDECIDED), remote)
 
 
 def _interpretation(problem: Problem, remote: bool) -> Interpretation:

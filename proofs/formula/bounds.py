@@ -10,7 +10,7 @@ from functools import partial
 
 from proofs.formula.build import apply, bind, conjunction, num
 from proofs.formula.operators import ORDERS, Binder, Op
-from proofs.formula.queries import conjuncts, is_binder, is_op, meaning, premises_and_conclusion
+from proofs.formula.queries import conjuncts, is_binder, is_op, meaning, premises_and_conclusion, random_letters
 from proofs.formula.rewrite import substitute, walk
 from proofs.formula.ties import LOCAL, OPTIMA, with_binders
 from proofs.formula.tree import SCALAR, TRUE, Apply, Bind, Expr, Num, Problem, Var
@@ -43,6 +43,18 @@ def narrowed(problem: Problem) -> list[Problem]:
 
     right = with_binders(problem, partial(within, 1))
     return [] if right is problem else list(dict.fromkeys((right, with_binders(problem, partial(within, -1)))))
+
+
+def loose_bounds(problem: Problem) -> list[Expr]:
+    """Bounds on the number in an optimum, by letters that the claim does not fix: x² + y² ≤ 1 for min_x x²."""
+    fixed = problem.claim.free
+    return [
+        bound
+        for node in walk(problem.claim)
+        if is_binder(node, *OPTIMA) and node.var.shape == SCALAR and not node.var.integer and node.var not in fixed
+        for bound in _bounds(node, problem)
+        if any(not var.integer for var in bound.free - fixed - {node.var})
+    ]
 
 
 def _point(limit: Bind) -> Expr:
@@ -115,13 +127,13 @@ def _is_bound(statement: Expr) -> bool:
         return all(_is_bound(meaning(each)) for each in conjuncts(statement.body))
     if is_op(statement, Op.OR):
         return all(_is_bound(meaning(each)) for each in conjuncts(*statement.args))
-    # An equation on one array alone, such as Σ wᵢ = 1, is a constraint.
+    # An equation between numbers, or on one array alone such as Σ wᵢ = 1, is a constraint.
     letters = [var for var in statement.free if not var.integer]
-    is_constraint = is_op(statement, Op.EQ) and len(letters) == 1 and letters[0].shape != SCALAR
+    is_constraint = is_op(statement, Op.EQ) and (len(letters) == 1 or all(var.shape == SCALAR for var in letters))
     # To be an optimiser, or to have a given slope, is said of one point.
     return (
         (is_constraint or is_op(statement, Op.IN, Op.NE, Op.SUCC, Op.SUCCEQ, *ORDERS))
-        and not any(var.random for var in statement.free)
+        and not random_letters(statement)
         and not any(is_binder(each, Binder.ARGMIN, Binder.ARGMAX, *LOCAL) for each in walk(statement))
     )
 
@@ -129,7 +141,7 @@ def _is_bound(statement: Expr) -> bool:
 def _parameter_ranges(statements: Sequence[Expr]) -> Iterator[Expr]:
     laws = (meaning(node.args[1]) for each in statements for node in walk(each) if is_op(node, Op.FOLLOWS))
     for law in laws:
-        if not isinstance(law, Apply) or any(var.random for var in law.free):
+        if not isinstance(law, Apply) or random_letters(law):
             continue
         if law.op in (Op.BERNOULLI, Op.BINOMIAL, Op.GEOMETRIC):
             yield from (apply(Op.GE, law.args[-1], num(0)), apply(Op.LE, law.args[-1], num(1)))

@@ -26,6 +26,7 @@ from proofs.formula import (
     is_op,
     meaning,
     num,
+    random_letters,
     substitute,
     variables,
     walk,
@@ -136,9 +137,21 @@ def _ties(node: Expr, is_hypothesis: bool) -> Iterator[tuple[Expr, Expr]]:
         )
 
 
+def negative_bases(goal: Goal) -> list[Expr]:
+    """A power with a real exponent has a value at a negative base only if it is whole, which chance seldom makes it."""
+    powers = dict.fromkeys(node for node in walk(goal.formula) if is_op(node, Op.POW) and node.shape == SCALAR)
+    sides = (node.args for node in powers if node.free <= goal.formula.free and not random_letters(node))
+    real = [(base, power) for base, power in sides if base.free and not all(var.integer for var in power.free)]
+    return [
+        conjunction([apply(Op.LT, base, num(0)), apply(Op.EQ, power, num(whole))])
+        for whole in (1, 2, -1, 3)
+        for base, power in real[:MAX_BORDERS]
+    ]
+
+
 def borders(goal: Goal, hypotheses: Sequence[Expr]) -> list[Expr]:
     """Equations that chance would seldom meet."""
-    return [apply(Op.EQ, *pair) for pair in compared(goal, hypotheses) if not _is_random(*pair)]
+    return [apply(Op.EQ, *pair) for pair in compared(goal, hypotheses) if not random_letters(*pair)]
 
 
 def compared(goal: Goal, hypotheses: Sequence[Expr]) -> list[tuple[Expr, Expr]]:
@@ -155,11 +168,7 @@ def compared(goal: Goal, hypotheses: Sequence[Expr]) -> list[tuple[Expr, Expr]]:
         for pair in _ties(node, formula is not claim)
     ]
     finite = [pair for pair in dict.fromkeys(pairs) if not any(_is_infinite(side) for side in pair)]
-    return sorted(finite, key=lambda pair: _is_random(*pair))[:MAX_BORDERS]
-
-
-def _is_random(*formulas: Expr) -> bool:
-    return any(var.random for formula in formulas for var in formula.free)
+    return sorted(finite, key=lambda pair: bool(random_letters(*pair)))[:MAX_BORDERS]
 
 
 def _is_infinite(side: Expr) -> bool:
@@ -172,9 +181,7 @@ def near_borders(goal: Goal, hypotheses: Sequence[Expr]) -> list[Expr]:
     pairs = [
         (part.args[0], part.args[1])
         for part in map(meaning, conjuncts(*conditions))
-        if isinstance(part, Apply)
-        and part.op in (Op.LT, Op.LE, Op.GT, Op.GE)
-        and not any(var.random for var in part.free)
+        if isinstance(part, Apply) and part.op in (Op.LT, Op.LE, Op.GT, Op.GE) and not random_letters(part)
     ]
     for part in map(meaning, conjuncts(*conditions)):
         if (

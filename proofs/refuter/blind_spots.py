@@ -5,7 +5,22 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations, permutations
 
-from proofs.formula import SCALAR, Apply, Bind, Binder, Call, Expr, Num, Op, Var, is_binder, is_op, meaning, walk
+from proofs.formula import (
+    SCALAR,
+    Apply,
+    Bind,
+    Binder,
+    Call,
+    Expr,
+    Num,
+    Op,
+    Var,
+    is_binder,
+    is_op,
+    meaning,
+    random_letters,
+    walk,
+)
 from proofs.formula.operators import ORDERS
 from proofs.refuter.confirming.recurrences import defined_term
 
@@ -22,13 +37,9 @@ def _nodes(*formulas: Expr) -> Iterator[Expr]:
     return (node for formula in formulas for node in walk(formula))
 
 
-def _random(formula: Expr) -> set[Var]:
-    return {var for var in formula.free if var.random}
-
-
 def _lawful(hypotheses: Sequence[Expr]) -> set[Var]:
     """The letters that have a named law, or that an equation joins to one."""
-    named = {var for node in _nodes(*hypotheses) if is_op(node, Op.FOLLOWS) for var in _random(node)}
+    named = {var for node in _nodes(*hypotheses) if is_op(node, Op.FOLLOWS) for var in random_letters(node)}
     return named.union(*(each.free for each in hypotheses if _defines_a_letter(each) and named & each.free))
 
 
@@ -40,7 +51,7 @@ def _needs_other_tails(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool:
             (is_op(node, Op.LT, Op.IN) and is_op(meaning(node.args[1]), Op.INFINITY, Op.REALS))
             or is_binder(node, Binder.EXISTS, Binder.LIMIT)
         )
-        and any(is_op(each, Op.EXPECT) and not _random(each) <= lawful for each in walk(node))
+        and any(is_op(each, Op.EXPECT) and not random_letters(each) <= lawful for each in walk(node))
         for node in walk(conclusion)
     )
 
@@ -86,10 +97,13 @@ def _degree(formula: Expr, letters: Collection[Var]) -> int:
 
 
 def _needs_other_couplings(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool:
-    """Normal letters are jointly normal here, which stands for every coupling only up to the second moments."""
+    """Normal letters are jointly normal here, which stands for every coupling only up to the second moments.
+
+    Two samples are coupled only index by index, which stands for every coupling only up to the first.
+    """
     nodes = list(_nodes(*hypotheses))
     laws = [node for node in nodes if is_op(node, Op.FOLLOWS)]
-    normal = {var for law in laws if is_op(meaning(law.args[1]), Op.NORMAL) for var in _random(law.args[0])}
+    normal = {var for law in laws if is_op(meaning(law.args[1]), Op.NORMAL) for var in random_letters(law.args[0])}
     apart = [[arg.free for arg in node.args] for node in nodes if is_op(node, Op.INDEPENDENT, Op.IID)]
     joined = [law.free for law in laws] + [each.free for each in hypotheses if _defines_a_letter(each)]
 
@@ -97,13 +111,15 @@ def _needs_other_couplings(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool
         is_apart = any(a in one and b in other for group in apart for one, other in permutations(group, 2))
         return not is_apart and not any({a, b} <= letters for letters in joined)
 
-    def goes_beyond(node: Expr, letters: set[Var]) -> bool:
+    def goes_beyond(node: Expr, letters: set[Var], degree: int) -> bool:
         if not letters <= node.free or not is_op(node, Op.EXPECT, Op.FOLLOWS, Op.INDEPENDENT, Op.IID):
             return False
-        return node.op is not Op.EXPECT or len(node.args) > 1 or _degree(node.args[0], letters) > 2
+        return node.op is not Op.EXPECT or len(node.args) > 1 or _degree(node.args[0], letters) > degree
 
-    loose = [{a, b} for a, b in combinations(normal, 2) if is_loose(a, b)]
-    return any(goes_beyond(node, pair) for pair in loose for node in walk(conclusion))
+    samples = {var for node in nodes if is_op(node, Op.IID) for var in random_letters(node) if var.shape != SCALAR}
+    kinds = ((normal, 2), (samples, 1))
+    loose = [({a, b}, degree) for letters, degree in kinds for a, b in combinations(letters, 2) if is_loose(a, b)]
+    return any(goes_beyond(node, *each) for each in loose for node in walk(conclusion))
 
 
 def _defines_a_letter(statement: Expr) -> bool:
@@ -116,7 +132,7 @@ def _needs_unlike_entries(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool:
         if not is_op(node, Op.IID, Op.INDEPENDENT):
             continue
         parts = list(map(meaning, node.args))
-        for var in (var for var in _random(node) & conclusion.free if var.shape != SCALAR):
+        for var in (var for var in random_letters(node) & conclusion.free if var.shape != SCALAR):
             if len(parts) > 1:
                 means = (each.args[0] for each in walk(conclusion) if is_op(each, Op.EXPECT))
                 if all(var in part.free for part in parts) and any(_degree(mean, {var}) > 2 for mean in means):
@@ -133,7 +149,9 @@ def _needs_an_atom(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool:
     """Weight falls on the border of an event only if that is a plain number, and a normal law seldom has an atom."""
     lawful = _lawful(hypotheses)
     conditions = (given for node in walk(conclusion) if is_op(node, Op.EXPECT) for given in node.args[1:])
-    borders = (node for node in _nodes(*conditions) if is_op(node, Op.NE, *ORDERS) and not _random(node) <= lawful)
+    borders = (
+        node for node in _nodes(*conditions) if is_op(node, Op.NE, *ORDERS) and not random_letters(node) <= lawful
+    )
     if not all(isinstance(meaning(side), Var | Num) for border in borders for side in border.args):
         return True
     nodes = list(_nodes(*hypotheses))
@@ -145,5 +163,5 @@ def _needs_an_atom(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool:
         return node.shape != SCALAR if isinstance(node, Var) else any(map(may_be_singular, node.children))
 
     return any(is_op(node, Op.NORMAL) and may_be_singular(node.args[1]) for node in nodes) and any(
-        is_op(node, Op.INDICATOR) and _random(node) for node in walk(conclusion)
+        is_op(node, Op.INDICATOR) and random_letters(node) for node in walk(conclusion)
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from proofs.formula import Bind, Binder, Expr, Op, bind, is_binder, is_op, num, space, walk
+from proofs.formula import Bind, Binder, Expr, Op, bind, is_binder, is_op, num, random_letters, space, walk
 from proofs.refuter.meaning import scales
 from proofs.refuter.meaning.evaluator import Evaluator
 
@@ -20,8 +20,7 @@ def _has_distant_jump(node: Bind, evaluator: Evaluator) -> bool:
     counts = any(is_op(each, Op.FLOOR, Op.CARD) or (is_op(each, Op.NORM) and each.args[1] == num(0)) for each in moving)
     tests = [each.args[0] for each in moving if is_op(each, Op.INDICATOR)]
     tests += [test for each in moving if is_op(each, Op.CASES) for test in each.args[::2]]
-    is_random = any(var.random for test in tests for var in test.free)
-    if is_random and any(is_op(each, Op.EQ, Op.NE) for test in tests for each in walk(test)):
+    if random_letters(*tests) and any(is_op(each, Op.EQ, Op.NE) for test in tests for each in walk(test)):
         return True  # it jumps at a single point, which moves with the outcome
     return any(scales.reach(test, evaluator, {}) > REACHED for test in (*tests, *([node.where] if counts else [])))
 

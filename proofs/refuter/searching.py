@@ -120,6 +120,11 @@ class _Searcher(Evidence):
         builders = [self.setting.builder([*self.goal.premises, target]) for target in targets]
         return ((builder, recipe) for recipe in AIMED[:3] for builder in builders)
 
+    def _at_negative_bases(self) -> Iterator[tuple[Builder, Recipe]]:
+        """A proof takes the base of a real power to be positive, and says nothing of these points."""
+        builders = (self.setting.builder([*self.goal.premises, target]) for target in aims.negative_bases(self.goal))
+        return ((builder, recipe) for builder in builders for recipe in AIMED[:2])
+
     @lazy
     def _is_identity(self) -> bool:
         """An identity that fails does so almost everywhere; anything else may fail in a corner."""
@@ -139,6 +144,7 @@ class _Searcher(Evidence):
             return
         is_identity, share = self._is_identity, self._share
         self.run(self._beside_borders(), share)
+        self.run(self._at_negative_bases(), share)
         self._sweep(0 if is_identity else 3 * share)
         self.run(self._away_from_zero(), share)
         self.run(self._with_many_optimisers(), 4 * SHARE)

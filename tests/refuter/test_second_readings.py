@@ -20,6 +20,10 @@ def status(line):
         r"\lim_{n \to \infty} \frac{1}{n^2} \sum_{k=1}^n k = \frac12",
         r"\arg\max_{t \in [0, 3]} \sin t = \pi/2",
         r"E[(U + V)^2] \le 4 ;; U \sim \mathcal{N}(0, 1) ;; V \sim \mathcal{N}(0, 1)",
+        r"\{u : e^u \le 5\} = (-\infty, \ln 5]",
+        r"h is strictly convex ;; h(u) = |u| + u^2",
+        r"\min_u (u^4 - 2u^2) = -1",
+        r"u^r u^s = u^{r+s}",
     ],
 )
 def test_a_true_claim_passes(line):
@@ -41,6 +45,10 @@ def test_a_true_claim_passes(line):
         r"\exists u \in \{0, 1/2\}, u \log u = 0",
         r"\exists u \in \{-3/2, 3\}, \Gamma(u) > 2",
         r"E[\max_{s \in [0,2]} \mathbb{1}\{Z = s\}] = 1 ;; Z \sim \mathcal{U}([0,2])",
+        r"\min_u (u - 3)^2 = 4 ;; u^2 + v^2 = 1",
+        r"\min_u u^2 = 4 - v^2 ;; u^2 + v^2 = 4",
+        r"\min_u (u - 3)^2 = 4 ;; u^2 + v^2 \le 1",
+        r"\max_u (-(u - 3)^2) = -4 ;; u^2 = 1",
     ],
 )
 def test_a_true_claim_is_not_flagged(line):
@@ -58,6 +66,11 @@ def test_a_true_claim_is_not_flagged(line):
         r"\partial h(0) = [0, 2] ;; h(t) = 2|t|",
         r"\exists u \in \{-1, 0\}, 1/u > 0",
         r"\exists u \in \{-1, 4\}, \sqrt{u} = 1",
+        r"\min_u (u - v)^2 = -1 ;; u \ge v",
+        r"\min_u (u^2 - u^4/10^8) = 0",
+        r"\arg\min_u (u^2 - u^3/5000) = 0",
+        r"\max_u (\log(1 + u^2)/50 - \arctan(u^2)) = 0",
+        r"u^{5r/11} \ge 0 ;; r \in (2, 3)",
     ],
 )
 def test_a_false_claim_is_flagged(line):
@@ -83,6 +96,12 @@ def test_a_false_claim_is_flagged(line):
         r"E[Z_m] = E[Z_1] ;; Z_1, \dots, Z_{m-1} \text{ iid} ;; m \ge 3",
         r"E[Z \mid Z \ne \sqrt{3}] = E[Z]",
         r"E[\max_{s \in [0,2]} \mathbb{1}\{Z = s\}] = 0 ;; Z \sim \mathcal{U}([0,2])",
+        r"\{u : e^u \le 5\} = \{u : e^u < 5\}",
+        r"\{u : \sin u < 1\} = \mathbb{R}",
+        r"\{u \in \mathbb{R}^3 : \|u\|_2 \le 2\} \subseteq \{u \in \mathbb{R}^3 : \|u\|_2 < 2\}",
+        r"h is strictly convex ;; h(u) = \max(u^2, 9u - 20)",
+        r"u \mapsto e^{u_1 + \sqrt{3} u_2} \text{ is strictly convex} ;; u \in \mathbb{R}^2",
+        r"Cov(\bar U, \bar V) = Cov(U_1, V_1)/n ;; U_1, \dots, U_n iid N(0,1) ;; V_1, \dots, V_n iid N(0,1)",
     ],
 )
 def test_a_false_claim_does_not_pass(line):

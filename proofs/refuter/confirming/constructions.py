@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 from flint import arb, fmpq
 
-from proofs.formula import Apply, Bind, Op, Var, is_op
+from proofs.formula import Apply, Bind, Op, Var, is_op, random_letters
 from proofs.refuter.arithmetic import roots
 from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.arithmetic.matrices import Size, Value, entries, shaped, size_of
@@ -175,7 +175,7 @@ class Regressed(Construction):
     def value(self, evaluator: Evaluator, frame: Frame, hint: Value = None) -> Value:
         match self._only.formula:
             case Apply(Op.FOLLOWS, (Apply(Op.ADD, (target, rest)), stated)) if target == self.letter:
-                _require(self._var.random and target not in rest.free and not any(v.random for v in stated.free))
+                _require(self._var.random and target not in rest.free and not random_letters(stated))
                 law: Law = evaluator.run(stated, frame)
                 noise = drawn_from(law, self._size(evaluator, frame), _reusing(hint, frame))
                 shift = drawing.defined(rest, evaluator, frame)

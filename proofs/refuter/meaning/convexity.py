@@ -12,7 +12,7 @@ from operator import and_, or_
 from flint import fmpq
 
 from proofs.budget import spend
-from proofs.formula import SCALAR, Apply, Bind, Binder, Call, Expr, Op, meaning, num
+from proofs.formula import SCALAR, Apply, Bind, Binder, Call, Expr, Named, Op, Var, head, meaning, num, operands, walk
 from proofs.refuter.arithmetic import matrices, pieces
 from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.arithmetic.matrices import Matrix, Value, count_of, entries, related, scale, shaped
@@ -36,6 +36,7 @@ class Is(Flag):
 
 NOTHING = Is(0)
 _REARRANGING = {Op.TRANSPOSE, Op.ENTRY, Op.ROW, Op.COLUMN, Op.ROWS, Op.COLUMNS, Op.DIAGONAL, Op.TRACE}
+_ANALYTIC = {Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.POW, Op.EXP, Op.LOG, Op.SIN, Op.COS, Op.ARCTAN, Op.ERF, Binder.SUM}
 
 
 def _negated(facts: Is) -> Is:
@@ -220,4 +221,17 @@ def convex(bound: Bound, strictly: bool) -> Truth:
                 if below == FALSE:
                     return FALSE
                 seen += 1 if below >= LIKELY else -10
-    return LIKELY if seen > 20 else UNKNOWN
+    return LIKELY if seen > 20 and not (strictly and _may_be_flat(bound)) else UNKNOWN
+
+
+def _may_be_flat(bound: Bound) -> bool:
+    """Whether a convex body may be affine on a segment that no chord lies on: along one direction, or between kinks."""
+    node, body = bound.node, meaning(bound.node.body)
+    for term in operands(Op.ADD, body):
+        hessian = constant_hessian(bound, term, bound.frame)
+        if hessian is not None and pivots_positive(hessian, True):
+            others = (each for each in operands(Op.ADD, body) if each is not term)
+            if all(surely(bound, Is.CONVEX, each) for each in others):
+                return False
+    moving = (each for each in walk(body) if node.var in each.free and not isinstance(each, Var | Call | Named))
+    return count_of(bound.domain.size) > 1 or not all(head(each) in _ANALYTIC for each in moving)

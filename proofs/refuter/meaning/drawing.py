@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from typing import TYPE_CHECKING, NamedTuple
 
-from proofs.formula import Apply, Bind, Binder, Expr, Op, Var, is_op, meaning
+from proofs.formula import Apply, Bind, Binder, Expr, Op, Var, is_op, meaning, random_letters
 from proofs.refuter.arithmetic import matrices
 from proofs.refuter.arithmetic.matrices import Size, Value, count_of, entries, shaped
 from proofs.refuter.arithmetic.scalars import ZERO
@@ -53,7 +53,7 @@ def stated_laws(
     for formula in formulas:
         for part, inner in instantiated(formula, evaluator, frame):
             if is_op(part, Op.FOLLOWS) and (places := _places(part.args[0], var, size, evaluator, inner)):
-                if any(letter.random for letter in part.args[1].free):
+                if random_letters(part.args[1]):
                     raise UnknownError
                 yield Request(places, evaluator.run(part.args[1], inner))
             else:

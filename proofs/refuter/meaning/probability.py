@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from flint import fmpq
 
 from proofs.budget import spend
-from proofs.formula import SCALAR, Apply, Expr, Op, Sort, Var, apply, is_op, meaning
+from proofs.formula import SCALAR, Apply, Expr, Op, Sort, Var, apply, is_op, meaning, random_letters
 from proofs.refuter.arithmetic import expansions, matrices, quadrature
 from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.arithmetic.matrices import Matrix, Value, entries, entrywise, equal, scale, shaped, zeros
@@ -90,7 +90,7 @@ def averages(node: Apply) -> bool:
 
 
 def sources_of(nodes: Sequence[Expr], frame: Frame) -> list[Source]:
-    names = sorted({var.name for node in nodes for var in node.free if var.random})
+    names = sorted({var.name for var in random_letters(*nodes)})
     return list(
         dict.fromkeys(source for name in names if type(frame[name]) is Variate for source in frame[name].sources)
     )

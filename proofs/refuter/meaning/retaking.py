@@ -8,7 +8,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from proofs.formula import Apply, Binder, Expr, Num, Op, Sort, Var, conjuncts, is_binder, is_op, meaning, walk
+from proofs.formula import (
+    Apply,
+    Binder,
+    Expr,
+    Num,
+    Op,
+    Sort,
+    Var,
+    conjuncts,
+    is_binder,
+    is_op,
+    meaning,
+    random_letters,
+    walk,
+)
 from proofs.refuter.arithmetic.matrices import Value, size_of
 from proofs.refuter.arithmetic.scalars import sign
 from proofs.refuter.arithmetic.truth import FALSE, TRUE, UndefinedError, UnknownError
@@ -47,10 +61,10 @@ class _Retaking:
         for statement in statements:
             known = {*self.laws, *self.definitions}
             found = _definition(statement)
-            if found and found[0] not in known and all(var in known for var in found[1].free if var.random):
+            if found and found[0] not in known and all(var in known for var in random_letters(found[1])):
                 self.definitions[found[0]] = found[1]
                 met.append(statement)
-        self.on_numbers = [s for s in statements if not any(var.random for var in s.free)]
+        self.on_numbers = [s for s in statements if not random_letters(s)]
         self.on_chance = [s for s in statements if s not in met and s not in self.on_numbers]
         self.deviations = [var for var in _deviations(statements) if var in node.free]
         joined = len(self.laws) < 2 or any(self._parts(s) == set(self.laws) for s in self.independences)

@@ -42,6 +42,7 @@ class Set:
     size: Size = None  # of a member
     convex = False  # known to be
     closed = False
+    is_cut = False  # by a condition, which may change at points that no landmark or sample finds
 
     def contains(self, x: Value) -> Truth:
         raise NotImplementedError
@@ -202,6 +203,7 @@ class Range(Set):
 class Cube(Set):
     def __init__(self, side: Set, size: tuple[int, int]) -> None:
         self.side, self.size, self.convex, self.closed = side, size, side.convex, side.closed
+        self.is_cut = side.is_cut
 
     def contains(self, x: Value) -> Truth:
         if matrices.size_of(x) != self.size:
@@ -227,6 +229,7 @@ class Cube(Set):
 class Union(Set):
     def __init__(self, parts: Sequence[Set]) -> None:
         self.parts, self.size, self.closed = parts, parts[0].size, all(part.closed for part in parts)
+        self.is_cut = any(part.is_cut for part in parts)
 
     def contains(self, x: Value) -> Truth:
         return some(part.contains(x) for part in self.parts)
@@ -246,6 +249,8 @@ class Union(Set):
 
 class Filtered(Set):
     """The members of `whole` that pass a test. `others` are the sets that the test looks at."""
+
+    is_cut = True
 
     def __init__(self, whole: Set, test: Callable[[Value], Truth], others: Sequence[Set] = ()) -> None:
         self.whole, self.test, self.others, self.size = whole, test, others, whole.size
@@ -286,6 +291,7 @@ def admitted(bound: Bound) -> Set:
 class Image(Set):
     def __init__(self, bound: Bound, size: Size) -> None:
         self.bound, self.source, self.size = bound, admitted(bound), size
+        self.is_cut = self.source.is_cut
 
     def members(self) -> list[Value] | None:
         members = self.source.members()
@@ -382,4 +388,4 @@ def subset(part: Set, whole: Set) -> Truth:
     with suppress(NoValueError):
         if count_of(part.size) <= 2 and (escapes := exists(difference(part, whole).contains, part.size)) != UNKNOWN:
             return -escapes
-    return LIKELY if seen > 3 else UNKNOWN
+    return LIKELY if seen > 3 and not (part.is_cut or whole.is_cut) else UNKNOWN
