@@ -10,7 +10,7 @@ from typing import TypeVar
 from proofs import refuter, tactics
 from proofs.budget import OutOfBudgetError, limit, spend
 from proofs.checking import failures
-from proofs.checking.ambiguity import Interpretation, settle
+from proofs.checking.ambiguity import Interpretation, settle, unless_guessed
 from proofs.checking.repairs import Repair, suggest
 from proofs.checking.verdict import Cause, Example, Status, Verdict, unchecked
 from proofs.formula import Expr, Op, Problem, Sort, Var, apply, is_op, meaning, num, sizes_in
@@ -111,10 +111,11 @@ def decide_readings(
     decide: Callable[[Problem], Verdict] = decide,
 ) -> Verdict:
     """The verdict on a claim that has these fair readings, likeliest first."""
-    return settle(
+    verdict = settle(
         Interpretation(partial(latex, each.shown), lambda each=each: decide(pose(each)), each.remote)  # type: ignore[misc]
         for each in found
     )
+    return unless_guessed(verdict, found)
 
 
 def _weighed(problem: Problem) -> Verdict:
