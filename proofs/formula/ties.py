@@ -6,6 +6,7 @@ vector under a binder over its size. Here such a body is wrapped in `Op.UNDER`, 
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from proofs.budget import spend
@@ -30,9 +31,9 @@ class _Tie(NamedTuple):
 
 def tied(problem: Problem) -> Problem:
     """The problem with every tie written out. A leading ∀ over a tied letter becomes a hypothesis on it."""
-    hypotheses = list(conjuncts(*problem.hypotheses))
-    if not _may_be_tied(problem, hypotheses):
+    if not _may_be_tied(problem):
         return problem
+    hypotheses = list(conjuncts(*problem.hypotheses))
     claim = meaning(problem.claim)
     if is_binder(claim, Binder.FORALL) and (tie := _tie(claim, hypotheses)):
         return tied(_opened(problem, claim, tie, hypotheses))
@@ -55,9 +56,9 @@ def untied(problem: Problem) -> tuple[Problem, bool] | None:
 
     The flag says that this is what nearly everybody means, as under a minimum.
     """
-    hypotheses = list(conjuncts(*problem.hypotheses))
-    if not _may_be_tied(problem, hypotheses):
+    if not _may_be_tied(problem):
         return None
+    hypotheses = list(conjuncts(*problem.hypotheses))
     binders = []
 
     def renamed(node: Expr) -> Expr:
@@ -83,21 +84,26 @@ def tying(node: Bind, hypotheses: Sequence[Expr]) -> tuple[Expr, ...]:
 
 def with_binders(problem: Problem, change: Callable[[Bind], Bind]) -> Problem:
     """The problem with each binder changed: the same object if none is."""
-    before = (problem.claim, *problem.hypotheses)
-    if all(change(node) is node for formula in before for node in walk(formula) if isinstance(node, Bind)):
+    if all(change(node) is node for node in _survey(problem)[0]):
         return problem
+    before = (problem.claim, *problem.hypotheses)
     claim, *hypotheses = (transform(each, lambda x: change(x) if isinstance(x, Bind) else x) for each in before)
     return replace(problem, claim=claim, hypotheses=tuple(hypotheses))
 
 
-def _may_be_tied(problem: Problem, hypotheses: Sequence[Expr]) -> bool:
+@lru_cache(maxsize=8)
+def _survey(problem: Problem) -> tuple[list[Bind], set[Var]]:
+    """Its binders and its sizes. Each second reading and each engine asks, and one walk serves them all."""
+    nodes = [node for formula in (problem.claim, *problem.hypotheses) for node in walk(formula)]
+    return [node for node in nodes if isinstance(node, Bind)], _sizes(nodes)
+
+
+def _may_be_tied(problem: Problem) -> bool:
     """A quick test that nearly every problem fails."""
-    nodes = [node for formula in (problem.claim, *hypotheses) for node in walk(formula)]
-    bound = {node.var.name for node in nodes if isinstance(node, Bind)}
-    if not bound:
-        return False
-    linking = (each for each in hypotheses if random_letters(each) or _is_link(each))
-    return not bound.isdisjoint(var.name for var in (*_sizes(nodes), *(v for each in linking for v in each.free)))
+    binders, sizes = _survey(problem)
+    linking = (each for each in conjuncts(*problem.hypotheses) if random_letters(each) or _is_link(each))
+    bound = {node.var.name for node in binders}
+    return bool(bound) and not bound.isdisjoint(var.name for var in sizes.union(*(each.free for each in linking)))
 
 
 def _opened(problem: Problem, claim: Bind, tie: _Tie, hypotheses: Sequence[Expr]) -> Problem:
