@@ -17,6 +17,7 @@ from proofs.budget import seconds_left, spend
 from proofs.kernel.functions import PI
 from proofs.kernel.logic import Every, Exists, Forall, Is, Literal, Some, Statement, terms_of
 from proofs.kernel.memory import remembered
+from proofs.kernel.models import has_plain_model
 from proofs.kernel.terms import Atom, Exponent, Kind, Term
 
 MAX_DEGREE = 16
@@ -68,6 +69,7 @@ class _Script:
     def __init__(self, quantifiers: bool, units: dict[Atom, int]) -> None:
         self.quantifiers, self.units = quantifiers, units
         self.names: dict[Any, str] = {}
+        self.reals: list[str] = []
         self.declared: list[str] = []
         self.asserted: list[str] = []
         self.alike: dict[Any, list[Atom]] = {}
@@ -75,6 +77,7 @@ class _Script:
 
     def unknown(self, key: Any) -> str:
         self.names[key] = name = f"x{len(self.declared)}"
+        self.reals.append(name)
         self.declared.append(f"(declare-const {name} Real)")
         return name
 
@@ -209,10 +212,13 @@ def contradictory(statements: Sequence[Statement], effort: int, quantifiers: boo
         return False
     # The linear core settles most questions at once. nlsat is complete, but where it stalls the core may succeed.
     plain = [("smt", 8000), ("qfnra-nlsat", effort), ("smt", effort // 3)]
+    is_met = partial(has_plain_model, script.reals, script.asserted)
     for method, steps in [("nra", min(effort, QUANTIFIED_EFFORT))] if quantifiers else plain:
         if steps < 8000:
             break
         spend(1200 + len(text) // 4)
+        if remembered(text, is_met):
+            break
         answer = remembered((text, method, steps), partial(_ask, text, method, steps))
         if answer == "unsat":
             return True
