@@ -164,8 +164,19 @@ def add(terms: Sequence[Expr], repeat: bool = False) -> Expr:
     array = next((term for term in terms if term.shape != SCALAR), None)
     if array is not None:
         repeat = repeat or any(map(is_entrywise, terms))
+        _refuse_broadcasting(terms)
         terms = [_repeated(term, array, repeat) if term.shape == SCALAR else term for term in terms]
     return apply(Op.ADD, *terms)
+
+
+def _refuse_broadcasting(terms: Sequence[Expr]) -> None:
+    """Code adds a bias to each row or column of a table. Beside a square matrix, that is a fault of algebra."""
+    table = next((term for term in terms if is_matrix(term) and not is_square(term)), None)
+    if table is not None and any(is_vector(term) and length(term) in table.shape for term in terms):
+        raise unreadable(
+            "a vector may be added to each row or column of this matrix: write its product with a vector of ones",
+            "un vecteur s'ajoute peut-être à chaque ligne ou colonne : écrivez son produit avec un vecteur de uns",
+        )
 
 
 def _repeated(term: Expr, array: Expr, repeat: bool) -> Expr:

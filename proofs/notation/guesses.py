@@ -1,52 +1,44 @@
 """The names whose meaning a reading only guesses. A guess may not decide a verdict.
 
-What holds of an arbitrary value or function holds whatever the name means, so most guesses only keep a claim from being
+What holds of an arbitrary value or function holds whatever its name means, so most guesses only keep a claim from being
 flagged. A name that was cut into factors is different: its letters can cancel, so that guess also stops a pass.
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
-from proofs.formula import SCALAR, Bind, Call, Expr, Var, walk
+from proofs.formula import SCALAR, Bind, Call, Expr, Op, Var, is_op, walk
+from proofs.notation.factors import doubtful_factors
 from proofs.notation.meaning import conventions
-from proofs.notation.names import FAMILY, name_of, stem, without_font
+from proofs.notation.names import FAMILY, stem, without_font
 from proofs.notation.reading import Reading
-from proofs.notation.scope import Scope, Standing
-from proofs.notation.syntax import Kind, Node, core, is_transposing, letters, nodes, scripts
+from proofs.notation.scope import Scope
+from proofs.notation.syntax import Kind, Node, letters, parts_of
 
-_PLAIN = re.compile(r"(\\?[a-zA-Z]+)(?:_\{(?:\d+(?:,\d\b)?|#1|\\bullet)\})?(?:\^\{2\})?")
+_PLAIN = re.compile(r"(\\?[a-zA-Z]+)(?:_\{(?:[1-9]\d*(?:,\d)?|0(?:,\d)?|\\bullet)\})?(?:\^\{2\})?")
 _AT_A_PLACE = re.compile(r"(.+)_\{([a-z](?:[-+][a-z0-9]+)*)\}")
 
 
 def split_names(reading: Reading) -> Iterator[str]:
-    """What was read as a product whose factors may cancel, and may be one name or an operator on its operand."""
-    trees = _trees(reading)
-    runs = _unexplained_runs(reading.scope, trees)
-    if runs:
-        every = {_written(run): run for tree in trees for run in _runs(tree)}
-        places = Counter(letter for run in every.values() for letter in set(map(_letter, run)))
-        yield from (_written(run) for run in runs if any(places[_letter(each)] > 1 for each in run))
-    for operator, operand in _operators(reading.scope, trees):
-        written = (each for tree in trees for each in nodes(tree) if each.kind == Kind.SUB)
-        indices = {each.args[1] for each in written if each.args[0] == core(operand)}
-        if len(indices) > 1 and any(each.kind == Kind.SUM for each in indices):
-            yield operator
+    """What was read as factors that cancel or commute, and may be one name or an operator."""
+    return (name for name, cancels in doubtful_factors(reading.scope, _trees(reading)) if cancels)
 
 
 def free_names(reading: Reading) -> Iterator[str]:
     """What was read as arbitrary, or in one usual way, and may have another meaning that makes the claim true."""
-    scope, formula, trees = reading.scope, reading.formula, _trees(reading)
+    scope, formula = reading.scope, reading.formula
     yield from reading.presumed
+    yield from (name for name, _ in doubtful_factors(scope, _trees(reading)))
     parts = list(walk(formula))
     yield from (each.name.partition("_{#")[0] for each in parts if isinstance(each, Call) and _is_special(scope, each))
     variables = {each.var.name for each in parts if isinstance(each, Bind)}
-    for var in sorted(formula.free, key=lambda each: each.name):
-        if var.name not in variables and (_is_marked(scope, var) or _is_also_an_entry(formula, var)):
+    rearranged = _on_both_sides(formula)
+    unknown = (reading.undeclared & scope.letters.keys()) - variables
+    for var in sorted((each for each in formula.free if each.name in unknown), key=lambda each: each.name):
+        if _is_a_term(scope, formula, var) or (var not in rearranged and _is_marked(scope, var.name)):
             yield var.name.removesuffix(FAMILY)
-    yield from map(_written, _unexplained_runs(scope, trees))
-    yield from (operator for operator, _ in _operators(scope, trees))
+    yield from _being_defined(reading)
 
 
 def _trees(reading: Reading) -> list[Node]:
@@ -59,19 +51,8 @@ def _trees(reading: Reading) -> list[Node]:
     return [reading.written, *given]
 
 
-def _is_stated(scope: Scope, name: str) -> bool:
-    """Whether a given says what the letter is, and does not merely hold it."""
-    letter = scope.letters.get(name)
-    if letter is None:
-        return name in scope.definitions
-    return letter.standing >= Standing.BOUNDED or letter.var.shape != SCALAR or letter.var.random
-
-
-# Functions and marked letters
-
-
 def _is_special(scope: Scope, call: Call) -> bool:
-    """Only f, g and the like are arbitrary when no given mentions them. Beside a law, f and F are those of the law."""
+    """Only f, g and the like are arbitrary when no given mentions them. Beside a law, they may describe it."""
     name = call.name.removesuffix("_{#1}")
     is_sequence = name != call.name and len(call.args) == 1
     if "#" in name or is_sequence or scope.knows(name):
@@ -79,94 +60,49 @@ def _is_special(scope: Scope, call: Call) -> bool:
     plain = _PLAIN.fullmatch(without_font(name))
     if not plain or plain[1] not in conventions.ARBITRARY:
         return True
-    has_law = any(each.var.random for each in scope.letters.values())
-    return name in ("f", "F") and has_law and not any(var.random for var in call.free)
+    return any(each.var.random for each in scope.letters.values()) and not any(var.random for var in call.free)
 
 
-def _is_marked(scope: Scope, var: Var) -> bool:
+def _is_marked(scope: Scope, name: str) -> bool:
     """An accent, a label or a word says that the letter is something in particular. A number only tells it apart."""
-    name = var.name
-    if _PLAIN.fullmatch(without_font(name)) or name not in scope.letters or scope.knows(name):
-        return False
     is_used = any(name in each.uses for found in scope.definitions.values() for each in found)
-    return not (is_used and _AT_A_PLACE.fullmatch(name))  # a recurrence says what x_k is to x_{k+1}
+    # A recurrence says what x_k is to x_{k+1}.
+    return not _PLAIN.fullmatch(without_font(name)) and not (is_used and _AT_A_PLACE.fullmatch(name))
 
 
-def _is_also_an_entry(formula: Expr, var: Var) -> bool:
-    """Whether x_t is a letter of its own, while another x with a subscript is an entry of an array."""
-    found = _AT_A_PLACE.fullmatch(var.name)
-    arrays = (each for each in formula.free if each.shape != var.shape)
-    return found is not None and any(each.name.removesuffix(FAMILY) == found[1] for each in arrays)
+def _is_a_term(scope: Scope, formula: Expr, var: Var) -> bool:
+    """Whether x_t is a letter of its own, though a given speaks of t, or another x is an entry of an array."""
+    if not (found := _AT_A_PLACE.fullmatch(var.name)):
+        return False
+    arrays = (each.name.removesuffix(FAMILY) for each in formula.free if each.shape != var.shape)
+    return found[1] in arrays or any(map(scope.knows, re.split("[-+]", found[2])))
 
 
-# Products
+def _on_both_sides(formula: Expr) -> frozenset[Var]:
+    """Of an equation between plain numbers. It rearranges these letters, whatever they stand for."""
+    if not is_op(formula, Op.EQ) or any(var.random or var.shape != SCALAR for var in formula.free):
+        return frozenset()
+    return formula.children[0].free & formula.children[1].free
 
 
-def _letter(factor: Node) -> str:
-    return core(factor).text
-
-
-def _written(run: Sequence[Node]) -> str:
-    return "".join(name_of(each) or _letter(each) for each in run)
-
-
-def _runs(tree: Node) -> Iterator[tuple[Node, ...]]:
-    """Each capital, with those that are written against it. A script ends a run."""
-    inside: set[int] = set()
-    for node in nodes(tree):
-        if node.kind == Kind.NAME and _is_capital(node) and id(node) not in inside:
-            yield (node,)
-        run: list[Node] = []
-        for left, right in pairwise(node.args) if node.kind == Kind.TERM else ():
-            if _is_capital(left) and _is_capital(core(right)) and left.span.end == right.span.start:
-                run = [*(run or [left]), right]
-                inside.update(id(core(each)) for each in run)
-            elif run:
-                yield tuple(run)
-                run = []
-        if run:
-            yield tuple(run)
-
-
-def _is_capital(node: Node) -> bool:
-    return node.kind == Kind.NAME and len(node.text) == 1 and node.text.isupper()
-
-
-def _unexplained_runs(scope: Scope, trees: Sequence[Node]) -> list[tuple[Node, ...]]:
-    """The runs of capitals that nothing shows to be products."""
-    runs = [run for tree in trees for run in _runs(tree)]
-    factors = (run for run in runs if run[1:] and run[0].text in scope.letters)  # the E of EX is no factor
-    longer = [run for run in factors if not _looks_like_a_product(scope, run)]
-    if not longer:
-        return []
-    apart = {_letter(each) for run in runs if run not in longer for each in run}
-    spellings = {"".join(map(_letter, run)) for run in longer}
-
-    def is_explained(run: Sequence[Node]) -> bool:
-        own = "".join(map(_letter, run))
-        is_reordered = any(other != own and sorted(other) == sorted(own) for other in spellings)
-        return is_reordered or all(each in apart or _is_stated(scope, each) for each in own)
-
-    return [run for run in longer if not is_explained(run)]
-
-
-def _looks_like_a_product(scope: Scope, run: Sequence[Node]) -> bool:
-    """Its first letters are stated, or follow each other in the alphabet, or its last is transposed or inverted."""
-    if all(_is_stated(scope, _letter(each)) for each in run[:-1]) and _is_stated(scope, name_of(run[-1]) or ""):
-        return True
-    upper = scripts(run[-1])[2]
-    if run[-1].text == "'" or (upper is not None and (is_transposing(upper) or upper.kind == Kind.SIGNED)):
-        return True
-    codes = sorted({ord(_letter(each)) for each in run})
-    return len(codes) > 1 and codes[-1] - codes[0] == len(codes) - 1 and len(codes) == len(run)
-
-
-def _operators(scope: Scope, trees: Sequence[Node]) -> Iterator[tuple[str, Node]]:
-    """Each usual name of an operator that nothing makes a number, with the factor that it stands before."""
-    written = [each for tree in trees for each in nodes(tree)]
-    names = {each.text for each in written if each.text in conventions.OPERATORS and not _is_stated(scope, each.text)}
-    names &= scope.letters.keys()
-    for term in (each for each in written if each.kind == Kind.TERM) if names else ():
-        for left, right in pairwise(term.args):
-            if right.kind == Kind.SUB and not letters(right.args[1]).isdisjoint(conventions.ITERATIONS):
-                yield from ((name, right) for name in sorted(names & letters(left)))
+def _being_defined(reading: Reading) -> Iterator[str]:
+    """`df = n − 1`, `μ_2 = …` and `h(t) = …` say what a name means, if it stands nowhere else."""
+    root, formula, scope = reading.written, reading.formula, reading.scope
+    if root is None or root.kind != Kind.CHAIN or len(root.args) != 3 or not is_op(formula, Op.EQ):
+        return
+    written, (left, right) = root.args[0], formula.children
+    factors = parts_of(written, Kind.TERM)
+    if isinstance(left, Call):
+        own, is_name = {left.name}, all(isinstance(each, Var) for each in left.args)
+    elif isinstance(left, Var):
+        own, is_name = {left.name, stem(left.name)}, written.kind == Kind.SUB
+    else:
+        own = {each.text for each in factors}
+        glued = all(a.kind == b.kind == Kind.NAME and a.span.end == b.span.start for a, b in pairwise(factors))
+        is_name = glued and len(factors) > 1 and all(len(each) == 1 for each in own)
+        is_name = is_name and conventions.ALGEBRA.isdisjoint(own)
+    others = {each.name for each in walk(right) if isinstance(each, Var | Call)}
+    others |= set(map(stem, others)) if isinstance(left, Var) else set()
+    used = (name for found in scope.definitions.values() for each in found for name in each.uses)
+    if is_name and own.isdisjoint({*others, *used}) and not any(map(scope.knows, own)):
+        yield left.name if isinstance(left, Var | Call) else "".join(each.text for each in factors)

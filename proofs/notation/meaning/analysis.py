@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from proofs.formula import INFINITY, SCALAR, Binder, Expr, Op, Var, apply, bind, is_op, num, space, walk
+from proofs.formula import INFINITY, SCALAR, Binder, Expr, Num, Op, Var, apply, bind, is_op, num, space, walk
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation, unreadable
 from proofs.notation.meaning import binders, conventions, derivatives, sets
@@ -112,7 +112,6 @@ def integral(ctx: Context, operator: Node, operand_: Node) -> Expr:
             return _multiple(ctx, lower, body, variables)
     if upper is None:
         domain = sets.of(ctx, lower.args[2] if binders.is_membership(lower) else lower)
-        _put_in_order(ctx, domain)
     else:
         low, high = (ctx.value(end.args[-1] if end.kind == Kind.CHAIN else end) for end in (lower, upper))
         domain = algebra.interval(low, high)
@@ -121,19 +120,16 @@ def integral(ctx: Context, operator: Node, operand_: Node) -> Expr:
     name = ctx.spelled(name_of(variable) or "")
     var = ctx.new_variable(name, Var(name, shape=domain.shape))
     with ctx.binding({name: var}):
-        return bind(Binder.INTEGRAL, var, domain, operand(ctx, body))
+        value = bind(Binder.INTEGRAL, var, domain, operand(ctx, body))
+    # An integral is oriented by its ends, and a set is not: over [a, b], it is read only where a ≤ b.
+    ends = domain.args[:2] if upper is None and is_op(domain, Op.INTERVAL) else ()
+    if not ends or any(INFINITY in walk(end) for end in ends) or _are_in_order(*ends):
+        return value
+    return apply(Op.CASES, apply(Op.LE, *ends), value)
 
 
-def _put_in_order(ctx: Context, domain: Expr) -> None:
-    """An integral is oriented by its ends, and a set is not. Whoever integrates over [a, b] has a ≤ b in mind."""
-    ends = domain.args[:2] if is_op(domain, Op.INTERVAL) else ()
-    if not ends or any(INFINITY in walk(end) for end in ends):
-        return
-    order = apply(Op.LE, *ends)
-    if any(var.name in ctx.bound for var in order.free) or any(var.random for var in order.free):
-        raise unreadable("write the ends of this integral", "écrivez les bornes de cette intégrale")
-    if order not in ctx.ranges:
-        ctx.ranges.append(order)
+def _are_in_order(low: Expr, high: Expr) -> bool:
+    return isinstance(low, Num) and isinstance(high, Num) and low.value <= high.value
 
 
 def limit(ctx: Context, operator: Node, body: Node) -> Expr:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from proofs.formula import SCALAR, Call, Expr, Op, Shape, Var, apply, is_vector, named, num
+from proofs.formula import SCALAR, Call, Expr, Op, Shape, Var, apply, is_matrix, is_vector, named, num
 from proofs.language import Text
 from proofs.notation import algebra
 from proofs.notation.errors import IllFormedError, undefined_function, unreadable, wrong_count
@@ -222,9 +222,11 @@ def _defined(ctx: Context, head: Node, arguments: Sequence[Node]) -> Expr | None
     found = definitions.find(ctx, head, len(arguments))
     if found is not None and (found[0].source or found[0].name not in SPECIAL):
         definition, subscripts = found
-        values = ctx.values(arguments, entrywise=definition.name in ("pos", "relu"))
-        for formal, value in zip(definition.parameters, values, strict=True):
+        values = ctx.values(arguments, entrywise=definition.name in ("pos", "relu", "softmax"))
+        for formal, value, written in zip(definition.parameters, values, arguments, strict=True):
             if not definition.source and formal.text in ("u", "v", "A", "B"):
+                if _may_be_an_entry(ctx, written):
+                    ctx.presumed.append(name_of(written) or written.args[0].text)
                 expect_array(ctx, value, matrix=formal.text.isupper())
         values = [_sized_zero(ctx, formal, value) for formal, value in zip(definition.parameters, values, strict=True)]
         return definitions.use(ctx, definition, definitions.subscript_values(ctx, definition, subscripts), values)
@@ -248,6 +250,14 @@ def _defined(ctx: Context, head: Node, arguments: Sequence[Node]) -> Expr | None
             return _spread(ctx, found[0], found[1], ctx.value(arguments[0]))
         raise wrong_count()
     return None
+
+
+def _may_be_an_entry(ctx: Context, argument: Node) -> bool:
+    """Authors write softmax(z_i) for an entry of softmax(z). Only a given can say that each z_i is a vector."""
+    if argument.kind != Kind.SUB or argument.args[1].text not in conventions.INDICES:
+        return False
+    known = ctx.scope.letters.get(argument.args[0].text)
+    return known is None or not is_matrix(known.var)
 
 
 def _spread(ctx: Context, definition: Definition, subscripts: Sequence[Node], point: Expr) -> Expr:

@@ -53,6 +53,15 @@ def _row(name: str) -> Callable[..., Expr]:
     return lambda ctx, *values: definitions.library(ctx, name, *values)
 
 
+def _information(name: str, ctx: Context, *laws: Expr) -> Expr:
+    """An entropy or a divergence is in nats, or else in bits. It is meant for probabilities alone."""
+    stated = {name for fact in ctx.scope.facts for name in fact.uses}
+    loose = (each.name for each in laws if isinstance(each, Var) and each.name in ctx.letters)
+    ctx.presumed += [each for each in loose if each not in stated]
+    value = definitions.library(ctx, name, *laws)
+    return apply(Op.DIV, value, apply(Op.LOG, num(2))) if ctx.choose("bits", None, remote=True) else value
+
+
 def _operator(op: Op, ctx: Context, value: Expr) -> Expr:
     return apply(op, value)
 
@@ -101,8 +110,8 @@ _ROWS: list[tuple[list[str], list[Test], Callable[..., Expr]]] = [
     (IMAGES, [is_matrix], _image),
     (_upright("supp Supp"), [is_vector], _support),
     (_upright("median med Med médiane méd"), [is_vector], _row("median")),
-    ([*_upright("KL"), r"D_{\mathrm{KL}}"], [is_vector, is_vector], _row("divergence")),
-    (["H"], [_is_distribution], _row("entropy")),
+    ([*_upright("KL"), r"D_{\mathrm{KL}}"], [is_vector, is_vector], partial(_information, "divergence")),
+    (["H"], [_is_distribution], partial(_information, "entropy")),
     (["B"], [_is_scalar, _is_scalar], _row("beta function")),
     ([r"\mathcal{N}"], [_is_scalar] * 3, _row("normal density")),
     ([r"\zeta"], [lambda value: _is_scalar(value) and not value.free], _row("zeta")),

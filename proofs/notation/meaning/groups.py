@@ -56,6 +56,8 @@ def group(ctx: Context, node: Node) -> Expr:
             return algebra.inner(*map(ctx.value, content.args))
         case "[]" if is_group(content, "[]") and content.args[0].text == ";" and len(content.args[0].args) == 2:
             return sets.of(ctx, node)
+        case "[]" if _is_integer_part(ctx, node):
+            return apply(Op.FLOOR, ctx.value(content))
         case "()" | "[]" if len(parts) == 1 or any(map(is_statement, parts)):
             return ctx.read(content)
         case "[]" if content.text == "," and all(is_group(part, "[]") for part in parts):
@@ -84,6 +86,14 @@ def _is_tuple(ctx: Context, angles: Node) -> bool:
     has_number = any(numeral(part) and part.text != "0" for part in parts)
     is_chosen = ctx.choose("angles", angles, fair=angles is ctx.root, remote=True) != has_number
     return is_chosen and all(ctx.value(part).shape == SCALAR for part in parts)
+
+
+def _is_integer_part(ctx: Context, node: Node) -> bool:
+    """Square brackets that group nothing, around a whole side of a relation, may take the integer part."""
+    is_side = ctx.root.kind == Kind.CHAIN and any(side is node for side in ctx.root.args)
+    if not is_side or node.args[0].kind not in (Kind.NUMBER, Kind.NAME) or ctx.value(node.args[0]).shape != SCALAR:
+        return False
+    return ctx.choose("square brackets", None, remote=True) == 1
 
 
 def _is_fractional_part(ctx: Context, braces: Node, as_value: bool) -> bool:

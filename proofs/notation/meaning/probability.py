@@ -22,7 +22,7 @@ from proofs.formula import (
 )
 from proofs.notation import algebra
 from proofs.notation.errors import undefined_function, unknown_notation, unreadable
-from proofs.notation.meaning import conventions
+from proofs.notation.meaning import conventions, statistics
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.definitions import bound_to, library
 from proofs.notation.meaning.events import conditioned, event, is_event
@@ -154,6 +154,8 @@ def moment(ctx: Context, head: Node, name: str, content: Node) -> Expr:
         raise unreadable("this may divide by n or by n − 1", "ceci peut diviser par n ou par n − 1")
     if not given and name in ("Var", "Cov") and (found := _of_data(ctx, values)) is not None:
         return found
+    if name in ("sd", "Corr"):
+        statistics.refuse_data(ctx, values)
     for value in values:
         _averaged(ctx, head, value)
     outer, ctx.given = ctx.given, tuple(given)

@@ -24,7 +24,7 @@ from proofs.formula import (
 )
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation, unreadable
-from proofs.notation.meaning import binders, conventions, definitions, events
+from proofs.notation.meaning import binders, conventions, definitions, events, statistics
 from proofs.notation.meaning.callees import is_function
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.curvature import CURVATURES, curvature, function_of, has_sign
@@ -183,6 +183,7 @@ def _jointly(ctx: Context, name: str, subjects: Sequence[Node]) -> list[Expr]:
     if not (pairs := list(combinations(subjects, 2))):
         raise unknown_notation()
     if name == "uncorrelated":
+        statistics.refuse_data(ctx, [*map(ctx.value, subjects)])
         return [_has(ctx, name, *pair) for pair in pairs]
     if name == "disjoint":
         both = (apply(Op.AND, *(events.event(ctx, each) for each in pair)) for pair in pairs)

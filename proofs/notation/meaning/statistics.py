@@ -1,6 +1,9 @@
 """Statistics of data, which are written as those of random variables are."""
 
-from proofs.formula import SCALAR, Expr
+from collections.abc import Sequence
+
+from proofs.formula import SCALAR, Expr, is_vector, name_in
+from proofs.notation.errors import unreadable
 from proofs.notation.meaning import conventions
 from proofs.notation.meaning.context import Context
 from proofs.notation.syntax import Kind, is_group, items, letters, nodes
@@ -22,6 +25,16 @@ def note_data(ctx: Context, formula: Expr) -> None:
             member = node.kind == Kind.SUB and node.args[0].text == name and node.args[1].text in conventions.INDICES
             if averaged or (member and var.shape == SCALAR) or node.text == rf"\bar{{{name}}}":
                 ctx.presumed.append(name)
+
+
+def refuse_data(ctx: Context, values: Sequence[Expr]) -> None:
+    """What is said of a vector x that no given makes random may be said of its entries, as of a sample."""
+    known = (ctx.scope.letters.get(name_in(each)) for each in values if is_vector(each))
+    if any(each and not each.var.random and each.var.name in _DATA for each in known):
+        raise unreadable(
+            "this may be said of a random vector or of data: write its formula",
+            "ceci peut se dire d'un vecteur aléatoire ou de données : écrivez sa formule",
+        )
 
 
 def may_be_weighted(ctx: Context, data: str) -> bool:
