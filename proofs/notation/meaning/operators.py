@@ -20,9 +20,12 @@ from proofs.formula import (
     is_vector,
     length,
     num,
+    random_letters,
     space,
     substitute,
+    walk,
 )
+from proofs.language import Text
 from proofs.notation import algebra
 from proofs.notation.errors import UnreadableError, unknown_notation
 from proofs.notation.meaning import binders, conventions, sets
@@ -146,18 +149,34 @@ def operated(ctx: Context, operator: Node, body: Node) -> Expr:
     if value.sort != Sort.VALUE:
         raise unknown_notation(body.span)
     if len(bound) > 1 and binder in (Binder.ARGMIN, Binder.ARGMAX):
-        return _jointly(binder, variables, value)
+        return _jointly(ctx, binder, variables, value)
     return variables.bind(binder, value)
 
 
-def _jointly(binder: Binder, variables: binders.Variables, value: Expr) -> Expr:
+def _jointly(ctx: Context, binder: Binder, variables: binders.Variables, value: Expr) -> Expr:
     """A minimiser in several numbers is one vector."""
     if any(var.shape != SCALAR or var.integer for var in variables.bound):
         raise unknown_notation()
+    variables.bind(Binder.MINIMUM, value)  # for the refusals that every binder has
+    if any(_matters_to(variables, value, each) for each in ctx.scope.hypotheses):
+        en = "a given speaks of a letter of this minimiser: write it under the operator, or rename the letter"
+        fr = "une hypothèse porte sur une lettre de ce minimiseur : écrivez-la sous l'opérateur, ou renommez la lettre"
+        raise UnreadableError(Text(en, fr))
     joint = fresh(Var("u", shape=Shape(len(variables.bound), 1)), value, *variables.conditions)
     entries: dict[Var, Expr] = {var: apply(Op.ENTRY, joint, num(k + 1)) for k, var in enumerate(variables.bound)}
     kept = [each for each in variables.conditions if not is_op(each.children[-1], Op.REALS)]
     return bind(binder, joint, space(joint.shape), substitute(value, entries), substitute(conjunction(kept), entries))
+
+
+def _matters_to(variables: binders.Variables, value: Expr, given: Expr) -> bool:
+    """Whether a given may bound or tie a letter of a joint minimiser, which loses its name in the vector."""
+    letters = [var for var in variables.bound if var.name in {each.name for each in given.free}]
+    if not letters:
+        return False
+    if random_letters(given):  # a sample outside every expectation is data
+        return any(is_op(node, Op.EXPECT) for node in walk(value))
+    ranged = (each for each in variables.conditions if not is_op(each.children[-1], Op.REALS))
+    return len(given.free) > 1 or not any(letters[0] in each.free for each in ranged)
 
 
 def _aggregate(ctx: Context, name: str, body: Node) -> Expr | None:
