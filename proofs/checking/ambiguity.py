@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from proofs.checking.verdict import Cause, Status, Verdict, unchecked
 from proofs.language import Text
-from proofs.notation import Reading, free_names, split_names
+from proofs.notation import Reading, free_names, needs_finite_letters, split_names
 
 
 class Interpretation(NamedTuple):
@@ -54,6 +54,11 @@ def unless_guessed(verdict: Verdict, found: Sequence[Reading]) -> Verdict:
         why = Text(
             f"${name}$ was read as part of a product, and may be a name or an operator: define or declare it.",
             f"${name}$ a été lu dans un produit, et peut être un nom ou un opérateur : définissez-le ou déclarez-le.",
+        )
+    elif verdict.status.passed and needs_finite_letters(found[0]):
+        why = Text(
+            "A given interval holds ∞, where this may fail: open its end if you mean real numbers.",
+            "Un intervalle donné contient ∞, où ceci peut être faux : ouvrez sa borne s'il s'agit de réels.",
         )
     else:
         return verdict

@@ -26,6 +26,7 @@ from proofs.notation.meaning import binders, conventions, definitions, sets
 from proofs.notation.meaning.context import Context, unknown_size
 from proofs.notation.meaning.ellipses import run_of
 from proofs.notation.meaning.search import solutions
+from proofs.notation.meaning.sets import with_open_infinities
 from proofs.notation.names import FAMILY, name_of, stem
 from proofs.notation.reading import learnt, refreshed
 from proofs.notation.scope import Letter, Scope, Standing
@@ -71,7 +72,7 @@ def with_member(text: str, scope: Scope, subject: Node, right: Node, whole: Node
     computed = any(each.kind == Kind.BIG for each in nodes(right))
     if name_of(subject) is None or (computed and scope.knows(known_spelling(scope, core(subject).text))):
         return scope, False
-    scope, (members, *count) = _sets(text, scope, [right], last)
+    scope, (members, *count) = _sets(text, scope, [with_open_infinities(right)], last)
     integer = algebra.holds_integers(members) and not is_op(members, Op.FINITE)
     if indices := _indices(subject):
         scope = _with_family(

@@ -1,9 +1,10 @@
 """Letters that were read as factors, where nothing shows that they are not one name, or an operator."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
+from proofs.budget import spend
 from proofs.formula import SCALAR
 from proofs.notation.meaning import conventions
 from proofs.notation.names import name_of
@@ -30,20 +31,27 @@ def _is_stated(scope: Scope, name: str) -> bool:
 
 def _names(scope: Scope, written: Sequence[Node]) -> Iterator[tuple[str, bool]]:
     runs = list(_runs(written))
-    doubtful = [run for run in runs if run[1:] and not _is_product(scope, run)]
+    doubtful = {run: None for run in runs if run[1:] and not _is_product(scope, run)}
     if not doubtful:
         return
-    apart = {_spelling(run[k : k + 1]) for run in runs if run not in doubtful for k in range(len(run))}
     spellings = {_spelling(run): run for run in runs}
+    # What is shown to be a product shows its own letters to be factors.
+    for _ in range(2):
+        apart = {_spelling([each]) for run in runs if run not in doubtful for each in run}
+        spend(len(doubtful) * len(spellings))
+        doubtful = {run: None for run in doubtful if not _is_shown(scope, run, apart, spellings)}
     places = Counter(letter for run in spellings.values() for letter in {core(each).text for each in run})
     for run in doubtful:
-        own = _spelling(run)
-        is_reordered = any(other != own and sorted(other) == sorted(own) for other in spellings)
-        shown = [_spelling([each]) in apart or _is_stated(scope, core(each).text) for each in run]
-        # Small letters make names less often, so that one of them is enough to tell.
-        is_shown = all(shown) if own[0].isupper() else any(shown[:-1] if run[-1].kind == Kind.SUB else shown)
-        if not is_reordered and not is_shown:
-            yield own, any(places[core(each).text] > 1 for each in run)
+        yield _spelling(run), any(places[core(each).text] > 1 for each in run)
+
+
+def _is_shown(scope: Scope, run: _Run, apart: Collection[str], spellings: Collection[str]) -> bool:
+    """Whether its letters also come in another order, or are stated or stand apart. One small letter is enough."""
+    own = _spelling(run)
+    if any(other != own and sorted(other) == sorted(own) for other in spellings):
+        return True
+    shown = [_spelling([each]) in apart or _is_stated(scope, core(each).text) for each in run]
+    return all(shown) if own[0].isupper() else any(shown[:-1] if run[-1].kind == Kind.SUB else shown)
 
 
 def _spelling(run: Sequence[Node]) -> str:
@@ -95,6 +103,7 @@ def _operators(scope: Scope, written: Sequence[Node]) -> Iterator[tuple[str, boo
     pairs = [pair for each in written if each.kind == Kind.TERM for pair in pairwise(each.args)]
     heads = {name for left, _ in pairs for name in (letters(left) if left.args else (left.text,))}
     for name in sorted(each for each in heads & scope.letters.keys() if not _is_stated(scope, each)):
+        spend(len(written))
         if scope.letters[name].arguments is not None:
             continue
         operands = [right for left, right in pairs if core(left).text == name and left.kind != Kind.SUB]

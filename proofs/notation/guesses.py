@@ -11,6 +11,8 @@ from itertools import pairwise
 from proofs.formula import SCALAR, Bind, Call, Expr, Op, Var, is_op, walk
 from proofs.notation.factors import doubtful_factors
 from proofs.notation.meaning import conventions
+from proofs.notation.meaning.binders import is_membership
+from proofs.notation.meaning.sets import with_open_infinities
 from proofs.notation.names import FAMILY, stem, without_font
 from proofs.notation.reading import Reading
 from proofs.notation.scope import Scope
@@ -41,6 +43,15 @@ def free_names(reading: Reading) -> Iterator[str]:
     yield from _being_defined(reading)
 
 
+def needs_finite_letters(reading: Reading) -> bool:
+    """After `x ∈ [0, +∞]`, x is taken to be real. Only = and ≤ carry over from there to the end of the interval."""
+    given = (fact.node for fact in reading.scope.facts if fact.node is not None and is_membership(fact.node))
+    if all(with_open_infinities(node.args[2]) == node.args[2] for node in given):
+        return False
+    root = reading.written
+    return root is None or root.kind != Kind.CHAIN or any(each.text not in "=≤≥" for each in root.args[1::2])
+
+
 def _trees(reading: Reading) -> list[Node]:
     """The claim as it is written, and the givens that share a letter with it."""
     if reading.written is None:
@@ -65,9 +76,14 @@ def _is_special(scope: Scope, call: Call) -> bool:
 
 def _is_marked(scope: Scope, name: str) -> bool:
     """An accent, a label or a word says that the letter is something in particular. A number only tells it apart."""
-    is_used = any(name in each.uses for found in scope.definitions.values() for each in found)
     # A recurrence says what x_k is to x_{k+1}.
-    return not _PLAIN.fullmatch(without_font(name)) and not (is_used and _AT_A_PLACE.fullmatch(name))
+    return not _PLAIN.fullmatch(without_font(name)) and not (
+        _AT_A_PLACE.fullmatch(name) and name in _defined_from(scope)
+    )
+
+
+def _defined_from(scope: Scope) -> set[str]:
+    return {name for found in scope.definitions.values() for each in found for name in each.uses}
 
 
 def _is_a_term(scope: Scope, formula: Expr, var: Var) -> bool:
@@ -93,7 +109,7 @@ def _being_defined(reading: Reading) -> Iterator[str]:
     written, (left, right) = root.args[0], formula.children
     factors = parts_of(written, Kind.TERM)
     if isinstance(left, Call):
-        own, is_name = {left.name}, all(isinstance(each, Var) for each in left.args)
+        own, is_name = {left.name}, "#" not in left.name and all(isinstance(each, Var) for each in left.args)
     elif isinstance(left, Var):
         own, is_name = {left.name, stem(left.name)}, written.kind == Kind.SUB
     else:
@@ -103,6 +119,6 @@ def _being_defined(reading: Reading) -> Iterator[str]:
         is_name = is_name and conventions.ALGEBRA.isdisjoint(own)
     others = {each.name for each in walk(right) if isinstance(each, Var | Call)}
     others |= set(map(stem, others)) if isinstance(left, Var) else set()
-    used = (name for found in scope.definitions.values() for each in found for name in each.uses)
-    if is_name and own.isdisjoint({*others, *used}) and not any(map(scope.knows, own)):
+    others |= _defined_from(scope).union(*(fact.uses for fact in scope.facts))
+    if is_name and own.isdisjoint(others) and not any(map(scope.knows, own)):
         yield left.name if isinstance(left, Var | Call) else "".join(each.text for each in factors)

@@ -111,7 +111,7 @@ def integral(ctx: Context, operator: Node, operand_: Node) -> Expr:
         if variables[1:]:
             return _multiple(ctx, lower, body, variables)
     if upper is None:
-        domain = sets.of(ctx, lower.args[2] if binders.is_membership(lower) else lower)
+        domain = sets.of(ctx, sets.with_open_infinities(lower.args[2] if binders.is_membership(lower) else lower))
     else:
         low, high = (ctx.value(end.args[-1] if end.kind == Kind.CHAIN else end) for end in (lower, upper))
         domain = algebra.interval(low, high)

@@ -1,6 +1,7 @@
 """Sets of numbers, intervals, finite sets and set-builders."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from proofs.formula import (
     INFINITY,
@@ -162,8 +163,25 @@ def _universe(ctx: Context, members: Expr) -> Expr:
     return space(members.shape)
 
 
+def with_open_infinities(node: Node) -> Node:
+    """`[0, +∞]` as those who write it loosely mean it."""
+    if not is_group(node, "[]", "[)", "(]") or len(ends := items(node.args[0])) != 2:
+        return node
+    low, high = ("∞" in (end.text, *(each.text for each in end.args[:1] if end.kind == Kind.SIGNED)) for end in ends)
+    return replace(node, text=("(" if low else node.text[0]) + (")" if high else node.text[1]))
+
+
+def _is_range_of_a_number(ctx: Context, node: Node) -> bool:
+    """Whether the text is a given `x ∈ node`. A capital may be a random time, which is often infinite."""
+    match ctx.root:
+        case Node(Kind.CHAIN, _, (Node(Kind.NAME, name), Node(_, "∈"), members)):
+            return ctx.supposing and members is node and name.islower() and name != r"\tau"
+    return False
+
+
 def of(ctx: Context, node: Node) -> Expr:
     """A formula in a place that needs a set, where `(a, b)` is an interval and `[n]` is {1, …, n}."""
+    node = with_open_infinities(node) if _is_range_of_a_number(ctx, node) else node
     if node.kind == Kind.GROUP and node.args and node.text[0] in "([]" and len(ends := items(node.args[0])) == 2:
         return interval(ctx.value(ends[0]), ctx.value(ends[1]), node.text[0] == "[", node.text[1] == "]")
     if is_group(node, "[]") and is_group(node.args[0], "[]") and len(ends := items(node.args[0].args[0])) == 2:
