@@ -230,6 +230,7 @@ class Evidence:
             and all(times >= min(needed, 2) for times in self.triggered)
             and not self.unrefuted
             and not (self.kinked and kinks.has_unlisted_kinks(self.claim))
+            and not kinks.may_hide_a_kink(self.claim)
             and not blind_spots.has_blind_spot(self.goal.conclusion, [c.formula for c in self.main.constraints])
             and not optimality.has_distant_jump(
                 [self.claim, *(c.formula for c in self.main.constraints)], self.evaluator

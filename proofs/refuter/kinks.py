@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from proofs.formula import Binder, Expr, Op, conjuncts, is_binder, is_op, meaning, walk
+from proofs.formula import Binder, Expr, Op, conjuncts, is_binder, is_op, meaning, num, walk
 from proofs.refuter.arithmetic.truth import KinkError, NoValueError
 from proofs.refuter.meaning.evaluator import Evaluator
 from proofs.refuter.meaning.frames import OUTCOME, Frame
 
 _SELECTING = (Op.SORTED, Op.SORTED_DOWN, Op.SORTED_ABS, Op.EIG_MIN, Op.EIG_MAX, Op.SPECTRAL_NORM)
+_KINKED = (Op.ABS, Op.MAX, Op.MIN, Op.SIGN, Op.NORM, Op.CASES, Op.INDICATOR)
 
 
 def has_unlisted_kinks(claim: Expr) -> bool:
@@ -22,6 +23,24 @@ def has_unlisted_kinks(claim: Expr) -> bool:
         if is_binder(node, Binder.DERIVATIVE)
         for inner in walk(node.body)
     )
+
+
+def may_hide_a_kink(claim: Expr) -> bool:
+    """Whether it differentiates at a fixed point, onto which a parameter may bring a kink, or two that cancel.
+
+    That happens at single values of the parameter, which samples miss.
+    """
+    for node in (each for each in walk(claim) if is_binder(each, Binder.DERIVATIVE)):
+        if node.domain.free <= node.body.free - {node.var}:
+            parameters = {var for var in node.free & claim.free if not var.integer}
+            kinked = (each for each in walk(node.body) if is_op(each, *_KINKED) and not _is_euclidean(each))
+            if any(each.free & parameters and each.free - node.free for each in kinked):
+                return True
+    return False
+
+
+def _is_euclidean(node: Expr) -> bool:
+    return is_op(node, Op.NORM) and node.args[1] == num(2)
 
 
 def _is_kink(side: Expr, evaluator: Evaluator, frame: Frame) -> bool:

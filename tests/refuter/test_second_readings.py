@@ -24,6 +24,7 @@ def status(line):
         r"h is strictly convex ;; h(u) = |u| + u^2",
         r"\min_u (u^4 - 2u^2) = -1",
         r"u^r u^s = u^{r+s}",
+        r"h''(0) = 6 ;; r > 0 ;; h(u) = \min(3u^2, r)",
     ],
 )
 def test_a_true_claim_passes(line):
@@ -98,6 +99,8 @@ def test_a_false_claim_is_flagged(line):
         r"E[\max_{s \in [0,2]} \mathbb{1}\{Z = s\}] = 0 ;; Z \sim \mathcal{U}([0,2])",
         r"\{u : e^u \le 5\} = \{u : e^u < 5\}",
         r"\{u : \sin u < 1\} = \mathbb{R}",
+        r"h''(0) = 6 ;; r \ge 0 ;; h(u) = \min(3u^2, r)",
+        r"h'(\pi) = 1 ;; r \le \pi ;; s \ge \pi ;; h(u) = \max(\min(u, s), r)",
         r"\{u \in \mathbb{R}^3 : \|u\|_2 \le 2\} \subseteq \{u \in \mathbb{R}^3 : \|u\|_2 < 2\}",
         r"h is strictly convex ;; h(u) = \max(u^2, 9u - 20)",
         r"u \mapsto e^{u_1 + \sqrt{3} u_2} \text{ is strictly convex} ;; u \in \mathbb{R}^2",
