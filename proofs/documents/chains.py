@@ -4,17 +4,25 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import pairwise
 from operator import or_
 from typing import TypeAlias
 
 from proofs.documents.marks import Mark, Sign, marks
+from proofs.documents.sources.numbering import NUMBER, plain_name
 from proofs.documents.sources.places import Region, Traced
+from proofs.documents.sources.references import reference
 
 _PLAIN = {"=": "=", "=!": "=", ":=": "=", "⇒": r"\Rightarrow", "⇔": r"\Leftrightarrow", "⇐": r"\Leftarrow"}
 _INSEPARABLE = re.compile(r"\W*(?:or|ou|s\.? ?[tc]\.?|subject to|sous (?:la |les )?contraintes?)\W*", re.IGNORECASE)
+_REFERENCE = re.compile(r"\(?\\(?:eq|c|auto)?ref\s*\{([^{}]*)\}\)?")
+_CITED = re.compile(rf"{_REFERENCE.pattern}|\(({NUMBER})\)")
+# A bracket that runs over two rows is closed and opened again by invisible ones.
+_BROKEN_BRACKET = re.compile(r"\\right\.(?P<between>(?:[-+\s&]|\\\\|\\q?quad|\\times|\\cdot){0,80})\\left\.")
+_BREAK = r"\\\\(?:\[[\d.]+[a-z]{2}\])?(?:[\s&]|\\q?quad){0,80}"
+_IN_A_TERM = re.compile(rf"{_BREAK}(?=[-+]|\\times|\\cdot\b)|(?<=[-+])\s?{_BREAK}|(?<!\\)&(?=\s*[-+])")
 _LAYOUT = (Sign.SPACE, Sign.COLUMN, Sign.ROW)
 _TRAILING = (*_LAYOUT, Sign.COMMA, Sign.COLON, Sign.STOP)
 
@@ -23,6 +31,8 @@ _TRAILING = (*_LAYOUT, Sign.COMMA, Sign.COLON, Sign.STOP)
 class Relation:
     symbol: str
     text: Traced
+    cites: tuple[str, ...] = ()  # the names of the equations that are written over or under it
+    note: str = ""  # the relation as it was written, if something stands over or under it
 
     @staticmethod
     def plain(symbol: str, region: Region) -> Relation:
@@ -130,6 +140,8 @@ def _pieces(text: Traced, row: list[Mark]) -> Iterator[Piece]:
             break
         if mark.sign == Sign.WORDS:
             between = _words(text[mark.start : mark.end])
+        elif mark.sign == Sign.CUE:
+            between = [f" {mark.text} "]
         elif mark.sign == Sign.QUANTIFIER:
             between = [" for all " if mark.text == "∀" else " there exists "]
         elif mark.sign == Sign.ARROW or (mark.text == "→" and _implies(run, rest)):
@@ -151,7 +163,7 @@ def _inseparable(text: Traced, run: list[Mark], word: Mark, rest: list[Mark]) ->
     while rest and rest[-1].sign in _TRAILING:
         rest = rest[:-1]
     start = text.text.rfind("\\", 0, word.start)
-    tail = Mark(Sign.OPERAND, "", start, rest[-1].end if rest else word.end + 1)
+    tail = Mark(Sign.OPERAND, "", start, rest[-1].end + (rest[-1].sign == Sign.WORDS) if rest else word.end + 1)
     if word.text.strip().lower() in ("or", "ou"):
         return _chain(text, [Mark(Sign.OPERAND, "", run[0].start, tail.end)])
     return _chain(text, [*run, tail])
@@ -168,7 +180,7 @@ def _annotates(run: list[Mark], rest: list[Mark]) -> bool:
 
 def _implies(run: list[Mark], rest: list[Mark]) -> bool:
     """Whether a simple arrow stands between two statements."""
-    ahead = _until(rest, Sign.COMMA, Sign.WORDS, Sign.ARROW)
+    ahead = _until(rest, Sign.COMMA, Sign.WORDS, Sign.CUE, Sign.ARROW)
     starts = all(mark.sign in _LAYOUT for mark in run)
     return (starts or _has_relation(run)) and any(mark.text == "=" for mark in ahead)
 
@@ -180,7 +192,7 @@ def _until(run: list[Mark], *signs: Sign) -> list[Mark]:
 def _separates(run: list[Mark], mark: Mark, rest: list[Mark], quantified: bool) -> bool:
     if mark.sign not in _TRAILING or not any(each.sign == Sign.OPERAND for each in run):
         return False
-    ahead = _until(rest, Sign.WORDS, Sign.ARROW, Sign.QUANTIFIER)
+    ahead = _until(rest, Sign.WORDS, Sign.CUE, Sign.ARROW, Sign.QUANTIFIER)
     shown = [each for each in ahead if each.sign not in _LAYOUT]
     if not _has_relation(ahead) or shown[0].sign in (Sign.RELATION, Sign.DOTS):
         return False
@@ -196,7 +208,11 @@ def _words(words: Traced) -> list[Piece]:
     """Words, and the formulas that stand between dollars among them."""
     pieces: list[Piece] = []
     for part in re.finditer(r"\$([^$]*)\$|[^$]+", words.text):
-        pieces += cut(words[slice(*part.span(1))]) if part[1] else [f" {part[0]} "]
+        pieces += (
+            cut(words[slice(*part.span(1))])
+            if part[1]
+            else [f" {_REFERENCE.sub(lambda found: reference(found[1]), part[0])} "]
+        )
     return pieces
 
 
@@ -209,10 +225,7 @@ def _chain(text: Traced, run: list[Mark]) -> Iterator[Piece]:
     relations = []
     for mark in run[start:end]:
         if mark.sign == Sign.RELATION:
-            written = text[mark.start : mark.end]
-            annotated = written.text.startswith((r"\overset", r"\stackrel", r"\underset", "=")) or mark.text == ":="
-            plain = annotated and mark.text in _PLAIN
-            relations.append(Relation.plain(mark.text, written.region()) if plain else Relation(mark.text, written))
+            relations.append(_relation(mark.text, text[mark.start : mark.end]))
             sides.append([])
         elif mark.sign not in _LAYOUT:
             sides[-1].append(mark)
@@ -224,6 +237,16 @@ def _chain(text: Traced, run: list[Mark]) -> Iterator[Piece]:
         yield ", "
 
 
+def _relation(symbol: str, written: Traced) -> Relation:
+    cites = tuple(label.strip() or plain_name(number) for label, number in _CITED.findall(written.text))
+    note = written.text if "{" in written.text else ""
+    if braced := re.match(r"\\(?:under|over)brace\s*\{([^{}]*)\}", written.text):
+        written = written[braced.start(1) : braced.end(1)].strip()
+    annotated = written.text.startswith((r"\overset", r"\stackrel", r"\underset", "=")) or symbol == ":="
+    relation = Relation.plain(symbol, written.region()) if annotated and symbol in _PLAIN else Relation(symbol, written)
+    return replace(relation, cites=cites, note=note)
+
+
 def _side(text: Traced, run: list[Mark], default: int) -> Traced:
     """The marks as they were written, with a space for any layout between them."""
     if not run:
@@ -233,4 +256,7 @@ def _side(text: Traced, run: list[Mark], default: int) -> Traced:
         if re.search(r"&|\\\\|[{}]|\\q?quad", text.text[before.end : after.start]):
             parts.append(text[start : before.end])
             start = after.start
-    return reduce(_spaced, [*parts, text[start : run[-1].end]])
+    side = reduce(_spaced, [*parts, text[start : run[-1].end]])
+    if r"\begin" in side.text or r"\substack" in side.text:
+        return side
+    return side.sub(_BROKEN_BRACKET, lambda found: found["between"]).sub(_IN_A_TERM, " ")

@@ -91,4 +91,4 @@ def _read(includes: Includes, macros: Mapping[str, Macro]) -> Document:
         for part in parts:
             reader.add(Break(part.region(0, 0)))
             MarkdownReader(reader, part).read()
-    return Document(source, tuple(with_references(reader.blocks)), reader.tex.macros)
+    return Document(source, tuple(with_references(reader.finished())), reader.tex.macros)

@@ -14,6 +14,7 @@ class Heading:
     level: int
     title: str
     region: Region
+    content: "tuple[Prose | Math, ...]" = ()  # the title as blocks, if it holds a formula
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Begin:
     name: str
     title: str
     region: Region
+    content: "tuple[Prose | Math, ...]" = ()  # as a heading's
 
 
 @dataclass(frozen=True)
@@ -121,7 +123,7 @@ Block: TypeAlias = Heading | Begin | End | Item | Break | Prose | Math | Directi
 class Parameter(NamedTuple):
     """`text` is an optional argument's default, or the token that ends a delimited one or that must come next."""
 
-    kind: Literal["mandatory", "optional", "star", "delimited", "literal"]
+    kind: Literal["mandatory", "optional", "star", "group", "parenthesised", "delimited", "literal"]
     text: str = ""
 
 

@@ -67,7 +67,10 @@ FRAMES = frozenset({"framed", "mdframed", "tcolorbox", "boxedminipage", "shaded"
 BREAKS = frozenset({r"\newpage", r"\clearpage", r"\framebreak", r"\bigskip", r"\medskip", r"\smallskip"})
 
 INPUTS = frozenset({r"\input", r"\include", r"\subfile", r"\import", r"\subimport", r"\InputIfFileExists"})
-PACKAGES = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls", r"\LoadClass": ".cls"}
+PACKAGES = {
+    **_each("usepackage RequirePackage RequirePackageWithOptions", ".sty"),
+    **_each("documentclass LoadClass LoadClassWithOptions", ".cls"),
+}
 FIGURE_SUFFIXES = (".tikz", ".pgf", ".pdf_tex", ".pdf_t", ".pstex_t", ".eps_tex", ".bbl")
 
 # For each list, the command that starts an item.
@@ -79,13 +82,14 @@ LISTS = {
     "tasks": r"\task",
 }
 BULLETED = frozenset({"itemize", "description", "compactitem"})
-PICTURES = frozenset({"tikzpicture", "pspicture", "picture", "axis", "tikzcd", "thebibliography"})
+PICTURES = frozenset({"tikzpicture", "pspicture", "picture", "axis", "tikzcd", "forest", "circuitikz"})
+TABLES = frozenset({"tabular", "tabularx", "longtable", "tabulary"})
 # Environments that only place their content, and their arguments.
 LAYOUTS = {
     **dict.fromkeys(["center", "flushleft", "flushright", "small", "footnotesize", "scriptsize"], ""),
     **dict.fromkeys(["tiny", "large", "Large", "normalsize", "knitrout", "kframe", "samepage"], ""),
     **dict.fromkeys(["figure", "table", "columns", "overprint", "onlyenv"], "o"),
     **dict.fromkeys(["tabular", "longtable", "column", "multicols", "subfigure", "spacing"], "om"),
-    **dict.fromkeys(["tabularx", "wrapfigure", "overlayarea", "adjustwidth"], "omm"),
+    **dict.fromkeys(["tabularx", "tabulary", "wrapfigure", "overlayarea", "adjustwidth"], "omm"),
     "minipage": "ooom",
 }

@@ -11,7 +11,15 @@ from proofs.documents.sources.tokens import Stream, spelled
 Macros: TypeAlias = dict[str, Macro]
 
 NO_VALUE = "-NoValue-"
+FALSE = Macro(r"\flagfalse")
 _MANDATORY = Parameter("mandatory")
+_XPARSE = {
+    "m": _MANDATORY,
+    "o": Parameter("optional", NO_VALUE),
+    "s": Parameter("star"),
+    "g": Parameter("group", NO_VALUE),
+    "d()": Parameter("parenthesised", NO_VALUE),
+}
 
 
 def _latex_parameters(stream: Stream) -> tuple[Parameter, ...]:
@@ -21,10 +29,13 @@ def _latex_parameters(stream: Stream) -> tuple[Parameter, ...]:
     return parameters if default is None else (Parameter("optional", spelled(default)), *parameters[1:])
 
 
+def xparse_parameters(signature: str) -> tuple[Parameter, ...]:
+    found = re.findall(r"O\s*\{((?:[^{}]|\{[^{}]*\})*)\}|([mosg]|d\(\))", signature)
+    return tuple(_XPARSE[letter] if letter else Parameter("optional", default) for default, letter in found)
+
+
 def _xparse_parameters(stream: Stream) -> tuple[Parameter, ...]:
-    kinds = {"m": _MANDATORY, "o": Parameter("optional", NO_VALUE), "s": Parameter("star")}
-    found = re.findall(r"O\s*\{((?:[^{}]|\{[^{}]*\})*)\}|([mos])", stream.name())
-    return tuple(kinds[letter] if letter else Parameter("optional", default) for default, letter in found)
+    return xparse_parameters(stream.name())
 
 
 def _body(stream: Stream) -> str:
@@ -93,10 +104,15 @@ def _theorem(stream: Stream, known: Macros) -> Macros:
     return {rf"\newtheorem{{{name}}}": Macro(printed)}
 
 
-def _flag(stream: Stream, known: Macros) -> Macros:
-    name = stream.name()
+def _flag(prefix: str, stream: Stream, known: Macros) -> Macros:
+    name = prefix + stream.name()
     switches = {f"\\{name[3:]}{value}": Macro(rf"\def{name}{{\flag{value}}}") for value in ("true", "false")}
-    return {name: Macro(r"\flagfalse"), **switches}
+    return {name: FALSE, **switches}
+
+
+def _set_flag(value: str, stream: Stream, known: Macros) -> Macros:
+    name = stream.name()
+    return {rf"\if{name}": Macro(r"\flagtrue") if (value or stream.name()).lower() == "true" else FALSE}
 
 
 DEFINERS: dict[str, Callable[[Stream, Macros], Macros]] = {
@@ -111,5 +127,9 @@ DEFINERS: dict[str, Callable[[Stream, Macros], Macros]] = {
     **dict.fromkeys([r"\newenvironment", r"\renewenvironment"], partial(_environment, _latex_parameters)),
     r"\NewDocumentEnvironment": partial(_environment, _xparse_parameters),
     r"\newtheorem": _theorem,
-    r"\newif": _flag,
+    r"\newif": partial(_flag, ""),
+    **dict.fromkeys([r"\newboolean", r"\provideboolean", r"\newbool", r"\newtoggle"], partial(_flag, r"\if")),
+    **dict.fromkeys([r"\setboolean", r"\setbool", r"\settoggle"], partial(_set_flag, "")),
+    **dict.fromkeys([r"\booltrue", r"\toggletrue"], partial(_set_flag, "true")),
+    **dict.fromkeys([r"\boolfalse", r"\togglefalse"], partial(_set_flag, "false")),
 }

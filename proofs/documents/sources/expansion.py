@@ -2,13 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from proofs.documents.sources.blocks import Macro, Parameter
+from proofs.documents.sources import conditions
+from proofs.documents.sources.blocks import Macro, Parameter, Skipped
 from proofs.documents.sources.definitions import DEFINERS, NO_VALUE
+from proofs.documents.sources.omissions import MATHEMATICS, NOT_PRINTED, SOLUTION
+from proofs.documents.sources.packages import commands_of
 from proofs.documents.sources.places import Source
 from proofs.documents.sources.tokens import Stream, Token, spelled, split
+from proofs.language import Text
 
 MAX_EXPANSION = 200_000  # tokens made by one call in the author's text
 _COST_OF_A_CALL = 20
@@ -20,14 +24,28 @@ _STRUCTURE = re.compile(
     r"\\(?:(?:sub)*(?:section|paragraph)|chapter|frametitle|item|begin|end|input|include|label|par|[\[\]()\\])"
     r"|\\(?:begin|end)\{(?:document|frame|itemize|enumerate|equation|align|proof|cases|[pbv]?matrix|array)\*?\}"
 )
-_CONDITIONAL = re.compile(r"\\(?:if(?!f$|thenelse$|toggle$|bool$|str|def$|undef$|blank$)[a-zA-Z@]*|flag(?:true|false))")
+_CONDITIONAL = re.compile(
+    r"\\(?:if(?!f$|thenelse$|toggle$|bool$|str|def$|defstring$|defempty$|numequal$|undef$|blank$)[a-zA-Z@]*|flag(?:true|false))"
+)
+_NUMBERS = re.compile(r"\s*(?:\\value\{\w+\}|\\?\w+)\s*[=<>]\s*\d+")
 _split = lru_cache(maxsize=4096)(split)
+
+
+def _holds_formula(tokens: Sequence[Token]) -> bool:
+    """Whether the author wrote one there, and not only in the body of a macro."""
+    return bool(MATHEMATICS.search("".join(token.text for token in tokens if not token.made)))
+
+
+def _defines(tokens: Sequence[Token]) -> bool:
+    return next((token.text for token in tokens if not token.text.isspace()), "") in DEFINERS
 
 
 class Expander(Stream):
     def __init__(self, macros: Mapping[str, Macro]) -> None:
         super().__init__()
         self.macros = dict(macros)
+        self.supplied = dict(commands_of(""))  # by packages, for formulas
+        self.skipped: list[Skipped] = []
         self.in_formula = False
         self.in_preamble = False
         self._shadowed: list[dict[str, Macro]] = []  # for each open environment, what it has redefined
@@ -35,6 +53,9 @@ class Expander(Stream):
         self._spent: Counter[tuple[Source, int]] = Counter()
         self._callers: dict[tuple[Source, int], str] = {}
         self._endless: set[str] = set()
+        for name in macros:
+            if name.startswith(r"\usepackage{"):
+                self.use(name.partition("{")[2][:-1])
 
     def next(self) -> Token | None:
         """The next token that is neither a macro, a definition nor a conditional."""
@@ -43,7 +64,9 @@ class Expander(Stream):
             text = token.text
             if text[0] != "\\":
                 return token
-            if text in self.macros:
+            if text.startswith(r"\if") and SOLUTION.match(text[3:]) and self._is_switch(text):
+                self._skips_else.append(True)
+            elif text in self.macros or (self.in_formula and text in self.supplied):
                 self.call(text, token)
             elif text in DEFINERS:
                 self.take("*")
@@ -53,6 +76,25 @@ class Expander(Stream):
             elif not (self._choose(text) or self._branch(text)):
                 return token
         return None
+
+    def _is_switch(self, name: str) -> bool:
+        r"""An author's `\ifsolution` may also be a macro that takes the solution as its argument."""
+        return name not in self.macros or self.macros[name].body.startswith(r"\flag")
+
+    def use(self, package: str) -> None:
+        self.supplied.update(commands_of(package))
+        if commands_of(package):  # kept with the macros, for the files that are read with this preamble
+            self.macros[rf"\usepackage{{{package}}}"] = Macro("")
+
+    def omit(self, tokens: Sequence[Token], why: Text = NOT_PRINTED) -> None:
+        """These tokens will not be read: say so if they hold a formula."""
+        if _holds_formula(tokens):
+            self.report(tokens, why)
+
+    def report(self, tokens: Sequence[Token], why: Text) -> None:
+        written = [token for token in tokens if not token.made and not token.text.isspace()]
+        if written and not self.in_preamble:
+            self.skipped.append(Skipped(why, written[0].region | written[-1].region))
 
     def enter(self) -> None:
         self._shadowed.append({})
@@ -70,7 +112,7 @@ class Expander(Stream):
                 self._endless.discard(name)
 
     def call(self, name: str, token: Token) -> None:
-        macro, region = self.macros[name], token.region
+        macro, region = self.macros.get(name) or self.supplied[name], token.region
         site = (region.source, region.start)
         caller = self._callers.setdefault(site, name)
         values = [(parameter, self._read(parameter)) for parameter in macro.parameters]
@@ -89,6 +131,12 @@ class Expander(Stream):
                 made += arguments[int(text[1:]) - 1] if len(made) <= MAX_EXPANSION else []
             else:
                 made.append(Token(text, region))
+        for number, argument in enumerate(arguments, 1):
+            if f"#{number}" not in macro.body and not self.in_formula:
+                if SOLUTION.match(name[1:]) and _holds_formula(argument):
+                    made += argument
+                else:
+                    self.omit(argument)
         self._spent[site] += _COST_OF_A_CALL + len(made)
         if self._spent[site] > MAX_EXPANSION or name in self._endless:
             self._endless.add(caller)
@@ -101,6 +149,11 @@ class Expander(Stream):
         match parameter.kind:
             case "optional":
                 given = self.optional()
+                return parameter.text if given is None else given
+            case "group":
+                return self.argument() if self.peek() == "{" else parameter.text
+            case "parenthesised":
+                given = self.optional("(", ")")
                 return parameter.text if given is None else given
             case "star":
                 return r"\BooleanTrue" if self.take("*") else r"\BooleanFalse"
@@ -122,13 +175,13 @@ class Expander(Stream):
             holds = {"Boolean": value == r"\BooleanTrue", "NoValue": value == NO_VALUE, "Value": value != NO_VALUE}
             branches = {letter: self.argument() for letter in test[2]}
             self.push(branches.get("T" if holds[test[1]] else "F", []))
-        elif command in (r"\ifstrempty", r"\ifblank"):
-            value, yes, no = self.name(), self.argument(), self.argument()
-            self.push(no if value else yes)
-        elif command == r"\ifthenelse":
-            condition, yes, no = self.name(), self.argument(), self.argument()
-            known = re.fullmatch(r"\\equal\s*\{([^{}]*)\}\s*\{([^{}]*)\}|\\isempty\s*\{(.*)\}", condition)
-            self.push(no if known and (known[1] != known[2] or known[3]) else yes)
+        elif command in conditions.TESTS:
+            condition = re.sub("#[12]", lambda _: self.name(), conditions.TESTS[command])
+            yes, no = self.argument(), self.argument()
+            taken, other = (yes, no) if conditions.holds(condition, self.macros) else (no, yes)
+            shared = {(id(token.origin), token.at) for token in taken}
+            own = [token for token in other if (id(token.origin), token.at) not in shared]
+            self.push([*yes, *no] if self._is_hidden_text(own) else taken)
         elif command == r"\csname":
             name = self.until(r"\endcsname")
             self.push([name[0].becomes("\\" + spelled(name).strip())] if name else [])
@@ -145,14 +198,14 @@ class Expander(Stream):
         r"""Carry out `\if…`, `\else` or `\fi`."""
         if command == r"\else":
             if self._skips_else and self._skips_else[-1]:
-                self._skip_branch()
+                self._skip_branch(is_switch=True)
         elif command == r"\fi":
             del self._skips_else[-1:]
         elif _CONDITIONAL.fullmatch(command):
             holds = self._test(command)
             self._skips_else.append(holds is True)
             if holds is False:
-                self._skip_branch()
+                self._skip_branch(is_switch=command != r"\iffalse")
         else:
             return False
         return True
@@ -164,6 +217,9 @@ class Expander(Stream):
                 return command == r"\iftrue"
             case r"\ifmmode":
                 return self.in_formula
+            case r"\ifnum" if test := _NUMBERS.match("".join(token.text for token in self.pending[:-12:-1])):
+                self.skip_characters(test.end())
+                return conditions.holds(test[0].strip(), self.macros)
             case r"\ifdefined":
                 return self.name() in self.macros
             case r"\ifx" | r"\if":
@@ -173,11 +229,23 @@ class Expander(Stream):
                 return self.macros.get(first, first) == self.macros.get(second, second)
         return command != r"\flagfalse" if self.in_formula or self.in_preamble else None
 
-    def _skip_branch(self) -> None:
+    def _is_hidden_text(self, tokens: Sequence[Token]) -> bool:
+        """Whether a branch that a switch turns off may be a solution, which is read all the same."""
+        return not self.in_formula and not self.in_preamble and _holds_formula(tokens) and not _defines(tokens)
+
+    def _skip_branch(self, is_switch: bool) -> None:
+        tokens: list[Token] = []
         depth = 0
-        while self.pending:
-            text = self.pop().text
-            if depth == 0 and text in (r"\else", r"\fi"):
-                self._skips_else[-1:] = [False] if text == r"\else" else []
-                return
-            depth += bool(_CONDITIONAL.fullmatch(text)) - (text == r"\fi")
+        while self.pending and (depth or self.pending[-1].text not in (r"\else", r"\fi")):
+            tokens.append(self.pop())
+            depth += self._opens_conditional(tokens[-1].text) - (tokens[-1].text == r"\fi")
+        # With no end in sight, the branch was opened by an environment, whose closing code is not run.
+        if not self.pending or (is_switch and self._is_hidden_text(tokens)):
+            self._skips_else[-1:] = [False]
+            self.push(tokens)
+        else:
+            self._skips_else[-1:] = [False] if self.pop().text == r"\else" else []
+            self.omit(tokens)
+
+    def _opens_conditional(self, text: str) -> bool:
+        return bool(_CONDITIONAL.fullmatch(text)) and not (text in self.macros and self.macros[text].parameters)

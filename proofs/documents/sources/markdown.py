@@ -12,56 +12,23 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from proofs.documents.sources.blocks import Begin, Break, End, Heading, Item, Math, Notice, Prose
-from proofs.documents.sources.definitions import DEFINERS
+from proofs.documents.sources import omissions
+from proofs.documents.sources.blocks import Begin, Break, End, Heading, Item, Macro, Math, Notice, Parameter, Prose
+from proofs.documents.sources.delimiters import ENVIRONMENT, FORMULAS, special, unescaped
 from proofs.documents.sources.includes import MARKDOWN_SUFFIXES, TEX_SUFFIXES, not_found
-from proofs.documents.sources.mathmode import ENVIRONMENTS, UNCLOSED
 from proofs.documents.sources.places import LINE_END, Traced
 from proofs.documents.sources.references import reference
-from proofs.documents.sources.tex import MAX_NESTING, TexReader
-from proofs.documents.sources.tokens import tokenize
+from proofs.documents.sources.tex import MAX_NESTING, TexReader, with_formula
+from proofs.documents.sources.tokens import DIRECTIVE, tokenize
 from proofs.language import InputError
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=#|[\w-]+[ \t]*:).*?\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-_IN_PARAGRAPH = r"(?!\n[ \t>]*\n)"
-_TEX_LINE = "|".join(re.escape(name) for name in [*DEFINERS, r"\input", r"\usepackage"])
-_ENVIRONMENT = "|".join(sorted(ENVIRONMENTS))
-_SPECIAL = re.compile(
-    rf"""
-      <!-- (?P<comment>.*?) (?:-->|\Z)
-    | <(?P<tag>script|style|pre|code)\b .*? (?:</(?P=tag)>|\Z)
-    | \$` (?P<quoted>[^`\n]+) `\$ | \{{math\}}` (?P<role>[^`\n]+) `
-    | (?P<reference> \{{(?:eq|numref|ref|prf:ref)\}}`[^`\n]+` | \\@ref\([^()\s]+\) | \\(?:eq|c|auto)?ref\{{[^{{}}]+\}}
-                   | \[-?@eq[-:][\w:-]+\] | (?<!\w)@(?:eq|thm|lem|prp|cor|def|exr)[-:][\w:-]*\w | \[\]\(\#[^()\s]+\) )
-    | (?<!`)(?P<ticks>`++) (?:{_IN_PARAGRAPH}.){{1,1000}}? (?<!`)(?P=ticks)(?!`)
-    | \$\$ (?P<display> (?:\\.|(?!\$\$|\n[ \t]*\n\s*(?:\#|(?:[^\W\d]{{2,}}[ ,']+){{2}}))[^\\])*+ ) \$\$
-      (?:\s*\{{\#eq[-:][^{{}}\n]*\}} | [ \t]*\([\w:.-]+\)(?=[ \t]*$))?
-    | \\\[ (?P<bracketed> (?:\\[^\[\]]|[^\\])*+ ) \\\]
-    | \\\( (?P<parenthesised> (?:\\[^()]|[^\\])*+ ) \\\)
-    | (?P<tex> \\begin\{{(?P<name>(?:{_ENVIRONMENT})\*?)\}}
-               (?:(?!\\(?:begin|end)\{{(?P=name)\}}).)*+ \\end\{{(?P=name)\}}
-             | (?:{_TEX_LINE})(?![a-zA-Z]) (?:\n[ \t]*[{{}}]|[{{%]\n|[^\n])*+ )
-    | (?P<unclosed>\$\$)
-    | \$ (?P<inline> (?:\\(?:text|mbox)\{{[^{{}}\n]{{0,200}}\}}|\\.|{_IN_PARAGRAPH}[^$\\])++ ) \$(?!\d)
-    | \{{\{{<\s*include\s+(?P<include>[^\s>]+)\s*>\}}\}}
-    | ^[ \t]*:::+ (?P<div>[^\n]*)
-    | \\.
-    """,
-    re.VERBOSE | re.DOTALL | re.MULTILINE,
-)
-_FORMULAS = {
-    "display": True,
-    "bracketed": True,
-    "parenthesised": False,
-    "inline": False,
-    "quoted": False,
-    "role": False,
-}
 _MARKUP = re.compile(
     r"""
       !\[[^\[\]]*\]\([^()]*\) | \]\([^()\s]*\) | \[(?=[^\[\]]*\]\([^()\s]*\))
     | </?(?:a|b|i|u|p|br|hr|em|div|img|span|font|center|strong|details|summary)\b[^<>]*>
-    | \{[#.][^{}]*\} | ^[ \t]*(?:>[ \t]*)+ | ^:\w+:.*$
+    | \{[#.][^{}]*\} | ^[ \t]*(?:>[ \t]*)+ | ^:[\w-]+:.*$
+    | \\(?:index|label|[vh]space\*?)\{[^{}]*\} | \\(?:newpage|(?:no)?indent|(?:big|med|small)skip)\b | \\(?=[$.%&#])
     | (?<![_^*\s(])\*++ | (?<![_^*])\*++(?![\s)]) | (?<![\w}])_++(?=\w) | (?<=[\w.:])_++(?![\w{\\*(])
     """,
     re.VERBOSE | re.MULTILINE,
@@ -69,8 +36,20 @@ _MARKUP = re.compile(
 _OPTIONS = re.compile(r"\s*---[ \t]*\n.*?\n[ \t]*---|(?:\s*:[\w-]+:[^\n]*)+", re.DOTALL)
 _ITEM_MARK = re.compile(r"[ \t>]*(?:[-+*]|\d+[.)])[ \t]*")
 _HEADING_MARK = re.compile(r"^[ \t>]*#+|[ \t]#+[ \t]*$|^[ \t]*[=-]+[ \t]*$", re.MULTILINE)
-_PROSE_DIRECTIVE = re.compile(
-    r"\{(?:prf:\w+|admonition|note|tip|hint|warning|important|dropdown|exercise|solution|proof)\}"
+_TABLE = re.compile(r"^[^\n|]*\|.*\n(?P<rule>[ \t>]*\|?[ \t]*:?-+:?[ \t]*\|[-:| \t]*$)(?:\n.*\|.*)*", re.MULTILINE)
+_DIRECTIVE = re.compile(r"\{(?:prf:)?(?P<name>[\w=-]+)(?P<options>[^\n]*?)\}(?P<title>[^\n]*)")
+# The fenced blocks of knitr, bookdown and MyST that hold text, and those that hold a program.
+_TEXT_BLOCK = re.compile(
+    r"asis|block2?|theorem|lemma|corollary|proposition|conjecture|definition|example|hypothesis|proof|remark|axiom"
+    r"|(?:exercise|solution)(?:-start)?|algorithm|assumption|criterion|observation|property|admonition|note|tip|hint"
+    r"|warning|important|attention|caution|danger|error|seealso|dropdown|toggle|margin|sidebar|aside|topic|epigraph"
+    r"|div|container|card|panels|tabbed|(?:tab|grid)(?:-[\w-]+)?|figure|(?:list-)?table"
+)
+_PROGRAM = re.compile(r"r|i?python3?|julia|bash|sh|sql|stan|rcpp|o?js|css|=html|raw|code.*|jupyter.*|verbatim", re.I)
+_CONFIGURED_MACRO = re.compile(
+    r"""^[ \t]+(['"]?)\\{1,2}(?P<name>[a-zA-Z]+)\1[ \t]*:"""
+    r"""\s*(?:macro:[ \t]*)?(?P<quote>['"]?)(?P<body>.*)(?P=quote)[ \t]*$""",
+    re.MULTILINE,
 )
 
 
@@ -91,6 +70,12 @@ def _reference(written: str) -> str:
     return reference(re.findall(r"[^\s`<>(){}\[\]@#]+", f"? {written}")[-1])
 
 
+def _title(opening: str) -> str:
+    """That of a block: an attribute, or what follows the braces."""
+    found = re.search(r"""\b(?:name|title)\s*=\s*(["'])(.*?)\1""", opening)
+    return found[2] if found else opening.partition("}")[2].strip(" :")
+
+
 def _masked(text: str, events: list[_Event], filler: Callable[[_Event], str]) -> str:
     parts, done = [], 0
     for event in events:
@@ -109,14 +94,15 @@ class MarkdownReader:
     def read(self) -> None:
         fenced = list(self._fenced())
         masked = _masked(self.text.text, fenced, lambda _: " ")
-        special = [self._special(found) for found in _SPECIAL.finditer(masked) if found.lastgroup]
-        masked = _masked(masked, special, lambda event: " " if masked[event.start] in "<: \t" else "x")
+        others = [self._special(found) for found in special(masked)]
+        masked = _masked(masked, others, lambda event: " " if masked[event.start] in "<:% \t" else "x")
         breaks = [
             _Event(*found.span(), partial(self._break, found.start()))
             for found in re.finditer(r"\n(?:[ \t>]*\n)+", self.text.text)
         ]
         done = 0
-        for event in sorted([*self._structure(masked), *fenced, *special, *breaks], key=lambda event: event.start):
+        events = [*self._structure(masked), *fenced, *others, *breaks, *self._borders(masked)]
+        for event in sorted(events, key=lambda event: event.start):
             if event.start >= done or event.start == event.end:
                 self._prose(done, event.start)
                 event.act()
@@ -127,6 +113,16 @@ class MarkdownReader:
         text = self.text[start:end].sub(_MARKUP).sub(re.compile("’"), "'")
         if text.text.strip():
             self.reader.add(Prose(text))
+        if found := omissions.ONLY_IN_FORMULAS.search(text.text):
+            self.reader.skip(omissions.UNDELIMITED, text.region(*found.span()))
+
+    def _borders(self, masked: str) -> Iterator[_Event]:
+        """Each cell of a table is a paragraph."""
+        for table in _TABLE.finditer(masked) if "|" in masked else []:
+            yield _Event(*table.span("rule"))
+            for border in re.compile(r"(?<!\\)\||$", re.MULTILINE).finditer(masked, *table.span()):
+                if not table.start("rule") <= border.start() <= table.end("rule"):
+                    yield _Event(*border.span(), partial(self._break, border.start()))
 
     def _break(self, offset: int) -> None:
         self.reader.add(Break(self.text.region(offset, offset)))
@@ -155,21 +151,37 @@ class MarkdownReader:
                 self.reader.define_from(path)
         quoted = re.compile(r"(?<=\\)\\(?=[a-zA-Z])")  # in double quotes, YAML doubles each backslash
         self.reader.aside(tokenize(text.sub(quoted)))
+        for found in _CONFIGURED_MACRO.finditer(text.text):
+            body = found["body"].replace(*{'"': ("\\\\", "\\"), "'": ("''", "'")}.get(found["quote"], ("", "")))
+            count = max(map(int, re.findall(r"#(\d)", body)), default=0)
+            self.reader.tex.macros["\\" + found["name"]] = Macro(body, (Parameter("mandatory"),) * count)
 
     def _fence(self, info: str, content: Traced, opening: Traced) -> None:
-        if info.split()[:1] in (["math"], ["{math}"]):
-            options = _OPTIONS.match(content.text)
-            label = options and re.search(r"(?:label|name):[ \t]*(\S+)", options[0])
-            self._formula(content[options.end() if options else 0 :], True, label[1] if label else "")
-        elif info in ("{=latex}", "{=tex}"):
+        directive = _DIRECTIVE.match(info)
+        name = directive["name"] if directive else ""
+        if info == "math" or name == "math":
+            after = opening.text.find("}") + 1
+            self._math_block(opening[after:] + content if after else content)
+        elif name in ("=latex", "=tex"):
             self.reader.read(tokenize(content))
-        elif (kind := _PROSE_DIRECTIVE.match(info)) and self.depth < MAX_NESTING:
-            name = kind[0].strip("{}").removeprefix("prf:")
-            self.reader.add(Begin(name, info[kind.end() :].strip(), opening.region()))
-            MarkdownReader(self.reader, content, self.depth + 1).read()
+        elif _TEXT_BLOCK.fullmatch(name) and self.depth < MAX_NESTING:
+            options, name = _OPTIONS.match(content.text), name.removesuffix("-start")
+            self.reader.add(Begin(name, _title(info), opening.region()))
+            MarkdownReader(self.reader, content[options.end() if options else 0 :], self.depth + 1).read()
             self.reader.add(End(name, content.region(len(content))))
+        elif name == "include":
+            self._include(_title(info), opening)
         elif child := re.search(r"""\bchild\s*[=:]\s*(?:c\()?["']([^"']+)""", f"{info} {content.text[:200]}"):
             self._include(child[1], opening)
+        elif name and not _PROGRAM.fullmatch(name) and omissions.MATHEMATICS.search(content.text):
+            self.reader.skip(omissions.DRAWING if name == "tikz" else omissions.UNKNOWN_BLOCK, content.region())
+
+    def _math_block(self, content: Traced) -> None:
+        """Options come first, and a blank line separates two equations."""
+        options = _OPTIONS.match(content.text)
+        label = options and re.search(r"(?:label|name):[ \t]*(\S+)", options[0])
+        text = content[options.end() if options else 0 :].strip()
+        self._formula(text.sub(re.compile(r"\n[ \t]*\n"), r" \\ "), True, label[1] if label else "")
 
     def _include(self, name: str, call: Traced) -> None:
         includes = self.reader.includes
@@ -189,13 +201,28 @@ class MarkdownReader:
         actions: dict[str, Callable[[], None]] = {
             "comment": lambda: reader.directive(text),
             "tex": lambda: reader.read(tokenize(self._unquoted(text, found.start()))),
-            "unclosed": lambda: reader.add(Notice(UNCLOSED, text.region())),
+            "remark": lambda: self._remark(text),
+            "unclosed": lambda: self._unclosed(text),
+            "stray": lambda: reader.skip(omissions.UNCLOSED, text.region()),
+            "mathml": lambda: reader.skip(omissions.MATHML, text.region()),
             "include": lambda: self._include(text.text, text),
             "div": lambda: self._div(text),
             "reference": lambda: reader.add(Prose(Traced.standing_for(_reference(text.text), text.region()))),
-            **dict.fromkeys(_FORMULAS, lambda: self._delimited(found, kind)),
+            **dict.fromkeys(FORMULAS, lambda: self._delimited(found, kind)),
+            "colons": lambda: self._math_block(text),
         }
         return _Event(*found.span(), actions.get(kind, lambda: None))
+
+    def _remark(self, text: Traced) -> None:
+        """MyST hides a line that starts with `%`. Other formats print it, so its formulas are listed."""
+        if DIRECTIVE.match(text.text):
+            self.reader.directive(text)
+        elif omissions.MATHEMATICS.search(text.text):
+            self.reader.skip(omissions.NOT_PRINTED, text.region())
+
+    def _unclosed(self, opening: Traced) -> None:
+        self.reader.skip(omissions.UNCLOSED, opening.region())
+        self.reader.add(Notice(omissions.UNCLOSED, opening.region()))
 
     def _unquoted(self, text: Traced, offset: int) -> Traced:
         """Inside a quotation, `>` at the start of a line is not a relation."""
@@ -206,10 +233,11 @@ class MarkdownReader:
     def _delimited(self, found: re.Match[str], kind: str) -> None:
         text = self._unquoted(self.text[found.start(kind) : found.end(kind)], found.start())
         label = re.search(r"[({]#?([\w:.-]+)", found.string[found.end(kind) : found.end()])
-        self._formula(text, _FORMULAS[kind], label[1] if label else "")
+        display = FORMULAS[kind] or (kind == "leanpub" and text.text.startswith("\n"))
+        self._formula(unescaped(text, kind.startswith("doubly")), display, label[1] if label else "")
 
     def _formula(self, text: Traced, display: bool, label: str = "") -> None:
-        if re.fullmatch(rf"\s*\\begin\{{((?:{_ENVIRONMENT})\*?)\}}.*\\end\{{\1\}}\s*", text.text, re.DOTALL):
+        if re.fullmatch(rf"\s*\\begin\{{((?:{ENVIRONMENT})\*?)\}}.*\\end\{{\1\}}\s*", text.text, re.DOTALL):
             self.reader.read(tokenize(text))
         else:
             self.reader.formula(text, display)
@@ -218,11 +246,18 @@ class MarkdownReader:
             blocks[-1] = last.called(label)
 
     def _div(self, attributes: Traced) -> None:
-        if name := re.search(r"[^\W\d]+", attributes.text):
-            self.divs.append(name[0])
-            self.reader.add(Begin(name[0], "", attributes.region()))
+        if name := re.search(r"(?:prf:)?([^\W\d]+)", attributes.text):
+            self.divs.append(name[1])
+            self.reader.add(Begin(name[1], _title(attributes.text), attributes.region()))
         elif self.divs:
             self.reader.add(End(self.divs.pop(), attributes.region()))
+
+    def _heading(self, level: int, title: str, start: int, end: int) -> None:
+        text, content = self.text[start:end].sub(_HEADING_MARK), []
+        if omissions.MATHEMATICS.search(text.text) and self.depth < MAX_NESTING:
+            with self.reader.apart() as content:
+                MarkdownReader(self.reader, text.strip(), self.depth + 1).read()
+        self.reader.add(Heading(level, title, self.text.region(start, start + 1), with_formula(content)))
 
     def _structure(self, masked: str) -> Iterator[_Event]:
         lists: list[_Event] = []
@@ -236,7 +271,7 @@ class MarkdownReader:
                 # A rule right under a formula does not make it a title.
                 case "heading_open" if "#" in token.markup or "$" not in self.text.text[start:end]:
                     title = self.text[start:end].sub(_HEADING_MARK).sub(_MARKUP).text.strip()
-                    yield _Event(start, end, partial(add, Heading(int(token.tag[1]), title, region)))
+                    yield _Event(start, end, partial(self._heading, int(token.tag[1]), title, start, end))
                 case "bullet_list_open" | "ordered_list_open":
                     yield _Event(start, start, partial(add, Begin(name, "", region)))
                     lists.append(_Event(end, end, partial(add, End(name, self.text.region(end, end)))))

@@ -3,42 +3,31 @@
 import re
 from collections.abc import Iterator
 
-from proofs.documents.sources.blocks import Math, Notice
+from proofs.documents.sources.blocks import Math, Notice, Skipped
 from proofs.documents.sources.commands import BOXES
 from proofs.documents.sources.expansion import ENDLESS, Expander
 from proofs.documents.sources.numbering import LABEL, NOTE, TAG, UNNUMBERED, Counter, named, plain_name
+from proofs.documents.sources.omissions import EARLIER_SLIDE, NOTE_IN_FORMULA, UNCLOSED
+from proofs.documents.sources.places import Traced
+from proofs.documents.sources.styling import as_mathematics, grouped, unstyled, with_angles
 from proofs.documents.sources.tokens import Token, traced
 from proofs.language import Text
 
 ENVIRONMENTS = frozenset(
     {"equation", "align", "alignat", "flalign", "gather", "multline", "eqnarray", "displaymath", "math", "dmath"}
-    | {"IEEEeqnarray", "empheq"}
+    | {"IEEEeqnarray", "empheq", "xalignat", "subeqnarray"}
 )
+# These belong inside a formula, but MathJax also takes them alone.
+INNER_ENVIRONMENTS = frozenset({"aligned", "split", "gathered", "array", "cases", "pmatrix", "bmatrix"})
 STOP = r"\stop "  # ends text that was pushed to be read by itself; no file can hold this token
 
-UNCLOSED = Text("this formula is never closed", "cette formule n'est jamais refermée")
-
-# The arguments that go with each command. One that follows them stays, without its braces if it is in _UNWRAPPED.
-_DROPPED = {
-    **dict.fromkeys([r"\xspace", r"\qedhere", r"\allowbreak", r"\protect", r"\relax"], ""),
-    **dict.fromkeys([r"\pause", r"\displaybreak"], "o"),
-    **dict.fromkeys([r"\vspace", r"\phantom", r"\vphantom", r"\hphantom", r"\footnote", r"\noalign"], "sm"),
-    r"\color": "<om",
-    r"\require": "m",
-}
-_UNWRAPPED = {
-    **dict.fromkeys([r"\alert", r"\uncover", r"\visible", r"\onslide", r"\structure", r"\action"], "<"),
-    **dict.fromkeys([r"\ensuremath", r"\lefteqn", r"\shoveleft", r"\shoveright"], ""),
-    r"\textcolor": "<om",
-    r"\mathcolor": "om",
-    r"\alt": "<",
-}
 # TeX hands these a macro whole, so its expansion needs braces: \frac\a\b is not \frac x+y z.
 _ARITIES = {
     **dict.fromkeys([r"\frac", r"\dfrac", r"\tfrac", r"\binom"], 2),
     **dict.fromkeys([r"\sqrt", r"\hat", r"\widehat", r"\bar", r"\overline", r"\tilde", r"\widetilde", r"\vec"], 1),
     **dict.fromkeys([r"\mathbf", r"\bm", r"\boldsymbol", r"\mathcal", r"\mathrm"], 1),
 }
+_TIE = re.compile(r"(?<![\\~\s])~(?!~)|(?<![\\~])~(?![~\s])")  # alone between spaces, it is typed for \sim
 _TEXT = re.compile(r"\\(?:text(?:rm|bf|it|sf|tt|up|normal)?|[mhf]box|emph)")
 _NEVER_INSIDE = re.compile(r"\\(?:(?:sub)*section|chapter|item|(?:begin|end)\{(?:document|frame|proof|solution)\})")
 
@@ -86,7 +75,11 @@ class Formula:
                 self._add(token)
             self.tex.in_formula = True
         self.tex.in_formula = False
-        yield from self._finish() if token else [Notice(UNCLOSED, self.opening.region)]
+        if token:
+            yield from self._finish()
+        else:
+            self.tex.skipped.append(Skipped(UNCLOSED, self.opening.region))
+            yield Notice(UNCLOSED, self.opening.region)
 
     def _next(self) -> Token | None:
         r"""As the expander's, but `\begin{name}` is one token."""
@@ -112,26 +105,32 @@ class Formula:
 
     def _add(self, token: Token) -> None:
         tex, text = self.tex, token.text
-        if text in (r"\label", r"\tag"):
+        if text.isalnum():
+            self.tokens.append(token)
+        elif text in (r"\label", r"\tag"):
             tex.take("*")
             name = tex.name().replace(NOTE, "")
             self._note(token, LABEL + name if text == r"\label" else TAG + plain_name(name))
-        elif text in (r"\nonumber", r"\notag"):
+        elif text in (r"\nonumber", r"\notag") or (text in (r"\non", r"\nn") and tex.peek() in ("\\\\", r"\end")):
             self._note(token, UNNUMBERED)
         elif text in BOXES and text != r"\boxed":
             tex.skip(BOXES[text])
-            content = [each for each in tex.argument() if each.text != "$"]
-            tex.push([token.becomes(r"\boxed"), token.becomes("{"), *content, (tex.last or token).becomes("}")])
-        elif text in _DROPPED:
-            tex.skip(_DROPPED[text])
-        elif text in _UNWRAPPED:
-            tex.skip(_UNWRAPPED[text])
-            kept = tex.argument() if tex.peek() == "{" else []
-            tex.skip("m" if text == r"\alt" else "")
+            content = (
+                as_mathematics(token, tex.argument()) if text.endswith("box") and text != r"\bbox" else tex.argument()
+            )
+            tex.push([token.becomes(r"\boxed"), *grouped(token, content)])
+        elif text == r"\footnote":
+            tex.omit(tex.argument(), NOTE_IN_FORMULA)
+        elif text == r"\require":
+            tex.use(tex.name())
+        elif text == r"\alt":
+            tex.overlay()
+            kept = tex.argument()
+            tex.report(tex.argument(), EARLIER_SLIDE)
             tex.push(kept)
         elif text == r"\only":
             self._only(tex.overlay(), tex.argument())
-        elif text != NOTE:
+        elif text != NOTE and not (token.is_command and unstyled(token, tex, self.tokens)):
             if text == "{":
                 self.groups.append(any(_TEXT.fullmatch(before.text) for before in self.tokens[-2:]))
             elif text == "}":
@@ -164,6 +163,7 @@ class Formula:
         numbers = [int(number) for number in re.findall(r"\d{1,4}", slides)]
         if numbers:
             gone = {token.region for last, tokens in self.passing if last < numbers[0] for token in tokens}
+            self.tex.report([token for token in self.tokens if token.region in gone], EARLIER_SLIDE)
             self.tokens = [token for token in self.tokens if token.region not in gone]
             if not slides.endswith("-"):
                 self.passing.append((max(numbers), content))
@@ -174,7 +174,9 @@ class Formula:
         if fault := next((token for token in tokens if token.text.startswith(ENDLESS)), None):
             yield endless(fault)
             return
-        text, marks = named(traced(tokens, self.opening.region), self.environment, self.counter)
+        text, marks = named(with_angles(traced(tokens, self.opening.region)), self.environment, self.counter)
+        if "~" in text.text:
+            text = Traced(_TIE.sub(" ", text.text), text.source, text.starts, text.ends)
         labels = tuple(token.text[2:-1] for token in tokens if token.text[0] == NOTE and token.text[2:-1])
         if text:
             yield Math(text, self.display, self.environment, labels, marks, _boxes(text.text))

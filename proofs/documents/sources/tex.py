@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from proofs.documents.sources import commands, mathmode
+from proofs.documents.sources import commands, mathmode, omissions
 from proofs.documents.sources.blocks import (
     Begin,
     Block,
@@ -19,13 +20,15 @@ from proofs.documents.sources.blocks import (
     Math,
     Notice,
     Prose,
+    Skipped,
 )
 from proofs.documents.sources.expansion import ENDLESS, Expander
 from proofs.documents.sources.includes import TEX_SUFFIXES, Includes, not_found
 from proofs.documents.sources.mathmode import STOP, Formula
 from proofs.documents.sources.numbering import Counter
-from proofs.documents.sources.places import Traced
+from proofs.documents.sources.places import Region, Traced
 from proofs.documents.sources.references import reference
+from proofs.documents.sources.styling import grouped
 from proofs.documents.sources.tokens import DIRECTIVE, Token, spelled, split, tokenize, traced
 from proofs.language import InputError, Text
 
@@ -61,6 +64,7 @@ class TexReader:
         self._packages: set[str] = set()
         self._nesting = 0
         self._begun = False
+        self._tables = 0
         self._counter = Counter()
         self._is_tex = False  # other formats number their equations, or do not, as their settings say
         self._frames: list[int] = []  # for each open frame, how many blocks came before it
@@ -87,13 +91,18 @@ class TexReader:
         self.tex.pending = pending
         self._nesting -= 1
 
-    def aside(self, tokens: Sequence[Token]) -> list[Block]:
-        """The blocks of these tokens, which are not added to the document's."""
+    @contextmanager
+    def apart(self) -> Iterator[list[Block]]:
+        """What is read meanwhile goes to this list, and not to the document."""
         self._flush()
-        kept = self.blocks, self._open, self._frames
-        self.blocks, self._open, self._frames = [], [], []
-        self.read(tokens)
-        found, (self.blocks, self._open, self._frames) = self.blocks, kept
+        kept = self.blocks, self._open, self._frames, self.tex.skipped
+        self.blocks, self._open, self._frames, self.tex.skipped = [], [], [], []
+        yield self.blocks
+        self.blocks, self._open, self._frames, self.tex.skipped = kept
+
+    def aside(self, tokens: Sequence[Token]) -> list[Block]:
+        with self.apart() as found:
+            self.read(tokens)
         return found
 
     def formula(self, text: Traced, display: bool) -> None:
@@ -150,8 +159,21 @@ class TexReader:
         self.blocks += [block for block in blocks if isinstance(block, Notice)]
         return [block.text for block in blocks if isinstance(block, Math)]
 
+    def finished(self) -> list[Block]:
+        return [*self.blocks, *self.tex.skipped]
+
+    def skip(self, why: Text, region: Region) -> None:
+        """What is skipped is listed at the end of its paragraph, so that it cuts no sentence."""
+        skipped = self.tex.skipped
+        if why == omissions.UNDELIMITED and skipped and skipped[-1].why == why:
+            region = skipped.pop().region | region
+        skipped.append(Skipped(why, region))
+
     def add(self, block: Block) -> None:
         self._flush()
+        if self.tex.skipped and isinstance(block, Break | Heading | Item | End):
+            self.blocks += self.tex.skipped
+            self.tex.skipped = []
         if not isinstance(block, Break) or (self.blocks and not isinstance(self.blocks[-1], Break)):
             self.blocks.append(block)
 
@@ -164,7 +186,8 @@ class TexReader:
         text, tex = token.text, self.tex
         if text.isalnum():
             self._words.append(token)
-        elif token.ends_paragraph or text in commands.BREAKS:
+        elif token.ends_paragraph or text in commands.BREAKS or (self._tables and text in ("&", "\\\\")):
+            tex.skip("so" if text == "\\\\" else "")
             self.add(Break(token.region))
         elif text == "$":
             double = bool(tex.pending) and tex.pending[-1].text == "$" and tex.take("$")
@@ -228,11 +251,14 @@ class TexReader:
                 self._input(token)
             case _ if text in commands.PACKAGES:
                 tex.optional()
-                for name in tex.name().split(","):
+                for name in self._file_name().split(","):
+                    tex.use(name.strip())
                     if path := self.includes.find(name.strip(), token.region.source, [commands.PACKAGES[text]]):
                         self.define_from(path)
             case _ if text.startswith(ENDLESS):
                 self.add(mathmode.endless(token))
+            case _ if omissions.ONLY_IN_FORMULAS.match(text) and not tex.in_preamble:
+                self.skip(omissions.UNDELIMITED, token.region)
             case _:
                 tex.skip(commands.SETTINGS.get(text, ""))
 
@@ -260,17 +286,15 @@ class TexReader:
         for at, block in inside if len(inside) <= _MOST_IN_A_BOX else []:
             self.blocks[at] = replace(block, boxed=block.boxed or ((0, len(block.text)),))
 
-    def _title(self, tokens: Sequence[Token] | None) -> str:
-        blocks = self.aside(tokens) if tokens else []
-        parts = [
-            f"${block.text.text}$" if isinstance(block, Math) else block.text.text
-            for block in blocks
-            if isinstance(block, Math | Prose)
-        ]
-        return " ".join("".join(parts).split())
+    def _title(self, tokens: Sequence[Token] | None) -> tuple[str, tuple[Prose | Math, ...]]:
+        """Its text, and its blocks if a formula is among them."""
+        blocks = [block for block in (self.aside(tokens) if tokens else []) if isinstance(block, Math | Prose)]
+        parts = [f"${block.text.text}$" if isinstance(block, Math) else block.text.text for block in blocks]
+        return " ".join("".join(parts).split()), with_formula(blocks)
 
     def _heading(self, level: int, token: Token) -> None:
-        self.add(Heading(level, self._title(self.tex.argument()), token.region))
+        title, content = self._title(self.tex.argument())
+        self.add(Heading(level, title, token.region, content))
 
     def _item(self, token: Token) -> None:
         self.tex.overlay()
@@ -282,7 +306,7 @@ class TexReader:
         if label and any(part.text == "$" for part in label):  # a case, such as “If $x > 0$”, is part of the text
             self.tex.push([*label, token.becomes(" ")])
             label = None
-        self.add(Item(number, self._title(label) if token.text == r"\item" else "", len(lists), token.region))
+        self.add(Item(number, self._title(label)[0] if token.text == r"\item" else "", len(lists), token.region))
 
     def _begin(self, token: Token, written: str) -> None:
         tex, name = self.tex, written.rstrip("*")
@@ -300,20 +324,51 @@ class TexReader:
         elif name in mathmode.ENVIRONMENTS:
             tex.skip({"alignat": "m", "IEEEeqnarray": "om"}.get(name, ""))
             self._formula(token, rf"\end{{{written}}}", name != "math", name, name != written)
+        elif name in mathmode.INNER_ENVIRONMENTS:
+            opening = [token, *grouped(token, [token.becomes(written)])]
+            closing = [token.becomes(r"\end"), *opening[1:], token.becomes(STOP)]
+            tex.push([*opening, *self._body(written), *closing])
+            self._formula(token, STOP, True)
         elif name in commands.PICTURES:
-            while tex.pending and not (tex.pop().text == r"\end" and tex.name() == written):
-                pass
+            tex.omit(self._body(written), omissions.DRAWING)
+        elif name == "thebibliography":
+            self._body(written)
+        elif name == "comment":
+            self._comment(token)
         elif name in commands.LAYOUTS:
+            self._tables += name in commands.TABLES
             tex.skip("<" + commands.LAYOUTS[name])
         elif (code := tex.macros.get(rf"\begin{{{written}}}")) and _opens_formula(code):
             tex.call(rf"\begin{{{written}}}", token)
         else:
             self._open_environment(token, written)
 
+    def _body(self, environment: str) -> list[Token]:
+        """Read up to the end of an environment, without expanding anything."""
+        tex, tokens = self.tex, []
+        while tex.pending and tex.pending[-1].text != _END_OF_FILE:
+            token = tex.pop()
+            if token.text == r"\end" and spelled(tex.group_ahead() or []).strip() == environment:
+                tex.argument()
+                break
+            tokens.append(token)
+        return tokens
+
+    def _comment(self, token: Token) -> None:
+        """A comment that hides a solution is read. So is an environment that a macro turns into a comment."""
+        if token.made:
+            return
+        body = self._body("comment")
+        words = [each.text for each in body[:40] if each.text.isalpha()]
+        if any(map(omissions.SOLUTION.match, words[:2])):
+            self.tex.push(body)
+        else:
+            self.tex.omit(body)
+
     def _open_environment(self, token: Token, written: str) -> None:
-        tex, name, title = self.tex, _plain(written), ""
+        tex, name, option = self.tex, _plain(written), None
         printed = tex.macros.get(rf"\newtheorem{{{written}}}")
-        shown_as = self._title([token.becomes(part) for part in split(printed.body)]).lower() if printed else name
+        shown_as = self._title([token.becomes(part) for part in split(printed.body)])[0].lower() if printed else name
         is_slide = name.endswith("frame")
         is_own = rf"\begin{{{written}}}" in tex.macros and not is_slide and name not in commands.LISTS
         if not is_own:
@@ -321,9 +376,9 @@ class TexReader:
             option = tex.optional()
             if name.endswith("block"):
                 option = tex.argument()
-            title = "" if is_slide or name in commands.LISTS else self._title(option)
+        title, content = self._title(None if is_slide or name in commands.LISTS else option)
         self._open.append(_Open(name, "frame" if is_slide else shown_as))
-        self.add(Begin(self._open[-1].shown_as, title, token.region))
+        self.add(Begin(self._open[-1].shown_as, title, token.region, content))
         self._frames += [len(self.blocks)] * (name in commands.FRAMES)
         tex.enter()
         if is_own:
@@ -344,6 +399,9 @@ class TexReader:
             self._skip_file()
         elif name == "subequations":
             self._counter.letter = None
+        elif name in commands.TABLES:
+            self._tables = max(self._tables - 1, 0)
+            self.add(Break(token.region))
         elif name in commands.LAYOUTS:
             self._words.append(token.becomes(" "))
         elif any(each.name == name for each in self._open[-MAX_NESTING:]):
@@ -358,8 +416,10 @@ class TexReader:
                     break
 
     def _skip_file(self) -> None:
+        rest = []
         while self.tex.pending and self.tex.pending[-1].text != _END_OF_FILE:
-            self.tex.pop()
+            rest.append(self.tex.pop())
+        self.tex.omit(rest)
 
     def _input(self, token: Token) -> None:
         name = self._file_name()
@@ -387,6 +447,11 @@ class TexReader:
                 break
             name += token.text
         return name.strip().strip('"')
+
+
+def with_formula(blocks: Sequence[Block]) -> tuple[Prose | Math, ...]:
+    shown = tuple(block for block in blocks if isinstance(block, Prose | Math))
+    return shown if any(isinstance(block, Math) for block in shown) else ()
 
 
 def _plain(environment: str) -> str:

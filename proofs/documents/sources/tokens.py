@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from proofs.documents.sources.places import Region, Traced
 from proofs.language import InputError, Text
 
 MAX_TOKENS = 4_000_000  # handled in one document, those that macros make included
+_LONGEST_AHEAD = 200
 
 DIRECTIVE = re.compile(r"\s*corrige\s*:\s*(?P<kind>[^\W\d]+)[ \t:]*(?P<text>.*?)\s*\Z", re.DOTALL | re.IGNORECASE)
 
-_CODE = "verbatim|Verbatim|lstlisting|minted|alltt|comment|filecontents|semiverbatim|pycode|Sinput|Soutput"
+_CODE = "verbatim|Verbatim|lstlisting|minted|alltt|filecontents|semiverbatim|pycode|Sinput|Soutput"
 _TOKEN = re.compile(
     rf"""
       (?P<code> (?<!\{{) \\begin\s*\{{(?P<name>(?:{_CODE})\*?)\}} .*? (?:\\end\s*\{{(?P=name)\}}|\Z)
@@ -176,6 +178,27 @@ class Stream:
         if tokens is None:
             self.pending.append(bracket)
         return tokens
+
+    def group_ahead(self) -> list[Token] | None:
+        """What the braces that come next hold, if it is short. Nothing is read."""
+        if self.peek() != "{":
+            return None
+        tokens: list[Token] = []
+        depth = 0
+        for token in islice(reversed(self.pending), _LONGEST_AHEAD):
+            if depth == 1 and token.text == "}":
+                return tokens
+            if depth:
+                tokens.append(token)
+            depth += (token.text == "{") - (token.text == "}")
+        return None
+
+    def skip_characters(self, count: int) -> None:
+        while count > 0 and self.pending:
+            text, origin, at = self.pop()
+            if len(text) > count:
+                self.pending.append(Token(text[count:], origin, at + count))
+            count -= len(text)
 
     def name(self) -> str:
         return spelled(self.argument()).strip()

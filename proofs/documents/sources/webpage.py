@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 
 from proofs.documents.sources.places import Region, Source, Traced
 
-_HIDDEN = frozenset({"script", "style", "head", "pre", "code", "template"})
+_HIDDEN = frozenset({"script", "style", "head", "pre", "code", "template", "math"})
 _BLOCKS = dict.fromkeys(["p", "div", "ul", "ol", "tr", "table", "blockquote", "section", "hr"], "\n\n")
 _HEADINGS = {f"h{level}": "\n\n" + "#" * level + " " for level in range(1, 7)}
 _OPENINGS = {**_BLOCKS, **_HEADINGS, "br": "\n", "td": " ", "sup": "^{", "sub": "_{"}
@@ -20,6 +20,7 @@ class _Page(HTMLParser):
         self.lines = [0, *(found.end() for found in re.finditer("\n", source.text))]
         self.parts = [self.whole[:0]]
         self.hidden = 0
+        self.closing = ""  # of the formula that an open script holds
         self.counters: list[int | None] = []
 
     def _here(self) -> int:
@@ -31,6 +32,13 @@ class _Page(HTMLParser):
             self.parts.append(Traced.standing_for(text, Region(self.source, self._here(), self._here() + length)))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        attributes = dict(attrs)
+        if tag == "script" and (kind := attributes.get("type") or "").startswith("math/tex"):
+            self.closing = "$$" if "display" in kind else r"\)"
+            self._write("$$" if "display" in kind else r"\(")
+            return
+        if tag == "math":
+            self._write(rf"\({attributes['alttext']}\)" if attributes.get("alttext") else "<math></math>")
         self.hidden += tag in _HIDDEN
         if tag in ("ol", "ul"):
             self.counters.append(0 if tag == "ol" else None)
@@ -41,6 +49,10 @@ class _Page(HTMLParser):
             self._write("\n\n- " if tag == "li" else _OPENINGS.get(tag, ""))
 
     def handle_endtag(self, tag: str) -> None:
+        if tag == "script" and self.closing:
+            self._write(self.closing)
+            self.closing = ""
+            return
         self.hidden = max(0, self.hidden - (tag in _HIDDEN))
         if tag in ("ol", "ul"):
             del self.counters[-1:]
