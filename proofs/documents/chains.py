@@ -23,6 +23,7 @@ _CITED = re.compile(rf"{_REFERENCE.pattern}|\(({NUMBER})\)")
 _BROKEN_BRACKET = re.compile(r"\\right\.(?P<between>(?:[-+\s&]|\\\\|\\q?quad|\\times|\\cdot){0,80})\\left\.")
 _BREAK = r"\\\\(?:\[[\d.]+[a-z]{2}\])?(?:[\s&]|\\q?quad){0,80}"
 _IN_A_TERM = re.compile(rf"{_BREAK}(?=[-+]|\\times|\\cdot\b)|(?<=[-+])\s?{_BREAK}|(?<!\\)&(?=\s*[-+])")
+_LOOK_AHEAD = 300  # marks, so that a long row costs no more than its length
 _LAYOUT = (Sign.SPACE, Sign.COLUMN, Sign.ROW)
 _TRAILING = (*_LAYOUT, Sign.COMMA, Sign.COLON, Sign.STOP)
 
@@ -132,10 +133,10 @@ def _pieces(text: Traced, row: list[Mark]) -> Iterator[Piece]:
     run: list[Mark] = []
     quantified = whole = False
     for at, mark in enumerate(row):
-        rest = row[at + 1 :]
+        rest = row[at + 1 : at + _LOOK_AHEAD]
         between: list[Piece]
         if mark.sign == Sign.WORDS and run and _INSEPARABLE.fullmatch(mark.text):
-            return (yield from _inseparable(text, run, mark, rest))
+            return (yield from _inseparable(text, run, mark, row[at + 1 :]))
         if mark.sign == Sign.BAR and _has_relation(run) and _annotates(run, rest):
             break
         if mark.sign == Sign.WORDS:
