@@ -31,6 +31,8 @@ def free_names(reading: Reading) -> Iterator[str]:
     """What was read as arbitrary, or in one usual way, and may have another meaning that makes the claim true."""
     scope, formula = reading.scope, reading.formula
     yield from reading.presumed
+    if scope.opaque:
+        return  # a document's checker looks for the meaning in the text, and solves for what is left
     yield from (name for name, _ in doubtful_factors(scope, _trees(reading)))
     parts = list(walk(formula))
     yield from (each.name.partition("_{#")[0] for each in parts if isinstance(each, Call) and _is_special(scope, each))
