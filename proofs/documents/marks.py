@@ -131,6 +131,8 @@ def marks(text: str) -> list[Mark]:
             continue
         if token in (r"\quad", r"\qquad"):
             sign = Sign.SPACE
+        elif symbol == "∃" and any(following[0] == "!" for following in tokens[at + 1 : at + 2]):
+            last = at + 1
         elif token in _CUES:
             sign, symbol = Sign.CUE, _CUES[token]
         elif token in (r"\eqref", r"\ref"):

@@ -39,6 +39,7 @@ def shown(piece):
         (r"a = \int f \;\; dx = 1", [r"a@\intf\;\;dx@1"]),
         (r"a = \left(b \\ c\right)", [r"a@\left(b\\c\right)"]),
         (r"a \mathrel{\mathop{\sim}\limits^{iid}} b", ["a@b"]),
+        (r"\exists! a > 3\si{g}", ["there exists", r"a@3\,\mathrm{g}"]),
         (r"a = 0 \xRightarrow{x} b = 1", ["a@0", "⇒", "b@1"]),
         (r"a &= \left[b \right. \\ &\quad \left. + c\right]", [r"a@\left[b+c\right]"]),
         (r"a &= (b \\ &+ c)", ["a@(b+c)"]),

@@ -32,6 +32,7 @@ _COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "pdv pderivative partialderivative": ("somgg", _derivative(r"\partial")),
         "dif": ("", r"\mathrm{d}"),
         "SI": ("omom", r"\num{#2}" + _UNIT.replace("UNIT", "4")),
+        "si": ("og", r"\IfValueTF{#2}{" + _UNIT.replace("UNIT", "2") + r"}{\noexpand\si}"),
         "num": ("o", r"\noexpand\num"),
         "qty": ("og", r"\IfValueTF{#2}{\quantityof{#2}}{\IfValueT{#1}{[#1]}}"),
         "quantityof": ("mg", r"\IfValueTF{#2}{\SI{#1}{#2}}{\left\{#1\right\}}"),
@@ -75,7 +76,7 @@ _COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         **{"q" + word: ("s", rf"\quad\text{{{word}}}\quad") for word in ["if", "then", "and", "or", "for", "since"]},
     },
     "siunitx": {
-        "si unit": ("om", _UNIT.replace("UNIT", "2")),
+        "unit": ("om", _UNIT.replace("UNIT", "2")),
         "metre meter": ("", "m"),
         "gram": ("", "g"),
         "second": ("", "s"),
