@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property, reduce
-from itertools import chain, product
+from itertools import product
 
 from flint import fmpq
 
@@ -53,7 +53,7 @@ MAXIMISING = frozenset({Binder.MAXIMUM, Binder.SUPREMUM, Binder.ARGMAX})
 TWIN_STARTS, SAME_DEPTH, APART = 10, 1e-10, fmpq(1, 20)
 PERIODIC, REMOTE = (Op.SIN, Op.COS, Op.FLOOR), fmpq(1000)
 STEP_LENGTHS = (fmpq(1), fmpq(1, 16), fmpq(1, 2**20))
-DISTANCES = tuple(fmpq(10) ** k for k in (2, 3, 4, 6, 9, 15, 40, 200))
+DISTANCES = tuple(fmpq(10) ** k for k in (4, 15, 2, 3, 6, 9, 40, 200))  # in several variables, the first two
 
 
 class Optimisers(Set):
@@ -112,23 +112,23 @@ class Optimisers(Set):
         if self.bound.evaluator.hurried:
             return None
         found = descent.descend(self.bound, self.cost, self.feasible, () if self._convex else self._promising())
-        return found[0][1] if found and not self._is_beaten_far_out(found[0][1]) else None
+        if not found or self._is_beaten_far_out(descent.blurred(self.cost(found[0][1]))):
+            return None
+        return found[0][1]
 
-    def _distant(self) -> Iterator[Value]:
-        """Feasible points far out, where a cost that is not convex may fall again."""
-        count = count_of(self.size)
+    @cached_property
+    def _distant(self) -> list[Scalar]:
+        """The costs of feasible points far out, where a cost that is not convex may fall again."""
+        count, costs = count_of(self.size), []
         lines = [] if self._convex else [*identity(count).lines(), *([[fmpq(1)] * count] if count > 1 else [])]
-        for distance, line, side in product(DISTANCES, lines, (1, -1)):
+        for distance, line, side in product(DISTANCES if count == 1 else DISTANCES[:2], lines, (1, -1)):
             with suppress(NoValueError):
                 if self.bound.admits(x := scale(side * distance, shaped(self.size, line))) == TRUE:
-                    yield x
+                    costs.append(self.cost(x))
+        return costs
 
-    def _is_beaten_far_out(self, x: Value) -> bool:
-        for rival in self._distant():
-            with suppress(NoValueError):
-                if compare(self.cost(rival), descent.blurred(self.cost(x)), (-1,)) == TRUE:
-                    return True
-        return False
+    def _is_beaten_far_out(self, cost: Scalar) -> bool:
+        return any(compare(far, cost, (-1,)) == TRUE for far in self._distant)
 
     def _promising(self) -> list[Value]:
         """A cost of one variable may have a narrow or distant valley at one of its own constants."""
@@ -258,9 +258,9 @@ class Optimisers(Set):
         self._hints = [x]
         if self._stationary is not None:
             return equal(x, self._stationary)
-        if self._is_beaten_far_out(x):
-            return FALSE
         cost, seen, tied = self.cost(x), 0, False
+        if self._is_beaten_far_out(cost):
+            return FALSE
         for rival in self.rivals(x):
             with suppress(NoValueError):
                 if equal(rival, x) == FALSE and (truth := compare(cost, self.cost(rival), allowed)) < UNKNOWN:
@@ -310,7 +310,9 @@ class Optimisers(Set):
         start = self.estimate if self.estimate is not None else next(self.feasible.probes(3), None)
         if start is None or type(value) is float:
             return False
-        for rival in chain(descent.feasible_near(start, self.feasible), self.rivals(start), self._distant()):
+        if self._is_beaten_far_out(value * self.sense):
+            return True
+        for rival in (*descent.feasible_near(start, self.feasible), *self.rivals(start)):
             with suppress(NoValueError):
                 if compare(self.cost(rival), value * self.sense, (-1,)) == TRUE:
                     return True
