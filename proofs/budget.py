@@ -51,6 +51,18 @@ def at_most(steps: float) -> Iterator[None]:
     spend(0)
 
 
+@contextmanager
+def apart(steps: float = math.inf) -> Iterator[None]:
+    """A limit that is not charged to the enclosing one, for work that is cached and so is not always done."""
+    outer = _current.get() or _Allowance(math.inf, math.inf)
+    token = _current.set(_Allowance(math.inf, outer.deadline))
+    try:
+        with at_most(steps):
+            yield
+    finally:
+        _current.reset(token)
+
+
 def spend(steps: float = 1) -> None:
     """Charge work before doing it. A step is about a microsecond."""
     allowance = _current.get()

@@ -47,7 +47,7 @@ _KINKED = Text(
     "Une dérivée n'y existe pas en certains points, comme les ex æquo : ajoutez une hypothèse qui les écarte.",
 )
 _WHERE_DEFINED = Text(", leaving out those where it has no value", ", hormis ceux où l'énoncé n'est pas défini")
-_TOO_LONG = Text(
+TOO_LONG = Text(
     "The check ran out of time: cut the step into smaller ones.",
     "La vérification a manqué de temps : découpez l'étape.",
 )
@@ -63,7 +63,7 @@ def guarded(work: Callable[[], T]) -> T | Verdict:
     except NotationError as error:
         return _unread(error)
     except (OutOfBudgetError, RecursionError, MemoryError):
-        return unchecked(Cause.UNDECIDED, _TOO_LONG)
+        return unchecked(Cause.UNDECIDED, TOO_LONG)
     except Exception as error:
         if os.environ.get("CORRIGE_STRICT"):
             raise
@@ -80,14 +80,15 @@ def _unread(error: NotationError) -> Verdict:
     return unchecked(Cause.UNREAD, why, span=error.span)
 
 
-def decide(problem: Problem) -> Verdict:
+def decide(problem: Problem, steps: float = tactics.STEPS) -> Verdict:
+    """`steps` is the work that the search for a proof may take."""
     if problem.claim.sort != Sort.TRUTH:
         return unchecked(Cause.UNREAD, _NOT_A_CLAIM)
     sided = one_sided(problem)
     apart, usual = untied(sided) or (None, False)
     likely = [(sided, False)] if apart is None else [(apart, False), (sided, usual)]
     remote = [*([] if sided is problem else [problem]), *narrowed(sided)]
-    found = [_interpretation(each, far) for each, far in (*likely, *((each, True) for each in remote))]
+    found = [_interpretation(each, far, steps) for each, far in (*likely, *((each, True) for each in remote))]
     if links := open_links(problem):
         found.insert(1, _moving_together(problem, links, remote=False))
     if remote and (bounds := loose_bounds(problem)):
@@ -101,8 +102,8 @@ def _moving_together(problem: Problem, links: Sequence[Expr], remote: bool) -> I
     return Interpretation(lambda: shown, partial(unchecked, Cause.UNDECIDED, _UNDECIDED), remote)
 
 
-def _interpretation(problem: Problem, remote: bool) -> Interpretation:
-    return Interpretation(partial(latex, problem.claim), partial(_weighed, problem), remote)
+def _interpretation(problem: Problem, remote: bool, steps: float) -> Interpretation:
+    return Interpretation(partial(latex, problem.claim), partial(_weighed, problem, steps), remote)
 
 
 def decide_readings(
@@ -118,11 +119,11 @@ def decide_readings(
     return unless_guessed(verdict, found)
 
 
-def _weighed(problem: Problem) -> Verdict:
-    return replace(_weigh(tied(problem)), problem=problem)
+def _weighed(problem: Problem, steps: float) -> Verdict:
+    return replace(_weigh(tied(problem), steps), problem=problem)
 
 
-def _weigh(problem: Problem) -> Verdict:
+def _weigh(problem: Problem, steps: float) -> Verdict:
     searches = refuter.Searches(problem)
     search = searches.quick
     if not search.counterexample and not search.met and problem.hypotheses:
@@ -132,7 +133,7 @@ def _weigh(problem: Problem) -> Verdict:
             return unchecked(Cause.UNDECIDED, _VACUOUS)
     outside = copy_context()  # so that the longer search takes nothing from the proof's own budget
     is_false = partial(outside.run, lambda: searches.longer.counterexample is not None)
-    theorem = None if search.counterexample else tactics.prove(problem, is_false)
+    theorem = None if search.counterexample else tactics.prove(problem, is_false, steps)
     if theorem and not theorem.settles(problem):
         raise ValueError("the search for a proof came back with a theorem on something else")
     # Conditions that are not tight leave out points, such as kinks, where the claim may be defined and false.

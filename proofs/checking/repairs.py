@@ -129,7 +129,7 @@ def _survivors(
         problem = None
         with at_most(_STEPS_TO_SCREEN), suppress(NotationError):
             reading = _near_reading(edit.apply(text), written) if written else _reading(edit.apply(text), scope)
-            if reading is None or reading.formula in seen or _says_nothing(reading.formula):
+            if reading is None or reading.formula in seen or says_nothing(reading.formula):
                 continue
             seen.add(reading.formula)
             posed = pose(reading)
@@ -144,10 +144,10 @@ def _survivors(
             yield edit, problem
 
 
-def _says_nothing(claim: Expr) -> bool:
+def says_nothing(claim: Expr) -> bool:
     match claim:
         case Apply(Op.AND, parts):
-            return any(map(_says_nothing, parts))
+            return any(map(says_nothing, parts))
         case Apply(op, (left, right)) if op in RELATIONS or op in (Op.IMPLIES, Op.IFF):
             return left == right
     return claim.sort != Sort.TRUTH

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from proofs.checking.verdict import Status, Verdict
+from proofs.documents.premises import Premise
 from proofs.documents.roles import Question, Role
 from proofs.documents.sources.blocks import Document, Notice
 from proofs.documents.sources.places import Region, Traced
@@ -32,8 +34,20 @@ class Step:
     repair: Repair | None = None
     missing: tuple[str, ...] = ()  # the symbols for want of whose definition it is unchecked
     chain: tuple[str, ...] = ()  # the sides and relations of its chain, up to its own right-hand side
-    scope: Scope | None = field(default=None, repr=False)  # the letters, definitions and hypotheses in force
-    given: tuple[str, ...] = field(default=(), repr=False)  # the same, as LaTeX
+    environment: tuple[Premise, ...] = field(default=(), repr=False)  # what is in force
+    weight: int = 0  # of a doubt: the more, the likelier that it is a slip
+    settling: str = ""  # a hypothesis under which it would hold
+
+    @property
+    def given(self) -> tuple[str, ...]:
+        """The declarations, definitions and hypotheses in force, as LaTeX."""
+        return tuple(each.text for each in self.environment)
+
+    @cached_property
+    def scope(self) -> Scope:
+        from proofs.checking.document.scopes import scope_in
+
+        return scope_in(self.environment)
 
     @property
     def status(self) -> Status:

@@ -13,12 +13,18 @@ class Mood(Enum):
     SOLVE = auto()
     THEN = auto()
     SINCE = auto()
+    IFF = auto()  # is equivalent to something that is said in words
     GOAL = auto()  # is to be shown, and may not be used
 
 
 def words(*patterns: str) -> re.Pattern[str]:
     return re.compile(r"(?<![\w-])(?:" + "|".join(patterns) + r")(?![\w-])")
 
+
+EQUIVALENCE = words(
+    r"si,? et seulement si,?", r"ssi", r"iff", r"if,? and only if,?", r"(?:exactly|precisely|just) (?:when|if)",
+    r"[ée]quivaut [àa]", r"(?:est |is )?[ée]quivalente? (?:[àa]|to)", r"exactement (?:quand|lorsque)",
+)  # fmt: skip
 
 # The last cue before a formula gives its mood, if it is at most this many words away.
 CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
@@ -40,6 +46,7 @@ CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
         r"given(?! by| as| with)", r"such that", r"tel(?:le)?s? qu(?:e|')", r"satisf(?:ying|ies|y)", r"v[ée]rifiant",
         r"satisfaisant", r"s\.t\.", r"subject to", r"sous (?:la|les) (?:contrainte|condition)s?", r"constraints?",
         r"there (?:exists?|is|are)", r"il existe", r"pour l(?:e|a|es)quel(?:le)?s?", r"for which",
+        r"v[ée]rifi(?:e|ent)(?=\s*$)", r"(?:with|having|ayant) (?:the|la) (?:property|propri[ée]t[ée])", r"need", r"il faut(?: que)?",
         r"pla[çc]ons-nous (?:en|dans le cas o[ùu])", r"de (?:telle )?sorte que",
     )),
     (Mood.IF, 3, words(
@@ -48,6 +55,7 @@ CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
         r"pour(?: tou[ts]| toutes?| chaque)?", r"d[èe]s que", r"tant que", r"quel(?:le)?s? que soi(?:en)?t",
         r"pourvu que", r"[àa] condition que", r"au point",
     )),
+    (Mood.IFF, 2, EQUIVALENCE),
     (Mood.WHERE, 4, words(r"where", r"(?<!d')(?<!cas )où")),
     (Mood.WHERE, 0, words(r"with", r"avec")),
     (Mood.SOLVE, 12, words(
@@ -66,7 +74,7 @@ CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
         r"devient", r"d[ée]dui(?:t|sons)", r"implique", r"entra[îi]ne", r"signifie", r"s'[ée]crit",
         r"se r[ée][ée]crit", r"vaut", r"c'est-[àa]-dire", r"(?<=, )soit", r"autrement dit", r"par cons[ée]quent",
         r"par suite", r"en particulier", r"in particular", r"de plus", r"moreover", r"finalement", r"remarqu(?:e|ons)",
-        r"[ée]quivaut", r"condui(?:t|sent) [àa]", r"fournit", r"se traduit", r"n[ée]cessairement", r"necessarily",
+        r"condui(?:t|sent) [àa]", r"fournit", r"se traduit", r"n[ée]cessairement", r"necessarily",
         r"puis", r"il (?:s'ensuit|en r[ée]sulte)",
     )),
     (Mood.SINCE, 4, words(
@@ -85,6 +93,10 @@ SOLVING = next(pattern for mood, _, pattern in CUES if mood == Mood.SOLVE)
 
 # Between two formulas, these alone let the second keep the mood of the first.
 JOINING = re.compile(r"[\s,;]*(?:(?:and|et)(?: that| que| qu')?)?[\s,]*")
+RESTRICTING = re.compile(
+    r"(?:^|[.:;] )(?:for|if|when|under|with|pour|si|quand|lorsqu|sous|avec|dans le cas|in the case)[^⟦,.]{6,80},"
+)
+RESTATING = re.compile(r"[\s,;:]*(?:c'est-[àa]-dire|soit(?: encore)?|ou encore|i\.e\.|that is|autrement dit)[\s,:]*")
 COORDINATING = words("and", "et", "but", "mais", "or", "ou", "while", "tandis que", "puis", "whereas")
 
 # A formula near these words may be false on purpose.
@@ -110,7 +122,7 @@ LOOSE = words(
     r"up to", r"approximat\w+", r"approch[ée]\w*", r"taylor", r"d[ée]veloppement limit[ée]", r"pr[èe]s(?! d)",
     r"proportion\w+", r"(?:ignor|dropp?|omitt?|neglect|n[ée]glig|absorb|discard)\w*", r"abus\w*",
     r"(?:first|second)[- ]order (?!cond)\w+", r"rescal\w+", r"asymptoti\w+",
-    r"roughly", r"about(?= ⟦)", r"environ", r"mod(?:ulo)?", r"bits?", r"in base", r"en base",
+    r"roughly", r"about(?= ⟦)", r"environ", r"mod(?:ulo)?", r"(?<!\ba )bits?", r"in base", r"en base",
     r"degrees(?! of)", r"degrés(?! de)",
 )  # fmt: skip
 BY_CONTRADICTION = words(r"par l'absurde", r"(?:by|for(?: a)?|towards? a|par) contradiction")  # it opens the argument
@@ -133,14 +145,36 @@ FROM_NOW_ON = words(
     r"dor[ée]navant",
     r"(?:dans|pour) (?:toute )?la suite",
 )
-# Just before a formula, these say what it is.
-_IS = r"(?: function)?(?: is(?: then| thus)?(?: given by)?| est(?: donc| alors)?| vaut| s'[ée]crit)?[ :]*$"
-LIKELIHOOD = re.compile(rf"(?<![\w-])(?<!log )(?:likelihood|vraisemblance){_IS}")
-LOG_LIKELIHOOD = re.compile(rf"(?:^|\b(?:the|la|and|et) )log[- ]?(?:likelihood|vraisemblance){_IS}")
-ONE_OBSERVATION = words(
-    r"(?:an?|one|single|each|per|une?|seule?|chaque) (?:observation|example|exemple|(?:data )?point|individu\w*|trial)",
-    r"(?:one|single|each|per) sample",
-)
+# What a formula is said to be, of a function before it.
+LOGARITHM = words(r"log(?:s|arithm\w*)?", r"log-?(?:likelihood|vraisemblance)")
+GRADIENT = words(r"gradient", r"score", r"d[ée]riv\w+", r"differentiat\w+")
+HESSIAN = words(r"hessi\w+")
+# The value that follows is where something vanishes, or is least or greatest.
+_EXTREME = words(
+    r"vanish\w*", r"(?:s')?annul\w+", r"z[ée]ros?", r"nul(?:le)?", r"roots?", r"racines?", r"(?:mini|maxi|opti)m\w+",
+    r"(?:small|larg|great|low|high)est", r"least(?! squares)", r"critical", r"critiques?", r"stationa\w+",
+    r"stationnaires?", r"atteinte?", r"attained", r"peaks?",
+)  # fmt: skip
+_AT = re.compile(rf"(?:(?<!\w)(?:at|for|when|en|pour|lorsque|quand|au point)|{EQUIVALENCE.pattern})[ :]*$")
+_POSITIVE = r"positi\w+|non-?negative|variances?|eigenvalues|valeurs propres"
+_DEFINITE = r"definite|d[ée]finies? positives?|covariances?|p\.?s\.?d"
+_CENTRED = r"cent(?:e?red|r[ée]e?s?)|zero[- ]mean|mean zero|(?:moyenne|esp[ée]rance) nulle"
+# A hypothesis that authors often leave in their prose is thought of where the document has one of its words.
+TOPICS = {
+    "positive": words(_POSITIVE),
+    "definite": words(_DEFINITE),
+    "symmetric": words(r"symm?[ée]tri\w+", r"precision", r"hessi\w+", r"gram", r"kernels?", _DEFINITE),
+    "orthogonal": words(r"ortho\w+", r"unitary", r"svd", r"singular value", r"eigen\w+", r"propres?", r"rotations?"),
+    "projection": words(r"idempot\w+", r"project\w+", r"hat matrix", r"cent(?:e?ring|rage)"),
+    "diagonal": words(r"diagonal\w*"),
+    "unit": words(r"unit(?:aires?)?", r"(?:normali|standardi)[sz]\w+", r"normée?s?", r"orthonorm\w+", r"sph[eè]re"),
+    "centred": words(_CENTRED),
+    "residuals": words(r"residuals?", r"r[ée]sidus?"),
+    "weights": words(r"probabilit\w+", r"simplexe?", r"one-hot", r"sums? (?:up )?to", r"weights", r"poids", r"softmax"),
+    "labels": words(r"bina(?:ry|ires?)", r"bernoulli", r"rademacher", r"labels?", r"[ée]tiquettes?", r"class\w*"),
+    "noise": words("noise", "bruit", _CENTRED),
+    "independent": words(r"ind[ée]pend\w+", r"i\.?i\.?d\.?", r"\w*corr[ée]l\w+", r"samples?", r"[ée]chantillons?"),
+}
 # The sentence leaves the proof of what it states for later.
 DEFERRING = words(
     r"(?:see|voir|cf\.?)(?: the| l[ea])? (?:calcul\w*|computation|derivation|proof|preuve|d[ée]monstration)",
@@ -167,6 +201,11 @@ def mood_of(lead: str, before: Mood | None = None, display: bool = False) -> Moo
     for _, _, each in sorted(found, key=lambda cue: cue[:2]):
         mood = mood if _yields(each, mood) else each
     return mood
+
+
+def locates(lead: str) -> bool:
+    """Whether the words before `t = …` make it the point at which something vanishes, or is least or greatest."""
+    return bool(_AT.search(lead) and _EXTREME.search(lead[-80:]))
 
 
 def _introduces_result(cue: re.Match[str]) -> bool:

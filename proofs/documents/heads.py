@@ -5,7 +5,8 @@ from functools import lru_cache
 from proofs.documents.chains import Chain
 from proofs.notation import Definition, Kind, Node, NotationError, name_of, parse
 from proofs.notation.defining import definition_of
-from proofs.notation.names import stem, without_font
+from proofs.notation.meaning import conventions
+from proofs.notation.names import SQUARED, stem, without_font
 from proofs.notation.syntax import SCRIPTS, bare, core, is_group, letters, nodes, parts_of, rewritten
 
 _OPERATORS = ("E", "P", "V")
@@ -46,8 +47,11 @@ def names(text: str) -> frozenset[str]:
 def head(left: str, right: str) -> Definition | None:
     """What `left = right` would define, if its left side is a letter or a function of distinct letters."""
     node = syntax(left)
-    if node is None or (node.kind == Kind.SUP and node.args[1].kind == Kind.NUMBER):
+    if node is None:
         return None
+    if node.kind == Kind.SUP and node.args[1].kind == Kind.NUMBER:
+        is_root = stem_of(core(node).text) in conventions.ROOTS and stems(left).isdisjoint(stems(right))
+        return definition_of(node, syntax(right) or node, "") if is_root else None
     # The bar in f(x | θ) only separates parameters.
     bars = {
         each: Node(Kind.LIST, ",", each.args) for each in nodes(node) if each.kind == Kind.INFIX and each.text == "|"
@@ -57,6 +61,11 @@ def head(left: str, right: str) -> Definition | None:
         return None
     operator = found.name in _OPERATORS and any(core(each).text[0].isupper() for each in found.parameters)
     return None if found.parameters and (found.name.endswith("'") or operator) else found
+
+
+def title(definition: Definition) -> str:
+    """The name under which `names` lists the uses of a definition."""
+    return without_font(definition.name).removesuffix(SQUARED)
 
 
 def size(text: str) -> int:
@@ -74,7 +83,12 @@ def _size(node: Node) -> int:
 
 
 def is_number(text: str) -> bool:
-    return syntax(text) is not None and not stems(text)
+    return (
+        syntax(text) is not None
+        and stems(text) <= {"e", r"\pi", r"\Phi"}
+        and text.strip() not in ("e", r"\pi", r"\Phi")
+        and "_" not in text
+    )
 
 
 def is_zero(text: str) -> bool:

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from proofs.documents import assertions, cues
+from proofs.documents import cues
 from proofs.documents.chains import Arrow, Chain, Piece, Relation, cut
 from proofs.documents.cues import Mood
 from proofs.documents.descriptions import FORMULA, descriptions, obscure
 from proofs.documents.heads import is_space, names, size, stems
 from proofs.documents.outline import BLOCK, PARAGRAPH, SENTENCE, SLIDE, Boundary, Outline, Part, caption, environment
 from proofs.documents.sources.blocks import Begin, Block, Break, Directive, End, Heading, Item, Math, Prose
-from proofs.documents.sources.places import Traced
+from proofs.documents.sources.places import Region, Source, Traced
 
 LONGEST_SENTENCE = 60  # formulas; a longer run of them is read in several parts
 
@@ -24,6 +24,8 @@ _STOP = re.compile(r"[.?!](?=\s|$)")
 _CAPITALISED = re.compile(r"\s*[A-ZÀ-Ý][a-zà-ÿ]")
 _EVERY = re.compile(r"(?:for (?:all|every|each|any)|pour (?:tou[ts]|chaque)|quel que soit)(?: \w+)? ⟦(\d+)⟧")
 _INDICES = ("i", "j", "k", "l")
+_REFERENCE = re.compile(r"\(ref:([^()]+)\)")
+_LISTS = ("enumerate", "itemize")
 _BULLET = re.compile(r"\s*[—–•-]\s")
 _INTRODUCING = (Mood.LET, Mood.SUPPOSE, Mood.WHERE)
 
@@ -42,6 +44,23 @@ class Statement:
     directive: str = ""
     every: tuple[str, ...] = ()  # its indices that the sentence says "for all" of
     lead: str = ""  # the words since its sentence began, or since the statement before
+    boxed: bool = False
+    labels: tuple[str, ...] = ()  # by which the text may refer to it
+    cites: frozenset[str] = frozenset()  # the labels that its words refer to
+
+    @property
+    def concluded(self) -> bool:
+        return self.mood in (Mood.THEN, Mood.SOLVE) or bool(self.arrow) or self.boxed
+
+    @property
+    def restricted(self) -> bool:
+        """Whether the words before it keep it to some cases that no formula describes."""
+        return bool(cues.RESTRICTING.search(self.lead))
+
+    @property
+    def deferred(self) -> bool:
+        """Whether its sentence leaves its proof for later."""
+        return bool(cues.DEFERRING.search(self.words))
 
 
 @dataclass(frozen=True)
@@ -52,7 +71,6 @@ class Remark:
     mentions: tuple[str, ...] = ()
     obscure: frozenset[str] = frozenset()  # the letters that it describes in words that were not understood
     unread: bool = False  # whether it supposes something in words alone
-    values: tuple[Chain, ...] = ()  # the equations that it states in words
 
 
 Event: TypeAlias = Boundary | Statement | Remark
@@ -65,6 +83,8 @@ class _Formula:
     arrow: str = ""
     directive: str = ""
     display: bool = False
+    boxed: bool = False
+    labels: tuple[str, ...] = ()
 
 
 @dataclass
@@ -85,6 +105,18 @@ def narrate(blocks: Sequence[Block]) -> list[Event]:
     return _with_warnings(narrator.events)
 
 
+def narrate_givens(given: Sequence[str]) -> list[Statement]:
+    """Formulas that the user gives beside a document."""
+    return [each for text in given if text.strip() for each in _assumed(Source("", text).traced())]
+
+
+def _assumed(text: Traced) -> list[Statement]:
+    pieces = cut(text)
+    chains = [piece for piece in pieces if isinstance(piece, Chain)]
+    plain = all(chain.relations for chain in chains) and all(piece == ", " for piece in pieces if piece not in chains)
+    return [Statement(chain, Mood.SUPPOSE, spoken=True) for chain in (chains if plain else [Chain((text,))])]
+
+
 class _Narrator:
     def __init__(self) -> None:
         self.events: list[Event] = []
@@ -92,21 +124,22 @@ class _Narrator:
         self.sentence = _Sentence()
         self.main: _Formula | None = None  # the chain that a formula starting with a relation goes on with
         self.arrow = self.directive = self.preamble = ""
-        self.topic: Traced | None = None  # the letter that the last sentence was about
         self.fresh = True  # at the start of a paragraph
+        self.lists = 0  # those that are open
+        self.captioned = False  # whether the question in hand has a heading of its own, and is no item of a list
         self.listing = False  # in a list that spells out "where" or "assume"
 
     def take(self, block: Block, following: Block | None) -> None:
+        if isinstance(block, Begin | End) and block.name in _LISTS:
+            self.lists += 1 if isinstance(block, Begin) else -1
         match block:
             case Prose(text):
                 self.prose(text)
-            case Math(text, display):
-                self.formula(text, display)
+            case Math():
+                self.formula(block)
             case Directive("assume", text):
                 self.end_sentence()
-                chains = [piece for piece in cut(text) if isinstance(piece, Chain)]
-                whole = chains if all(chain.relations for chain in chains) else [Chain((text,))]
-                self.events += [Statement(chain, Mood.SUPPOSE, spoken=True) for chain in whole]
+                self.events += _assumed(text)
             case Directive(kind):
                 self.directive = kind
             case Break():
@@ -114,17 +147,29 @@ class _Narrator:
                     self.start(self.outline.text())
             case Item(number, label, depth):
                 self.item(number, label, depth)
-            case Heading(level, title):
+            case Heading(level, title, _, content):
                 self.start(self.outline.heading(level, title))
-                self.events.append(Remark(title.lower()))
+                self.title(title, content)
             case Begin("frame"):
                 self.start(self.outline.heading(SLIDE, ""))
-            case Begin(name) if part := environment(name):
+            case Begin(name, title) if part := environment(title) or environment(name):
                 self.start(self.outline.opening(part))
             case End(name) if part := environment(name):
                 self.start(self.outline.closing(part))
             case End() if self.listing:
                 self.start(self.outline.text())
+            case End("enumerate") if self.lists == 0 and not self.captioned:
+                self.start(self.outline.after_list())
+
+    def title(self, title: str, content: Sequence[Block]) -> None:
+        """A heading may hold the whole text of a question."""
+        if not content:
+            self.events.append(Remark(title.lower()))
+        for block in content:
+            self.fresh = False
+            self.take(block, None)
+        self.end_sentence()
+        self.fresh = True
 
     def goes_on(self, following: Block | None) -> bool:
         """Whether a sentence runs across a blank line, as it does into and out of a displayed formula."""
@@ -140,6 +185,8 @@ class _Narrator:
         self.end_sentence()
         self.events.append(boundary)
         self.fresh, self.listing = True, False
+        if boundary.ends < PARAGRAPH and not self.lists:
+            self.captioned = boundary.part == Part.QUESTION
         if boundary.ends < PARAGRAPH:
             self.preamble = ""
 
@@ -185,9 +232,9 @@ class _Narrator:
                     self.end_sentence()
         self.sentence.text += words[at:]
 
-    def formula(self, text: Traced, display: bool) -> None:
+    def formula(self, math: Math) -> None:
         self.fresh = False
-        pieces: list[Piece] = cut(text)
+        pieces: list[Piece] = cut(math.text)
         for piece in pieces:
             match piece:
                 case str():
@@ -195,11 +242,15 @@ class _Narrator:
                 case Arrow(symbol):
                     self.arrow = symbol
                 case Chain():
-                    self.chain(piece, display)
+                    self.chain(piece, math)
         self.directive = ""
 
-    def chain(self, chain: Chain, display: bool) -> None:
-        formula = _Formula(chain, None, self.arrow, self.directive, display)
+    def chain(self, chain: Chain, math: Math) -> None:
+        display, place = math.display, chain.region
+        boxed = any(_overlap(math.text.region(*span), place) for span in math.boxed)
+        rows = ((math.text.region(at, at + 1), name.lower()) for at, name in math.marks)
+        labels = tuple(name for end, name in rows if place.line <= end.line <= place.end_line)
+        formula = _Formula(chain, None, self.arrow, self.directive, display, boxed, labels)
         self.arrow = ""
         if not chain.sides[0].text and chain.relations:
             if self.main is None:
@@ -240,10 +291,13 @@ class _Narrator:
         subjects = (chains[index] for index in obscure(words, descriptions(words, chains)))
         letters = frozenset().union(*(names(each.sides[0].text) for each in subjects if size(each.sides[0].text) == 1))
         unread = not statements and bool(cues.SUPPOSING.search(words))
-        values, self.topic = tuple(assertions.values(words, chains, self.topic)), assertions.topic(words, chains)
-        self.events += [Remark(words, mentions, letters, unread, values), *statements]
+        self.events += [Remark(words, mentions, letters, unread), *statements]
         if any(each.after for each in statements):
             self.events.append(self.outline.text(SENTENCE))
+
+
+def _overlap(first: Region, second: Region) -> bool:
+    return first.source is second.source and first.start < second.end and second.start < first.end
 
 
 def _statements(sentence: _Sentence, context: str) -> Iterator[Statement]:
@@ -256,19 +310,22 @@ def _statements(sentence: _Sentence, context: str) -> Iterator[Statement]:
         chain = formula.chain
         stated = bool(chain.relations) or bool(re.search(r"\\text\{\s*o[ru]\s*\}", chain.sides[0].text))
         own = cues.mood_of(lead, mood, formula.display)
-        if formula.arrow:
+        arrow = formula.arrow or ("⇔" if mood is not None and cues.EQUIVALENCE.fullmatch(lead.strip(" ,")) else "")
+        if arrow:
             own = Mood.THEN
+        elif mood == Mood.IFF and cues.RESTATING.fullmatch(lead):
+            own, arrow = Mood.THEN, "⇔"
         elif own == mood == Mood.IF and lead.strip() in (",", ":", "") and not conditional:
             own = own if _more_conditions(words[found.end() :]) and not formula.display else Mood.THEN
         if stated:
             follows = mood is not None and not lead.strip(", ")
             joined = bool(cues.JOINING.fullmatch(lead))
             closing = conditional if joined else mood is not None and not cues.COORDINATING.search(lead)
-            conditional = own == Mood.IF and closing and not assertions.VANISHES.fullmatch(lead)
+            conditional = own == Mood.IF and closing and not cues.locates(lead)
             yield Statement(
                 chain,
                 own,
-                formula.arrow,
+                arrow,
                 follows,
                 formula.origin,
                 conditional,
@@ -277,6 +334,9 @@ def _statements(sentence: _Sentence, context: str) -> Iterator[Statement]:
                 False,
                 formula.directive,
                 lead=lead,
+                boxed=formula.boxed,
+                labels=formula.labels,
+                cites=frozenset(_REFERENCE.findall(context)).union(*(each.cites for each in chain.relations)),
             )
             mood, since = own, found.end()
         for description in described:

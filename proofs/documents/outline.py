@@ -18,6 +18,7 @@ class Part(StrEnum):
     THEOREM = auto()
     PROOF = auto()
     EXAMPLE = auto()
+    SOLUTION = auto()
     TEXT = auto()
 
 
@@ -28,13 +29,14 @@ _NAMES = {
     Part.THEOREM: r"th[ée]or[èe]me?|thm|lemm[ae]|lem|proposition|prop|corolla(?:ry|ire)|cor|propri[ée]t[ée]|claim",
     Part.PROOF: r"proof|preuve|d[ée]monstration",
     Part.EXAMPLE: r"ex[ae]mple|remar(?:k|que)",
+    Part.SOLUTION: r"(?:[ée]l[ée]ments de )?(?:solution|correction|corrig[ée]|r[ée]ponse|answer)s?|corr?|sol|rep",
 }
 _CAPTION = re.compile(
     r"\s*(?:" + "|".join(f"(?P<{part}>{names})" for part, names in _NAMES.items()) + r")(?![^\W\d])"
     r"(?:\.(?= ?\d))? *(?:n[°o] *)?(?P<number>\d+(?:\.\d+)*[a-z]?\b|(?-i:[IVX]+)\b)?(?P<closing> *(?:[:.()–—-]|\n|$))?",
     re.IGNORECASE,
 )
-_NUMBERED = re.compile(r"\s*(?:\(?(\d{1,2})\)|(\d{1,2})\.|\(?([a-h])\))(?=\s|$)")
+_NUMBERED = re.compile(r"\s*(?:\(?(\d{1,2})\)|(\d{1,2})\.|\(?([a-h]|[iv]{1,4})\)|([a-h])\.)(?=\s|$)")
 
 
 class Caption(NamedTuple):
@@ -46,7 +48,7 @@ class Caption(NamedTuple):
 def caption(text: str) -> Caption | None:
     """The heading that a paragraph starts with, though it is not marked as one: "Exercice 2", "Proof.", "3)"."""
     if found := _NUMBERED.match(text):
-        return Caption(Part.QUESTION, found[1] or found[2] or found[3], found.end())
+        return Caption(Part.QUESTION, found[1] or found[2] or found[3] or found[4], found.end())
     found = _CAPTION.match(text)
     if found is None or text.lstrip()[0].islower():
         return None
@@ -77,7 +79,7 @@ class Outline:
 
     def __init__(self) -> None:
         self.level = DOCUMENT
-        self._section = DOCUMENT
+        self._section = self._outer = DOCUMENT
         self._exercise, self._exercise_level, self._exercises = "", DOCUMENT, 0
         self._numbers: dict[int, str] = {}
 
@@ -85,7 +87,7 @@ class Outline:
         found = caption(title)
         if found and found.kind == Part.QUESTION and (self._exercise or not title.strip()[0].isdigit()):
             return self.item(found.number, 0)
-        if found and found.kind in (Part.THEOREM, Part.PROOF):
+        if found and found.kind in (Part.THEOREM, Part.PROOF, Part.SOLUTION):
             return self.opening(found.kind)
         if found and found.kind == Part.EXERCISE:
             return self.exercise(found.number, level)
@@ -96,7 +98,7 @@ class Outline:
 
     def exercise(self, number: str, level: int = EXERCISE) -> Boundary:
         if number and number == self._exercise:
-            return self._start(Part.SECTION, ITEM, self._section)
+            return self._start(Part.SOLUTION, ITEM, self._section)
         self._exercises += 1
         self._exercise, self._exercise_level, self._section = number or str(self._exercises), level, level
         return self._start(Part.EXERCISE, level, level)
@@ -113,6 +115,8 @@ class Outline:
                 return self.exercise(number)
             case Part.QUESTION:
                 return self.item(number or str(len(self._numbers) + 1), 2 if number.isalpha() else 1)
+            case Part.SOLUTION:
+                return self._start(part, PARAGRAPH, self.level)
         if self.level >= ITEM:
             return self.text()
         return self._start(part, ITEM if part == Part.PROOF else BLOCK, BLOCK)
@@ -122,11 +126,15 @@ class Outline:
             return self._start(Part.SECTION, BLOCK, self._section)
         return self.text()
 
+    def after_list(self) -> Boundary:
+        """The outermost list of questions is over."""
+        return self._start(Part.SECTION, ITEM, self._outer) if self.level >= ITEM else self.text()
+
     def text(self, ends: int = PARAGRAPH) -> Boundary:
         return self._start(Part.TEXT, ends, self.level)
 
     def _start(self, part: Part, ends: int, level: int) -> Boundary:
         self.level = level
         if level < ITEM:
-            self._numbers = {}
+            self._numbers, self._outer = {}, level
         return Boundary(part, ends, level, Question(self._exercise, ".".join(self._numbers.values())))

@@ -1,4 +1,4 @@
-"""What a statement is for, as far as its form and the words before it tell. The mathematics settles the rest."""
+"""What a statement is for, as far as its form and the words before it tell."""
 
 import re
 from collections.abc import Collection
@@ -8,11 +8,25 @@ from proofs.documents import cues
 from proofs.documents.chains import Chain
 from proofs.documents.cues import Mood
 from proofs.documents.descriptions import OPTIMUM
-from proofs.documents.heads import head, is_derivative, is_number, is_space, names, size, stem_of, stems, syntax
+from proofs.documents.heads import (
+    head,
+    is_condition,
+    is_derivative,
+    is_number,
+    is_space,
+    is_zero,
+    names,
+    size,
+    stem_of,
+    stems,
+    syntax,
+    title,
+)
+from proofs.documents.memory import Memory
 from proofs.documents.narrative import Statement
-from proofs.notation import Definition, Kind, Scope
+from proofs.documents.premises import Reach
+from proofs.notation import Definition, Kind
 from proofs.notation.meaning import conventions
-from proofs.notation.names import without_font
 from proofs.notation.syntax import DOTS, core, items, nodes, parts_of
 
 INTRODUCING = (Mood.LET, Mood.SUPPOSE, Mood.WHERE)
@@ -25,15 +39,17 @@ class Purpose(Enum):
     HYPOTHESIS = auto()
     RANGE = auto()  # of an index, or the list of a vector's entries: the uses of the letters already say it
     MODEL = auto()
-    VALUE = auto()  # a number for a new letter: a step that holds for any other value is still proved for all
+    VALUE = auto()  # a number that is given, and not worked out
     UPDATE = auto()
     DEFINITION = auto()
-    NEW_NAME = auto()  # a definition, unless it follows from the equations before it
-    KNOWN_NAME = auto()  # a claim, unless it gives the name a new meaning
+    NAMING = auto()  # a definition, unless it follows from what comes before
+    SOLUTION = auto()
+    EQUATION = auto()
+    CONDITION = auto()
 
 
-def purpose_of(statement: Statement, scope: Scope, used: Collection[str], leads: bool) -> Purpose:
-    """`used` holds the names written earlier in this part. A statement `leads` if an arrow follows it."""
+def purpose_of(statement: Statement, memory: Memory, used: Collection[str], leads: str) -> Purpose:
+    """`used` holds the names written earlier in this part, and `leads` is the arrow that follows the statement."""
     chain, mood = statement.chain, statement.mood
     if not chain.relations:
         return Purpose.HYPOTHESIS
@@ -50,60 +66,102 @@ def purpose_of(statement: Statement, scope: Scope, used: Collection[str], leads:
         or (syntax(right) == DOTS and mood not in (Mood.THEN, Mood.GOAL))
     ):
         return Purpose.HYPOTHESIS
-    found = named(left, right, scope) if relation in ("=", ":=") and not statement.origin else None
-    if found is None:
+    found = named(left, right, memory) if relation in ("=", ":=") and not statement.origin else None
+    return (found and _of_name(found, statement, memory, used, leads)) or _of_relation(statement, leads)
+
+
+def _of_relation(statement: Statement, leads: str) -> Purpose:
+    chain, mood = statement.chain, statement.mood
+    left, right, relation = chain.sides[0].text, chain.sides[1].text, chain.relations[0].symbol
+    if statement.origin or (is_derivative(left) and not is_zero(right) and relation == "="):
         return Purpose.CLAIM
-    name = without_font(found.name)
+    if mood == Mood.IFF or (leads == "⇔" and not statement.arrow and len(chain.relations) == 1):
+        return Purpose.CONDITION
+    if relation in ("=", ":=") and is_number(right) and _gives_data(statement):
+        return Purpose.VALUE
+    short = is_condition(chain.link(0)) and not statement.arrow and not statement.boxed
+    aside = short and mood in (Mood.PLAIN, Mood.SINCE) and len(chain.relations) == 1 and not is_number(left)
+    if mood in (Mood.LET, Mood.SUPPOSE, Mood.IF) or (mood == Mood.WHERE and short):
+        return Purpose.HYPOTHESIS
+    if aside and not leads and (relation != "=" or is_zero(right)):
+        return Purpose.HYPOTHESIS
+    solved = relation == "=!" or (relation == "=" and is_derivative(left) and is_zero(right))
+    return Purpose.EQUATION if solved or leads or mood == Mood.SOLVE else Purpose.CLAIM
+
+
+def _gives_data(statement: Statement) -> bool:
+    """Xᵀy = (14, 5) is data, where xᵀx = 1 is a hypothesis."""
+    right = statement.chain.sides[1].text.strip()
+    return (
+        statement.mood not in (Mood.THEN, Mood.SOLVE)
+        and right not in ("0", "1")
+        and size(right) > 0 < len(stems(statement.chain.sides[0].text))
+        and _is_literal(right)
+        and not statement.arrow
+        and statement.mood != Mood.GOAL
+    )
+
+
+def _is_literal(text: str) -> bool:
+    """A number, a fraction or an array of them, with nothing left to work out."""
+    node = syntax(text)
+    worked = (Kind.SUM, Kind.WORD, Kind.BIG, Kind.CALL)
+    return node is not None and all(each.kind not in worked and each.text not in ("×", "·") for each in nodes(node))
+
+
+def _of_name(
+    found: Definition, statement: Statement, memory: Memory, used: Collection[str], leads: str
+) -> Purpose | None:
+    chain, mood = statement.chain, statement.mood
+    left, right = chain.sides[0].text, chain.sides[1].text
+    name, reach = title(found), memory.reach_of(title(found), found.form)
     if not found.parameters and not found.subscripts and _is_step_from(left, right) and mood != Mood.THEN:
         return Purpose.UPDATE
     if found.form == (0, 0) and name in names(right) and DOTS in nodes(syntax(right) or DOTS):
         return Purpose.RANGE
     if not found.parameters and _is_model(statement, right):
         return Purpose.MODEL
-    if relation == ":=":
+    if chain.relations[0].symbol == ":=":
         return Purpose.DEFINITION
+    known = reach is not None and reach <= (Reach.NEARBY if statement.concluded else Reach.ENDED)
     if found.parameters:
-        return _of_function(found, right, mood, scope, leads)
-    fresh = name not in used and not any(without_font(each) == name for each in scope.definitions)
-    if fresh and is_number(right) and mood != Mood.IF and not _is_entry(found, left, scope):
-        return Purpose.VALUE
-    if mood == Mood.IF or _is_entry(found, left, scope) or (is_number(right) and not is_defined(found, scope)):
-        return Purpose.CLAIM
+        return _of_function(found, right, mood, known, leads)
+    if cues.locates(statement.lead) and not known and name not in names(right):
+        return Purpose.SOLUTION
+    if mood == Mood.IFF or (leads == "⇔" and not statement.arrow):
+        return None
+    if is_number(right) and mood in (*INTRODUCING, Mood.IF):
+        return Purpose.HYPOTHESIS if mood == Mood.IF or name in conventions.INDICES else Purpose.VALUE
+    fresh = name not in used and reach is None
+    if mood == Mood.IF or (name in names(right) and not found.subscripts):
+        return None
     if mood in INTRODUCING and (mood != Mood.SUPPOSE or fresh):
         return Purpose.DEFINITION
-    if is_defined(found, scope):
-        return Purpose.KNOWN_NAME
-    return Purpose.NEW_NAME if fresh else Purpose.CLAIM
+    if is_number(right) and _is_literal(right) and not known and not statement.concluded:
+        return Purpose.VALUE
+    if known or (name in used and (reach is None or statement.concluded)):
+        return None if mood == Mood.SUPPOSE else Purpose.CLAIM
+    return Purpose.NAMING
 
 
-def _of_function(found: Definition, body: str, mood: Mood, scope: Scope, leads: bool) -> Purpose:
+def _of_function(found: Definition, body: str, mood: Mood, known: bool, leads: str) -> Purpose | None:
     if syntax(body) is None:
-        return Purpose.DEFINITION if mood != Mood.THEN else Purpose.CLAIM
+        return Purpose.CLAIM if known and mood == Mood.THEN else Purpose.DEFINITION
     # In g(w) = 0 and f(x) = y the function is not being defined.
     varies = not stems(body).isdisjoint(stem_of(core(each).text) for each in found.parameters)
     if not varies and (size(body) <= 1 or not stems(body)):
-        return Purpose.CLAIM
-    if mood == Mood.IF and is_defined(found, scope) and (other := head(body, body)) and is_defined(other, scope):
-        return Purpose.CLAIM  # "if g(x) = f(x)" is a case
+        return None
+    if mood == Mood.IF and known and head(body, body):
+        return None  # "if g(x) = f(x)" is a case
     if varies and (mood in (*INTRODUCING, Mood.IF) or leads):
         return Purpose.DEFINITION
-    if not is_defined(found, scope):
-        return Purpose.DEFINITION
-    return Purpose.KNOWN_NAME if varies else Purpose.CLAIM
+    return Purpose.CLAIM if known else Purpose.DEFINITION if mood in INTRODUCING else Purpose.NAMING
 
 
-def named(left: str, right: str, scope: Scope) -> Definition | None:
+def named(left: str, right: str, memory: Memory) -> Definition | None:
     """What `left = right` would define. `S_λ(β)` is the function defined earlier even where λ is not on the right."""
     general = head(left, left)
-    return general if general and is_defined(general, scope) else head(left, right)
-
-
-def is_defined(found: Definition, scope: Scope) -> bool:
-    name = without_font(found.name)
-    same = (
-        each for known, definitions in scope.definitions.items() if without_font(known) == name for each in definitions
-    )
-    return any(each.form == found.form for each in same)
+    return general if general and memory.reach_of(title(general), general.form) else head(left, right)
 
 
 def _is_range(chain: Chain) -> bool:
@@ -125,22 +183,10 @@ def _is_step_from(left: str, right: str) -> bool:
 def _is_model(statement: Statement, right: str) -> bool:
     """In y = Xβ + ε the letter y is the data: it stays fixed while β varies."""
     node = syntax(right)
-    if node is None or node.kind != Kind.SUM:
+    if node is None or node.kind != Kind.SUM or statement.mood == Mood.SOLVE or "hat" in statement.chain.sides[0].text:
         return False
-    last = core(parts_of(node.args[-1], Kind.TERM)[-1]).text
-    noise = (stem_of(last) in conventions.NOISE and node.args[-1].kind != Kind.SUP) or stem_of(last) == r"\varepsilon"
-    return noise or (
-        bool(cues.MODEL.search(statement.words[-200:])) and stem_of(last) in ("u", "w", r"\eta", "Z", r"\epsilon")
-    )
-
-
-def _is_entry(found: Definition, left: str, scope: Scope) -> bool:
-    """Whether the left side is one coordinate of a vector that is already there."""
-    node = syntax(left)
-    if node is None or node.kind != Kind.SUB or is_derivative(left):
-        return False
-    letter = next((each for name, each in scope.letters.items() if without_font(name) in names(left)), None)
-    indexed = node.args[1].text in conventions.INDICES and without_font(core(node).text) == (
-        letter and without_font(letter.var.name)
-    )
-    return indexed and not found.subscripts
+    last = node.args[-1]
+    factors = parts_of(last, Kind.TERM)
+    letter = stem_of(core(factors[-1]).text) if len(factors) <= 2 else ""
+    noise = letter in conventions.NOISE and last.kind != Kind.SUP
+    return noise or (bool(cues.MODEL.search(statement.words[-200:])) and letter in ("u", "w", r"\eta", "Z"))

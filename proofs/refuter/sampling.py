@@ -40,10 +40,10 @@ class Point:
 
 
 @precision()
-def instances(hypotheses: Sequence[Expr], letters: Sequence[Expr], count: int) -> list[Point]:
+def instances(hypotheses: Sequence[Expr], letters: Sequence[Expr], count: int, steps: int = STEPS) -> list[Point]:
     """Up to `count` generic instances of the hypotheses, which give a value to the letters of these formulas."""
     found: list[Point] = []
-    with suppress(OutOfBudgetError), limit(STEPS):
+    with suppress(OutOfBudgetError), limit(steps):
         builder, dice = Setting(hypotheses, letters).builder(), Dice(7)
         for recipe in islice(cycle(RECIPES), 3 * count + 3):
             if len(found) < count and (instance := builder.build(recipe, dice)):

@@ -39,9 +39,9 @@ def _attempts(problem: Problem, is_false: Callable[[], bool]) -> Iterator[Theore
         yield _prove_algebraic(problem, instances, is_false)
 
 
-def prove(problem: Problem, is_false: Callable[[], bool] = lambda: False) -> Theorem | None:
+def prove(problem: Problem, is_false: Callable[[], bool] = lambda: False, steps: float = STEPS) -> Theorem | None:
     """A long search asks `is_false` between its moves, and gives up if it is."""
-    with at_most(STEPS):
+    with at_most(steps):
         return next(filter(None, _attempts(problem, is_false)), None)
     return None
 

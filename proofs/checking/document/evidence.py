@@ -1,0 +1,197 @@
+"""Questions about a false step and its repair, which the rule for findings asks."""
+
+import re
+from collections.abc import Collection
+
+from proofs import refuter
+from proofs.checking.document.posing import is_random, unknowns
+from proofs.checking.edits import Edit
+from proofs.checking.verdict import Mistake
+from proofs.documents.heads import stem_of
+from proofs.formula import (
+    Apply,
+    Bind,
+    Binder,
+    Call,
+    Expr,
+    Named,
+    Op,
+    ShapeError,
+    is_op,
+    meaning,
+    shown_parts,
+    unfold,
+    variables,
+    walk,
+)
+from proofs.formula.operators import RELATIONS
+from proofs.notation.names import FAMILY, without_font
+
+KINKS = (Op.MAX, Op.MIN, Op.ABS, Op.SIGN, Op.CASES, Op.INDICATOR)  # at one of these, the words often pick a side
+
+_CALCULUS = (Binder.DERIVATIVE, Binder.INTEGRAL, Binder.LIMIT, Binder.SUBDIFFERENTIAL)
+_DIFFERENTIAL = re.compile(
+    r"(?<![a-zA-Z\\_^])d\}? ?(?:[a-zA-Z](?![a-z])|\\(?!right|cdot|times|log|ln|[gl]eq?\b)[a-zA-Z])"
+)
+_DENSITIES = ("p", "q", "P")
+
+
+def sides(formula: Expr) -> tuple[Expr, Expr] | None:
+    if isinstance(formula, Apply) and (formula.op in RELATIONS or formula.op == Op.IFF):
+        return formula.args[0], formula.args[1]
+    return None
+
+
+def has_density(formula: Expr) -> bool:
+    """In p(x) and p(y) one letter names two functions."""
+    heads = [node.name for node in walk(formula) if isinstance(node, Call)]
+    heads += [node.template for node in walk(formula) if isinstance(node, Named) and "(#" in node.template]
+    calls = {each for each in heads if each.partition("(")[0] in _DENSITIES}
+    arguments = {node.args for node in walk(formula) if isinstance(node, Call) and node.name in calls}
+    return len(calls) > 1 or len(arguments) > 1
+
+
+def has_hidden_dependence(formula: Expr, text: str) -> bool:
+    """Whether it differentiates letters of which nothing says how they depend on the variable."""
+    if _DIFFERENTIAL.search(text) and not has_binder(formula, Binder.INTEGRAL, Binder.DERIVATIVE):
+        return True
+    derivatives = (node for node in walk(formula) if isinstance(node, Bind) and node.binder == Binder.DERIVATIVE)
+    idle = any(node.var not in node.body.free and unknowns(node.body) for node in derivatives)
+    return idle or any(re.search(r"\\partial|\\nabla|\\frac", name) for name in unknowns(formula))
+
+
+def has_operator(formula: Expr, *operators: Op) -> bool:
+    return any(isinstance(node, Apply) and node.op in operators for node in walk(formula))
+
+
+def has_binder(formula: Expr, *binders: Binder) -> bool:
+    return any(isinstance(node, Bind) and node.binder in binders for node in walk(formula))
+
+
+def merges(written: Expr, repaired: Expr, defined: bool) -> bool:
+    """Whether the repair only makes two unknown quantities one, as a hypothesis that they are equal would.
+
+    If the functions are `defined` for sure, their values are no unknowns.
+    """
+
+    def quantities(formula: Expr) -> set[Expr]:
+        calls = (Call,) if defined else (Call, Named)
+        return {node for node in _written(formula) if isinstance(node, calls) or is_op(meaning(node), Op.EXPECT)}
+
+    bound = [
+        {node.var for node in _written(each) if isinstance(node, Bind) and node.var in node.body.free}
+        for each in (written, repaired)
+    ]
+    return quantities(repaired) < quantities(written) or bound[1] < bound[0]
+
+
+def letters(formula: Expr) -> frozenset[str]:
+    """The names that are free in it, in no font."""
+    found = unknowns(formula) | {var.name for var in formula.free}
+    return frozenset(without_font(name.removesuffix(FAMILY)) for name in found)
+
+
+def has_same_letters(left: Expr, right: Expr) -> bool:
+    """An index on the right alone speaks of one term of a sum, as in the gradient for one example."""
+    return unknowns(left) == unknowns(right) and right.free <= left.free | set(variables(left))
+
+
+def is_calculus(side: Expr) -> bool:
+    """Whether it is the derivative, the integral or the limit of an explicit expression."""
+    side = meaning(side)
+    side = meaning(side.args[0]) if is_op(side, Op.TRANSPOSE) else side
+    explicit = not any(isinstance(node, Call) for node in walk(side))
+    return isinstance(side, Bind) and side.binder in _CALCULUS and explicit
+
+
+def is_worked(formula: Expr) -> bool:
+    """Whether there is something in it to work out: a definition, a moment, a derivative."""
+    return is_random(formula) or any(isinstance(node, Named | Bind) for node in walk(formula))
+
+
+def _is_same(left: Expr, right: Expr) -> bool:
+    """Whether they are one formula once the definitions are unfolded."""
+    try:
+        return unfold(left) == unfold(right)
+    except ShapeError:  # a size may be written with a defined name, as |J| is
+        return meaning(left) == meaning(right)
+
+
+def is_hollow(repaired: Expr, written: Expr | None) -> bool:
+    """Whether the repair holds only because it says nothing: `a = a`, or `a − a` where `a − b` was written."""
+    pair = sides(repaired)
+    if pair and _is_same(*pair):
+        return True
+    return _cancellations(repaired) > (_cancellations(written) if written else 0)
+
+
+def is_sharp(edit: Edit, written: Expr, repaired: Expr) -> bool:
+    """Many small changes make an inequality true by weakening it. Turning it round, or mending a product, does not."""
+    directions = {each.op in (Op.LT, Op.LE) for each in (written, repaired) if isinstance(each, Apply)}
+    return len(directions) == 2 or mends_a_product(edit)
+
+
+def is_rescaled(written: Expr, repaired: Expr) -> bool:
+    """Whether the repair only changes the sign or the scale of the right side, as authors do to an objective."""
+    pairs = sides(written), sides(repaired)
+    if pairs[0] is None or pairs[1] is None:
+        return False
+    ratios = []
+    for point in refuter.instances((), [written, repaired], 3):
+        old, new = (refuter.approximate(pair[1], point) for pair in pairs if pair)
+        if old is not None and new is not None and not isinstance(new, bool) and not isinstance(old, bool):
+            ratios.append(old.flat[0] / new.flat[0] if new.flat[0] else 0.0)
+    counts = {1, 2, 3, 4}
+    return all(
+        any(abs(abs(ratio) ** power - count) < 1e-9 for count in counts for power in (1, -1))
+        for ratio in ratios
+        if ratio
+    )
+
+
+def mends_a_product(edit: Edit) -> bool:
+    numeric = any(new.strip().isdigit() for _, new in edit.changes)
+    return edit.kind in (Mistake.ORDER, Mistake.TRANSPOSE) and not numeric
+
+
+def _cancellations(formula: Expr) -> int:
+    count = 0
+    for node in _written(formula):
+        match node:
+            case Apply(Op.ADD, (first, Apply(Op.NEG, (second,)))) | Apply(Op.ADD, (Apply(Op.NEG, (first,)), second)):
+                count += first == second
+            case Apply(Op.DIV, (top, bottom)):
+                count += top == bottom
+    return count
+
+
+def _written(formula: Expr) -> list[Expr]:
+    """The nodes that the author wrote, without those inside definitions."""
+    return [formula, *(node for part in shown_parts(formula) for node in _written(part))]
+
+
+def _calls(formula: Expr) -> int:
+    return sum(isinstance(node, Named | Call) and bool(node.args) for node in _written(formula))
+
+
+def accounts_for_letters(
+    edit: Edit, written: Expr, repaired: Expr, rare: Collection[str], known: frozenset[str]
+) -> bool:
+    """Whether no meaning that the document may give to a letter could do the repair's work."""
+    before, after = letters(written), letters(repaired)
+    removed = before - after
+    if _calls(written) > _calls(repaired) and edit.kind not in (Mistake.EXTRA_TERM, Mistake.FACTOR):
+        return False
+    if edit.kind != Mistake.WRONG_SYMBOL:
+        return not removed
+    # The a_k may well be the columns of A.
+    if any(old.lower() == new.lower() for old in removed for new in after):
+        return False
+    if removed and all(name in rare for name in removed):
+        return True
+    # Under an expectation, one random variable stands for another of the same law.
+    if is_random(written):
+        return False
+    # With β̂ for every β, an equation merely meets its solution.
+    twins = any(stem_of(new) == stem_of(old) for new in after - before for old in removed)
+    return not twins and removed <= known

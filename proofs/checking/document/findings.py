@@ -1,0 +1,211 @@
+"""The one rule that says which false steps are findings, and which are doubts.
+
+A step is a finding if the text asserts it, if every fair reading of it has an exact counterexample under all that
+bears on it, and if nothing unsaid is likely to save it. That is so where it is *closed*: each letter is defined or
+stands on both sides, and nothing that was not understood concerns it. It is also so where *one small edit* makes it
+true, which a missing hypothesis seldom does. In neither case may a hypothesis that authors often leave out make it true.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from proofs import refuter
+from proofs.budget import at_most
+from proofs.checking.document import evidence, habits, numbers
+from proofs.checking.document.attempts import Ground, Sides
+from proofs.checking.document.posing import is_random, unknowns
+from proofs.checking.document.slips import confirmed, survivors
+from proofs.checking.document.trials import Trial, is_broken, points_of, trial_of
+from proofs.checking.edits import Edit
+from proofs.checking.repairs import Repair
+from proofs.documents.heads import is_number, names, size
+from proofs.documents.premises import COUNTERS, Reach, Use, letters_of
+from proofs.documents.tasks import Stance, Task
+from proofs.formula import Expr, Problem, ShapeError
+
+REPAIR_STEPS = 400_000  # for one trial
+MOST_SURVIVORS = 4
+MOST_SEARCHED = 3  # trials
+SMALLEST_SLIP = 6  # letters and numbers; a shorter equation is one edit from an identity by chance
+
+_ORDERS = frozenset("<≤>≥")
+
+
+@dataclass(frozen=True)
+class Case:
+    """What speaks against a step, and for it, under one trial."""
+
+    trial: Trial
+    closed: bool = False
+    balanced: bool = False  # it would be closed, but for words or premises that were not understood
+    repair: Repair | None = None
+    telling: bool = False  # whether that repair is one that no missing hypothesis would explain
+    excuse: tuple[Expr, ...] = ()  # a usual hypothesis under which it seems to hold
+    certain: bool = True  # whether it is meant to be exact, and what it rests on is near
+
+    @property
+    def is_finding(self) -> bool:
+        return self.certain and not self.excuse and (self.closed or self.telling)
+
+    @property
+    def weight(self) -> int:
+        """How much it is worth a look, from 0."""
+        reasons = 4 * self.closed + 4 * self.telling + 2 * self.balanced + (self.repair is not None)
+        return max(0, reasons - 3 * bool(self.excuse) - 2 * (not self.certain))
+
+
+def weigh(task: Task, sides: Sides, failed: Sequence[Trial], settled: bool) -> Case:
+    """The strongest case against a step that no trial confirmed. It is `settled` if none was left undecided."""
+    best: Case | None = None
+    searches = 0
+    for trial in _accusers(task, failed):
+        balanced = _is_balanced(task, trial)
+        understood = settled and not _is_obscure(task, trial)
+        closed = balanced and (understood or _is_odd_row(task, sides, trial))
+        case = Case(trial, closed, balanced, certain=_is_certain(task, trial))
+        if (balanced or _is_within_reach(task, trial)) and (searches := searches + 1) <= MOST_SEARCHED:
+            case = _with_repair(task, sides, case)
+        case = replace(case, excuse=excuse(task, trial)) if case.weight else case
+        if case.excuse and trial.attempt.ground in (Ground.PLAIN, Ground.VALUES):
+            return case
+        if best is None or (case.is_finding, case.weight) > (best.is_finding, best.weight):
+            best = case
+        if best.is_finding and best.repair:
+            break
+    return best or Case(failed[0], certain=False)
+
+
+def _accusers(task: Task, failed: Sequence[Trial]) -> Iterator[Trial]:
+    """For each ground that may accuse, the trial that knows most."""
+    by_ground: dict[Ground, list[Trial]] = {ground: [] for ground in Ground}
+    for trial in failed:
+        by_ground[trial.attempt.ground].append(trial)
+    named = task.stance in (Stance.NAMING, Stance.SOLUTION)
+    if task.stance == Stance.ASSERTED:
+        yield from by_ground[Ground.PLAIN][-1:]
+    if task.stance == Stance.SOLUTION:
+        yield from by_ground[Ground.SOLUTION][:2]
+    if task.stance == Stance.ASSERTED or named:
+        yield from by_ground[Ground.VALUES][:1]
+        yield from by_ground[Ground.MEANING]
+    if task.stance != Stance.SOLUTION:
+        yield from by_ground[Ground.SOLUTION][:2]
+    yield from by_ground[Ground.CONSEQUENCE][:2] if task.stance != Stance.NAMING else ()
+    yield from by_ground[Ground.NUMBERS][:1] if task.stance == Stance.ASSERTED else ()
+
+
+def _is_certain(task: Task, trial: Trial) -> bool:
+    claim = trial.problem.claim
+    exact = not task.loose and not task.warned and task.relation not in "≠≈" and not numbers.has_rounding(trial.text)
+    if trial.attempt.ground in (Ground.SOLUTION, Ground.CONSEQUENCE):
+        led = task.concluded or task.stance == Stance.SOLUTION or any(each.cited for each in trial.attempt.rests)
+        exact = exact and (led or not task.first)
+    return exact and not (evidence.has_density(claim) or evidence.has_hidden_dependence(claim, trial.text))
+
+
+def _is_balanced(task: Task, trial: Trial) -> bool:
+    """Whether it is written as an identity is: with the same letters on both sides."""
+    claim, ground = trial.problem.claim, trial.attempt.ground
+    if ground == Ground.SOLUTION:
+        source = trial.attempt.rests[0]
+        alone = names(task.right) - COUNTERS <= letters_of(source.text) and not is_number(task.right)
+        return (
+            task.stance == Stance.SOLUTION and source.cited and source.use == Use.EQUATION and (alone or not claim.free)
+        )
+    pair = evidence.sides(claim)
+    if ground not in (Ground.PLAIN, Ground.VALUES) or pair is None or task.stance != Stance.ASSERTED:
+        return False
+    if task.relation in _ORDERS:
+        return pair[0] == pair[1] or (not claim.free and not unknowns(claim))
+    worked = not task.first or task.computing or task.concluded or evidence.is_calculus(pair[0])
+    worked = worked or size(task.left) + size(task.right) >= 2 * SMALLEST_SLIP
+    long = size(task.left) + size(task.right) >= SMALLEST_SLIP or evidence.is_calculus(pair[0])
+    return task.relation == "=" and worked and long and evidence.has_same_letters(*pair)
+
+
+def _is_obscure(task: Task, trial: Trial) -> bool:
+    """Whether something that was not understood, or that is far away, may concern one of its letters."""
+    claim = trial.problem.claim
+    letters = evidence.letters(claim) | names(trial.text)
+    unread = [each for each in trial.premises if each.text in trial.unread]
+    unused = [each for each in task.premises if each.reach >= Reach.NEARBY and each.use == Use.DEFINITION]
+    if is_random(claim) or not letters.isdisjoint(task.obscure) or evidence.has_operator(claim, *evidence.KINKS):
+        return True
+    return any(not letters.isdisjoint(names(each.text) - COUNTERS) for each in unread) or any(
+        each.name in letters for each in unused
+    )
+
+
+def _is_odd_row(task: Task, sides: Sides, trial: Trial) -> bool:
+    """Whether its right side differs from the rows before and after it, while these agree."""
+    if not task.below or trial.attempt.ground == Ground.SOLUTION or is_random(trial.problem.claim):
+        return False
+    ends = trial_of(task, trial.attempt, sides._replace(right=task.below))
+    return bool(ends.readings) and not ends.fails and ends.verdict.status.passed
+
+
+def _is_within_reach(task: Task, trial: Trial) -> bool:
+    """Whether one edit could make it true. The search for that edit is what costs most."""
+    pair = evidence.sides(trial.problem.claim)
+    if trial.attempt.ground == Ground.SOLUTION:
+        return True
+    if trial.attempt.ground == Ground.CONSEQUENCE:
+        tied = frozenset().union(*map(unknowns, trial.problem.hypotheses))
+        return len(unknowns(trial.problem.claim) - tied) <= 1 and len(unknowns(trial.problem.claim) & tied) > 0
+    if pair is None:
+        return False
+    left, right = (unknowns(a) - unknowns(b) for a, b in (pair, pair[::-1]))
+    tied = frozenset().union(*(unknowns(each) for each in trial.problem.hypotheses if len(unknowns(each)) > 1))
+    return len(left - tied) <= 1 + (not right - tied) and len(right - tied) <= 1
+
+
+def _with_repair(task: Task, sides: Sides, case: Case) -> Case:
+    trial = case.trial
+    replaced = trial.attempt.ground in (Ground.SOLUTION, Ground.MEANING)
+    weak = None
+    with at_most(REPAIR_STEPS):
+        found = survivors(trial, sides, len(task.left) + 1 if replaced or not task.first else 0)
+        for edit, problem in islice(found, MOST_SURVIVORS):
+            if trial.attempt.ground == Ground.PLAIN and evidence.is_hollow(problem.claim, trial.problem.claim):
+                continue
+            if not _is_telling(task, trial, edit, problem):
+                weak = weak or (edit, problem)
+            elif repair := confirmed(edit, problem, sides):
+                return replace(case, repair=repair, telling=True)
+    return replace(case, repair=confirmed(*weak, sides)) if weak else case
+
+
+def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem) -> bool:
+    written, ground = trial.problem.claim, trial.attempt.ground
+    known = frozenset(name for each in trial.premises for name in names(each.text)) - task.obscure
+    if not evidence.accounts_for_letters(edit, written, repaired.claim, task.rare, known):
+        return False
+    if evidence.merges(written, repaired.claim, defined=not task.obscure):
+        return False
+    if ground == Ground.CONSEQUENCE:
+        # Two equations of one system may well differ by one symbol.
+        if repaired.claim in repaired.hypotheses and not task.concluded:
+            return False
+        if task.relation in _ORDERS:
+            return evidence.is_sharp(edit, written, repaired.claim) and size(task.left) + size(task.right) > 3
+    if task.relation in _ORDERS:
+        return evidence.is_sharp(edit, written, repaired.claim) and size(task.left) + size(task.right) >= 4
+    if ground == Ground.MEANING:
+        return not evidence.is_rescaled(written, repaired.claim)
+    long = size(task.left) + size(task.right) >= SMALLEST_SLIP or ground != Ground.PLAIN
+    return long or not task.first or task.computing or (task.concluded and evidence.is_worked(written))
+
+
+def excuse(task: Task, trial: Trial) -> tuple[Expr, ...]:
+    """A hypothesis that authors often leave out, under which no point breaks the step."""
+    problem = trial.problem
+    for granted in habits.usual(problem, trial.readings[0].scope, task.topics):
+        try:
+            stronger = replace(problem, hypotheses=(*problem.hypotheses, *granted))
+        except ShapeError:
+            continue
+        if points_of(stronger) and not is_broken(stronger):
+            if not refuter.search(stronger, thorough=False).counterexample:
+                return granted
+    return ()

@@ -1,0 +1,112 @@
+"""Numerical applications: two numbers are equal if they differ by no more than their rounding."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from enum import Enum, auto
+from fractions import Fraction
+
+from proofs import refuter
+from proofs.checking.document.posing import functions
+from proofs.checking.document.trials import Trial, decided
+from proofs.checking.verdict import Verdict
+from proofs.formula import (
+    INFINITY,
+    SCALAR,
+    Apply,
+    Expr,
+    Num,
+    Op,
+    Problem,
+    Sort,
+    apply,
+    is_op,
+    minus,
+    num,
+    replaced,
+    walk,
+)
+from proofs.language import Text
+
+_DECIMAL = re.compile(r"(?<![\d.])(\d*)(?:\.|,|\{,\})(\d{1,15})(?!\d)")
+_WRITTEN_OUT = (Op.NEG, Op.ABOVE, Op.BESIDE, Op.TRANSPOSE)
+_ROUNDED = Text("The value is right to the digits shown.", "La valeur est juste à la précision affichée.")
+APPROXIMATE = 0.1  # the share of its value by which one after ≈ may be off before it is a finding
+
+
+class Agreement(Enum):
+    EXACT = auto()
+    ROUNDED = auto()
+    CLOSE = auto()  # only if every number in it was rounded, or cut short
+    APART = auto()
+
+
+def is_numeric(trial: Trial) -> bool:
+    claim = trial.problem.claim
+    return is_op(claim, Op.EQ) and claim.args[0].sort == Sort.VALUE and not claim.free and not functions(claim)
+
+
+def compared(trial: Trial, approximate: bool) -> tuple[Agreement, float] | None:
+    """How well the two sides agree, and the largest gap between them."""
+    import numpy as np
+
+    claim = trial.problem.claim
+    assert isinstance(claim, Apply)
+    left, right = claim.args
+    values = [_value(side) for side in claim.args]
+    if values[0] is None or values[1] is None:
+        return None
+    gap, size = np.abs(values[0] - values[1]), np.maximum(np.abs(values[0]), np.abs(values[1]))
+    if np.all(gap <= 1e-13 * size):
+        return Agreement.EXACT, 0.0
+    digits = _digits([trial.text, *(each.right for each in trial.used)])
+
+    def slack(side: Expr, least: int) -> "np.ndarray":
+        """How far the side moves if each number with this many significant digits moves by half its last one."""
+        centre, total = _value(side), np.zeros_like(gap)
+        for number in {node for node in walk(side) if isinstance(node, Num) and abs(node.value) in digits}:
+            unit = Fraction(1, 10 ** digits[abs(number.value)])
+            if abs(number.value) >= unit * 10 ** (least - 1):
+                moved = _value(replaced(side, number, num(number.value + unit / 2)))
+                total += np.abs(moved - centre) if moved is not None else 0
+        return total
+
+    shown = slack(right, 0) if _is_written_out(right) else slack(right, 3)
+    is_whole = isinstance(right, Num) and right.value.denominator == 1 and not np.any(shown)
+    unit = 0.5 * (is_whole and (approximate or bool(digits)))
+    strict = slack(left, 3 - approximate) + shown + unit * (approximate or bool(np.all(size >= 10)))
+    cut = (
+        _is_written_out(right) and np.all(np.abs(values[0]) >= np.abs(values[1])) and np.all(values[0] * values[1] > 0)
+    )
+    if np.all(gap <= (strict + shown * cut) * 1.001):
+        return Agreement.ROUNDED, float(np.max(gap))
+    generous = slack(left, 2) + 2 * np.maximum(shown, slack(right, 2)) + unit + APPROXIMATE * approximate * size
+    generous += 0.02 * size * bool(digits)  # values on the way may have been rounded too
+    return Agreement.CLOSE if np.all(gap <= generous) else Agreement.APART, float(np.max(gap))
+
+
+def rounded(trial: Trial, gap: float) -> Verdict:
+    """The verdict on the two sides being this close."""
+    claim = trial.problem.claim
+    difference = minus(*claim.children)
+    size = apply(Op.ABS, difference) if difference.shape == SCALAR else apply(Op.NORM, difference, INFINITY)
+    verdict = decided(Problem(apply(Op.LE, size, num(Fraction(f"{1.1 * gap:.2g}")))))
+    return replace(verdict, why=_ROUNDED, conditions=()) if verdict.status.passed else verdict
+
+
+def has_rounding(text: str) -> bool:
+    return any(len((whole + part).lstrip("0")) > 1 for whole, part in _DECIMAL.findall(text))
+
+
+def _digits(texts: Iterable[str]) -> dict[Fraction, int]:
+    found = (pair for text in texts for pair in _DECIMAL.findall(text))
+    return {Fraction(f"0{whole}.{part}"): len(part) for whole, part in sorted(found, key=lambda pair: len(pair[1]))}
+
+
+def _is_written_out(side: Expr) -> bool:
+    return isinstance(side, Num) or (is_op(side, *_WRITTEN_OUT) and all(map(_is_written_out, side.args)))
+
+
+def _value(side: Expr):  # type: ignore[no-untyped-def]
+    points = refuter.instances((), [side], 1)
+    return refuter.approximate(side, points[0]) if points else None

@@ -1,0 +1,263 @@
+"""The second pass: the outcome of one task, which depends on nothing but that task."""
+
+from dataclasses import dataclass, replace
+
+from proofs.budget import at_most, spend
+from proofs.checking import failures
+from proofs.checking.claims import guarded
+from proofs.checking.document import evidence, findings, habits, numbers
+from proofs.checking.document.attempts import Attempt, Ground, Sides, attempts
+from proofs.checking.document.numbers import Agreement
+from proofs.checking.document.posing import functions, unknowns
+from proofs.checking.document.slips import confirmed, survivors
+from proofs.checking.document.trials import Trial, trial_of
+from proofs.checking.repairs import Repair
+from proofs.checking.verdict import Cause, Status, Verdict, unchecked
+from proofs.documents.heads import is_number, size
+from proofs.documents.premises import Reach, Use
+from proofs.documents.roles import Role
+from proofs.documents.tasks import Stance, Task
+from proofs.formula import Op
+from proofs.formula.printer import latex
+from proofs.language import Text
+from proofs.notation import ClashError, IllFormedError
+
+MOST_UNDECIDED = 3  # such trials of one step; each costs a whole search
+LEAST_DOUBT = 1  # the weight from which a false step is worth a look
+
+_CHECKED = frozenset(["=", ":=", "=!", "≈", "≠", "<", "≤", ">", "≥", "≺", "⪯", "≻", "⪰", "∈", "∉", "⊂", "⊃", "⇔"])
+_ASSUMED = {
+    Role.DEFINITION: Text("a definition", "une définition"),
+    Role.EQUATION: Text("an equation to solve", "une équation à résoudre"),
+    Role.UPDATE: Text("an update", "une mise à jour"),
+    Role.HYPOTHESIS: Text("a hypothesis", "une hypothèse"),
+}
+_NOT_AN_IDENTITY = Text(
+    "It does not hold for all values: it may be an equation, or rest on a hypothesis that was not read.",
+    "Ce n'est pas vrai pour toutes les valeurs : c'est peut-être une équation, ou une hypothèse n'a pas été lue.",
+)
+_WARNED = Text(
+    "It does not hold, and the text around it suggests that this is meant.",
+    "C'est faux, et le texte qui l'entoure laisse penser que c'est voulu.",
+)
+_NOT_EXACT = Text(
+    "Approximations, proportions and limits written with an arrow are not checked.",
+    "Les approximations, les proportions et les limites écrites avec une flèche ne sont pas vérifiées.",
+)
+_LOOSE_SHAPES = Text(
+    "The shapes do not fit as they were declared, but the declarations may be loose.",
+    "Les tailles déclarées ne concordent pas, mais les déclarations sont peut-être approximatives.",
+)
+_FROM_DATA = Text(
+    "It rests on values that were not found in the text.", "Cela repose sur des valeurs absentes du texte."
+)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`used` are the places, among the task's premises, of those that the verdict rests on."""
+
+    verdict: Verdict
+    role: Role = Role.CLAIM
+    ground: Ground = Ground.PLAIN
+    used: tuple[int, ...] = ()
+    repair: Repair | None = None
+    weight: int = 0  # of a doubt
+    settling: str = ""  # a hypothesis under which it would hold
+    missing: tuple[str, ...] = ()  # the symbols for want of whose definition it is unchecked
+    carried: bool = False  # it only repeats an earlier slip
+
+
+def assumed(role: Role) -> Outcome:
+    return Outcome(Verdict(Status.ASSUMED, _ASSUMED.get(role, _ASSUMED[Role.HYPOTHESIS])), role)
+
+
+def outcome_of(task: Task) -> Outcome:
+    def work() -> Outcome:
+        found = _outcome(task)
+        spend(0)  # a finding whose excuses were cut short is none
+        return found
+
+    with failures.watching() as failed:
+        outcome = guarded(work)
+    outcome = Outcome(outcome) if isinstance(outcome, Verdict) else outcome
+    # The trial that failed might have confirmed the step.
+    if failed and not outcome.verdict.status.passed:
+        return Outcome(unchecked(Cause.INTERNAL, failed[0]))
+    return outcome
+
+
+def _outcome(task: Task) -> Outcome:
+    if task.relation not in _CHECKED and not task.frame:
+        role = Role.APPROXIMATION if task.relation == "∝" else Role.CLAIM
+        return Outcome(unchecked(Cause.UNREAD, _NOT_EXACT), role)
+    sides = Sides(task.left, "=" if task.relation == "≈" else task.sign, task.right)
+    search = _Search(task, sides)
+    for attempt in attempts(task):
+        if found := search.confirmed(attempt):
+            return found
+    return _unconfirmed(task, sides, search)
+
+
+class _Search:
+    """The trials of one step."""
+
+    def __init__(self, task: Task, sides: Sides) -> None:
+        self.task, self.sides = task, sides
+        self.failed: list[Trial] = []
+        self.undecided: list[Trial] = []
+        self.unread: list[Trial] = []
+        self.apart: list[tuple[Trial, Agreement]] = []  # those between numbers
+        self._decisions = 0
+        self._seen: set[object] = set()
+
+    def confirmed(self, attempt: Attempt) -> Outcome | None:
+        trial = trial_of(self.task, attempt, self.sides)
+        if not trial.readings:
+            self.unread.append(trial)
+            return None
+        if trial.problem in self._seen:
+            return None
+        self._seen.add(trial.problem)
+        if attempt.control and not trial_of(self.task, replace(attempt, frame=attempt.control), self.sides).fails:
+            return None
+        if numbers.is_numeric(trial) and (found := numbers.compared(trial, self.task.relation == "≈")):
+            if found[0] == Agreement.ROUNDED:
+                return replace(self._outcome(trial, numbers.rounded(trial, found[1])), role=Role.APPROXIMATION)
+            if found[0] != Agreement.EXACT:
+                self.apart.append((trial, found[0]))
+                return None
+        if not trial.fails:
+            hopeless = not trial.points and (attempt.ground != Ground.PLAIN or self._decisions)
+            if hopeless or self._decisions >= MOST_UNDECIDED:
+                self.undecided.append(trial)
+                return None
+            self._decisions += 1
+            if trial.verdict.status.passed:
+                return self._outcome(trial, trial.verdict)
+            if trial.verdict.status != Status.REFUTED:
+                self.undecided.append(trial)
+                return None
+        self.failed.append(trial)
+        if not attempt.granted and (granted := habits.understood(trial.problem, trial.readings[0].scope)):
+            count = len(self.failed), len(self.undecided)
+            outcome = self.confirmed(replace(attempt, granted=granted))
+            self.failed, self.undecided = self.failed[: count[0]], self.undecided[: count[1]]
+            return outcome
+        return None
+
+    def _outcome(self, trial: Trial, verdict: Verdict) -> Outcome:
+        lapsed = [
+            each.text for each in trial.used if each.use in (Use.HYPOTHESIS, Use.MODEL) and each.reach > Reach.OPEN
+        ]
+        conditions = (*verdict.conditions, *map(latex, trial.attempt.granted), *lapsed)
+        solving = trial.attempt.ground in (Ground.SOLUTION, Ground.CONSEQUENCE) and self.task.first
+        role = Role.EQUATION if solving or self.task.relation == "⇔" else Role.CLAIM
+        return Outcome(replace(verdict, conditions=conditions), role, trial.attempt.ground, _used(self.task, trial))
+
+
+def _used(task: Task, trial: Trial) -> tuple[int, ...]:
+    used = trial.used
+    return tuple(at for at, each in enumerate(task.premises) if each in used)
+
+
+def _unconfirmed(task: Task, sides: Sides, search: _Search) -> Outcome:
+    if task.stance == Stance.SUPPOSED:
+        return assumed(Role.HYPOTHESIS)
+    if search.apart:
+        return _between_numbers(task, sides, *search.apart[0])
+    plain = [
+        each for each in (*search.failed, *search.undecided) if each.attempt.ground in (Ground.PLAIN, Ground.VALUES)
+    ]
+    if not plain and search.unread and not (search.failed and task.stance != Stance.ASSERTED):
+        return _meaningless(task, sides, search.unread[0])
+    if not search.failed:
+        return Outcome(search.undecided[0].verdict) if search.undecided else _left_open(task, None)
+    if task.warned:
+        return Outcome(unchecked(Cause.CONTEXT, _WARNED))
+    case = findings.weigh(task, sides, search.failed, not search.undecided)
+    trial = case.trial
+    settling = r" \land ".join(map(latex, case.excuse))
+    if (case.is_finding or case.weight >= LEAST_DOUBT) and trial.verdict.status == Status.REFUTED:
+        verdict = _repaired(trial.verdict, case.repair) if case.is_finding else _doubt(trial.verdict, case.repair)
+        return Outcome(
+            verdict, Role.CLAIM, trial.attempt.ground, _used(task, trial), case.repair, case.weight, settling
+        )
+    if settling:
+        en = f"It holds if ${settling}$, which was not found among the hypotheses."
+        fr = f"C'est vrai si ${settling}$, ce qui n'a pas été trouvé parmi les hypothèses."
+        return Outcome(unchecked(Cause.CONTEXT, Text(en, fr)), settling=settling)
+    return _left_open(task, search.failed[0])
+
+
+def _repaired(verdict: Verdict, repair: Repair | None) -> Verdict:
+    return replace(verdict, repair=repair.claim, mistake=repair.edit and repair.edit.kind) if repair else verdict
+
+
+def _doubt(verdict: Verdict, repair: Repair | None) -> Verdict:
+    return replace(_repaired(verdict, repair), status=Status.UNCHECKED, cause=Cause.DOUBT)
+
+
+def _left_open(task: Task, trial: Trial | None) -> Outcome:
+    """It is false for some values, or says nothing that could be checked, and nothing suggests a slip."""
+    if task.stance == Stance.NAMING:
+        return assumed(Role.DEFINITION)
+    if task.stance == Stance.VALUE:
+        return assumed(Role.HYPOTHESIS)
+    if task.stance in (Stance.EQUATION, Stance.CONDITION):
+        return assumed(Role.EQUATION)
+    if task.relation == "≈":
+        return Outcome(unchecked(Cause.UNREAD, _NOT_EXACT), Role.APPROXIMATION)
+    why = _FROM_DATA if is_number(task.right) and task.relation == "=" and size(task.right) > 1 else _NOT_AN_IDENTITY
+    return Outcome(unchecked(Cause.CONTEXT, why), missing=_missing(trial) if trial else ())
+
+
+def _missing(trial: Trial) -> tuple[str, ...]:
+    """The symbols that a step may be waiting for: a function that is only named, or the letters of its poorer side."""
+    reading = trial.readings[0]
+    left, right = map(unknowns, evidence.sides(reading.formula) or (reading.formula,) * 2)
+    left, right = (left - right) & reading.undeclared, (right - left) & reading.undeclared
+    fewer = min(left, right, key=lambda letters: (not letters, len(letters)))
+    return tuple(sorted(name.replace("#1", "i") for name in functions(reading.formula) & (left | right) or fewer))
+
+
+def _between_numbers(task: Task, sides: Sides, trial: Trial, agreement: Agreement) -> Outcome:
+    # A value that is only given may well be that of another application.
+    given = task.stance == Stance.VALUE and not any(each.use == Use.VALUE for each in trial.used)
+    if (
+        task.stance != Stance.ASSERTED
+        and trial.attempt.ground != Ground.SOLUTION
+        and not (given and size(task.left) > 1)
+    ):
+        return _left_open(task, None)
+    if task.warned or trial.verdict.status != Status.REFUTED or trial.attempt.ground in (Ground.ABOVE, Ground.DISTANT):
+        return Outcome(unchecked(Cause.CONTEXT, _WARNED if task.warned else _FROM_DATA))
+    own = is_number(task.left) and is_number(task.right)
+    near = all(
+        each.reach == Reach.OPEN or (each.use not in (Use.VALUE,) and each.reach == Reach.ENDED) for each in trial.used
+    )
+    worked = size(task.left) > 1 or not own
+    based = r"\log" in trial.text and evidence.has_operator(trial.problem.claim, Op.LOG)  # its base may be 2 or 10
+    sure = agreement == Agreement.APART and worked and near and not based and not (task.loose and task.relation == "=")
+    verdict = trial.verdict if sure and (own or task.stance != Stance.NAMING) else _doubt(trial.verdict, None)
+    return Outcome(verdict, Role.APPROXIMATION, trial.attempt.ground, _used(task, trial), weight=5)
+
+
+def _meaningless(task: Task, sides: Sides, trial: Trial) -> Outcome:
+    """A clash of shapes is a finding if mending one product makes the step true."""
+    certain = isinstance(trial.error, IllFormedError)
+    verdict = trial.verdict
+    if task.stance in (Stance.VALUE, Stance.EQUATION, Stance.CONDITION):
+        return _left_open(task, None)
+    if task.stance == Stance.NAMING:
+        return Outcome(replace(verdict, status=Status.UNCHECKED, cause=verdict.cause or Cause.UNREAD), Role.DEFINITION)
+    if (certain or isinstance(trial.error, ClashError)) and not task.warned and not task.loose:
+        with at_most(findings.REPAIR_STEPS):
+            for edit, problem in survivors(trial, sides):
+                telling = evidence.mends_a_product(edit) and not (
+                    evidence.is_hollow(problem.claim, None) or functions(problem.claim)
+                )
+                if telling and (repair := confirmed(edit, problem, sides)):
+                    found = _repaired(replace(verdict, status=Status.ILL_FORMED, cause=None), repair)
+                    return Outcome(found, used=_used(task, trial), repair=repair)
+    return Outcome(unchecked(Cause.CONTEXT, _LOOSE_SHAPES) if certain else verdict)

@@ -1,0 +1,103 @@
+"""The scope that some premises make. One that cannot be read is left out, and costs nothing else."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from proofs.budget import apart
+from proofs.documents.heads import names
+from proofs.documents.premises import Premise, Use, is_about, needed
+from proofs.formula import Var
+from proofs.library import scope_of
+from proofs.notation import Letter, NotationError, Scope, assume
+from proofs.notation.scope import Standing
+
+READING_STEPS = 40_000  # for one formula
+
+
+class Given(NamedTuple):
+    text: str
+    defines: str = ""  # the name, if it is to be read as a definition
+
+
+class Built(NamedTuple):
+    scope: Scope
+    unread: frozenset[str] = frozenset()  # the texts that were left out
+
+
+def chosen(texts: Sequence[str], defining: Sequence[Premise], supposed: Sequence[Premise]) -> list[Premise]:
+    """Those that bear on the texts, in an order in which each can be read: a definition after those that it uses."""
+    defining = _without_circles(defining)
+    letters, kept = needed(texts, defining)[0], []
+    for _ in range(2):
+        letters |= {each.name for each in defining if not each.form[1] and is_about(each, letters)}
+        kept = [each for each in supposed if is_about(each, letters)]
+        letters, definitions = needed([*texts, *(each.text for each in kept)], defining)
+    defined = {each.name for each in definitions}
+    early = [each for each in kept if each.use == Use.DECLARATION or defined.isdisjoint(names(each.text))]
+    early.sort(key=lambda each: each.use != Use.DECLARATION)
+    return [*early, *_in_order(definitions), *(each for each in kept if each not in early)]
+
+
+def _uses(definition: Premise, other: Premise) -> bool:
+    return other is not definition and other.name in names(definition.right) - names(definition.left)
+
+
+def _without_circles(defining: Sequence[Premise]) -> list[Premise]:
+    """The last for each name, unless it would then be defined by way of itself."""
+    kept: dict[object, Premise] = {}
+    for each in reversed(defining):
+        if each.key not in kept:
+            reached = needed([each.right], list(kept.values()))[1]
+            if not any(_uses(other, each) and _uses(each, other) | (len(reached) > 1) for other in reached):
+                kept[each.key] = each
+    return list(reversed(kept.values()))
+
+
+def _in_order(definitions: Sequence[Premise]) -> list[Premise]:
+    waiting, ordered = list(definitions), []
+    while waiting:
+        ordered.append(next((a for a in waiting if not any(_uses(a, b) for b in waiting)), waiting[0]))
+        waiting.remove(ordered[-1])
+    return ordered
+
+
+@lru_cache(maxsize=1024)
+def built(givens: tuple[Given, ...], french: bool) -> Built:
+    """Steps that follow each other have most of their premises in common, and so share most of this work."""
+    if not givens:
+        return Built(replace(scope_of((), french=french), row_gradients=True, opaque=True))
+    scope, unread = built(givens[:-1], french)
+    text, name = givens[-1]
+    role = "definition" if name else "hypothesis"
+    for each in _loosened(scope, name, text):
+        with apart(READING_STEPS), suppress(NotationError):
+            return Built(assume(text, each, role=role), unread)
+    return Built(scope, unread | {text})
+
+
+def _loosened(scope: Scope, name: str, text: str) -> Iterator[Scope]:
+    """The scope, then the same without the shapes that earlier definitions only suggested."""
+    left, _, right = text.partition("=")
+    if name and "_" in left and name in names(right) and name not in scope.letters:
+        scope = scope.with_letters({name: Letter(Var(name), Standing.MENTIONED)})  # as N is beside N_k
+    yield scope
+    used = {name for fact in scope.facts for name in fact.uses}
+    letters = {name: each for name, each in scope.letters.items() if each.declared or name in used}
+    if len(letters) < len(scope.letters):
+        yield replace(scope, letters=letters)
+
+
+def givens_of(premises: Sequence[Premise], defining: Sequence[Premise]) -> tuple[Given, ...]:
+    return tuple(Given(each.text, each.name if each in defining else "") for each in premises)
+
+
+def scope_in(environment: Sequence[Premise], french: bool = False) -> Scope:
+    """That of all that is in force at a step."""
+    defining = [each for each in environment if each.use == Use.DEFINITION]
+    premises = chosen(
+        [each.text for each in environment], defining, [each for each in environment if each not in defining]
+    )
+    return built(givens_of(premises, defining), french).scope

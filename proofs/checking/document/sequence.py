@@ -1,0 +1,127 @@
+"""The outcomes of a document in order. Nothing is shown as right, or as wrong, because of an earlier slip."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from proofs.checking.document.attempts import Ground
+from proofs.checking.document.outcomes import Outcome, assumed
+from proofs.checking.verdict import Cause, Status, Verdict, unchecked
+from proofs.documents.premises import Premise, Use
+from proofs.documents.tasks import Entry, Origin, Task
+from proofs.language import Text
+
+_MARKED = {
+    "false": Verdict(Status.ASSUMED, Text("Marked as false on purpose.", "Signalé comme volontairement faux.")),
+    "skip": unchecked(Cause.UNREAD, Text("Skipped, as its comment asks.", "Ignoré, comme son commentaire le demande.")),
+}
+_FROM_ABOVE = Text(
+    "It equals an earlier row of its chain, but not the one just before it.",
+    "C'est égal à une ligne antérieure du calcul, mais pas à celle qui précède.",
+)
+
+
+def in_sequence(
+    entries: Sequence[Entry], first: Iterable[Outcome], decide: Callable[[Task], Outcome]
+) -> Iterator[Outcome]:
+    """`first` are the outcomes of the entries' tasks, each found without knowledge of the others."""
+    sequence, outcomes = _Sequence(entries, decide), iter(first)
+    for entry in entries:
+        if entry.task:
+            outcome = sequence.revised(entry, entry.task, next(outcomes))
+        else:
+            outcome = Outcome(_MARKED[entry.directive]) if entry.directive else assumed(entry.role)
+        sequence.done.append(outcome)
+        yield outcome
+
+
+class _Sequence:
+    def __init__(self, entries: Sequence[Entry], decide: Callable[[Task], Outcome]) -> None:
+        self.entries, self.decide = entries, decide
+        self.done: list[Outcome] = []
+
+    def _slip(self, origin: Origin) -> int | None:
+        """The wrong step that the end of a chain depends on. The chain may have gone on from the row before it."""
+        found = None
+        for at in origin.entries:
+            outcome = self.done[at]
+            if outcome.verdict.status.flagged or outcome.carried:
+                found = at
+            elif outcome.ground == Ground.ABOVE and outcome.verdict.status.passed:
+                found = None
+        return found
+
+    def _is_confirmed(self, origin: Origin) -> bool:
+        return all(self.done[at].verdict.status != Status.UNCHECKED for at in origin.entries)
+
+    def _mended(self, premise: Premise, origin: Origin) -> Premise | None:
+        """As the repair of its last step has it."""
+        at = self._slip(origin)
+        if at is None:
+            return premise
+        task, repair = self.entries[at].task, self.done[at].repair
+        if task is None or repair is None or task.right not in premise.text:
+            return None
+        opening = f"{task.left} {task.sign} "
+        if not repair.claim.startswith(opening):
+            return None
+        new = repair.claim.removeprefix(opening)
+        if premise.use == Use.EQUATION and premise.left == task.right:
+            return replace(premise, text=f"{new} = 0", left=new)
+        before, _, _ = premise.text.rpartition(task.right)
+        return replace(premise, text=before + new, right=new if premise.left else "")
+
+    def revised(self, entry: Entry, task: Task, outcome: Outcome) -> Outcome:
+        slips = [at for place in outcome.used if (at := self._slip(entry.origins[place])) is not None]
+        if not slips:
+            return self._explained(entry, task, outcome, entry.origins)
+        line = self.entries[slips[0]].region.line
+        mended = [(self._mended(*pair), pair[1]) for pair in zip(task.premises, entry.origins, strict=True)]
+        origins = [origin._replace(entries=()) if self._slip(origin) else origin for each, origin in mended if each]
+        again = replace(task, premises=tuple(each for each, _ in mended if each))
+        second = self.decide(again)
+        if second.verdict.status.passed:
+            changed = any(again.premises[at] not in task.premises for at in second.used)
+            en, fr = f"This is so once line {line} is repaired.", f"Il en est ainsi une fois la ligne {line} corrigée."
+            second = self._explained(entry, again, second, origins)
+            return _prefixed(second, Text(en, fr), after=True) if changed else second
+        if outcome.verdict.status.passed:
+            why = Text(f"It carries on the slip of line {line}.", f"Cela reprend l'erreur de la ligne {line}.")
+            return Outcome(unchecked(Cause.CONTEXT, why), outcome.role, carried=True)
+        return self._explained(entry, again, second, origins)
+
+    def _explained(self, entry: Entry, task: Task, outcome: Outcome, origins: Sequence[Origin]) -> Outcome:
+        """With the earlier lines that it rests on. Those that are not confirmed are its conditions."""
+        verdict = outcome.verdict
+        used = [(task.premises[at], origins[at]) for at in outcome.used]
+        unsure = [premise.text for premise, origin in used if not self._is_confirmed(origin)]
+        if verdict.status.flagged and unsure and entry.announced and verdict.refutation:
+            return replace(outcome, verdict=replace(verdict, status=Status.UNCHECKED, cause=Cause.DOUBT))
+        lines = sorted({origin.line for premise, origin in used if premise.use != Use.DEFINITION and origin.line})
+        lines = lines or sorted(origin.line for _, origin in used[-1:] if outcome.ground == Ground.SOLUTION)
+        if verdict.status.passed:
+            outcome = replace(outcome, verdict=replace(verdict, conditions=(*verdict.conditions, *unsure)))
+        if outcome.ground == Ground.ABOVE and verdict.status.passed:
+            outcome = _prefixed(outcome, _FROM_ABOVE)
+        return _prefixed(outcome, _resting(outcome, lines)) if lines else outcome
+
+
+def _resting(outcome: Outcome, lines: Sequence[int]) -> Text:
+    shown, many = ", ".join(map(str, lines)), len(lines) > 1
+    en, fr = f"line{'s' * many} {shown}", f"{'des lignes' if many else 'de la ligne'} {shown}"
+    passed = outcome.verdict.status.passed
+    if outcome.ground == Ground.SOLUTION:
+        if passed:
+            return Text(f"It solves the equation that comes from {en}.", f"Cela résout l'équation issue {fr}.")
+        return Text(
+            f"It does not solve the equation that comes from {en}.", f"Cela ne résout pas l'équation issue {fr}."
+        )
+    if passed:
+        return Text(f"It follows from {en}.", f"Cela découle {fr}.")
+    return Text(f"It does not follow from {en}.", f"Cela ne découle pas {fr}.")
+
+
+def _prefixed(outcome: Outcome, text: Text, after: bool = False) -> Outcome:
+    first, second = (outcome.verdict.why, text) if after else (text, outcome.verdict.why)
+    return replace(
+        outcome, verdict=replace(outcome.verdict, why=Text(f"{first.en} {second.en}", f"{first.fr} {second.fr}"))
+    )

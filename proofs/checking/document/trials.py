@@ -1,0 +1,150 @@
+"""One attempt at a step. A few exact points screen it, and the prover runs only on what survives them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+from proofs import refuter
+from proofs.budget import apart, at_most, spend
+from proofs.checking.claims import TOO_LONG, decide, decide_readings, guarded
+from proofs.checking.document.attempts import GAP, Attempt, Sides
+from proofs.checking.document.posing import pose
+from proofs.checking.document.scopes import READING_STEPS, Built, Given, built, chosen, givens_of
+from proofs.checking.verdict import Cause, Verdict, unchecked
+from proofs.documents.premises import Premise, needed
+from proofs.documents.tasks import Task
+from proofs.formula import SCALAR, Expr, Named, Problem, Sort, transform
+from proofs.notation import NotationError, Reading, Scope, read, readings
+from proofs.notation.errors import unknown_notation
+from proofs.notation.names import without_font
+
+POINTS = 3
+POINT_STEPS = 25_000
+DECIDING_STEPS = 1_200_000
+PROOF_STEPS = 200_000  # a document has many steps, and one that is tested is confirmed too
+
+
+@dataclass
+class Trial:
+    """`readings` are the fair ones, likeliest first. With none, `error` says why."""
+
+    attempt: Attempt
+    text: str
+    premises: list[Premise]  # those that it was read with
+    scope: Scope
+    unread: frozenset[str]  # the premises that could not be
+    readings: Sequence[Reading] = ()
+    error: NotationError | None = None
+
+    def pose(self, reading: Reading) -> Problem:
+        problem = pose(reading, self.attempt.light, self.attempt.granted, [each.text for each in self.attempt.rests])
+        return replace(problem, claim=transform(problem.claim, _without_gap)) if GAP in self.text else problem
+
+    @cached_property
+    def problem(self) -> Problem:
+        return self.pose(self.readings[0])
+
+    @cached_property
+    def points(self) -> Sequence[refuter.Point]:
+        return points_of(self.problem)
+
+    @cached_property
+    def fails(self) -> bool:
+        """Whether each fair reading is false at some point."""
+        return bool(self.readings) and all(is_broken(self.pose(each)) for each in self.readings)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        def work() -> Verdict:
+            if self.error:
+                raise self.error
+            return decide_readings(self.readings, self.pose, decided)
+
+        return guarded(work)
+
+    @property
+    def used(self) -> list[Premise]:
+        """What its outcome may depend on: the definitions that it unfolds, and what it was told to rest on."""
+        defining = self.attempt.defining
+        unfolded = needed([self.text], [each for each in self.premises if each in defining])[1]
+        return [
+            each for each in self.premises if each in unfolded or (each in self.attempt.rests and each not in defining)
+        ]
+
+    def reading_of(self, sides: Sides) -> Reading | None:
+        """Of the step after an edit, which keeps the shapes that its letters were found to have."""
+        text = self.attempt.claim(sides)[0]
+        spend(1_000 + 20 * len(text))
+        with suppress(NotationError):
+            return read(text, self.readings[0].scope if self.readings else self.scope)
+        return None
+
+
+def trial_of(task: Task, attempt: Attempt, sides: Sides) -> Trial:
+    text, written = attempt.claim(sides)
+    premises = chosen([text], attempt.defining, attempt.supposed)
+    givens = givens_of(premises, attempt.defining)
+    scope, unread, found, error = _read(text, givens, task.french, task.matrices)
+    sources = [*written, *attempt.rests[:1]] if GAP in text else written
+    return Trial(attempt, text, [*premises, *sources], scope, unread, found, error)
+
+
+@lru_cache(maxsize=256)
+def _read(
+    text: str, givens: tuple[Given, ...], french: bool, matrices: frozenset[str]
+) -> tuple[Scope, frozenset[str], Sequence[Reading], NotationError | None]:
+    base = built(givens, french)
+    try:
+        found = _fair(text, base)
+    except NotationError as error:
+        return *base, (), error
+    # A proof that takes a matrix for a number is no proof: products of matrices do not commute.
+    scope, free = found[0].scope, sorted(found[0].formula.free, key=lambda var: var.name)
+    numbers = [var.name for var in free if var.shape == SCALAR and not var.integer and not scope.knows(var.name)]
+    if shaped := [Given(rf"{name} \text{{ matrix}}") for name in numbers if without_font(name) in matrices]:
+        with suppress(NotationError):
+            other = built((*shaped, *givens), french)
+            return (*other, _fair(text, other), None) if other.unread <= base.unread else (*base, found, None)
+    return *base, found, None
+
+
+def _fair(text: str, base: Built) -> list[Reading]:
+    """What is transposed or measured in the likeliest reading is no number in another."""
+    with apart(2 * READING_STEPS):
+        found = readings(text, base.scope)
+        return [each for each in found if each.guessed >= found[0].guessed]
+    raise unknown_notation()
+
+
+def _without_gap(node: Expr) -> Expr:
+    return node.body if isinstance(node, Named) and node.template.startswith(GAP) else node
+
+
+@lru_cache(maxsize=64)
+def points_of(problem: Problem, count: int = 1) -> Sequence[refuter.Point]:
+    with apart():
+        return refuter.instances([*problem.hypotheses, *problem.presumed], [problem.claim], count, count * POINT_STEPS)
+
+
+def is_broken(problem: Problem, points: Sequence[refuter.Point] | None = None) -> bool:
+    if problem.claim.sort != Sort.TRUTH:
+        return False
+    if points is None:
+        # Most false steps fail at the first point.
+        first = points_of(problem)
+        return bool(first) and (is_broken(problem, first) or is_broken(problem, points_of(problem, POINTS)[1:]))
+    for point in points:
+        with at_most(POINT_STEPS):
+            if refuter.approximate(problem.claim, point) is False:
+                return True
+    return False
+
+
+@lru_cache(maxsize=256)
+def decided(problem: Problem) -> Verdict:
+    with apart(DECIDING_STEPS):
+        return decide(problem, PROOF_STEPS)
+    return unchecked(Cause.UNDECIDED, TOO_LONG)

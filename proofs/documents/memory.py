@@ -1,0 +1,129 @@
+"""What has been said so far, each thing with the part of the document that it lasts for."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from proofs.documents.heads import names
+from proofs.documents.outline import EXERCISE, PARAGRAPH, Boundary, Part
+from proofs.documents.premises import Form, Premise, Reach, Use, is_about, needed
+from proofs.documents.roles import Question
+from proofs.documents.tasks import Origin
+
+MOST_KEPT = 250  # of the things said, the oldest that are not in force are forgotten first
+MOST_RESULTS = 8  # earlier results that one step is tried with
+MOST_HYPOTHESES = 30
+NEARBY = 30  # statements since a name was last written
+
+_NAMING = (Use.DEFINITION, Use.VALUE, Use.RESULT)
+
+
+@dataclass(eq=False)
+class Said:
+    premise: Premise
+    level: int
+    origin: Origin = Origin()
+    question: Question = Question()
+    local: bool = False  # it is gone for good when its part ends
+    labels: tuple[str, ...] = ()
+    stated: bool = False  # by a question sheet or by the user
+    goal: bool = False  # announced by a theorem, so that its proof may not use it
+
+
+class Memory:
+    def __init__(self) -> None:
+        self.said: list[Said] = []
+        self._written: dict[str, int] = {}  # the last statement in which each name stands
+        self._count = 0
+
+    def add(self, said: Said) -> Said:
+        self.said.append(said)
+        if len(self.said) > MOST_KEPT:
+            self.said.remove(max(self.said[: MOST_KEPT // 2], key=_staleness))
+        return said
+
+    def hear(self, texts: Iterable[str]) -> None:
+        """One more statement has been read."""
+        self._count += 1
+        self._written.update(dict.fromkeys(frozenset().union(*map(names, texts)), self._count))
+
+    def cross(self, boundary: Boundary) -> None:
+        self.end(lambda each: each.level >= boundary.ends)
+        if boundary.ends <= EXERCISE and boundary.part in (Part.SECTION, Part.EXERCISE):
+            for each in self.said:
+                if each.premise.reach != Reach.OPEN:
+                    recent = any(self._count - self._written.get(name, -NEARBY) < NEARBY for name in _subjects(each))
+                    near = recent and boundary.part == Part.SECTION and each.premise.reach != Reach.FAR
+                    each.premise = replace(each.premise, reach=Reach.NEARBY if near else Reach.FAR)
+
+    def end(self, ended: Callable[[Said], bool], reach: Reach = Reach.ENDED) -> None:
+        for each in [each for each in self.said if each.premise.reach < reach and ended(each)]:
+            each.premise = replace(each.premise, reach=reach)
+            if each.local or (each.level >= PARAGRAPH and each.premise.use != Use.HYPOTHESIS):
+                self.said.remove(each)
+
+    def reach_of(self, name: str, form: Form) -> Reach | None:
+        """That of the nearest definition of the name."""
+        same = (each.premise for each in self.said if each.premise.key == (name, form))
+        return min((each.reach for each in same if each.use == Use.DEFINITION), default=None)
+
+    def in_force(self) -> tuple[Premise, ...]:
+        return tuple(each.premise for each in self.said if is_in_force(each.premise))
+
+    def bearing(self, texts: Sequence[str], cited: Sequence[Said], among: Sequence[Said]) -> list[Said]:
+        """What a step with these sides could rest on, in the order in which it was said."""
+        named = _latest([each for each in among if each.premise.name and each.premise.use in _NAMING])
+        definitions = [each.premise for each in named]
+        letters = needed(texts, definitions)[0]
+        results = [
+            each
+            for each in among
+            if each.premise.use in (Use.RESULT, Use.EQUATION, Use.VALUE)
+            and each.premise.reach <= (Reach.ENDED if each.premise.use == Use.VALUE else Reach.NEARBY)
+            and is_about(each.premise, letters)
+        ]
+        equations = [each for each in results if each.premise.use == Use.EQUATION][-MOST_RESULTS // 2 :]
+        unnamed = [each for each in results if not each.premise.name and each.premise.use != Use.EQUATION]
+        functions = [each for each in named if each.premise.form[1] and is_about(each.premise, letters)][-2:]
+        kept = {*cited, *equations, *functions, *unnamed[-2 * MOST_RESULTS :], *results[-MOST_RESULTS:]}
+        supposed = [each for each in among if each.premise.use in (Use.HYPOTHESIS, Use.MODEL, Use.DECLARATION)]
+        for _ in range(2):  # a hypothesis may bring in letters that have their own
+            letters, used = needed([*texts, *(each.premise.text for each in kept)], definitions)
+            letters |= {each.name for each in definitions if is_about(each, letters)}
+            about = [each for each in supposed if is_about(each.premise, letters)]
+            kept.update(sorted(about, key=lambda each: -each.premise.reach)[-MOST_HYPOTHESES:])
+        used = needed([*texts, *(each.premise.text for each in kept)], definitions)[1]
+        kept.update(each for each in named if each.premise in used)
+        return [each for each in among if each in kept]
+
+
+def is_in_force(premise: Premise) -> bool:
+    """Definitions and declarations outlast their part. Hypotheses do not."""
+    if premise.use in (Use.DECLARATION, Use.DEFINITION):
+        return premise.reach <= Reach.NEARBY
+    return premise.use in (Use.HYPOTHESIS, Use.MODEL) and premise.reach == Reach.OPEN
+
+
+def _staleness(said: Said) -> tuple[bool, Reach]:
+    return said.premise.use in (Use.RESULT, Use.EQUATION, Use.VALUE), said.premise.reach
+
+
+def _subjects(said: Said) -> frozenset[str]:
+    return frozenset([said.premise.name]) if said.premise.name else names(said.premise.text)
+
+
+def _latest(named: Sequence[Said]) -> list[Said]:
+    """For each name and use, the last that was said, and the last that is in an open part.
+
+    A definition ends the results and the values that the name had before it.
+    """
+    found: dict[tuple[object, ...], Said] = {}
+    for each in named:
+        premise = each.premise
+        if premise.use == Use.DEFINITION:
+            for use in (Use.RESULT, Use.VALUE):
+                found.pop((premise.key, use), None)
+        found[premise.key, premise.use] = each
+        if premise.reach == Reach.OPEN and premise.use == Use.DEFINITION:
+            found[premise.key, Reach.OPEN] = each
+    kept = set(found.values())
+    return [each for each in named if each in kept]

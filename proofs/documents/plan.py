@@ -1,0 +1,432 @@
+"""The first pass: from a document's statements to its steps, each with what it may rest on. It calls no solver."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from proofs.documents import cues
+from proofs.documents.chains import Chain, Relation
+from proofs.documents.cues import Mood
+from proofs.documents.descriptions import FORMULA, OPTIMUM
+from proofs.documents.extents import Extents
+from proofs.documents.heads import is_condition, is_derivative, is_number, is_space, is_zero, names, syntax, title
+from proofs.documents.meanings import frame, meanings
+from proofs.documents.memory import Memory, Said
+from proofs.documents.narrative import Event, Remark, Statement
+from proofs.documents.outline import BLOCK, DOCUMENT, EXERCISE, PARAGRAPH, SENTENCE, Boundary, Part
+from proofs.documents.premises import Premise, Reach, Use, letters_of
+from proofs.documents.purposes import INTRODUCING, Purpose, named, purpose_of
+from proofs.documents.roles import Question, Role
+from proofs.documents.sources.places import Region, Traced
+from proofs.documents.survey import Survey, matrices_in
+from proofs.documents.tasks import Entry, Origin, Stance, Task
+from proofs.notation.syntax import DOTS
+
+_EQUAL = ("=", ":=", "=!", "≈")
+_ROLES = {
+    Purpose.RANGE: Role.HYPOTHESIS, Purpose.MODEL: Role.HYPOTHESIS, Purpose.VALUE: Role.HYPOTHESIS,
+    Purpose.UPDATE: Role.UPDATE, Purpose.DEFINITION: Role.DEFINITION,
+}  # fmt: skip
+_STANCES = {
+    Purpose.NAMING: Stance.NAMING, Purpose.SOLUTION: Stance.SOLUTION, Purpose.EQUATION: Stance.EQUATION,
+    Purpose.CONDITION: Stance.CONDITION, Purpose.VALUE: Stance.VALUE,
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Case:
+    """A condition that steps were drawn from, and what was in force where it was opened."""
+
+    chain: Chain
+    environment: tuple[Premise, ...]
+
+
+@dataclass
+class Plan:
+    """`entries` are in an order in which each comes after those that it rests on."""
+
+    entries: list[Entry] = field(default_factory=list)
+    splits: list[tuple[list[Case], Region]] = field(default_factory=list)  # the cases of a question, and its end
+    stated: set[str] = field(default_factory=set)  # the letters that a question sheet or the user gives
+
+
+def plan(events: Sequence[Event], sheets: Sequence[Sequence[Event]] = (), given: Sequence[Statement] = ()) -> Plan:
+    everything = [*given, *(event for sheet in sheets for event in sheet), *events]
+    planner = _Planner(Survey(everything))
+    for sheet in [*sheets, *[given] * bool(given)]:
+        planner.read(sheet, stated=True)
+    if sheets or given:
+        planner.extents.open_correction(any(isinstance(each, Boundary) and each.question.exercise for each in events))
+    planner.read(events, stated=False)
+    return planner.plan
+
+
+@dataclass
+class _Announcement:
+    """A statement that is checked once its proof has been read."""
+
+    statement: Statement
+    purpose: Purpose
+    question: Question
+    before: list[Said]
+    proved: bool = False  # whether its proof has begun
+
+
+class _Planner:
+    def __init__(self, survey: Survey) -> None:
+        self.plan, self.survey, self.memory = Plan(), survey, Memory()
+        self.extents = Extents(self.memory)
+        self._stated = False  # whether a question sheet is being read
+        self._used: set[str] = set()  # the names written in this section
+        self._obscure: set[str] = set()
+        self._matrices: set[str] = set()
+        self._unread = False  # whether this part supposes something in words that were not understood
+        self._absurd = False  # whether the last sentence reached a contradiction
+        self._before: Statement | None = None
+        self._last: list[Said] = []  # what that statement left for the next to follow from
+        self._chain: list[tuple[Traced, int]] = []  # the sides of the chain in hand that are equal, and their entries
+        self._announced: list[_Announcement] = []
+        self._cases: list[Case] | None = []  # None once the prose covers the cases that it does not spell out
+
+    def read(self, events: Sequence[Event], stated: bool) -> None:
+        self._stated = stated
+        for event, following in zip(events, [*events[1:], None], strict=False):
+            match event:
+                case Boundary():
+                    self._cross(event)
+                case Remark():
+                    self._hear(event)
+                case Statement() if event.directive:
+                    for index in range(len(event.chain.relations)):
+                        self._enter(event.chain, index, Role.CLAIM, directive=event.directive)
+                case Statement():
+                    self._read(event, following.arrow if isinstance(following, Statement) else "")
+        self._settle(self._announced)
+        self._close_cases()
+        if stated:
+            self.extents.cross(Boundary(Part.TEXT, PARAGRAPH, DOCUMENT, Question()))
+            self.extents.part = Boundary(Part.SECTION, DOCUMENT, DOCUMENT, Question())
+
+    def _cross(self, boundary: Boundary) -> None:
+        part = self.extents.part
+        # Cases are often numbered items within their question.
+        if boundary.ends < PARAGRAPH and not (boundary.part == Part.QUESTION and "." in boundary.question.number):
+            self._close_cases()
+        if boundary.part == Part.PROOF:
+            self._announced = [replace(each, proved=True) for each in self._announced]
+            self.memory.said = [each for each in self.memory.said if not each.goal]
+        elif boundary.ends <= BLOCK or (boundary.part == Part.QUESTION and part.part != Part.THEOREM):
+            self._settle([each for each in self._announced if boundary.ends <= BLOCK or not each.proved])
+        if boundary.part != Part.TEXT:
+            self._before, self._last = None, []
+        if boundary.ends <= EXERCISE and boundary.part != Part.SOLUTION:
+            self._used, self._unread = set(), False
+        if boundary.part == Part.EXERCISE and not self.extents.answering:
+            self._obscure, self._matrices = set(), set()
+        self.extents.cross(boundary)
+
+    def _hear(self, remark: Remark) -> None:
+        if self._absurd:
+            supposed = [each for each in self.memory.said if each.premise.supposed and not each.stated][-1:]
+            if supposed and supposed[0].premise.reach == Reach.OPEN:
+                since = self.memory.said[self.memory.said.index(supposed[0]) :]
+                dropped = [each for each in since if each.premise.use not in (Use.DEFINITION, Use.DECLARATION)]
+                self.memory.said = [each for each in self.memory.said if each not in dropped]
+        opening = cues.SUPPOSING.search(remark.words) or cues.BY_CONTRADICTION.search(remark.words)
+        self._absurd = bool(cues.CONTRADICTION.search(remark.words)) and not opening
+        self._obscure |= remark.obscure
+        self._unread |= remark.unread
+        self._matrices.update(name for text in remark.mentions for name in matrices_in(text))
+        if cues.OTHER_CASES.search(remark.words):
+            self.extents.next_case(always=True)
+            self._cases = None
+
+    def _close_cases(self) -> None:
+        if self._cases and len(self._cases) > 1 and self.plan.entries:
+            self.plan.splits.append((self._cases, self.plan.entries[-1].region))
+        self._cases = []
+
+    # Statements
+
+    def _read(self, statement: Statement, leads: str) -> None:
+        chain = statement.chain
+        if len(chain.relations) > 1 and chain.relations[-1].symbol == "∈" and is_space(chain.sides[-1].text):
+            self._say(
+                Premise(Chain((chain.sides[0], chain.sides[-1]), chain.relations[-1:]).text.text, Use.DECLARATION)
+            )
+            statement = replace(statement, chain=(chain := Chain(chain.sides[:-1], chain.relations[:-1])))
+        texts = [side.text for side in chain.sides]
+        self._matrices.update(name for text in texts for name in matrices_in(text))
+        purpose = purpose_of(statement, self.memory, self._used, leads)
+        if purpose == Purpose.HYPOTHESIS and statement.mood in (Mood.IF, Mood.PLAIN):
+            self.extents.next_case()
+        if purpose == Purpose.DECLARATION:
+            self._say(Premise(chain.text.text, Use.DECLARATION), chain.region)
+            return
+        if purpose == Purpose.HYPOTHESIS:
+            self._suppose(statement)
+        elif self._is_announced(statement, purpose):
+            self._announce(statement, purpose)
+        else:
+            self._state(statement, purpose)
+        self.memory.hear(texts)
+        if chain.relations and statement.mood != Mood.GOAL:
+            self._used.update(*map(names, texts))
+            self._before = statement
+
+    def _say(self, premise: Premise, region: Region | None = None, level: int | None = None, **more: object) -> Said:
+        level = self.extents.part.level if level is None else level
+        said = Said(premise, level, Origin(region.line if region else 0), stated=self._stated)
+        if self._stated:
+            self.plan.stated |= names(premise.text)
+        return self.extents.add(replace(said, **more))  # type: ignore[arg-type]
+
+    def _suppose(self, statement: Statement) -> None:
+        """Each link is supposed, but for one that works out a side."""
+        chain, mood = self._with_optimum(statement.chain), statement.mood
+        links = [chain.link(index) for index in range(len(chain.relations))] or [chain]
+        compares = bool(chain.relations) and chain.relations[0].symbol[0] not in "∼⊥" and not statement.spoken
+        case = mood == Mood.IF or (compares and mood == Mood.PLAIN and statement.lead.strip(" ,") != "")
+        if case and chain.relations and self._cases is not None and not self._stated:
+            self._cases.append(Case(chain, self.memory.in_force()))
+        for index, link in enumerate(links):
+            worked = index > 0 and link.relations[0].symbol in _EQUAL and not is_condition(link)
+            if link.relations and not statement.spoken:
+                is_open = worked or (not is_condition(link) and not link.relations[0].symbol.startswith("∼"))
+                stance = Stance.ASSERTED if worked else Stance.SUPPOSED
+                self._link(statement, index, Role.CLAIM if worked else Role.HYPOTHESIS, stance if is_open else None)
+            if not worked:
+                self._hypothesis(statement, link, case)
+
+    def _hypothesis(self, statement: Statement, link: Chain, case: bool) -> None:
+        symbol = link.relations[0].symbol if link.relations else ""
+        text = "".join(rf"\forall {index}, " for index in statement.every if not case) + link.text.text
+        supposed = statement.mood in (Mood.SUPPOSE, Mood.IF, Mood.PLAIN) and not statement.spoken and symbol != "∈"
+        premise = replace(self._equation(link, Use.HYPOTHESIS), text=text, supposed=supposed)
+        level = self.extents.part.level
+        if case and not self._stated:
+            worded = len(FORMULA.split(statement.words)[-1].split()) > 3  # "if …, then nothing is left to prove"
+            said = Said(premise, SENTENCE if statement.after else PARAGRAPH, Origin(link.region.line))
+            self.extents.open_case(said, worded)
+            self._last = [said]
+            return
+        if cues.FROM_NOW_ON.search(statement.words):
+            level = min(level, BLOCK - 1)
+        self._last = [self._say(premise, link.region, level, labels=statement.labels)]
+
+    def _with_optimum(self, chain: Chain) -> Chain:
+        """What is called a solution is one of the problem in hand, if there is only one."""
+        opening, _, function = chain.sides[-1].text.partition(" ")
+        if opening != OPTIMUM:
+            return chain
+        premises = self.memory.in_force()
+        members = (each.text.partition(r"\in") for each in premises)
+        problems = {problem.strip() for name, _, problem in members if "arg" in problem and "=" not in name}
+        if function:
+            name = function.partition("(")[0] + "("
+            calls = [each.left for each in premises if each.form[1] and each.left.startswith(name)][-1:]
+            calls = [function] if "(" in function else calls
+            problems = {f"{OPTIMUM}_{{{call[len(name) : -1]}}} {call}" for call in calls}
+        if len(problems) != 1:
+            return chain
+        return Chain((chain.sides[0], Traced.standing_for(problems.pop(), chain.region)), chain.relations)
+
+    def _equation(self, link: Chain, use: Use) -> Premise:
+        if not link.relations or link.relations[0].symbol not in _EQUAL:
+            return Premise(link.text.text, use)
+        left, right = (side.text for side in link.sides)
+        text, found = f"{left} = {right}", named(left, right, self.memory)
+        if found is None or (use != Use.DEFINITION and title(found) in names(right) and not found.subscripts):
+            return Premise(text, use, left, right)
+        return Premise(text, use, left, right, title(found), found.form)
+
+    def _state(self, statement: Statement, purpose: Purpose) -> None:
+        """The steps of a chain, and then what later steps may take from it."""
+        chain, first = statement.chain, len(self.plan.entries)
+        if statement.mood not in (*INTRODUCING, Mood.IF):
+            self.extents.draw()
+        if statement.origin is None:
+            self._chain = []
+        if purpose in (Purpose.RANGE, Purpose.UPDATE):
+            self._enter(chain, len(chain.relations) - 1, _ROLES[purpose], hidden=statement.spoken)
+            return
+        before = self._before
+        if statement.arrow == "⇔" and before and before.chain.relations and purpose != Purpose.DEFINITION:
+            self._equivalence(before, statement)
+        elif purpose in _ROLES and (purpose != Purpose.VALUE or statement.mood in (*INTRODUCING, Mood.IF)):
+            self._link(statement, 0, _ROLES[purpose], None)
+        elif purpose != Purpose.CONDITION or statement.mood == Mood.IFF:
+            self._link(statement, 0, Role.CLAIM, _STANCES.get(purpose, Stance.ASSERTED))
+        opening = tuple(range(first, len(self.plan.entries)))
+        self._last = []
+        if purpose in (Purpose.DEFINITION, Purpose.MODEL, Purpose.VALUE, Purpose.NAMING):
+            self._introduce(statement, purpose, opening if purpose in (Purpose.NAMING, Purpose.VALUE) else ())
+        for index in range(1, len(chain.relations)):
+            solved = index == len(chain.relations) - 1 and self._is_set_to_zero(statement)
+            bound = purpose == Purpose.CONDITION or (statement.mood in INTRODUCING and is_condition(chain.link(index)))
+            stance = Stance.EQUATION if solved else Stance.CONDITION if bound else Stance.ASSERTED
+            self._link(statement, index, Role.CLAIM, stance)
+        if not statement.warned:
+            self._conclude(statement, purpose, tuple(range(first, len(self.plan.entries))))
+
+    def _is_set_to_zero(self, statement: Statement) -> bool:
+        chain = statement.chain
+        derived = is_derivative((statement.origin or chain).sides[0].text)
+        return chain.relations[-1].symbol == "=!" or (derived and is_zero(chain.sides[-1].text))
+
+    def _introduce(self, statement: Statement, purpose: Purpose, entries: tuple[int, ...]) -> None:
+        link = statement.chain.link(0)
+        numeric = purpose == Purpose.VALUE or (purpose == Purpose.NAMING and is_number(link.sides[1].text))
+        use = Use.VALUE if numeric else Use.MODEL if purpose == Purpose.MODEL else Use.DEFINITION
+        premise = self._equation(link, use)
+        # A letter that was free before is free again after its part, and one concluded in a case holds for it alone.
+        local = use == Use.DEFINITION and premise.form == (0, 0) and premise.name in self._used
+        level = PARAGRAPH if self.extents.in_case and statement.mood == Mood.THEN else None
+        origin = Origin(link.region.line, entries)
+        self._obscure.discard(premise.name)
+        self._last = [self._say(premise, None, level, origin=origin, local=local, labels=statement.labels)]
+
+    def _conclude(self, statement: Statement, purpose: Purpose, entries: tuple[int, ...]) -> None:
+        """A chain leaves the relation between its two ends."""
+        chain, start = statement.chain, (statement.origin or statement.chain).sides[0]
+        symbols = [each for each in chain.relations if each.symbol not in _EQUAL]
+        if statement.origin:
+            entries = (*(at for _, at in self._chain if at < min(entries, default=0)), *entries)
+        elif self._last and len(chain.relations) == 1:
+            return
+        if len({each.symbol in "<≤" for each in symbols}) > 1 or any(each.symbol in ("→", "∝") for each in symbols):
+            return
+        strict = [each for each in symbols if each.symbol in "<>"]
+        relation = [*strict, *symbols, Relation.plain("=", chain.region)][0]
+        value = chain.sides[-1]
+        level = PARAGRAPH if self.extents.in_case else None
+        origin = Origin(value.region().line, entries)
+
+        def keep(premise: Premise) -> None:
+            self._last.append(self._say(premise, None, level, origin=origin, labels=statement.labels))
+
+        if is_derivative(start.text) and not symbols and start.text.count("'") < 2:
+            solved = is_zero(value.text)
+            value = chain.sides[-2] if solved else value
+            keep(Premise(f"{value.text} = 0", Use.EQUATION, value.text, "0"))
+            if value is start:
+                return
+        solving = (
+            purpose in (Purpose.EQUATION, Purpose.CONDITION) and not self._equation(chain.link(0), Use.RESULT).name
+        )
+        use = Use.EQUATION if solving else Use.VALUE if is_number(value.text) and not symbols else Use.RESULT
+        use = Use.RESULT if use == Use.VALUE and value.text.strip() in ("0", "1") else use
+        keep(self._equation(Chain((start, value), (relation,)), use))
+
+    def _equivalence(self, before: Statement, statement: Statement) -> None:
+        """The step is `A ⇔ B`, which may not rest on A."""
+        left = before.chain.link(len(before.chain.relations) - 1).text
+        whole = statement.chain if all(each.symbol in "<≤>≥" for each in statement.chain.relations) else None
+        right = (whole or statement.chain.link(0)).text
+        both = Chain((left, right), (Relation.plain("⇔", right.region()),))
+        among = [each for each in self.memory.said if each not in self._last]
+        self._link(replace(statement, chain=both), 0, Role.EQUATION, Stance.ASSERTED, among)
+
+    # What is announced before its proof
+
+    def _is_announced(self, statement: Statement, purpose: Purpose) -> bool:
+        theorem = self.extents.part.part == Part.THEOREM and statement.mood not in (*INTRODUCING, Mood.IF)
+        claims = purpose in (Purpose.CLAIM, Purpose.NAMING, Purpose.SOLUTION) and len(statement.chain.relations) == 1
+        return claims and not statement.origin and (theorem or statement.mood == Mood.GOAL or statement.deferred)
+
+    def _announce(self, statement: Statement, purpose: Purpose) -> None:
+        self.extents.draw()
+        question = self.extents.part.question
+        self._announced.append(_Announcement(statement, purpose, question, [*map(replace, self.memory.said)]))
+        if purpose == Purpose.NAMING and statement.mood != Mood.GOAL:
+            self._introduce(statement, purpose, ())
+            self._last[0].goal = True
+
+    def _settle(self, announced: Sequence[_Announcement]) -> None:
+        """Each is checked under what was in force where it stands, and the names and values that its proof gives."""
+        for each in announced:
+            known = {(said.premise.text, said.origin) for said in each.before}
+            later = [
+                said
+                for said in self.memory.said
+                if (said.premise.text, said.origin) not in known
+                and said.premise.use in (Use.DEFINITION, Use.RESULT, Use.DECLARATION)
+                and said.level < PARAGRAPH
+                and not said.goal
+            ]
+            start, self._chain = len(self.plan.entries), []
+            stance = _STANCES.get(each.purpose, Stance.ASSERTED)
+            self._link(each.statement, 0, Role.CLAIM, stance, [*each.before, *later])
+            self.plan.entries[start:] = [
+                replace(entry, question=each.question, announced=True) for entry in self.plan.entries[start:]
+            ]
+            origin = Origin(each.statement.chain.region.line, tuple(range(start, len(self.plan.entries))))
+            premise = self._equation(each.statement.chain, Use.RESULT)
+            self._say(premise, None, min(self.extents.part.level, BLOCK), origin=origin, labels=each.statement.labels)
+        self._announced = [each for each in self._announced if each not in announced]
+
+    # Steps
+
+    def _link(
+        self, statement: Statement, index: int, role: Role, stance: Stance | None, among: Sequence[Said] | None = None
+    ) -> None:
+        chain = statement.chain
+        link, relation = chain.link(index), chain.relations[index]
+        left, right = link.sides
+        if self._stated or any(not side.text or syntax(side.text) == DOTS for side in link.sides):
+            return
+        first = index == 0 and statement.origin is None
+        above = [] if first else self._chain
+        equal = relation.symbol == "=" and stance != Stance.EQUATION
+        self._chain = [*above, (left, len(self.plan.entries))] if equal else []
+        if stance is None:
+            self._enter(chain, index, role, hidden=statement.spoken)
+            return
+        among = self.memory.said if among is None else among
+        following = chain.relations[index + 1 : index + 2]
+        below = chain.sides[index + 2].text if equal and following and following[0].symbol == "=" else ""
+        earlier = tuple(dict.fromkeys(side.text for side, _ in (*above[-1:], *above[-2:-1], *above[:1])))
+        suggested = tuple(meanings(statement, self.memory)) if first else ()
+        cited = [each for each in among if each in self._last or not statement.cites.isdisjoint(each.labels)]
+        texts = [left.text, right.text, below, *earlier, *suggested]
+        bearing = self.memory.bearing(texts, cited, among)
+        letters = frozenset().union(*map(letters_of, (*texts, *(each.premise.text for each in bearing))))
+        task = Task(
+            left.text, relation.text.text, right.text, relation.symbol, stance,
+            premises=tuple(replace(each.premise, cited=True) if each in cited else each.premise for each in bearing),
+            first=first,
+            concluded=statement.concluded,
+            loose=bool(cues.LOOSE.search(statement.words)),
+            warned=statement.warned,
+            above=earlier,
+            below=below,
+            meanings=suggested,
+            frame=frame(statement, link, self.memory),
+            obscure=letters if self._unread or statement.restricted else letters & self._obscure,
+            matrices=letters & self._matrices,
+            rare=letters & self.survey.rare,
+            topics=self.survey.topics,
+            french=self.survey.french,
+        )  # fmt: skip
+        self._enter(chain, index, role, task=task, origins=tuple(each.origin for each in bearing))
+
+    def _enter(
+        self,
+        chain: Chain,
+        index: int,
+        role: Role,
+        *,
+        task: Task | None = None,
+        origins: Iterable[Origin] = (),
+        directive: str = "",
+        hidden: bool = False,
+    ) -> None:
+        if self._stated or hidden:
+            return
+        written = [chain.sides[0].text]
+        for relation, side in zip(chain.relations[: index + 1], chain.sides[1:], strict=False):
+            written += [relation.text.text, side.text]
+        place, question = chain.sides[index + 1].region(), self.extents.part.question
+        claim, known = chain.link(index).text, self.memory.in_force()
+        self.plan.entries.append(
+            Entry(place, claim, role, question, tuple(written), task, tuple(origins), known, directive)
+        )

@@ -1,0 +1,79 @@
+"""What the first pass makes of a document: one immutable task for each step, which can be decided on its own."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from proofs.documents.heads import is_derivative, is_zero
+from proofs.documents.premises import Premise
+from proofs.documents.roles import Question, Role
+from proofs.documents.sources.places import Region, Traced
+
+
+class Stance(Enum):
+    """What the text makes of a relation."""
+
+    ASSERTED = auto()
+    NAMING = auto()  # a new name and its value: a definition, unless it follows from what comes before
+    SOLUTION = auto()  # a letter and the value at which the words say that something vanishes or is least
+    VALUE = auto()  # a number, which may be data or be worked out from them
+    EQUATION = auto()  # to be solved
+    CONDITION = auto()  # said to be equivalent to something in words, so that it need not hold
+    SUPPOSED = auto()
+
+
+@dataclass(frozen=True)
+class Task:
+    """All that the verdict on one link depends on. It holds no line number, so that it survives edits elsewhere."""
+
+    left: str
+    sign: str  # the relation as it is written
+    right: str
+    relation: str  # its canonical symbol
+    stance: Stance = Stance.ASSERTED
+    premises: tuple[Premise, ...] = ()
+    first: bool = True  # of its chain
+    concluded: bool = False  # words, an arrow or a box draw it as a consequence
+    loose: bool = False  # the words near it speak of an approximation or a dropped constant
+    warned: bool = False  # they speak of something false
+    above: tuple[str, ...] = ()  # the earlier sides that the chain makes equal to the left one, nearest first
+    below: str = ""  # the next side, if the chain makes it equal to the right one
+    meanings: tuple[str, ...] = ()  # what the words suggest that the left side is
+    frame: str = ""  # the claim that it stands for, with `#1` and `#2` for its sides, if it is no plain relation
+    obscure: frozenset[str] = frozenset()  # letters that words or formulas which were not understood concern
+    matrices: frozenset[str] = frozenset()  # letters that the document treats as matrices somewhere near
+    rare: frozenset[str] = frozenset()  # letters that are written nowhere else
+    topics: frozenset[str] = frozenset()  # the usual hypotheses that the prose has a word for
+    french: bool = False
+
+    @property
+    def text(self) -> str:
+        return f"{self.left} {self.sign} {self.right}"
+
+    @property
+    def computing(self) -> bool:
+        """Whether it works out a derivative, and does not set one to zero."""
+        return self.relation == "=" and is_derivative(self.left) and not is_zero(self.right)
+
+
+class Origin(NamedTuple):
+    """Where a premise was said, and the places of the entries that must be right for it to hold."""
+
+    line: int = 0
+    entries: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A step at its place. One with no task is assumed, or is set aside by its `directive`."""
+
+    region: Region
+    claim: Traced
+    role: Role
+    question: Question
+    chain: tuple[str, ...]  # the sides and relations of its chain, up to its own right-hand side
+    task: Task | None = None
+    origins: tuple[Origin, ...] = ()  # one for each premise of the task
+    environment: tuple[Premise, ...] = field(default=(), repr=False)  # all that is in force
+    directive: str = ""
+    announced: bool = False  # before its proof, whose results are among its premises
