@@ -114,8 +114,10 @@ def _operators(scope: Scope, written: Sequence[Node]) -> Iterator[tuple[str, boo
                 yield name, True
             elif is_prefix and all(core(each).kind == Kind.NAME or is_group(each, "()") for each in operands):
                 yield name, any(_varies(part) for each in operands for part in nodes(each))
-        elif is_prefix and all(is_group(each, "()") for each in operands) and any(map(_holds_an_atom, operands)):
-            yield name, False
+        elif is_prefix and all(is_group(each, "()") for each in operands):
+            is_unusual = name.isupper() and name.lower() not in conventions.ALGEBRA
+            if is_unusual or any(map(_holds_an_atom, operands)):
+                yield name, len(set(operands)) > 1
 
 
 def _holds_an_atom(brackets: Node) -> bool:
