@@ -11,7 +11,7 @@ from proofs.checking.verdict import Mistake
 from proofs.formula import SCALAR, Shape, Span
 from proofs.notation import Definition, NotationError, Scope, parse
 from proofs.notation.names import name_of, stem
-from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, letters, nodes, parts_of
+from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, letters, nodes, over, parts_of
 
 _OTHER_RELATIONS = {
     "<": (r"\leq", ">"),
@@ -108,6 +108,7 @@ class _Editor:
         yield from self._relations()
         yield from self._signs()
         yield from self._calls()
+        yield from self._copies()
         yield from self._transposes()
         yield from self._orders()
         yield from self._numbers()
@@ -168,6 +169,8 @@ class _Editor:
 
     def _may_be_array(self, node: Node) -> bool:
         if core(node).kind in (Kind.BIG, Kind.WORD, Kind.SYMBOL) or is_group(core(node), "||", "‖‖"):
+            return False
+        if core(node).kind == Kind.NAME and self._is_function(node):
             return False
         return any(self._shape(name) != SCALAR for name in letters(node) - _INDICES)
 
@@ -232,6 +235,23 @@ class _Editor:
                         yield Edit(
                             Mistake.SHAPE, ((right.span, f"_{{{index}}}"),), Span(left.span.start, right.span.end)
                         )
+
+    def _copies(self) -> Iterator[Edit]:
+        """A factor that lost or gained a script or a function when it was copied: N for N_k, x for ln x."""
+        factors = self._factors_of_terms()
+        spellings = {node: self._of(node) for node in factors if node.kind in (Kind.SUB, Kind.NAME)}
+        for term in self._each(Kind.TERM):
+            for name, argument in pairwise(term.args):
+                if name.kind == Kind.WORD and argument.kind in (Kind.NAME, Kind.SUB):
+                    spellings[over(Kind.CALL, [argument, name])] = f"{self._of(name)}({self._of(argument)})"
+        for name, forms in self.scope.definitions.items():
+            if forms[0].subscripts and not forms[0].parameters:
+                script = "".join(each.text for each in forms[0].subscripts)
+                spellings[Node(Kind.SUB, "", (Node(Kind.NAME, name), *forms[0].subscripts))] = f"{name}_{{{script}}}"
+        for node in factors:
+            for other, spelling in spellings.items() if node in spellings else ():
+                if node in other.args[:1] or other in node.args[:1]:
+                    yield self._put(Mistake.OTHER, node, spelling)
 
     def _transposes(self) -> Iterator[Edit]:
         marked = [node for node in self._each(Kind.SUP) if node.args[1].text in ("T", "⊤")]

@@ -1,5 +1,6 @@
 """What the sides of a formula look like, before any letter has a meaning."""
 
+import re
 from functools import lru_cache
 
 from proofs.documents.chains import Chain
@@ -9,7 +10,11 @@ from proofs.notation.meaning import conventions
 from proofs.notation.names import SQUARED, stem, without_font
 from proofs.notation.syntax import SCRIPTS, bare, core, is_group, letters, nodes, parts_of, rewritten
 
-_OPERATORS = ("E", "P", "V")
+_OPERATORS = ("E", "P", "V", r"\mathrm{E}", r"\mathrm{V}", r"\mathrm{P}", r"\mathbf{E}", r"\mathbf{V}", r"\mathbf{P}")
+_MARK = re.compile(r"\\(?:wide)?(?:hat|tilde)|\*|\\star|\\ast|[_^]\{\\(?:mathrm|text)")
+_CHANCE = re.compile(
+    r"\\mathbb\s*\{?[EPV]|\\Pr\b|\{[EPV]\}|\b(?:[Vv]ar|[Cc]ov)\b|(?<![a-zA-Z\\])[EP](?:_\S+?)?\s*(?:\\left|\\[bB]igl?)?[(\[]"
+)
 _SPACES = (r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}")
 
 
@@ -59,7 +64,8 @@ def head(left: str, right: str) -> Definition | None:
     found = definition_of(rewritten(node, bars), syntax(right) or node, "")
     if found is None or found.name.startswith(r"\mathbb") or core(parts_of(node, Kind.TERM)[0]).kind != Kind.NAME:
         return None
-    operator = found.name in _OPERATORS and any(core(each).text[0].isupper() for each in found.parameters)
+    arguments = [core(each).text for each in found.parameters]
+    operator = found.name in _OPERATORS and any(each[0].isupper() or is_marked(each) for each in arguments)
     return None if found.parameters and (found.name.endswith("'") or operator) else found
 
 
@@ -89,6 +95,17 @@ def is_number(text: str) -> bool:
         and text.strip() not in ("e", r"\pi", r"\Phi")
         and "_" not in text
     )
+
+
+def is_marked(text: str) -> bool:
+    """β̂, w* and θ_MLE are names that authors give to an estimate or an optimum."""
+    return bool(_MARK.search(text))
+
+
+@lru_cache(maxsize=4096)
+def is_chance(text: str) -> bool:
+    """Whether it has a probability or a moment."""
+    return bool(_CHANCE.search(text))
 
 
 def is_zero(text: str) -> bool:

@@ -1,5 +1,6 @@
 """The first pass: from a document's statements to its steps, each with what it may rest on. It calls no solver."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -21,6 +22,7 @@ from proofs.documents.survey import Survey, matrices_in
 from proofs.documents.tasks import Entry, Origin, Stance, Task
 from proofs.notation.syntax import DOTS
 
+_HIGHER = re.compile(r"''|\\prime\s*\\prime|(?:\\nabla|\\partial|d\}?)\s*(?:_\S+?)?\^")
 _EQUAL = ("=", ":=", "=!", "≈")
 _ROLES = {
     Purpose.RANGE: Role.HYPOTHESIS, Purpose.MODEL: Role.HYPOTHESIS, Purpose.VALUE: Role.HYPOTHESIS,
@@ -84,6 +86,7 @@ class _Planner:
         self._before: Statement | None = None
         self._last: list[Said] = []  # what that statement left for the next to follow from
         self._chain: list[tuple[Traced, int]] = []  # the sides of the chain in hand that are equal, and their entries
+        self._ends: list[Said] = []  # what it has left so far, should it go on
         self._announced: list[_Announcement] = []
         self._cases: list[Case] | None = []  # None once the prose covers the cases that it does not spell out
 
@@ -245,7 +248,7 @@ class _Planner:
         if statement.mood not in (*INTRODUCING, Mood.IF):
             self.extents.draw()
         if statement.origin is None:
-            self._chain = []
+            self._chain, self._ends = [], []
         if purpose in (Purpose.RANGE, Purpose.UPDATE):
             self._enter(chain, len(chain.relations) - 1, _ROLES[purpose], hidden=statement.spoken)
             return
@@ -303,8 +306,11 @@ class _Planner:
 
         def keep(premise: Premise) -> None:
             self._last.append(self._say(premise, None, level, origin=origin, labels=statement.labels))
+            self._ends = [each for each in self._last if each.premise.use != Use.DEFINITION]
 
-        if is_derivative(start.text) and not symbols and start.text.count("'") < 2:
+        if statement.origin:
+            self.memory.said = [each for each in self.memory.said if each not in self._ends]
+        if is_derivative(start.text) and not symbols and not _HIGHER.search(start.text):
             solved = is_zero(value.text)
             value = chain.sides[-2] if solved else value
             keep(Premise(f"{value.text} = 0", Use.EQUATION, value.text, "0"))

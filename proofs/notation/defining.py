@@ -68,7 +68,8 @@ def _titled(title: Node, parameters: Sequence[Node], body: Node) -> tuple[Node, 
     indexes = all(each.text in conventions.INDICES for each in subscripts) and any(
         each.text in written for each in subscripts
     )
-    if not subscripts or not (used or indexes) or (upper is not None and not is_upper_label(upper)):
+    repeated = len(set(subscripts)) < len(subscripts)  # as in S_xx
+    if not subscripts or repeated or not (used or indexes) or (upper is not None and not is_upper_label(upper)):
         return title, ()
     return base if upper is None else over(Kind.SUP, [base, upper]), subscripts
 

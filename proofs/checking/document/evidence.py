@@ -76,10 +76,10 @@ def merges(written: Expr, repaired: Expr, defined: bool) -> bool:
 
     def quantities(formula: Expr) -> set[Expr]:
         calls = (Call,) if defined else (Call, Named)
-        return {node for node in _written(formula) if isinstance(node, calls) or is_op(meaning(node), Op.EXPECT)}
+        return {node for node in parts_written(formula) if isinstance(node, calls) or is_op(meaning(node), Op.EXPECT)}
 
     bound = [
-        {node.var for node in _written(each) if isinstance(node, Bind) and node.var in node.body.free}
+        {node.var for node in parts_written(each) if isinstance(node, Bind) and node.var in node.body.free}
         for each in (written, repaired)
     ]
     return quantities(repaired) < quantities(written) or bound[1] < bound[0]
@@ -156,7 +156,7 @@ def mends_a_product(edit: Edit) -> bool:
 
 def _cancellations(formula: Expr) -> int:
     count = 0
-    for node in _written(formula):
+    for node in parts_written(formula):
         match node:
             case Apply(Op.ADD, (first, Apply(Op.NEG, (second,)))) | Apply(Op.ADD, (Apply(Op.NEG, (first,)), second)):
                 count += first == second
@@ -165,13 +165,13 @@ def _cancellations(formula: Expr) -> int:
     return count
 
 
-def _written(formula: Expr) -> list[Expr]:
+def parts_written(formula: Expr) -> list[Expr]:
     """The nodes that the author wrote, without those inside definitions."""
-    return [formula, *(node for part in shown_parts(formula) for node in _written(part))]
+    return [formula, *(node for part in shown_parts(formula) for node in parts_written(part))]
 
 
 def _calls(formula: Expr) -> int:
-    return sum(isinstance(node, Named | Call) and bool(node.args) for node in _written(formula))
+    return sum(isinstance(node, Named | Call) and bool(node.args) for node in parts_written(formula))
 
 
 def accounts_for_letters(

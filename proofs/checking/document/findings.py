@@ -3,7 +3,7 @@
 A step is a finding if the text asserts it, if every fair reading of it has an exact counterexample under all that
 bears on it, and if nothing unsaid is likely to save it. That is so where it is *closed*: each letter is defined or
 stands on both sides, and nothing that was not understood concerns it. It is also so where *one small edit* makes it
-true, which a missing hypothesis seldom does. In neither case may a hypothesis that authors often leave out make it true.
+true, which a missing hypothesis seldom does. In neither case may a usual hypothesis, such as symmetry, make it true.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,13 +16,13 @@ from proofs.checking.document import evidence, habits, numbers
 from proofs.checking.document.attempts import Ground, Sides
 from proofs.checking.document.posing import is_random, unknowns
 from proofs.checking.document.slips import confirmed, survivors
-from proofs.checking.document.trials import Trial, is_broken, points_of, trial_of
+from proofs.checking.document.trials import POINTS, Trial, is_likely, points_of, trial_of
 from proofs.checking.edits import Edit
 from proofs.checking.repairs import Repair
-from proofs.documents.heads import is_number, names, size
+from proofs.documents.heads import is_number, names, size, syntax
 from proofs.documents.premises import COUNTERS, Reach, Use, letters_of
 from proofs.documents.tasks import Stance, Task
-from proofs.formula import Expr, Problem, ShapeError
+from proofs.formula import Expr, Problem, ShapeError, Sort, apply
 
 REPAIR_STEPS = 400_000  # for one trial
 MOST_SURVIVORS = 4
@@ -63,6 +63,7 @@ def weigh(task: Task, sides: Sides, failed: Sequence[Trial], settled: bool) -> C
         balanced = _is_balanced(task, trial)
         understood = settled and not _is_obscure(task, trial)
         closed = balanced and (understood or _is_odd_row(task, sides, trial))
+        closed = closed or (task.relation in "<>" and syntax(task.left) == syntax(task.right) is not None)
         case = Case(trial, closed, balanced, certain=_is_certain(task, trial))
         if (balanced or _is_within_reach(task, trial)) and (searches := searches + 1) <= MOST_SEARCHED:
             case = _with_repair(task, sides, case)
@@ -85,14 +86,19 @@ def _accusers(task: Task, failed: Sequence[Trial]) -> Iterator[Trial]:
     if task.stance == Stance.ASSERTED:
         yield from by_ground[Ground.PLAIN][-1:]
     if task.stance == Stance.SOLUTION:
-        yield from by_ground[Ground.SOLUTION][:2]
+        yield from _distinct(by_ground[Ground.SOLUTION])
     if task.stance == Stance.ASSERTED or named:
         yield from by_ground[Ground.VALUES][:1]
         yield from by_ground[Ground.MEANING]
     if task.stance != Stance.SOLUTION:
-        yield from by_ground[Ground.SOLUTION][:2]
-    yield from by_ground[Ground.CONSEQUENCE][:2] if task.stance != Stance.NAMING else ()
+        yield from _distinct(by_ground[Ground.SOLUTION])
+    yield from _distinct(by_ground[Ground.CONSEQUENCE]) if task.stance != Stance.NAMING else ()
     yield from by_ground[Ground.NUMBERS][:1] if task.stance == Stance.ASSERTED else ()
+
+
+def _distinct(trials: Sequence[Trial]) -> list[Trial]:
+    """For each of the first equations, the trial with the latest values."""
+    return list({each.attempt.rests[0]: each for each in trials}.values())[:2]
 
 
 def _is_certain(task: Task, trial: Trial) -> bool:
@@ -117,7 +123,7 @@ def _is_balanced(task: Task, trial: Trial) -> bool:
     if ground not in (Ground.PLAIN, Ground.VALUES) or pair is None or task.stance != Stance.ASSERTED:
         return False
     if task.relation in _ORDERS:
-        return pair[0] == pair[1] or (not claim.free and not unknowns(claim))
+        return not claim.free and not unknowns(claim)
     worked = not task.first or task.computing or task.concluded or evidence.is_calculus(pair[0])
     worked = worked or size(task.left) + size(task.right) >= 2 * SMALLEST_SLIP
     long = size(task.left) + size(task.right) >= SMALLEST_SLIP or evidence.is_calculus(pair[0])
@@ -188,13 +194,39 @@ def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem) -> bool
         if repaired.claim in repaired.hypotheses and not task.concluded:
             return False
         if task.relation in _ORDERS:
-            return evidence.is_sharp(edit, written, repaired.claim) and size(task.left) + size(task.right) > 3
+            return _is_equivalent(trial, repaired) or (
+                evidence.is_sharp(edit, written, repaired.claim) and size(task.left) + size(task.right) > 3
+            )
     if task.relation in _ORDERS:
         return evidence.is_sharp(edit, written, repaired.claim) and size(task.left) + size(task.right) >= 4
     if ground == Ground.MEANING:
         return not evidence.is_rescaled(written, repaired.claim)
     long = size(task.left) + size(task.right) >= SMALLEST_SLIP or ground != Ground.PLAIN
     return long or not task.first or task.computing or (task.concluded and evidence.is_worked(written))
+
+
+def _is_equivalent(trial: Trial, repaired: Problem) -> bool:
+    """Whether the repaired inequality says just what the earlier one does, and not less."""
+    sources = {each.text for each in trial.attempt.rests}
+    earlier = [fact.statement for fact in trial.readings[0].scope.facts if fact.source in sources]
+    if len(earlier) != 1 or earlier[0].sort != Sort.TRUTH:
+        return False
+    others = tuple(each for each in repaired.hypotheses if not each.free >= earlier[0].free)
+    both = Problem(apply(Op.IFF, earlier[0], repaired.claim), others)
+    return is_likely(both) and not refuter.search(both).counterexample
+
+
+def _has_idle_term(problem: Problem) -> bool:
+    """Whether the hypotheses make something vanish that the author took the trouble to write on the right."""
+    pair, points = evidence.sides(problem.claim), points_of(problem, POINTS)
+    terms = [
+        node for node in (evidence.parts_written(pair[1]) if pair else ()) if node.sort == Sort.VALUE and node.free
+    ]
+    for term in terms:
+        values = [refuter.approximate(term, point) for point in points]
+        if values and all(value is not None and abs(value).max() < 1e-12 for value in values):
+            return True
+    return False
 
 
 def excuse(task: Task, trial: Trial) -> tuple[Expr, ...]:
@@ -205,7 +237,10 @@ def excuse(task: Task, trial: Trial) -> tuple[Expr, ...]:
             stronger = replace(problem, hypotheses=(*problem.hypotheses, *granted))
         except ShapeError:
             continue
-        if points_of(stronger) and not is_broken(stronger):
-            if not refuter.search(stronger, thorough=False).counterexample:
-                return granted
+        if (
+            is_likely(stronger)
+            and not _has_idle_term(stronger)
+            and not refuter.search(stronger, thorough=False).counterexample
+        ):
+            return granted
     return ()

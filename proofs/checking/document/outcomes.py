@@ -1,11 +1,13 @@
 """The second pass: the outcome of one task, which depends on nothing but that task."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from proofs import refuter
 from proofs.budget import at_most, spend
 from proofs.checking import failures
 from proofs.checking.claims import guarded
-from proofs.checking.document import evidence, findings, habits, numbers
+from proofs.checking.document import evidence, findings, numbers
 from proofs.checking.document.attempts import Attempt, Ground, Sides, attempts
 from proofs.checking.document.numbers import Agreement
 from proofs.checking.document.posing import functions, unknowns
@@ -17,12 +19,12 @@ from proofs.documents.heads import is_number, size
 from proofs.documents.premises import Reach, Use
 from proofs.documents.roles import Role
 from proofs.documents.tasks import Stance, Task
-from proofs.formula import Op
+from proofs.formula import Expr, Op
 from proofs.formula.printer import latex
 from proofs.language import Text
 from proofs.notation import ClashError, IllFormedError
 
-MOST_UNDECIDED = 3  # such trials of one step; each costs a whole search
+MOST_UNDECIDED = 2  # such trials of one step; each costs a whole search
 LEAST_DOUBT = 1  # the weight from which a false step is worth a look
 
 _CHECKED = frozenset(["=", ":=", "=!", "≈", "≠", "<", "≤", ">", "≥", "≺", "⪯", "≻", "⪰", "∈", "∉", "⊂", "⊃", "⇔"])
@@ -119,38 +121,37 @@ class _Search:
         if trial.problem in self._seen:
             return None
         self._seen.add(trial.problem)
-        if attempt.control and not trial_of(self.task, replace(attempt, frame=attempt.control), self.sides).fails:
-            return None
         if numbers.is_numeric(trial) and (found := numbers.compared(trial, self.task.relation == "≈")):
             if found[0] == Agreement.ROUNDED:
                 return replace(self._outcome(trial, numbers.rounded(trial, found[1])), role=Role.APPROXIMATION)
             if found[0] != Agreement.EXACT:
                 self.apart.append((trial, found[0]))
                 return None
-        if not trial.fails:
-            hopeless = not trial.points and (attempt.ground != Ground.PLAIN or self._decisions)
-            if hopeless or self._decisions >= MOST_UNDECIDED:
-                self.undecided.append(trial)
-                return None
-            self._decisions += 1
-            if trial.verdict.status.passed:
-                return self._outcome(trial, trial.verdict)
-            if trial.verdict.status != Status.REFUTED:
-                self.undecided.append(trial)
-                return None
-        self.failed.append(trial)
-        if not attempt.granted and (granted := habits.understood(trial.problem, trial.readings[0].scope)):
-            count = len(self.failed), len(self.undecided)
-            outcome = self.confirmed(replace(attempt, granted=granted))
-            self.failed, self.undecided = self.failed[: count[0]], self.undecided[: count[1]]
-            return outcome
+        if trial.fails:
+            self.failed.append(trial)
+            return None
+        if attempt.control and not trial_of(self.task, replace(attempt, frame=attempt.control), self.sides).fails:
+            return None
+        if self._decisions >= MOST_UNDECIDED or not (
+            trial.points or (attempt.ground == Ground.PLAIN and attempt.light)
+        ):
+            self.undecided.append(trial)
+            return None
+        self._decisions += 1
+        # What goes without saying is shown as a condition, if the step needs it.
+        bare = trial_of(self.task, replace(attempt, tacit=False), self.sides)
+        tacit = [each for each in trial.problem.hypotheses if each not in bare.problem.hypotheses]
+        if tacit and not bare.fails and not refuter.search(bare.problem, thorough=False).counterexample:
+            trial, tacit = (trial, tacit) if bare.verdict.status == Status.REFUTED else (bare, [])
+        if trial.verdict.status.passed:
+            return self._outcome(trial, trial.verdict, tacit)
+        (self.failed if trial.verdict.status == Status.REFUTED else self.undecided).append(trial)
         return None
 
-    def _outcome(self, trial: Trial, verdict: Verdict) -> Outcome:
-        lapsed = [
-            each.text for each in trial.used if each.use in (Use.HYPOTHESIS, Use.MODEL) and each.reach > Reach.OPEN
-        ]
-        conditions = (*verdict.conditions, *map(latex, trial.attempt.granted), *lapsed)
+    def _outcome(self, trial: Trial, verdict: Verdict, tacit: Sequence[Expr] = ()) -> Outcome:
+        supposed = [each for each in trial.used if each.use in (Use.HYPOTHESIS, Use.MODEL)]
+        lapsed = [each.text for each in supposed if each.reach > Reach.OPEN]
+        conditions = (*verdict.conditions, *map(latex, tacit), *lapsed)
         solving = trial.attempt.ground in (Ground.SOLUTION, Ground.CONSEQUENCE) and self.task.first
         role = Role.EQUATION if solving or self.task.relation == "⇔" else Role.CLAIM
         return Outcome(replace(verdict, conditions=conditions), role, trial.attempt.ground, _used(self.task, trial))

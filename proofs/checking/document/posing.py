@@ -27,10 +27,10 @@ _CHANCE = (Op.EXPECT, Op.FOLLOWS, Op.IID, Op.INDEPENDENT)
 _OPTIMA = (Binder.ARGMIN, Binder.ARGMAX, Binder.SUBDIFFERENTIAL)
 
 
-def pose(reading: Reading, light: bool = False, granted: Sequence[Expr] = (), sources: Sequence[str] = ()) -> Problem:
+def pose(reading: Reading, light: bool = False, sources: Sequence[str] = ()) -> Problem:
     """A `light` problem keeps only the plain hypotheses on the letters of the step and of these `sources`."""
     problem = reading.problem()
-    claim, hypotheses, presumed = problem.claim, [*problem.hypotheses, *granted], [] if light else [*problem.presumed]
+    claim, hypotheses, presumed = problem.claim, [*problem.hypotheses], [] if light else [*problem.presumed]
     if not is_random(claim):
         hypotheses, presumed = _on_values(hypotheses), _on_values(presumed)
     forced = [fact.statement for fact in reading.scope.facts if fact.source in sources]

@@ -6,7 +6,7 @@ from itertools import islice
 from proofs import refuter
 from proofs.budget import at_most
 from proofs.checking.document.attempts import Sides
-from proofs.checking.document.trials import Trial, decided, is_broken
+from proofs.checking.document.trials import Trial, decided, is_broken, is_likely
 from proofs.checking.edits import Edit, edits
 from proofs.checking.repairs import Repair, says_nothing
 from proofs.formula import Problem, Span
@@ -40,7 +40,7 @@ def survivors(trial: Trial, sides: Sides, start: int = 0) -> Iterator[tuple[Edit
                 posed = trial.pose(reading)
             except NotationError:
                 continue
-            if not is_broken(posed, points) and not is_broken(posed):
+            if not is_broken(posed, points) and is_likely(posed):
                 problem = None if refuter.search(posed, thorough=False).counterexample else posed
         if problem:
             yield edit, problem

@@ -10,9 +10,11 @@ from functools import cached_property, lru_cache
 from proofs import refuter
 from proofs.budget import apart, at_most, spend
 from proofs.checking.claims import TOO_LONG, decide, decide_readings, guarded
-from proofs.checking.document.attempts import GAP, Attempt, Sides
+from proofs.checking.document import habits
+from proofs.checking.document.attempts import Attempt, Sides
 from proofs.checking.document.posing import pose
 from proofs.checking.document.scopes import READING_STEPS, Built, Given, built, chosen, givens_of
+from proofs.checking.document.solving import GAP
 from proofs.checking.verdict import Cause, Verdict, unchecked
 from proofs.documents.premises import Premise, needed
 from proofs.documents.tasks import Task
@@ -40,8 +42,12 @@ class Trial:
     error: NotationError | None = None
 
     def pose(self, reading: Reading) -> Problem:
-        problem = pose(reading, self.attempt.light, self.attempt.granted, [each.text for each in self.attempt.rests])
+        problem = pose(reading, self.attempt.light, [each.text for each in self.attempt.rests])
+        problem = replace(problem, hypotheses=(*problem.hypotheses, *self.understood(problem)))
         return replace(problem, claim=transform(problem.claim, _without_gap)) if GAP in self.text else problem
+
+    def understood(self, problem: Problem) -> tuple[Expr, ...]:
+        return habits.understood(problem, self.readings[0].scope) if self.attempt.tacit and self.readings else ()
 
     @cached_property
     def problem(self) -> Problem:
@@ -141,6 +147,12 @@ def is_broken(problem: Problem, points: Sequence[refuter.Point] | None = None) -
             if refuter.approximate(problem.claim, point) is False:
                 return True
     return False
+
+
+def is_likely(problem: Problem) -> bool:
+    """Whether it holds at an ordinary point, and fails at none. One that holds only where it has no value does not."""
+    points = [] if is_broken(problem) else points_of(problem, POINTS)
+    return any(refuter.approximate(problem.claim, point) is True for point in points)
 
 
 @lru_cache(maxsize=256)

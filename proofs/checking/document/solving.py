@@ -1,0 +1,110 @@
+"""A value is checked by putting it into the equation that it solves: one that was written, or a derivative set to zero."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from proofs.documents.heads import head, is_chance, is_derivative, is_marked, names, stem_of, syntax
+from proofs.documents.premises import COUNTERS, Premise, Reach, Use, needed
+from proofs.documents.tasks import Stance, Task
+from proofs.notation import Kind, Node, name_of
+from proofs.notation.names import SQUARED, squared_name, without_font
+from proofs.notation.syntax import nodes
+
+GAP = r"\mathrm{gap}"  # the difference between the two sides of an equation, as a function of its unknowns
+MOST_EQUATIONS = 3
+
+
+class Solved(NamedTuple):
+    """`frame` says that the step's right side is a zero of `function`, and `control` that every value is."""
+
+    source: Premise
+    unknown: str
+    function: Premise
+    frame: str
+    control: str
+
+
+def equations_for(task: Task, defining: Sequence[Premise]) -> list[Solved]:
+    found = head(task.left, task.left)
+    if not task.first or task.relation not in ("=", "≈") or found is None or found.parameters:
+        return []
+    near = [each for each in task.premises if each.left and (each.reach <= Reach.NEARBY or each.cited)][::-1]
+    written = [each for each in near if not each.name and not is_derivative(each.left) and not is_chance(each.left)]
+    written = [each for each in written if each.use == Use.EQUATION or (each.use == Use.RESULT and each.cited)]
+    written += [each for each in near if each.use == Use.EQUATION and is_derivative(each.left)]
+    written.sort(key=lambda each: not each.cited)
+    solved = [one for each in written for one in _solved(task, each, defining, differentiated=False)]
+    if task.stance == Stance.SOLUTION or is_marked(task.left):
+        last = [each for each in near if each.cited and each.use != Use.EQUATION and not is_derivative(each.left)]
+        functions = [each for each in near if each.use == Use.DEFINITION and each.form[1]]
+        objectives = [*(last if task.stance == Stance.SOLUTION else ()), *functions[: 2 * (not solved)]]
+        solved += [one for each in objectives for one in _solved(task, each, defining, differentiated=True)]
+    return solved[:MOST_EQUATIONS]
+
+
+def _solved(task: Task, source: Premise, defining: Sequence[Premise], differentiated: bool) -> Iterator[Solved]:
+    text = source.right if differentiated else rf"\left( {source.left} \right) - \left( {source.right} \right)"
+    plain = [each for each in defining if not each.form[1]]
+    letters = {
+        name: node
+        for part in (text, *(each.right for each in needed([text], plain)[1]))
+        for name, node in _letters(part).items()
+    }
+    pairs = {name: twin for name, node in letters.items() if (twin := _solution_of(name, node, task.text))}
+    subject = syntax(task.left)
+    own = [name for name, node in letters.items() if node == subject]
+    own = own or [name for name, twin in pairs.items() if syntax(twin) == subject]
+    for unknown in own[:1]:
+        # The other unknowns are at their own solutions, as a is in b̂ = ȳ − â x̄.
+        others = {
+            name: twin for name, twin in pairs.items() if stem_of(name) != stem_of(unknown) and twin not in letters
+        }
+        others = {
+            name: twin for name, twin in others.items() if not any(other.startswith(name + "_") for other in others)
+        }
+        formals = ", ".join([unknown, *others])
+        body = rf"\nabla_{{{unknown}}} \left( {text} \right)" if differentiated else text
+        function = Premise(f"{GAP}({formals}) := {body}", Use.DEFINITION, f"{GAP}({formals})", body, GAP, (0, 1))
+        frame = rf"{GAP}\left( {', '.join(['#2', *others.values()])} \right) = 0"
+        yield Solved(source, _name(unknown), function, frame, f"{GAP}({formals}) = 0")
+
+
+def twins(equations: Sequence[Premise], text: str) -> list[Premise]:
+    """An equation in β is one in β̂, if that is what the step calls its solution and it has no β."""
+    found = {}
+    for each in equations:
+        for name, node in _letters(each.text).items() if each.use == Use.EQUATION else ():
+            twin = _solution_of(name, node, text)
+            if twin and _name(twin) not in names(each.text) and _name(name) not in names(text):
+                found[name] = Premise(f"{name} = {twin}", Use.HYPOTHESIS)
+    return list(found.values())
+
+
+@lru_cache(maxsize=1024)
+def _letters(text: str) -> dict[str, Node]:
+    """Each letter with its scripts, and each square of one."""
+    root = syntax(text)
+    return {name: node for node in (nodes(root) if root else ()) if (name := name_of(node) or squared_name(node))}
+
+
+def _name(text: str) -> str:
+    return without_font(text).removesuffix(SQUARED)
+
+
+def _solution_of(name: str, node: Node, text: str) -> str | None:
+    """The letter of the text that names a particular value of the unknown, as β̂_j does of β_j."""
+    if is_marked(name) or stem_of(name) in COUNTERS:
+        return None
+    alike = (
+        other
+        for other, each in _letters(text).items()
+        if stem_of(other) == stem_of(name) and _index(each) == _index(node)
+        if is_marked(other) and other.endswith(SQUARED) == name.endswith(SQUARED)
+    )
+    return next(alike, None)
+
+
+def _index(node: Node) -> str:
+    subscripts = [each.args[1].text for each in nodes(node) if each.kind == Kind.SUB]
+    return next((each for each in subscripts if each in ("i", "j", "k", "l") or each.isdigit()), "")
