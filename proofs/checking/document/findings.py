@@ -22,7 +22,7 @@ from proofs.checking.repairs import Repair
 from proofs.documents.heads import is_number, names, size, syntax
 from proofs.documents.premises import COUNTERS, Reach, Use, letters_of
 from proofs.documents.tasks import Stance, Task
-from proofs.formula import Expr, Problem, ShapeError, Sort, apply
+from proofs.formula import Expr, Op, Problem, ShapeError, Sort, apply
 
 REPAIR_STEPS = 400_000  # for one trial
 MOST_SURVIVORS = 4
@@ -171,7 +171,11 @@ def _with_repair(task: Task, sides: Sides, case: Case) -> Case:
     replaced = trial.attempt.ground in (Ground.SOLUTION, Ground.MEANING)
     weak = None
     with at_most(REPAIR_STEPS):
-        found = survivors(trial, sides, len(task.left) + 1 if replaced or not task.first else 0)
+        # Nearly any edit weakens some bound, so only those that could be telling are tried on one.
+        turned = task.relation in _ORDERS and (
+            trial.attempt.ground != Ground.CONSEQUENCE or not trial.attempt.rests[0].cited
+        )
+        found = survivors(trial, sides, len(task.left) + 1 if replaced or not task.first else 0, turned)
         for edit, problem in islice(found, MOST_SURVIVORS):
             if trial.attempt.ground == Ground.PLAIN and evidence.is_hollow(problem.claim, trial.problem.claim):
                 continue
@@ -179,7 +183,7 @@ def _with_repair(task: Task, sides: Sides, case: Case) -> Case:
                 weak = weak or (edit, problem)
             elif repair := confirmed(edit, problem, sides):
                 return replace(case, repair=repair, telling=True)
-    return replace(case, repair=confirmed(*weak, sides)) if weak else case
+    return replace(case, repair=confirmed(*weak, sides)) if weak and task.relation not in _ORDERS else case
 
 
 def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem) -> bool:

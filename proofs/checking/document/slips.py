@@ -1,6 +1,8 @@
 """The search for one small edit that makes a false step true."""
 
+import math
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
 from proofs import refuter
@@ -13,6 +15,7 @@ from proofs.formula import Problem, Span
 from proofs.notation import NotationError
 
 MOST_EDITS = 200
+MOST_AFRESH = 16  # edits that the step's own points let through, and that need points of their own
 SCREENING_STEPS = 60_000  # for one edit
 
 
@@ -21,29 +24,33 @@ def confirmed(edit: Edit, problem: Problem, sides: Sides) -> Repair | None:
     return Repair(edit.apply(" ".join(sides)), edit, None, verdict) if verdict.status.passed else None
 
 
-def survivors(trial: Trial, sides: Sides, start: int = 0) -> Iterator[tuple[Edit, Problem]]:
-    """The edits of the text from `start` on that no point breaks, likeliest first."""
+def survivors(trial: Trial, sides: Sides, start: int = 0, turned: bool = False) -> Iterator[tuple[Edit, Problem]]:
+    """The edits of the text from `start` on that no point breaks, likeliest first. If `turned`, of its relation."""
     scope = trial.readings[0].scope if trial.readings else trial.scope
     points = trial.points if trial.readings else ()
-    seen = {each.formula for each in trial.readings[:1]}
-    inside = (edit for edit in edits(" ".join(sides), scope) if edit.changes[0][0].start >= start)
+    seen, afresh = {each.formula for each in trial.readings[:1]}, 0
+    end = len(sides.left) + len(sides.sign) + 1 if turned else math.inf
+    start = len(sides.left) + 1 if turned else start
+    inside = (edit for edit in edits(" ".join(sides), scope) if start <= edit.changes[0][0].start < end)
     for edit in islice(inside, MOST_EDITS):
         problem = None
-        with at_most(SCREENING_STEPS):
+        with at_most(SCREENING_STEPS), suppress(NotationError):
             reading = trial.reading_of(edited(sides, edit))
             if reading is None or reading.formula in seen or says_nothing(reading.formula):
                 continue
             seen.add(reading.formula)
-            if any(refuter.approximate(reading.formula, point) is False for point in points[:1]):
+            if is_broken(Problem(reading.formula), points):
                 continue
-            try:
-                posed = trial.pose(reading)
-            except NotationError:
+            posed = trial.pose(reading)
+            if posed.claim != reading.formula and is_broken(posed, points):
                 continue
-            if not is_broken(posed, points) and is_likely(posed):
-                problem = None if refuter.search(posed, thorough=False).counterexample else posed
+            afresh += 1
+            if is_likely(posed) and not refuter.search(posed, thorough=False).counterexample:
+                problem = posed
         if problem:
             yield edit, problem
+        if afresh >= MOST_AFRESH:
+            return
 
 
 def edited(sides: Sides, edit: Edit) -> Sides:

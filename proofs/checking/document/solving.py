@@ -1,4 +1,4 @@
-"""A value is checked by putting it into the equation that it solves: one that was written, or a derivative set to zero."""
+"""A value is checked by putting it into what it solves: an equation that was written, or a derivative set to zero."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache

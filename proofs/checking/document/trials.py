@@ -26,7 +26,7 @@ from proofs.notation.names import without_font
 POINTS = 3
 POINT_STEPS = 25_000
 DECIDING_STEPS = 1_200_000
-PROOF_STEPS = 200_000  # a document has many steps, and one that is tested is confirmed too
+PROOF_STEPS = 150_000  # a document has many steps, and one that is tested is confirmed too
 
 
 @dataclass
@@ -55,7 +55,11 @@ class Trial:
 
     @cached_property
     def points(self) -> Sequence[refuter.Point]:
-        return points_of(self.problem)
+        """One that breaks the step comes first, if there is one."""
+        first = points_of(self.problem)
+        if not first or is_broken(self.problem, first):
+            return first
+        return sorted(points_of(self.problem, POINTS), key=lambda point: not is_broken(self.problem, [point]))
 
     @cached_property
     def fails(self) -> bool:
