@@ -5,7 +5,7 @@ They work on syntax, so they apply to a formula that has no meaning, and leave t
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from proofs.checking.verdict import Mistake
 from proofs.formula import SCALAR, Shape, Span
@@ -115,6 +115,7 @@ class _Editor:
         yield from self._powers()
         yield from self._factors()
         yield from self._swaps(close=False)
+        yield from self._exchanges()
         yield from self._functions()
         yield from self._terms()
         yield from self._brackets()
@@ -393,6 +394,16 @@ class _Editor:
                     continue
                 yield self._put(Mistake.WRONG_SYMBOL, node, spelling)
 
+    def _exchanges(self) -> Iterator[Edit]:
+        """Two letters of one sum or fraction that changed places."""
+        for node in (*self._each(Kind.SUM), *self._each(Kind.FRACTION)):
+            inside = [each for each in self.symbols if node.span.start <= each.span.start < node.span.end]
+            inside = sorted((each for each in inside if name_of(each) not in _INDICES), key=lambda each: each.span)
+            for left, right in combinations(inside, 2) if len(inside) <= 4 else ():
+                if left != right and self._parent(left) is not self._parent(right):
+                    changes = ((left.span, self._of(right)), (right.span, self._of(left)))
+                    yield Edit(Mistake.OTHER, changes, node.span)
+
     def _functions(self) -> Iterator[Edit]:
         """A function that should have gone, and a count that should have come out of a product."""
         for term in self._each(Kind.TERM):
@@ -435,6 +446,13 @@ class _Editor:
                 yield self._cut(Mistake.EXTRA_TERM, node.span.start, node.args[1].span.start, node)
         for chain in self._each(Kind.CHAIN)[:1]:
             side = chain.args[-1]
+            # A term of a sum on the left that was lost from the sum which stands for it on the right.
+            for before in (node for node in nodes(chain.args[0]) if node.kind == Kind.SUM):
+                for after in (node for node in nodes(side) if node.kind == Kind.SUM):
+                    lost = [term for term in before.args if term not in after.args]
+                    for term in lost if len(lost) == 1 else ():
+                        new = " + " * (term.kind != Kind.SIGNED) + self._of(term)
+                        yield self._around(Mistake.MISSING_TERM, after, "", new)
             yield from (self._around(Mistake.MISSING_TERM, side, "", f" {sign} 1") for sign in "+-")
             # The cross term of a square.
             for node in self._each(Kind.SUP):

@@ -89,6 +89,7 @@ CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
 ]  # fmt: skip
 
 SUPPOSING = next(pattern for mood, _, pattern in CUES if mood == Mood.SUPPOSE)
+INTRODUCING = next(pattern for mood, _, pattern in CUES if mood == Mood.LET)
 SOLVING = next(pattern for mood, _, pattern in CUES if mood == Mood.SOLVE)
 
 # Between two formulas, these alone let the second keep the mood of the first.
@@ -103,7 +104,7 @@ COORDINATING = words("and", "et", "but", "mais", "or", "ou", "while", "tandis qu
 WARNING = words(
     r"wrong(?:ly)?", r"false(?! (?:pos|neg))", r"incorrect(?:e|ly)?", r"mistakes?",
     r"not (?:true|correct|right|valid|hold)", r"(?:doesn't|don't|cannot|can't) (?:hold|work|write|be)",
-    r"guess(?:es)?", r"na[iï]ve(?:ly|ment)(?! bayes)", r"tempt(?:ed|ing)", r"is it true",
+    r"(?:we|might|first|natural|let's|us) guess", r"na[iï]ve(?:ly|ment)(?! bayes)", r"tempt(?:ed|ing)", r"is it true",
     r"fau(?:x|sses?)(?! (?:pos|n[ée]g))", r"erron[ée]e?s?", r"[àa] tort", r"tent[ée]e?s? d[e']",
     r"pas (?:vraie?|correcte?|toujours|en g[ée]n[ée]ral)", r"a-t-on", r"est-il vrai", r"pi[èe]ges?", r"disprove",
     r"counter-?examples?", r"contre-exemples?", r"pitfalls?", r"(?:spot|find) the error", r"trouve[rz] l'erreur",
@@ -156,6 +157,9 @@ _EXTREME = words(
     r"stationnaires?", r"atteinte?", r"attained", r"peaks?",
 )  # fmt: skip
 _AT = re.compile(rf"(?:(?<!\w)(?:at|for|when|en|pour|lorsque|quand|au point)|{EQUIVALENCE.pattern})[ :]*$")
+_OPTIMUM_IS = re.compile(
+    r"(?:(?:mini|maxi)mi[sz]eu?r|optimum|critical point|point critique)\w*(?: de \S+| of \S+)? (?:est|is|vaut)\b[^⟦.]{0,40}$"
+)
 _POSITIVE = r"positi\w+|non-?negative|variances?|eigenvalues|valeurs propres"
 _DEFINITE = r"definite|d[ée]finies? positives?|covariances?|p\.?s\.?d"
 _CENTRED = r"cent(?:e?red|r[ée]e?s?)|zero[- ]mean|mean zero|(?:moyenne|esp[ée]rance) nulle"
@@ -205,7 +209,7 @@ def mood_of(lead: str, before: Mood | None = None, display: bool = False) -> Moo
 
 def locates(lead: str) -> bool:
     """Whether the words before `t = …` make it the point at which something vanishes, or is least or greatest."""
-    return bool(_AT.search(lead) and _EXTREME.search(lead[-80:]))
+    return bool((_AT.search(lead) and _EXTREME.search(lead[-80:])) or _OPTIMUM_IS.search(lead))
 
 
 def _introduces_result(cue: re.Match[str]) -> bool:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from proofs.documents.chains import Chain
+from proofs.library.definitions import lookup
 from proofs.notation import Definition, Kind, Node, NotationError, name_of, parse
 from proofs.notation.defining import definition_of
 from proofs.notation.meaning import conventions
@@ -62,7 +63,9 @@ def head(left: str, right: str) -> Definition | None:
         each: Node(Kind.LIST, ",", each.args) for each in nodes(node) if each.kind == Kind.INFIX and each.text == "|"
     }
     found = definition_of(rewritten(node, bars), syntax(right) or node, "")
-    if found is None or found.name.startswith(r"\mathbb") or core(parts_of(node, Kind.TERM)[0]).kind != Kind.NAME:
+    if found is None or found.name.startswith(r"\mathbb"):
+        return None
+    if core(parts_of(node, Kind.TERM)[0]).kind != Kind.NAME and not lookup(found.name):
         return None
     arguments = [core(each).text for each in found.parameters]
     operator = found.name in _OPERATORS and any(each[0].isupper() or is_marked(each) for each in arguments)

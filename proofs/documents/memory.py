@@ -34,9 +34,12 @@ class Memory:
         self.said: list[Said] = []
         self._written: dict[str, int] = {}  # the last statement in which each name stands
         self._count = 0
+        self.variables: set[str] = set()  # the letters that some function takes as its argument
 
     def add(self, said: Said) -> Said:
         self.said.append(said)
+        if said.premise.form[1]:
+            self.variables |= names(said.premise.left) - {said.premise.name}
         if len(self.said) > MOST_KEPT:
             self.said.remove(max(self.said[: MOST_KEPT // 2], key=_staleness))
         return said

@@ -9,7 +9,17 @@ from proofs.documents.chains import Chain, Relation
 from proofs.documents.cues import Mood
 from proofs.documents.descriptions import FORMULA, OPTIMUM
 from proofs.documents.extents import Extents
-from proofs.documents.heads import is_condition, is_derivative, is_number, is_space, is_zero, names, syntax, title
+from proofs.documents.heads import (
+    is_chance,
+    is_condition,
+    is_derivative,
+    is_number,
+    is_space,
+    is_zero,
+    names,
+    syntax,
+    title,
+)
 from proofs.documents.meanings import frame, meanings
 from proofs.documents.memory import Memory, Said
 from proofs.documents.narrative import Event, Remark, Statement
@@ -189,12 +199,15 @@ class _Planner:
         links = [chain.link(index) for index in range(len(chain.relations))] or [chain]
         compares = bool(chain.relations) and chain.relations[0].symbol[0] not in "∼⊥" and not statement.spoken
         case = mood == Mood.IF or (compares and mood == Mood.PLAIN and statement.lead.strip(" ,") != "")
+        # In "for λ > 0, let …" the condition lasts as long as the name does.
+        case = case and not (cues.INTRODUCING.search(statement.words.rpartition(". ")[2]) and is_condition(links[0]))
         if case and chain.relations and self._cases is not None and not self._stated:
             self._cases.append(Case(chain, self.memory.in_force()))
         for index, link in enumerate(links):
             worked = index > 0 and link.relations[0].symbol in _EQUAL and not is_condition(link)
             if link.relations and not statement.spoken:
-                is_open = worked or (not is_condition(link) and not link.relations[0].symbol.startswith("∼"))
+                sure = is_condition(link) and mood not in (Mood.PLAIN, Mood.SINCE)
+                is_open = worked or (not sure and not link.relations[0].symbol.startswith("∼"))
                 stance = Stance.ASSERTED if worked else Stance.SUPPOSED
                 self._link(statement, index, Role.CLAIM if worked else Role.HYPOTHESIS, stance if is_open else None)
             if not worked:
@@ -261,12 +274,16 @@ class _Planner:
             self._link(statement, 0, Role.CLAIM, _STANCES.get(purpose, Stance.ASSERTED))
         opening = tuple(range(first, len(self.plan.entries)))
         self._last = []
-        if purpose in (Purpose.DEFINITION, Purpose.MODEL, Purpose.VALUE, Purpose.NAMING):
-            self._introduce(statement, purpose, opening if purpose in (Purpose.NAMING, Purpose.VALUE) else ())
-        for index in range(1, len(chain.relations)):
+        fresh = purpose == Purpose.SOLUTION and not names(chain.sides[0].text) <= self._used | self.memory.variables
+        if fresh or purpose in (Purpose.DEFINITION, Purpose.MODEL, Purpose.VALUE, Purpose.NAMING):
+            self._introduce(statement, purpose, () if purpose in (Purpose.DEFINITION, Purpose.MODEL) else opening)
+        bounds = statement.arrow == "⇔" and all(each.symbol in "<≤>≥" for each in chain.relations)
+        for index in range(1, 0 if bounds else len(chain.relations)):
             solved = index == len(chain.relations) - 1 and self._is_set_to_zero(statement)
             bound = purpose == Purpose.CONDITION or (statement.mood in INTRODUCING and is_condition(chain.link(index)))
             stance = Stance.EQUATION if solved else Stance.CONDITION if bound else Stance.ASSERTED
+            if statement.mood in INTRODUCING and is_chance(chain.sides[index].text) > is_chance(chain.sides[-1].text):
+                stance = Stance.SUPPOSED
             self._link(statement, index, Role.CLAIM, stance)
         if not statement.warned:
             self._conclude(statement, purpose, tuple(range(first, len(self.plan.entries))))
@@ -277,12 +294,15 @@ class _Planner:
         return chain.relations[-1].symbol == "=!" or (derived and is_zero(chain.sides[-1].text))
 
     def _introduce(self, statement: Statement, purpose: Purpose, entries: tuple[int, ...]) -> None:
-        link = statement.chain.link(0)
+        # Of "let p = P(Y = 1) = σ(η)", the side that can be computed with.
+        chain = statement.chain
+        later = len(chain.sides) > 2 and chain.relations[1].symbol == "=" and is_chance(chain.sides[1].text)
+        link = Chain((chain.sides[0], chain.sides[1 + (later and statement.mood in INTRODUCING)]), chain.relations[:1])
         numeric = purpose == Purpose.VALUE or (purpose == Purpose.NAMING and is_number(link.sides[1].text))
         use = Use.VALUE if numeric else Use.MODEL if purpose == Purpose.MODEL else Use.DEFINITION
         premise = self._equation(link, use)
         # A letter that was free before is free again after its part, and one concluded in a case holds for it alone.
-        local = use == Use.DEFINITION and premise.form == (0, 0) and premise.name in self._used
+        local = use == Use.DEFINITION and premise.form == (0, 0) and premise.name in self._used & self.memory.variables
         level = PARAGRAPH if self.extents.in_case and statement.mood == Mood.THEN else None
         origin = Origin(link.region.line, entries)
         self._obscure.discard(premise.name)

@@ -10,6 +10,7 @@ from proofs.documents.cues import Mood
 from proofs.documents.descriptions import OPTIMUM
 from proofs.documents.heads import (
     head,
+    is_chance,
     is_condition,
     is_derivative,
     is_number,
@@ -124,10 +125,11 @@ def _of_name(
     if chain.relations[0].symbol == ":=":
         return Purpose.DEFINITION
     known = reach is not None and reach <= (Reach.NEARBY if statement.concluded else Reach.ENDED)
+    if cues.locates(statement.lead) and not known and name not in names(right):
+        if not found.parameters or stems(left) <= stems(right) | {stem_of(name)}:
+            return Purpose.SOLUTION
     if found.parameters:
         return _of_function(found, right, mood, known, leads)
-    if cues.locates(statement.lead) and not known and name not in names(right):
-        return Purpose.SOLUTION
     if mood == Mood.IFF or (leads == "⇔" and not statement.arrow):
         return None
     if is_number(right) and mood in (*INTRODUCING, Mood.IF):
@@ -141,7 +143,7 @@ def _of_name(
         return Purpose.DEFINITION
     if is_number(right) and _is_literal(right) and not known and not statement.concluded:
         return Purpose.VALUE
-    if known or (name in used and (reach is None or statement.concluded)):
+    if known or (name in used and (statement.concluded or mood == Mood.SUPPOSE or name in memory.variables)):
         return None if mood == Mood.SUPPOSE else Purpose.CLAIM
     return Purpose.NAMING
 
@@ -162,6 +164,8 @@ def _of_function(found: Definition, body: str, mood: Mood, known: bool, leads: s
 
 def named(left: str, right: str, memory: Memory) -> Definition | None:
     """What `left = right` would define. `S_λ(β)` is the function defined earlier even where λ is not on the right."""
+    if is_chance(left):
+        return None
     general = head(left, left)
     return general if general and memory.reach_of(title(general), general.form) else head(left, right)
 

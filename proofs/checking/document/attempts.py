@@ -78,6 +78,8 @@ def attempts(task: Task) -> Iterator[Attempt]:
     yield from (replace(each, ground=Ground.ABOVE, left=side) for side in task.above for each in (plain, latest))
     yield from _consequences(task, plain, latest, results)
     yield replace(plain, light=False)
+    declared = tuple(each for each in plain.supposed if each.use == Use.DECLARATION)
+    yield replace(plain, ground=Ground.FEWER, supposed=declared)
     shared = names(task.left) & names(task.right)
     yield replace(
         plain, ground=Ground.FEWER, defining=tuple(each for each in plain.defining if each.name not in shared)

@@ -7,7 +7,7 @@ from proofs import refuter
 from proofs.checking.document.posing import is_random, unknowns
 from proofs.checking.edits import Edit
 from proofs.checking.verdict import Mistake
-from proofs.documents.heads import stem_of
+from proofs.documents.heads import is_marked, stem_of
 from proofs.formula import (
     Apply,
     Bind,
@@ -16,7 +16,9 @@ from proofs.formula import (
     Expr,
     Named,
     Op,
+    Problem,
     ShapeError,
+    Sort,
     is_op,
     meaning,
     shown_parts,
@@ -125,6 +127,12 @@ def is_hollow(repaired: Expr, written: Expr | None) -> bool:
     return _cancellations(repaired) > (_cancellations(written) if written else 0)
 
 
+def is_restated(problem: Problem) -> bool:
+    """Whether the claim is one of its hypotheses, perhaps at one index."""
+    statements = (node for each in problem.hypotheses for node in walk(each) if node.sort == Sort.TRUTH)
+    return problem.claim in statements
+
+
 def is_sharp(edit: Edit, written: Expr, repaired: Expr) -> bool:
     """Many small changes make an inequality true by weakening it. Turning it round, or mending a product, does not."""
     directions = {each.op in (Op.LT, Op.LE) for each in (written, repaired) if isinstance(each, Apply)}
@@ -193,5 +201,7 @@ def accounts_for_letters(
     if is_random(written):
         return False
     # With β̂ for every β, an equation merely meets its solution.
-    twins = any(stem_of(new) == stem_of(old) for new in after - before for old in removed)
+    twins = any(
+        stem_of(new) == stem_of(old) and is_marked(new) > is_marked(old) for new in after - before for old in removed
+    )
     return not twins and removed <= known

@@ -84,7 +84,7 @@ def _accusers(task: Task, failed: Sequence[Trial]) -> Iterator[Trial]:
         by_ground[trial.attempt.ground].append(trial)
     named = task.stance in (Stance.NAMING, Stance.SOLUTION)
     if task.stance == Stance.ASSERTED:
-        yield from by_ground[Ground.PLAIN][-1:]
+        yield from by_ground[Ground.PLAIN][-1:] or by_ground[Ground.FEWER][:1]
     if task.stance == Stance.SOLUTION:
         yield from _distinct(by_ground[Ground.SOLUTION])
     if task.stance == Stance.ASSERTED or named:
@@ -92,7 +92,9 @@ def _accusers(task: Task, failed: Sequence[Trial]) -> Iterator[Trial]:
         yield from by_ground[Ground.MEANING]
     if task.stance != Stance.SOLUTION:
         yield from _distinct(by_ground[Ground.SOLUTION])
-    yield from _distinct(by_ground[Ground.CONSEQUENCE]) if task.stance != Stance.NAMING else ()
+    drawn = by_ground[Ground.CONSEQUENCE] if task.stance != Stance.NAMING else []
+    widest = sorted(drawn, key=lambda each: len(each.problem.hypotheses))[-1:]
+    yield from {id(each): each for each in (*_distinct(drawn)[:1], *widest)}.values()
     yield from by_ground[Ground.NUMBERS][:1] if task.stance == Stance.ASSERTED else ()
 
 
@@ -106,6 +108,7 @@ def _is_certain(task: Task, trial: Trial) -> bool:
     exact = not task.loose and not task.warned and task.relation not in "≠≈" and not numbers.has_rounding(trial.text)
     if trial.attempt.ground in (Ground.SOLUTION, Ground.CONSEQUENCE):
         led = task.concluded or task.stance == Stance.SOLUTION or any(each.cited for each in trial.attempt.rests)
+        led = led or (trial.attempt.ground == Ground.SOLUTION and trial.attempt.rests[0].reach == Reach.OPEN)
         exact = exact and (led or not task.first)
     return exact and not (evidence.has_density(claim) or evidence.has_hidden_dependence(claim, trial.text))
 
@@ -133,7 +136,7 @@ def _is_balanced(task: Task, trial: Trial) -> bool:
 def _is_obscure(task: Task, trial: Trial) -> bool:
     """Whether something that was not understood, or that is far away, may concern one of its letters."""
     claim = trial.problem.claim
-    letters = evidence.letters(claim) | names(trial.text)
+    letters = (evidence.letters(claim) | names(trial.text)) - COUNTERS
     unread = [each for each in trial.premises if each.text in trial.unread]
     unused = [each for each in task.premises if each.reach >= Reach.NEARBY and each.use == Use.DEFINITION]
     if is_random(claim) or not letters.isdisjoint(task.obscure) or evidence.has_operator(claim, *evidence.KINKS):
@@ -163,21 +166,25 @@ def _is_within_reach(task: Task, trial: Trial) -> bool:
         return False
     left, right = (unknowns(a) - unknowns(b) for a, b in (pair, pair[::-1]))
     tied = frozenset().union(*(unknowns(each) for each in trial.problem.hypotheses if len(unknowns(each)) > 1))
-    return len(left - tied) <= 1 + (not right - tied) and len(right - tied) <= 1
+    # A derivative or a definition has many letters that its value need not keep.
+    spare = 9 if evidence.is_worked(pair[0]) else 1 + (not right - tied)
+    return len(left - tied) <= spare and len(right - tied) <= 1
 
 
 def _with_repair(task: Task, sides: Sides, case: Case) -> Case:
     trial = case.trial
     replaced = trial.attempt.ground in (Ground.SOLUTION, Ground.MEANING)
     weak = None
-    with at_most(REPAIR_STEPS):
+    with at_most(REPAIR_STEPS * (2 if case.balanced or task.computing or not task.first else 1)):
         # Nearly any edit weakens some bound, so only those that could be telling are tried on one.
         turned = task.relation in _ORDERS and (
             trial.attempt.ground != Ground.CONSEQUENCE or not trial.attempt.rests[0].cited
         )
         found = survivors(trial, sides, len(task.left) + 1 if replaced or not task.first else 0, turned)
         for edit, problem in islice(found, MOST_SURVIVORS):
-            if trial.attempt.ground == Ground.PLAIN and evidence.is_hollow(problem.claim, trial.problem.claim):
+            if trial.attempt.ground in (Ground.PLAIN, Ground.FEWER) and evidence.is_hollow(
+                problem.claim, trial.problem.claim
+            ):
                 continue
             if not _is_telling(task, trial, edit, problem):
                 weak = weak or (edit, problem)
@@ -193,19 +200,16 @@ def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem) -> bool
         return False
     if evidence.merges(written, repaired.claim, defined=not task.obscure):
         return False
-    if ground == Ground.CONSEQUENCE:
-        # Two equations of one system may well differ by one symbol.
-        if repaired.claim in repaired.hypotheses and not task.concluded:
-            return False
-        if task.relation in _ORDERS:
-            return _is_equivalent(trial, repaired) or (
-                evidence.is_sharp(edit, written, repaired.claim) and size(task.left) + size(task.right) > 3
-            )
+    # Two equations of one system may well differ by one symbol.
+    if not task.concluded and task.first and evidence.is_restated(repaired):
+        return False
+    if ground == Ground.CONSEQUENCE and task.relation in _ORDERS and _is_equivalent(trial, repaired):
+        return True
     if task.relation in _ORDERS:
         return evidence.is_sharp(edit, written, repaired.claim) and size(task.left) + size(task.right) >= 4
     if ground == Ground.MEANING:
         return not evidence.is_rescaled(written, repaired.claim)
-    long = size(task.left) + size(task.right) >= SMALLEST_SLIP or ground != Ground.PLAIN
+    long = size(task.left) + size(task.right) >= SMALLEST_SLIP or ground not in (Ground.PLAIN, Ground.FEWER)
     return long or not task.first or task.computing or (task.concluded and evidence.is_worked(written))
 
 

@@ -61,12 +61,12 @@ def compared(trial: Trial, approximate: bool) -> tuple[Agreement, float] | None:
         return Agreement.EXACT, 0.0
     digits = _digits([trial.text, *(each.right for each in trial.used)])
 
-    def slack(side: Expr, least: int) -> "np.ndarray":
-        """How far the side moves if each number with this many significant digits moves by half its last one."""
+    def slack(side: Expr, least: int, finest: int = 0) -> "np.ndarray":
+        """How far the side moves if each number with so many digits, and so many decimals, was rounded."""
         centre, total = _value(side), np.zeros_like(gap)
         for number in {node for node in walk(side) if isinstance(node, Num) and abs(node.value) in digits}:
             unit = Fraction(1, 10 ** digits[abs(number.value)])
-            if abs(number.value) >= unit * 10 ** (least - 1):
+            if abs(number.value) >= unit * 10 ** (least - 1) and digits[abs(number.value)] >= finest:
                 moved = _value(replaced(side, number, num(number.value + unit / 2)))
                 total += np.abs(moved - centre) if moved is not None else 0
         return total
@@ -80,8 +80,11 @@ def compared(trial: Trial, approximate: bool) -> tuple[Agreement, float] | None:
     )
     if np.all(gap <= (strict + shown * cut) * 1.001):
         return Agreement.ROUNDED, float(np.max(gap))
-    generous = slack(left, 2) + 2 * np.maximum(shown, slack(right, 2)) + unit + APPROXIMATE * approximate * size
-    generous += 0.02 * size * bool(digits)  # values on the way may have been rounded too
+    # Nobody rounds the terms of a sum to fewer decimals than the result has.
+    finest = max((digits.get(abs(node.value), 0) for node in walk(right) if isinstance(node, Num)), default=0)
+    finest *= not approximate and not any(is_op(node, Op.DIV, Op.SQRT, Op.LOG, Op.EXP) for node in walk(left))
+    generous = slack(left, 2, finest) + np.maximum(2 * shown, slack(right, 2)) + unit + APPROXIMATE * approximate * size
+    generous += 0.02 * size * bool(digits and trial.used)  # values on the way may have been rounded too
     return Agreement.CLOSE if np.all(gap <= generous) else Agreement.APART, float(np.max(gap))
 
 

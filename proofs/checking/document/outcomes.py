@@ -12,14 +12,15 @@ from proofs.checking.document.attempts import Attempt, Ground, Sides, attempts
 from proofs.checking.document.numbers import Agreement
 from proofs.checking.document.posing import functions, unknowns
 from proofs.checking.document.slips import confirmed, survivors
-from proofs.checking.document.trials import Trial, trial_of
+from proofs.checking.document.solving import GAP
+from proofs.checking.document.trials import POINTS, Trial, points_of, trial_of
 from proofs.checking.repairs import Repair
 from proofs.checking.verdict import Cause, Status, Verdict, unchecked
-from proofs.documents.heads import is_number, size
+from proofs.documents.heads import is_number, is_zero, size
 from proofs.documents.premises import Reach, Use
 from proofs.documents.roles import Role
 from proofs.documents.tasks import Stance, Task
-from proofs.formula import Expr, Op
+from proofs.formula import Expr, Named, Op, Sort, Var
 from proofs.formula.printer import latex
 from proofs.language import Text
 from proofs.notation import ClashError, IllFormedError
@@ -115,7 +116,7 @@ class _Search:
 
     def confirmed(self, attempt: Attempt) -> Outcome | None:
         trial = trial_of(self.task, attempt, self.sides)
-        if not trial.readings:
+        if not trial.readings or any(text.startswith(GAP) for text in trial.unread):
             self.unread.append(trial)
             return None
         if trial.problem in self._seen:
@@ -135,6 +136,9 @@ class _Search:
         if self._decisions >= MOST_UNDECIDED or not (
             trial.points or (attempt.ground == Ground.PLAIN and attempt.light)
         ):
+            self.undecided.append(trial)
+            return None
+        if _is_degenerate(trial):
             self.undecided.append(trial)
             return None
         self._decisions += 1
@@ -157,6 +161,20 @@ class _Search:
         return Outcome(replace(verdict, conditions=conditions), role, trial.attempt.ground, _used(self.task, trial))
 
 
+def _is_degenerate(trial: Trial) -> bool:
+    """Whether the premises together force one of its letters to vanish, which none of them says. Much holds there."""
+    if not trial.problem.hypotheses or not trial.points:
+        return False
+    points, nil = points_of(trial.problem, POINTS), [each.left for each in trial.premises if is_zero(each.right)]
+    for node in evidence.parts_written(trial.problem.claim):
+        is_letter = isinstance(node, Var) or (isinstance(node, Named) and not node.args)
+        if is_letter and node.sort == Sort.VALUE and not any(size(left) == 1 for left in nil):
+            values = [refuter.approximate(node, point) for point in points]
+            if len(values) > 1 and all(value is not None and not abs(value).max() for value in values):
+                return True
+    return False
+
+
 def _used(task: Task, trial: Trial) -> tuple[int, ...]:
     used = trial.used
     return tuple(at for at, each in enumerate(task.premises) if each in used)
@@ -170,7 +188,12 @@ def _unconfirmed(task: Task, sides: Sides, search: _Search) -> Outcome:
     plain = [
         each for each in (*search.failed, *search.undecided) if each.attempt.ground in (Ground.PLAIN, Ground.VALUES)
     ]
-    if not plain and search.unread and not (search.failed and task.stance != Stance.ASSERTED):
+    if (
+        not plain
+        and search.unread
+        and search.unread[0].error
+        and not (search.failed and task.stance != Stance.ASSERTED)
+    ):
         return _meaningless(task, sides, search.unread[0])
     if not search.failed:
         return Outcome(search.undecided[0].verdict) if search.undecided else _left_open(task, None)

@@ -39,12 +39,12 @@ class _Sequence:
         self.entries, self.decide = entries, decide
         self.done: list[Outcome] = []
 
-    def _slip(self, origin: Origin) -> int | None:
+    def _slip(self, origin: Origin, doubted: bool = False) -> int | None:
         """The wrong step that the end of a chain depends on. The chain may have gone on from the row before it."""
         found = None
         for at in origin.entries:
             outcome = self.done[at]
-            if outcome.verdict.status.flagged or outcome.carried:
+            if outcome.verdict.status.flagged or outcome.carried or (doubted and outcome.verdict.cause == Cause.DOUBT):
                 found = at
             elif outcome.ground == Ground.ABOVE and outcome.verdict.status.passed:
                 found = None
@@ -53,9 +53,9 @@ class _Sequence:
     def _is_confirmed(self, origin: Origin) -> bool:
         return all(self.done[at].verdict.status != Status.UNCHECKED for at in origin.entries)
 
-    def _mended(self, premise: Premise, origin: Origin) -> Premise | None:
+    def _mended(self, premise: Premise, origin: Origin, doubted: bool) -> Premise | None:
         """As the repair of its last step has it."""
-        at = self._slip(origin)
+        at = self._slip(origin, doubted)
         if at is None:
             return premise
         task, repair = self.entries[at].task, self.done[at].repair
@@ -71,11 +71,13 @@ class _Sequence:
         return replace(premise, text=before + new, right=new if premise.left else "")
 
     def revised(self, entry: Entry, task: Task, outcome: Outcome) -> Outcome:
-        slips = [at for place in outcome.used if (at := self._slip(entry.origins[place])) is not None]
+        # A doubtful line may confirm the next, with a condition, but may not accuse it.
+        doubted = not outcome.verdict.status.passed
+        slips = [at for place in outcome.used if (at := self._slip(entry.origins[place], doubted)) is not None]
         if not slips:
             return self._explained(entry, task, outcome, entry.origins)
         line = self.entries[slips[0]].region.line
-        mended = [(self._mended(*pair), pair[1]) for pair in zip(task.premises, entry.origins, strict=True)]
+        mended = [(self._mended(*pair, doubted), pair[1]) for pair in zip(task.premises, entry.origins, strict=True)]
         origins = [origin._replace(entries=()) if self._slip(origin) else origin for each, origin in mended if each]
         again = replace(task, premises=tuple(each for each, _ in mended if each))
         second = self.decide(again)

@@ -1,5 +1,6 @@
 """A value is checked by putting it into what it solves: an equation that was written, or a derivative set to zero."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from proofs.notation.syntax import nodes
 GAP = r"\mathrm{gap}"  # the difference between the two sides of an equation, as a function of its unknowns
 MOST_EQUATIONS = 3
 
+_KINK = re.compile(r"(?<![\\|])\|(?!\|)|\\lvert|(?:Vert|\|)\s*_\{?1|\\max|_\{?\+")
+
 
 class Solved(NamedTuple):
     """`frame` says that the step's right side is a zero of `function`, and `control` that every value is."""
@@ -27,7 +30,9 @@ class Solved(NamedTuple):
 
 def equations_for(task: Task, defining: Sequence[Premise]) -> list[Solved]:
     found = head(task.left, task.left)
-    if not task.first or task.relation not in ("=", "≈") or found is None or found.parameters:
+    if not task.first or task.relation not in ("=", "≈") or found is None:
+        return []
+    if found.parameters and task.stance != Stance.SOLUTION:
         return []
     near = [each for each in task.premises if each.left and (each.reach <= Reach.NEARBY or each.cited)][::-1]
     written = [each for each in near if not each.name and not is_derivative(each.left) and not is_chance(each.left)]
@@ -38,7 +43,10 @@ def equations_for(task: Task, defining: Sequence[Premise]) -> list[Solved]:
     if task.stance == Stance.SOLUTION or is_marked(task.left):
         last = [each for each in near if each.cited and each.use != Use.EQUATION and not is_derivative(each.left)]
         functions = [each for each in near if each.use == Use.DEFINITION and each.form[1]]
-        objectives = [*(last if task.stance == Stance.SOLUTION else ()), *functions[: 2 * (not solved)]]
+        objectives = [
+            *(last if task.stance == Stance.SOLUTION else ()),
+            *functions[: 2 * (not solved or task.stance == Stance.SOLUTION)],
+        ]
         solved += [one for each in objectives for one in _solved(task, each, defining, differentiated=True)]
     return solved[:MOST_EQUATIONS]
 
@@ -55,6 +63,9 @@ def _solved(task: Task, source: Premise, defining: Sequence[Premise], differenti
     subject = syntax(task.left)
     own = [name for name, node in letters.items() if node == subject]
     own = own or [name for name, twin in pairs.items() if syntax(twin) == subject]
+    if not own and task.stance == Stance.SOLUTION and differentiated and source.form[1] == 1:
+        function = head(source.left, source.left)
+        own = [name for each in (function.parameters if function else ()) if (name := name_of(each))]
     for unknown in own[:1]:
         # The other unknowns are at their own solutions, as a is in b̂ = ȳ − â x̄.
         others = {
@@ -64,10 +75,16 @@ def _solved(task: Task, source: Premise, defining: Sequence[Premise], differenti
             name: twin for name, twin in others.items() if not any(other.startswith(name + "_") for other in others)
         }
         formals = ", ".join([unknown, *others])
-        body = rf"\nabla_{{{unknown}}} \left( {text} \right)" if differentiated else text
+        # At a kink no derivative need vanish, so a minimiser is compared with every other point.
+        kinked = differentiated and _KINK.search(
+            " ".join(each.right for each in (source, *needed([text], defining)[1]))
+        )
+        body = rf"\nabla_{{{unknown}}} \left( {text} \right)" if differentiated and not kinked else text
         function = Premise(f"{GAP}({formals}) := {body}", Use.DEFINITION, f"{GAP}({formals})", body, GAP, (0, 1))
         frame = rf"{GAP}\left( {', '.join(['#2', *others.values()])} \right) = 0"
-        yield Solved(source, _name(unknown), function, frame, f"{GAP}({formals}) = 0")
+        control = f"{GAP}({formals}) = 0"
+        frame = frame.removesuffix("= 0") + rf"\leq {GAP}({formals})" if kinked else frame
+        yield Solved(source, _name(unknown), function, frame, control)
 
 
 def twins(equations: Sequence[Premise], text: str) -> list[Premise]:
