@@ -9,11 +9,14 @@ A name whose meaning is guessed has one more reading, which nobody can decide: t
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from proofs.checking.verdict import Cause, Status, Verdict, unchecked
 from proofs.language import Text
-from proofs.notation import Reading, free_names, needs_finite_letters, split_names
+from proofs.notation import NotationError, Reading, free_names, needs_finite_letters, split_names
+from proofs.notation.factors import Factors
+from proofs.notation.reading import read_as_names
 
 
 class Interpretation(NamedTuple):
@@ -43,25 +46,40 @@ def settle(interpretations: Iterable[Interpretation]) -> Verdict:
     return verdict
 
 
-def unless_guessed(verdict: Verdict, found: Sequence[Reading]) -> Verdict:
+def unless_guessed(verdict: Verdict, found: Sequence[Reading], decide: Callable[[Reading], Verdict]) -> Verdict:
     """The verdict on these readings, if it does not rest on a guess about a name."""
     if verdict.status.flagged and (name := next((name for each in found for name in free_names(each)), None)):
         why = Text(
             f"This fails unless ${name}$ has a meaning that no given states: define or declare it.",
             f"Ceci est faux, sauf si ${name}$ a un sens qu'aucune donnée ne précise : définissez-le ou déclarez-le.",
         )
-    elif verdict.status.passed and (name := next(split_names(found[0]), None)):
-        why = Text(
-            f"${name}$ was read as part of a product, and may be a name or an operator: define or declare it.",
-            f"${name}$ a été lu dans un produit, et peut être un nom ou un opérateur : définissez-le ou déclarez-le.",
-        )
     elif verdict.status.passed and needs_finite_letters(found[0]):
         why = Text(
             "A given interval holds ∞, where this may fail: open its end if you mean real numbers.",
             "Un intervalle donné contient ∞, où ceci peut être faux : ouvrez sa borne s'il s'agit de réels.",
         )
+    elif verdict.status.passed and found[0].written:
+        split = split_names(found[0].scope, [found[0].written])
+        return unless_split(verdict, split, lambda names: decide(read_as_names(found[0], names)))
     else:
         return verdict
+    return unchecked(Cause.CONTEXT, why)
+
+
+def unless_split(verdict: Verdict, split: Sequence[Factors], as_names: Callable[[frozenset[str]], Verdict]) -> Verdict:
+    """A pass stands if it is also one where each doubtful run of letters is a name. An operator has no such reading."""
+    if not split:
+        return verdict
+    if all(each.is_run for each in split):
+        with suppress(NotationError):
+            rival = as_names(frozenset(each.name for each in split))
+            if rival.status.passed or rival.cause == Cause.INTERNAL:
+                return verdict if rival.status == Status.PROVED else rival
+    name = split[-1].name
+    why = Text(
+        f"${name}$ was read as part of a product, and may be a name or an operator: define or declare it.",
+        f"${name}$ a été lu dans un produit, et peut être un nom ou un opérateur : définissez-le ou déclarez-le.",
+    )
     return unchecked(Cause.CONTEXT, why)
 
 

@@ -116,7 +116,7 @@ def decide_readings(
         Interpretation(partial(latex, each.shown), lambda each=each: decide(pose(each)), each.remote)  # type: ignore[misc]
         for each in found
     )
-    return unless_guessed(verdict, found)
+    return unless_guessed(verdict, found, lambda each: decide(pose(each)))
 
 
 def _weighed(problem: Problem, steps: float) -> Verdict:

@@ -2,105 +2,136 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from proofs.budget import spend
 from proofs.formula import SCALAR
+from proofs.notation.glued import Run, runs_in, spelling
 from proofs.notation.meaning import conventions
-from proofs.notation.names import name_of
+from proofs.notation.names import FAMILY
 from proofs.notation.scope import Scope, Standing
 from proofs.notation.syntax import Kind, Node, core, is_group, is_transposing, letters, nodes, scripts
 
-_Run = tuple[Node, ...]
+
+class Factors(NamedTuple):
+    """`cancels`: the product lets letters cancel or commute that the other meaning would not.
+
+    `is_run`: it can also be read as one name. `hinted`: it has small letters, one of which is shown to be a factor.
+    """
+
+    name: str
+    cancels: bool
+    is_run: bool = False
+    hinted: bool = False
 
 
-def doubtful_factors(scope: Scope, trees: Sequence[Node]) -> Iterator[tuple[str, bool]]:
-    """Each of them, and whether the product lets letters cancel or commute that the other meaning would not."""
+def doubtful_factors(scope: Scope, trees: Sequence[Node]) -> Iterator[Factors]:
     written = [each for tree in trees for each in nodes(tree)]
     yield from _names(scope, written)
-    yield from _operators(scope, written)
+    yield from (Factors(*each) for each in _operators(scope, written))
+    yield from (Factors(name, cancels=True) for term in written for name in _summed_together(scope, term))
 
 
-def _is_stated(scope: Scope, name: str) -> bool:
+def _is_stated(scope: Scope, name: str, standing: Standing = Standing.BOUNDED) -> bool:
     """Whether a given or its use says what the letter is. An equation that merely holds it does not."""
     letter = scope.letters.get(name)
     if letter is None:
         return name in scope.definitions
-    return letter.standing >= Standing.BOUNDED or letter.var.shape != SCALAR or letter.var.random
+    return letter.standing >= standing or letter.var.shape != SCALAR or letter.var.random
 
 
-def _names(scope: Scope, written: Sequence[Node]) -> Iterator[tuple[str, bool]]:
+def _names(scope: Scope, written: Sequence[Node]) -> Iterator[Factors]:
     runs = list(_runs(written))
     doubtful = {run: None for run in runs if run[1:] and not _is_product(scope, run)}
     if not doubtful:
         return
-    spellings = {_spelling(run): run for run in runs}
+    spellings = {spelling(run): run for run in runs}
+    # `tp > 0` says nothing of t. A letter that is bounded alone is among those that stand apart.
+    stated = {name for name in scope.letters if _is_stated(scope, name, Standing.DECLARED)}
+
+    def shown(run: Run) -> list[bool]:
+        return [spelling([each]) in apart or core(each).text in stated for each in run]
+
     # What is shown to be a product shows its own letters to be factors.
     for _ in range(2):
-        apart = {_spelling([each]) for run in runs if run not in doubtful for each in run}
+        products = (run for run in runs if run not in doubtful and not _may_be_a_segment(run))
+        apart = {spelling([each]) for run in products for each in run}
         spend(len(doubtful) * len(spellings))
-        doubtful = {run: None for run in doubtful if not _is_shown(scope, run, apart, spellings)}
+        doubtful = {
+            run: None for run in doubtful if _is_numbered(run) or not (all(shown(run)) or _is_permuted(run, spellings))
+        }
     places = Counter(letter for run in spellings.values() for letter in {core(each).text for each in run})
     for run in doubtful:
-        yield _spelling(run), any(places[core(each).text] > 1 for each in run)
+        name, known = spelling(run), shown(run)
+        if _is_numbered(run):
+            yield Factors(name, cancels=True, is_run=True)
+        elif not (len(run) == 2 and name[0].islower() and known[1]):  # a coefficient before a known letter
+            hinted = name[0].islower() and any(known[:-1] if run[-1].kind == Kind.SUB else known)
+            yield Factors(name, any(places[core(each).text] > 1 for each in run), True, hinted)
 
 
-def _is_shown(scope: Scope, run: _Run, apart: Collection[str], spellings: Collection[str]) -> bool:
-    """Whether its letters also come in another order, or are stated or stand apart. One small letter is enough."""
-    own = _spelling(run)
-    if any(other != own and sorted(other) == sorted(own) for other in spellings):
-        return True
-    shown = [_spelling([each]) in apart or _is_stated(scope, core(each).text) for each in run]
-    return all(shown) if own[0].isupper() else any(shown[:-1] if run[-1].kind == Kind.SUB else shown)
+def _may_be_a_segment(run: Run) -> bool:
+    """AB is let pass as a product, but is no evidence that AC is one."""
+    return len(run) == 2 and all(each.text.isupper() for each in run) and abs(ord(run[0].text) - ord(run[1].text)) == 1
 
 
-def _spelling(run: Sequence[Node]) -> str:
-    return "".join(name_of(each.args[0] if each.kind == Kind.SUP else each) or core(each).text for each in run)
+def _is_numbered(run: Run) -> bool:
+    """Nobody writes `n1` to multiply n by 1."""
+    return core(run[-1]).kind == Kind.NUMBER
 
 
-def _runs(written: Sequence[Node]) -> Iterator[_Run]:
-    """Each Latin letter, with those of its case that are written against it. A script ends a run."""
-    inside: set[int] = set()
+def _is_permuted(run: Run, spellings: Collection[str]) -> bool:
+    """Whether it also comes with another first letter, as xy in yx. Sxy and Syx are two names."""
+    own = spelling(run)
+    return any(other[0] != own[0] and sorted(other) == sorted(own) for other in spellings)
+
+
+def _runs(written: Sequence[Node]) -> Iterator[Run]:
+    """Each letter, with those that are written against it. Side by side in a script, they are indices or factors."""
+    skipped: set[int] = set()
+    raised: set[int] = set()
     for node in written:
         if node.kind == Kind.SUB:
-            inside.update(map(id, nodes(node.args[1])))  # letters side by side are indices there
-        elif node.kind == Kind.TERM and id(node) in inside:
+            skipped.update(map(id, nodes(node.args[1])))
+        elif node.kind == Kind.SUP:
+            raised.update(map(id, nodes(node.args[1])))
+        if id(node) in skipped:
             continue
-        if _is_latin(core(node)) and id(node) not in inside:
-            inside.update(id(each) for each in nodes(node) if core(each) is core(node))
-            yield (node,)
-        run: list[Node] = []
-        for left, right in pairwise(node.args) if node.kind == Kind.TERM else ():
-            alike = _is_latin(left) and _is_latin(core(right)) and left.text.isupper() == core(right).text.isupper()
-            if alike and left.span.end == right.span.start:
-                run = [*(run or [left]), right]
-                inside.update(id(each) for part in run for each in nodes(part) if core(each) is core(part))
-            elif run:
-                yield tuple(run)
-                run = []
-        if run:
-            yield tuple(run)
+        if core(node).kind == Kind.NAME:
+            runs: list[Run] = [(node,)]
+        else:
+            runs = [run for run in runs_in(node) if run[1:] and (id(node) not in raised or _is_numbered(run))]
+        for run in runs:
+            skipped.update(id(each) for part in run for each in nodes(part) if core(each) is core(part))
+            yield run
 
 
-def _is_latin(node: Node) -> bool:
-    return node.kind == Kind.NAME and len(node.text) == 1
-
-
-def _is_product(scope: Scope, run: _Run) -> bool:
-    """Letters of school algebra, neighbours in the alphabet, and what is transposed or inverted make no name."""
+def _is_product(scope: Scope, run: Run) -> bool:
+    """Neighbours in the alphabet, and what is transposed, inverted or raised to a letter, make no name."""
     own = [core(each).text for each in run]
-    if own[0] not in scope.letters:  # the E of EX and the d of dx were read as operators
-        return True
     upper = scripts(run[-1])[2]
-    if run[-1].text == "'" or (upper is not None and (is_transposing(upper) or upper.kind == Kind.SIGNED)):
+    if run[-1].text == "'" or (upper is not None and (is_transposing(upper) or upper.kind != Kind.NUMBER)):
+        return True
+    if _is_numbered(run):
+        return own[0] not in scope.letters
+    if not all(_is_unknown(scope, each) for each in run):
         return True
     codes = sorted(map(ord, own))
-    return not conventions.ALGEBRA.isdisjoint(own) or codes == [*range(codes[0], codes[0] + len(codes))]
+    return codes == [*range(codes[0], codes[0] + len(codes))]
+
+
+def _is_unknown(scope: Scope, factor: Node) -> bool:
+    """The E of EX, the d of dx, a function, and a letter that is bound or defined are not. Any word may hold an e."""
+    name = core(factor).text
+    letter = scope.letters.get(spelling([factor])) or scope.letters.get(name) or scope.letters.get(name + FAMILY)
+    return letter.arguments is None if letter else name == "e"
 
 
 def _operators(scope: Scope, written: Sequence[Node]) -> Iterator[tuple[str, bool]]:
     """A letter that is always before an operand, as in Df and N(t), or is before a shifted term, as in (1 − B)X_t."""
     pairs = [pair for each in written if each.kind == Kind.TERM for pair in pairwise(each.args)]
+    yield from ((core(left).text, True) for left, right in pairs if _may_be_a_sum(scope, left, right))
     heads = {name for left, _ in pairs for name in (letters(left) if left.args else (left.text,))}
     for name in sorted(each for each in heads & scope.letters.keys() if not _is_stated(scope, each)):
         spend(len(written))
@@ -108,7 +139,10 @@ def _operators(scope: Scope, written: Sequence[Node]) -> Iterator[tuple[str, boo
             continue
         operands = [right for left, right in pairs if core(left).text == name and left.kind != Kind.SUB]
         is_prefix = len(operands) == sum(each.text == name for each in written)
-        if name in conventions.OPERATORS:
+        if name in conventions.SIGNS:
+            if any(left.text == name and right.kind != Kind.SYMBOL for left, right in pairs) and is_prefix:
+                yield name, True
+        elif name in conventions.OPERATORS:
             following = [right for left, right in pairs if name in letters(left)]
             if any(_is_shifted(each, written) for each in following):
                 yield name, True
@@ -116,8 +150,28 @@ def _operators(scope: Scope, written: Sequence[Node]) -> Iterator[tuple[str, boo
                 yield name, any(_varies(part) for each in operands for part in nodes(each))
         elif is_prefix and all(is_group(each, "()") for each in operands):
             is_unusual = name.isupper() and name.lower() not in conventions.ALGEBRA
-            if is_unusual or any(map(_holds_an_atom, operands)):
-                yield name, len(set(operands)) > 1
+            differ = len(set(operands)) > 1
+            if is_unusual or any(map(_holds_an_atom, operands)) or (differ and name not in conventions.COEFFICIENTS):
+                yield name, differ
+
+
+def _summed_together(scope: Scope, term: Node) -> Iterator[str]:
+    """In `∑ xy`, with no index, both letters may vary, where the reading has made an array of one."""
+    for at, sign in enumerate(term.args if term.kind == Kind.TERM else ()):
+        if sign.kind == Kind.BIG and sign.text == "sum":
+            factors = takewhile(lambda each: core(each).kind not in (Kind.BIG, Kind.SYMBOL), term.args[at + 1 :])
+            parts = [part for factor in factors for part in nodes(factor)]
+            names = {each.text for each in parts if each.text in scope.letters and not scope.knows(each.text)}
+            if len(names - conventions.COEFFICIENTS) > 1 and all(each.kind != Kind.SUB for each in parts):
+                yield " ".join(sorted(names))
+
+
+def _may_be_a_sum(scope: Scope, sign: Node, term: Node) -> bool:
+    """Whether it is the Σ_i of `Σ_i x_i`, which was read as an entry of an array that no given declares."""
+    base, lower, _ = scripts(sign)
+    if base.text not in conventions.SIGNS or lower is None or lower.text not in letters(term):
+        return False
+    return lower.text in conventions.INDICES and not any(map(scope.knows, (base.text, base.text + FAMILY)))
 
 
 def _holds_an_atom(brackets: Node) -> bool:
@@ -126,8 +180,9 @@ def _holds_an_atom(brackets: Node) -> bool:
 
 
 def _varies(node: Node) -> bool:
-    """Whether it is a function, or a term of a series in time."""
-    return node.text in conventions.FUNCTIONS or (node.kind == Kind.SUB and "t" in letters(node.args[1]))
+    """Whether it is a function, a random variable, or a term of a series in time."""
+    is_term = node.kind == Kind.SUB and "t" in letters(node.args[1])
+    return is_term or node.text in conventions.FUNCTIONS or node.text in conventions.VARIATES
 
 
 def _is_shifted(term: Node, written: Sequence[Node]) -> bool:

@@ -5,26 +5,27 @@ flagged. A name that was cut into factors is different: its letters can cancel, 
 """
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 
-from proofs.formula import SCALAR, Bind, Call, Expr, Op, Var, is_op, walk
-from proofs.notation.factors import doubtful_factors
+from proofs.formula import SCALAR, Bind, Call, Expr, Op, Var, is_binder, is_op, walk
+from proofs.formula.ties import OPTIMA
+from proofs.notation.factors import Factors, doubtful_factors
+from proofs.notation.glued import runs_in, spelling
 from proofs.notation.meaning import conventions
 from proofs.notation.meaning.binders import is_membership
 from proofs.notation.meaning.sets import with_open_infinities
-from proofs.notation.names import FAMILY, stem, without_font
+from proofs.notation.names import FAMILY, mean_of, squared_name, stem, without_font
 from proofs.notation.reading import Reading
-from proofs.notation.scope import Scope
-from proofs.notation.syntax import Kind, Node, letters, parts_of
+from proofs.notation.scope import PLAIN, Scope
+from proofs.notation.syntax import Kind, Node, letters
 
 _PLAIN = re.compile(r"(\\?[a-zA-Z]+)(?:_\{(?:[1-9]\d*(?:,\d)?|0(?:,\d)?|\\bullet)\})?(?:\^\{2\})?")
 _AT_A_PLACE = re.compile(r"(.+)_\{([a-z](?:[-+][a-z0-9]+)*)\}")
 
 
-def split_names(reading: Reading) -> Iterator[str]:
+def split_names(scope: Scope, written: Sequence[Node]) -> list[Factors]:
     """What was read as factors that cancel or commute, and may be one name or an operator."""
-    return (name for name, cancels in doubtful_factors(reading.scope, _trees(reading)) if cancels)
+    return [each for each in doubtful_factors(scope, _trees(scope, written)) if each.cancels]
 
 
 def free_names(reading: Reading) -> Iterator[str]:
@@ -33,8 +34,19 @@ def free_names(reading: Reading) -> Iterator[str]:
     yield from reading.presumed
     if scope.opaque:
         return  # a document's checker looks for the meaning in the text, and solves for what is left
-    yield from (name for name, _ in doubtful_factors(scope, _trees(reading)))
+    root = reading.written
+    sides = root.args[::2] if root and is_op(formula, Op.EQ) else ()
+    whole = {spelling(runs[0]) for side in sides if len(runs := runs_in(side)) == 1}  # as in se = s/√n
+    factors = doubtful_factors(scope, _trees(scope, [root] if root else []))
+    yield from (each.name for each in factors if not each.hinted or each.name in whole)
     parts = list(walk(formula))
+    # Given x = cos t, a maximum over x may be over the values that x then takes.
+    optimised = (each.var.name for each in parts if is_binder(each, *OPTIMA))
+    yield from (name for name in optimised if any(each.form == PLAIN for each in scope.definitions.get(name, ())))
+    means = {mean_of(var.name) for var in formula.free if var.shape != SCALAR}
+    yield from sorted(
+        var.name for each in scope.hypotheses for var in each.free if var.name in means and var.shape == SCALAR
+    )
     yield from (each.name.partition("_{#")[0] for each in parts if isinstance(each, Call) and _is_special(scope, each))
     variables = {each.var.name for each in parts if isinstance(each, Bind)}
     rearranged = _on_both_sides(formula)
@@ -54,14 +66,12 @@ def needs_finite_letters(reading: Reading) -> bool:
     return root is None or root.kind != Kind.CHAIN or any(each.text not in "=≤≥" for each in root.args[1::2])
 
 
-def _trees(reading: Reading) -> list[Node]:
-    """The claim as it is written, and the givens that share a letter with it."""
-    if reading.written is None:
-        return []
-    scope, own = reading.scope, letters(reading.written)
+def _trees(scope: Scope, written: Sequence[Node]) -> list[Node]:
+    """What is written, and the givens that share a letter with it."""
+    own = frozenset().union(*map(letters, written))
     given = [fact.node for fact in scope.facts if fact.node is not None and not own.isdisjoint(map(stem, fact.uses))]
     given += [each.body for name, found in scope.definitions.items() if stem(name) in own for each in found]
-    return [reading.written, *given]
+    return [*written, *given]
 
 
 def _is_special(scope: Scope, call: Call) -> bool:
@@ -104,23 +114,19 @@ def _on_both_sides(formula: Expr) -> frozenset[Var]:
 
 
 def _being_defined(reading: Reading) -> Iterator[str]:
-    """`df = n − 1`, `μ_2 = …` and `h(t) = …` say what a name means, if it stands nowhere else."""
+    """`μ_2 = …`, `s² = …` and `… = h(t)` say what a name means, if it stands nowhere else."""
     root, formula, scope = reading.written, reading.formula, reading.scope
     if root is None or root.kind != Kind.CHAIN or len(root.args) != 3 or not is_op(formula, Op.EQ):
         return
-    written, (left, right) = root.args[0], formula.children
-    factors = parts_of(written, Kind.TERM)
-    if isinstance(left, Call):
-        own, is_name = {left.name}, "#" not in left.name and all(isinstance(each, Var) for each in left.args)
-    elif isinstance(left, Var):
-        own, is_name = {left.name, stem(left.name)}, written.kind == Kind.SUB
-    else:
-        own = {each.text for each in factors}
-        glued = all(a.kind == b.kind == Kind.NAME and a.span.end == b.span.start for a, b in pairwise(factors))
-        is_name = glued and len(factors) > 1 and all(len(each) == 1 for each in own)
-        is_name = is_name and conventions.ALGEBRA.isdisjoint(own)
-    others = {each.name for each in walk(right) if isinstance(each, Var | Call)}
-    others |= set(map(stem, others)) if isinstance(left, Var) else set()
-    others |= _defined_from(scope).union(*(fact.uses for fact in scope.facts))
-    if is_name and own.isdisjoint(others) and not any(map(scope.knows, own)):
-        yield left.name if isinstance(left, Var | Call) else "".join(each.text for each in factors)
+    for written, side, rest in zip(root.args[::2], formula.children, formula.children[::-1], strict=True):
+        others = {each.name for each in walk(rest) if isinstance(each, Var | Call)}
+        if isinstance(side, Call):
+            name, own = side.name, {side.name}
+            is_name = "#" not in name and all(isinstance(each, Var) for each in side.args)
+        else:
+            name = side.name if isinstance(side, Var) else squared_name(written) or ""
+            own, others = {name, stem(name)}, others | set(map(stem, others))
+            is_name = written.kind == Kind.SUB if isinstance(side, Var) else stem(name) in conventions.ROOTS
+        others |= _defined_from(scope).union(*(fact.uses for fact in scope.facts))
+        if is_name and own.isdisjoint(others) and not any(map(scope.knows, own)):
+            yield name

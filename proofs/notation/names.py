@@ -58,6 +58,10 @@ def stem(name: str) -> str:
     return name if name.startswith(("\\mathrm", "\\mathcal", "\\mathbb")) else _DECORATION.sub("", name)
 
 
+def mean_of(name: str) -> str:
+    return rf"\bar{{{name.removesuffix(FAMILY)}}}"
+
+
 def label(node: Node) -> str | None:
     """The LaTeX of a script that may be part of a name."""
     match node.kind:

@@ -31,10 +31,12 @@ from proofs.formula import (
 )
 from proofs.notation.domains import within_domains
 from proofs.notation.errors import MAX_DEPTH, NotationError, past_limit, too_deep
+from proofs.notation.glued import fused
 from proofs.notation.meaning import conventions, laws, statistics
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.letters import whole_of
 from proofs.notation.meaning.search import solutions
+from proofs.notation.names import mean_of
 from proofs.notation.parser import parse_text
 from proofs.notation.scope import Fact, Scope, Standing
 from proofs.notation.syntax import Node
@@ -57,6 +59,7 @@ class Reading:
     varied: tuple[Expr, ...] = ()
     written: Node | None = field(default=None, compare=False, repr=False)
     presumed: tuple[str, ...] = ()
+    source: str = field(default="", compare=False, repr=False)
 
     @property
     def shown(self) -> Expr:
@@ -185,6 +188,8 @@ def _readings(text: str, scope: Scope, node: Node | None) -> Iterator[Reading]:
 
 
 def _of_tree(text: str, scope: Scope, root: Node) -> Iterator[Reading]:
+    root = fused(root, scope.fused)
+
     def work(ctx: Context) -> Expr:
         formula = _shallow(laws.law_or_value(ctx, root))
         statistics.note_data(ctx, formula)
@@ -197,7 +202,7 @@ def _of_tree(text: str, scope: Scope, root: Node) -> Iterator[Reading]:
     for ctx, formula in solutions(scope, root, text, work):
         forced = ctx.remote_choices if forced is None else forced
         known, remote = learnt(ctx, formula), not ctx.remote_choices <= forced
-        reading = Reading(formula, known, ranges_of(ctx, formula), remote, written=root, presumed=tuple(ctx.presumed))
+        reading = Reading(formula, known, ranges_of(ctx, formula), remote, (), root, tuple(ctx.presumed), text)
         yield _with_choices(reading, ctx.guess.choices) if ctx.guess.choices else reading
 
 
@@ -255,7 +260,23 @@ def learnt(ctx: Context, *formulas: Expr) -> Scope:
     }
     scope = scope.with_letters(kept)
     entries = {name for name in scope.letters if whole_of(scope.letters, name) in kept}
-    return refreshed(scope, {*kept, *entries})
+    means = {mean_of(name) for name, letter in kept.items() if letter.var.shape != SCALAR}
+    return refreshed(scope, {*kept, *entries, *means})
+
+
+def with_fused(scope: Scope, names: frozenset[str]) -> Scope:
+    """The scope in which these runs of letters are names, in the givens as well."""
+    definitions = {
+        name: tuple(replace(each, body=fused(each.body, names)) for each in found)
+        for name, found in scope.definitions.items()
+    }
+    facts = tuple(replace(fact, node=fact.node and fused(fact.node, names)) for fact in scope.facts)
+    return refreshed(replace(scope, definitions=definitions, facts=facts, fused=names), {*scope.letters, *definitions})
+
+
+def read_as_names(reading: Reading, names: frozenset[str]) -> Reading:
+    assert reading.written is not None
+    return next(_of_tree(reading.source, with_fused(reading.scope, names), reading.written))
 
 
 def refreshed(scope: Scope, names: set[str]) -> Scope:

@@ -105,6 +105,7 @@ class Scope:
     library: Callable[[str], tuple[Definition, ...]] = _no_library
     opaque: bool = False  # whether a density or a derivative that nothing defines is an undeclared object
     row_gradients: bool = False  # whether the derivative of a scalar in a vector may be a row
+    fused: frozenset[str] = frozenset()  # runs of letters that are read as one name, though no given says so
     french: bool = False  # whether the author is known to write in French
 
     @cached_property

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from proofs.notation import spellings as sp
 from proofs.notation.doubts import Doubts
+from proofs.notation.errors import unreadable
 from proofs.notation.tokens import (
     T,
     Token,
@@ -126,13 +127,28 @@ def with_counts(tokens: list[Token], names: Collection[str], doubts: Doubts) -> 
         is_infix = token.text in ("binom", "among") and token.kind == T.WORD and before.end <= token.start
         is_infix = is_infix and {before.kind, after.kind} <= {T.NUMBER, T.NAME} and after.start > token.end
         glued = is_letter and before.text.isdigit() and after.text.isdigit() and int(before.text) >= int(after.text)
-        if (is_infix or glued) and token_at(tokens, at - 2).text not in ("^", "_"):
-            if glued and lost and doubts.otherwise("combinations", remote=True):
+        is_scripted = token_at(tokens, at - 2).text in ("^", "_")
+        if not is_scripted and token.text not in names and _is_calculator_key(before, token, after):
+            if token.text == "P" or before.text in ("k", "r") or (before.text.isdigit() and not after.text.isdigit()):
+                raise unreadable(
+                    "this may be a count or a product: write it with factorials, or with spaces",
+                    "ceci peut être un dénombrement ou un produit : écrivez des factorielles, ou des espaces",
+                )
+            glued = glued or not before.text.isdigit()
+        if (is_infix or glued) and not is_scripted:
+            if glued and lost and before.text.isdigit() and doubts.otherwise("combinations", remote=True):
                 continue
             top, bottom = (after, before) if token.text == "among" else (before, after)
             head = Token(T.COMMAND, "binom", before.start, before.start, before.gap)
             tokens[at - 1 : at + 2 + lost] = [head, *_braced(top, before.start), *_braced(bottom, after.end)]
     return tokens
+
+
+def _is_calculator_key(before: Token, token: Token, after: Token) -> bool:
+    """Whether it is the C of `nCk`, or the P of `5P2`."""
+    if token.text not in ("C", "P") or before.end != token.start or token.end != after.start:
+        return False
+    return all(each.text.isdigit() or each.text in ("n", "N", "m", "k", "r") for each in (before, after))
 
 
 def _is_stacked(tokens: list[Token], at: int) -> bool:

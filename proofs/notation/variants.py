@@ -10,7 +10,7 @@ from proofs.notation.errors import LimitError, NotationError
 from proofs.notation.lists import bare_values, with_roots
 from proofs.notation.meaning.signs import double_signs, with_signs
 from proofs.notation.scope import Scope
-from proofs.notation.syntax import Kind, Node, Variant, core, is_statement, over, with_core
+from proofs.notation.syntax import Kind, Node, Variant, core, is_group, is_statement, over, with_core
 
 _NUMBER_SETS = ("R", "N", "Z")
 
@@ -52,11 +52,13 @@ def _forms(root: Node, scope: Scope, claimed: bool) -> list[Variant]:
         return found
     if (letter := core(root)).text in _NUMBER_SETS and letter.text not in scope.spellings:
         return [Variant(root), Variant(with_core(root, replace(letter, text=rf"\mathbb{{{letter.text}}}")), True)]
+    inner = root.args[0] if is_group(root, "()", "[]") else root
     if root.kind != Kind.LIST and not is_statement(root) and (signs := double_signs(root)):
         both = Variant(over(Kind.GROUP, [root], "{}"))
-        if len(signs) > 1 or root.kind != Kind.SUM or signs[0] is not root.args[-1]:
+        if len(signs) > 1 or inner.kind != Kind.SUM or signs[0] is not inner.args[-1]:
             return [both]
-        # A confidence interval is written m ± r.
-        ends = with_signs(root)[:: -1 if signs[0].text == "±" else 1]
-        return [both, Variant(over(Kind.GROUP, [over(Kind.GROUP, [over(Kind.LIST, ends, ",")], "[]")], "∈"), True)]
+        # A confidence interval is written m ± r, or [m ± r].
+        ends = with_signs(inner)[:: -1 if signs[0].text == "±" else 1]
+        interval = over(Kind.GROUP, [over(Kind.GROUP, [over(Kind.LIST, ends, ",")], "[]")], "∈")
+        return [Variant(interval)] if is_group(root, "[]") else [both, Variant(interval, True)]
     return provisos.attached(root, scope, claimed)

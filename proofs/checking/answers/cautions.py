@@ -39,7 +39,7 @@ from proofs.language import Text
 from proofs.notation.algebra import interval
 from proofs.notation.meaning.rounding import numeral
 from proofs.notation.meaning.signs import double_signs
-from proofs.notation.syntax import core, letters, nodes
+from proofs.notation.syntax import Kind, core, is_group, letters, nodes
 
 _RESTATED = Text(
     "The answer restates the question instead of working it out.", "La réponse reprend la question sans la résoudre."
@@ -59,6 +59,10 @@ _EMPTY_INTERVAL = Text(
 _TWO_ROOTS = Text(
     "The sign ± may give two values, or the interval between them.",
     "Le signe ± peut donner deux valeurs, ou l'intervalle qui les sépare.",
+)
+_RANGE = Text(
+    "The dash may subtract, or join the ends of an interval.",
+    "Le tiret peut être une soustraction, ou relier les bornes d'un intervalle.",
 )
 _PERIODIC = Text(
     "The answer and the key may number the same solutions in two ways.",
@@ -93,13 +97,22 @@ def against_accepting(pair: Pair, sides: Sides, target: Target, verdict: Verdict
 
 def _gives_two_roots(sides: Sides, is_key: bool) -> bool:
     """Whether an `m ± r` that was read as an interval is as likely two values, as `x = 1 ± √2` is."""
-    if not sides.values or not double_signs(value := sides.values[-1]):
+    if not sides.values or not double_signs(value := sides.values[-1]) or is_group(value, "[]"):
         return False
     is_exact = not letters(value) and not any(found.decimal for each in nodes(value) if (found := numeral(each)))
     return (sides.label is not None and core(sides.label).text in _POINTS) or (is_key and is_exact)
 
 
-def against_rejecting(pair: Pair, target: Target) -> Text | None:
+def _may_be_a_range(sides: Sides) -> bool:
+    """Whether it is written `8-12`, with brackets or without."""
+    value = sides.values[-1] if sides.values else sides.whole
+    value = value.args[0] if is_group(value, "()", "[]") else value
+    return value.kind == Kind.SUM and len(value.args) == 2 and value.args[1].text == "-"
+
+
+def against_rejecting(pair: Pair, sides: Sides, target: Target) -> Text | None:
+    if is_op(pair.key, Op.INTERVAL) and _may_be_a_range(sides):
+        return _RANGE
     if pair.foreign:
         name = pair.foreign[0]
         return Text(

@@ -62,7 +62,7 @@ def weighed(pair: Pair, sides: Sides, target: Target) -> Verdict:
     if verdict.status.passed:
         caution = cautions.against_accepting(pair, sides, target, verdict)
     elif verdict.status.flagged:
-        caution = cautions.against_rejecting(pair, target)
+        caution = cautions.against_rejecting(pair, sides, target)
     if caution:
         return unchecked(Cause.CONTEXT, caution, problem=verdict.problem)
     if verdict.status == Status.REFUTED and may_be_rounded(pair, sides, target.sides):

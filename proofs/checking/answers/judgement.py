@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from proofs import budget, refuter
-from proofs.checking.ambiguity import Interpretation, settle
+from proofs.checking.ambiguity import Interpretation, settle, unless_split
 from proofs.checking.answers import clashes, labels
 from proofs.checking.answers.equality import decided, mistake_in, weighed
 from proofs.checking.answers.expected import Expected, Target, target_of, under
@@ -23,12 +23,16 @@ from proofs.formula import Sort, conjunction
 from proofs.formula.printer import latex
 from proofs.language import Lang, Text
 from proofs.library import scope_of
-from proofs.notation import IllFormedError, Node, NotationError, Scope, name_of, readings
+from proofs.notation import IllFormedError, Node, NotationError, Scope, name_of, readings, split_names
+from proofs.notation.reading import with_fused
+from proofs.notation.scope import Standing
+from proofs.notation.syntax import is_statement, letters
 
 MAX_ANSWER_LENGTH = 5_000
 MAX_SIDES = 12
 _FINGERPRINT_STEPS = 200_000
 _STRUCK = re.compile(r"\\[bx]?cancel")
+_NUMBERING = re.compile(r"[\s$]*(?:(?:\d{1,2}|[a-h]|i{1,3})\.|\((?:\d{1,2}|[a-h]|i{1,3})\))\s+[^\s=+*/^]")
 
 _EMPTY = Text("The answer is empty.", "La réponse est vide.")
 _TOO_LONG = Text(
@@ -47,6 +51,14 @@ _UNSOUND = Text(
 _NARROWED = Text(
     "The answer adds a condition that the question does not give.",
     "La réponse ajoute une condition que la question ne donne pas.",
+)
+_WIDENED = Text(
+    "The formula is right, but the answer does not give it the key's range.",
+    "La formule est juste, mais la réponse ne lui donne pas le domaine du corrigé.",
+)
+_NUMBERED = Text(
+    "The answer starts with what may be the number of a question, or a factor.",
+    "La réponse commence par ce qui peut être un numéro de question, ou un facteur.",
 )
 _MISROUNDED = Text(
     "The decimal value is not the rounding of the exact value before it.",
@@ -119,11 +131,14 @@ class _Hearing:
         self.pairs: list[Pair] = []
         self.ambiguous = False  # the verdict is not that of `pairs[0]` alone
 
+    def _given(self) -> Scope:
+        return self.scope or scope_of(self.expected.given, french=self.french)
+
     def verdict(self) -> Verdict:
         if not self.answer.strip() or len(self.answer) > MAX_ANSWER_LENGTH:
             return unchecked(Cause.UNREAD, _TOO_LONG if self.answer.strip() else _EMPTY)
         try:
-            target = target_of(self.expected, self.scope or scope_of(self.expected.given, french=self.french))
+            target = target_of(self.expected, self._given())
         except NotationError as error:
             en, fr = (
                 "The key or one of its givens cannot be read",
@@ -134,8 +149,33 @@ class _Hearing:
         sides = with_key_arguments(written, target)
         verdict = self._heard(sides, target)
         if verdict.status.flagged and _are_swapped(written, sides):
-            return self._heard(written, target)  # L(θ, x) for L(x, θ) may only list the letters in another order
-        return verdict
+            verdict = self._heard(written, target)  # L(θ, x) for L(x, θ) may only list the letters in another order
+        if verdict.status != Status.UNCHECKED and _NUMBERING.match(self.answer):
+            return self._left(_NUMBERED, verdict)
+        return self._unless_split(verdict, sides, target) if verdict.status.passed else verdict
+
+    def _unless_split(self, verdict: Verdict, sides: Sides, target: Target) -> Verdict:
+        given = self._given()
+        if given.fused or not self.pairs or self.pairs[0].answer == self.pairs[0].key:
+            return verdict
+        scope = self.pairs[0].context.scope
+        # Reading the key has settled its letters, which the givens themselves may leave open.
+        standings = {name: each.standing for name, each in given.letters.items()}
+        scope = scope.with_letters(
+            {
+                name: replace(each, standing=standings.get(name, Standing.GUESSED))
+                for name, each in scope.letters.items()
+            }
+        )
+        written = [
+            part for each in (sides, target.sides) for part in (*(each.values or [each.whole]), *each.conditions)
+        ]
+        found = unless_split(
+            verdict,
+            split_names(scope, written),
+            lambda names: _Hearing(self.answer, self.expected, with_fused(given, names)).verdict(),
+        )
+        return found if found.status.passed or found.cause == Cause.INTERNAL else self._left(found.why, verdict)
 
     def _heard(self, sides: Sides, target: Target) -> Verdict:
         if len(sides.values) + len(sides.roundings) + len(sides.conditions) > MAX_SIDES:
@@ -159,6 +199,8 @@ class _Hearing:
         scope = target.main.scope
         narrowed = under(sides, [each for each in sides.conditions if each not in own], scope)
         verdict = self._rounded(sides, target)
+        if verdict.status.passed and not _keeps_the_range(sides, target, self._given()):
+            return self._left(_WIDENED, verdict)
         if narrowed is scope or verdict.status == Status.UNCHECKED:
             return verdict
         if verdict.status.passed:
@@ -243,6 +285,21 @@ def _rounds(sides: Sides, shown: Node, target: Target) -> bool:
     exact = replace(target, values=tuple(readings_of(sides.text, scope, sides.values[-1])), relations=())
     pair = pairs_of(sides.text, shown, exact)[0]
     return pair.comparable and is_rounding(pair, shown)
+
+
+def _keeps_the_range(sides: Sides, target: Target, given: Scope) -> bool:
+    """Whether the answer's conditions imply those that the key puts on the same letters."""
+    own = frozenset().union(*(letters(each) for each in sides.conditions if not is_equation(each)))
+    due = [
+        each
+        for each in target.sides.conditions
+        if each not in sides.conditions and is_statement(each) and not is_equation(each) and own & letters(each)
+    ]
+
+    def follows(condition: Node) -> Verdict:
+        return decide_readings(readings(target.sides.text, under(sides, sides.conditions, given), condition))
+
+    return all(guarded(partial(follows, each)).status.passed for each in due)
 
 
 def _narrows_nothing(narrowed: Scope, target: Target) -> bool:

@@ -31,7 +31,7 @@ _WORDS = {
         "Corr": "correlation",
         r"sd \sigma": "standard deviation error ecart type erreur",
         r"E \mu mean": "mean moyenne expectation expected esperance",
-        "P": "probability probabilite proba pmf cdf distribution law loi",
+        "P": "probability probabilite proba distribution law loi",
         "min inf": "minimum optimum",
         "max sup": "maximum optimum",
         "argmin": f"minimiser minimizer minimiseur optimum point {_ESTIMATES}",
@@ -45,6 +45,29 @@ _WORDS = {
         "Hess": "hessian hessienne",
     }.items()
     for symbol in symbols.split()
+}
+# The words that may stand for a name, where the givens do not show what it is. Any other may mean something else.
+_NAMES = {
+    r"\\bar.*|m": _WORDS["E"],
+    r"s|S|SE|se|SD": _WORDS["sd"],
+    r"\\rho|r": "correlation",
+    r"(\\beta|b)_0": "intercept",
+    r"(\\beta|b)_1": "slope pente",
+    r"F(_.*)?": "cdf distribution repartition antiderivative primitive",
+    r"f(_.*)?": "density densite pdf pmf",
+    r"p(_.*)?": "probability probabilite proba pmf density densite",
+    r"L|\\ell": "likelihood vraisemblance limit limite loss perte",
+    r"I(_.*)?": "information fisher integral integrale interval intervalle confidence confiance",
+    r"IC.*|CI.*": "interval intervalle confidence confiance",
+    r"MSE|EQM|R": "mse eqm risk risque",
+    r"H": "hessian hessienne",
+    r"J": "jacobian jacobienne",
+    r"D(_.*)?": "domain domaine",
+    r"[tzTZ](_.*)?": "statistic statistique",
+    r"\\lambda(_.*)?": "eigenvalue eigenvalues propre propres",
+    r"[xtw](_.*)?|.*\\star": "root roots racine racines critical critique point optimum "
+    "minimiser minimizer minimiseur maximiser maximizer",
+    r"\\(theta|beta|lambda).*|[pw]": f"{_ESTIMATES} ols mco ridge lasso",
 }
 _OPERATORS = frozenset(["Var", "Cov", "Corr", "sd", "E", "V", "min", "max", "argmin", "argmax", "int", "lim"])
 _DRESS = re.compile(r"\\(?:math[a-z]+|boldsymbol|hat|tilde)\b|[{}]")
@@ -75,14 +98,26 @@ def names_another(sides: Sides, target: Target) -> bool:
     subject = _subject(target)
     words = _words_for(subject) if subject else None
     if subject is None or words is None:
-        if subject and sides.label is None and _is_another_extremum(heading, subject):
-            return True
+        if subject and sides.label is None:
+            if _is_another_extremum(heading, subject):
+                return True
+            if not _is_a_word_for(heading, subject):
+                return not _agrees_with_the_givens(heading, target, by_default=False)
         is_a_place = sides.label is not None and not heading.isdisjoint(_EXTREMA)  # the minimum is at x = 3
         return not is_a_place and not _agrees_with_the_givens(heading, target)
     if "\\hat" in core(head_of(subject)).text and not heading.isdisjoint(_ESTIMATES.split()):
         return False
     is_second = not _SECOND.isdisjoint(words.split())
     return not heading <= {*words.split()} or is_second == _SECOND.isdisjoint(heading)
+
+
+def _is_a_word_for(heading: frozenset[str], subject: Node) -> bool:
+    name = name_of(head_of(subject)) or ""
+    if "\\hat" in name and not heading.isdisjoint(_ESTIMATES.split()):
+        return True
+    name = _DRESS.sub("", name)
+    words = {word for pattern, row in _NAMES.items() if re.fullmatch(pattern, name) for word in row.split()}
+    return all(word in words or (word in _EXTREMA and word[:3] in name) for word in heading)
 
 
 def _is_another_extremum(heading: frozenset[str], subject: Node) -> bool:
@@ -99,15 +134,17 @@ def are_rivals(ours: Node, theirs: Node) -> bool:
     return first is not None and second is not None and {*first.split()}.isdisjoint(second.split())
 
 
-def _agrees_with_the_givens(heading: frozenset[str], target: Target) -> bool:
+def _agrees_with_the_givens(heading: frozenset[str], target: Target, by_default: bool = True) -> bool:
     """If they fix objects that may have such a quantity, the key must be shown to be that of one of them."""
     if heading <= {*_OPEN.split()} or not heading.isdisjoint(_ESTIMATES.split()) or not target.has_a_subject:
-        return True
+        return by_default
     found = next((each for words, each in _FORMULAS.items() if not heading.isdisjoint(words.split())), None)
     if found is None:
-        return not any(_objects(kind, target.main.scope) for kind in ("variable", "matrix", "function"))
+        return by_default and not any(_objects(kind, target.main.scope) for kind in ("variable", "matrix", "function"))
     formulas = [found[1].format(*each) for each in _objects(found[0], target.main.scope)]
-    return not formulas or any(guarded(partial(_against_the_key, each, target)).status.passed for each in formulas)
+    if not formulas:
+        return by_default
+    return any(guarded(partial(_against_the_key, each, target)).status.passed for each in formulas)
 
 
 def _objects(kind: str, scope: Scope) -> list[tuple[str, ...]]:
@@ -169,6 +206,9 @@ def _words_for(subject: Node) -> str | None:
     symbol, head = _symbol(subject), head_of(subject)
     if head.kind == Kind.SUP and head.args[1].text == "2" and symbol in (r"\sigma", "s", "S"):
         return _WORDS["Var"]
+    if symbol == "P":  # of a point or of a half-line, but not of both
+        signs = {each.text for each in nodes(subject) if each.kind == Kind.SYMBOL}
+        return _WORDS["P"] + " pmf" * (signs == {"="}) + " cdf repartition" * (signs == {"≤"})
     if symbol == "arg":
         symbol += core(subject.args[1]).text if subject.args[1:] else ""
     is_word = core(head).text.startswith(r"\mathrm") and symbol.islower() and len(symbol) > 3

@@ -73,6 +73,10 @@ def letter(ctx: Context, text: str, node: Node) -> Expr:
         return named(text, (), apply(Op.SQRT, letter(ctx, text + SQUARED, node)))
     if known is None:
         return _constant(ctx, text, node) or _new_letter(ctx, text)
+    # A given may have spoken of ȳ before anything showed that y has members.
+    is_a_number = known.standing != Standing.DECLARED and known.var.shape == SCALAR and not known.var.random
+    if text.startswith("\\bar{") and is_a_number and (mean := _constant(ctx, text, node)):
+        return mean
     if known.arguments is not None:
         raise unreadable("this function needs an argument", "cette fonction attend un argument")
     if (
