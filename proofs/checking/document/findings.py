@@ -221,7 +221,7 @@ def _is_equivalent(trial: Trial, repaired: Problem) -> bool:
         return False
     others = tuple(each for each in repaired.hypotheses if not each.free >= earlier[0].free)
     both = Problem(apply(Op.IFF, earlier[0], repaired.claim), others)
-    return is_likely(both) and not refuter.search(both).counterexample
+    return is_likely(both) and not refuter.search(both, thorough=False).counterexample
 
 
 def _has_idle_term(problem: Problem) -> bool:
