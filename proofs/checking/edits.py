@@ -107,6 +107,7 @@ class _Editor:
         yield from self._swaps(close=True)
         yield from self._relations()
         yield from self._signs()
+        yield from self._indices()
         yield from self._calls()
         yield from self._copies()
         yield from self._transposes()
@@ -116,6 +117,7 @@ class _Editor:
         yield from self._factors()
         yield from self._swaps(close=False)
         yield from self._exchanges()
+        yield from self._insertions()
         yield from self._functions()
         yield from self._terms()
         yield from self._brackets()
@@ -316,6 +318,12 @@ class _Editor:
                 yield self._around(Mistake.OTHER, node, "", "^2")
                 if node.kind != Kind.SUB and not is_group(node, "||", "‖‖"):
                     yield self._around(Mistake.OTHER, node, "", "^{-1}")
+        # The power of a whole sum, written on its last term.
+        for node in self._each(Kind.SUM):
+            last = node.args[-1].args[0] if node.args[-1].kind == Kind.SIGNED else node.args[-1]
+            if len(node.args) == 2 and last.kind == Kind.SUP and last.args[1].text == "2":
+                start, end = node.span.start, last.args[0].span.end
+                yield Edit(Mistake.OTHER, ((Span(start, start), "("), (Span(end, end), ")")), node.span)
         # The power of a bracket, written on each of its terms as well.
         for node in self._each(Kind.SUP):
             inside = node.args[0].args[0] if is_group(node.args[0], "()") else node
@@ -393,6 +401,23 @@ class _Editor:
                 if is_function or (len(shapes) > 1 and self.scope.knows(name)):
                     continue
                 yield self._put(Mistake.WRONG_SYMBOL, node, spelling)
+
+    def _indices(self) -> Iterator[Edit]:
+        written = [node for node in self.symbols if node.text in _INDICES and self._in_script(node, Kind.SUB)]
+        for node in written:
+            if self._parent(node).kind != Kind.CHAIN:
+                others = dict.fromkeys(each.text for each in written if each != node)
+                yield from (self._put(Mistake.WRONG_SYMBOL, node, other) for other in others)
+
+    def _insertions(self) -> Iterator[Edit]:
+        """A matrix or an entry that is written elsewhere in the formula, and was lost from a product."""
+        factors = [node for node in self._factors_of_terms() if node.kind in (Kind.NAME, Kind.SUB)]
+        lost = [node for node in factors if node.kind == Kind.SUB or self._shape(node.text) not in (None, SCALAR)]
+        for node in list(dict.fromkeys(lost))[:4]:
+            for term in self._each(Kind.TERM):
+                for factor in term.args[1:] if node not in term.args else ():
+                    if self._is_operand(factor) and factor.kind != Kind.SYMBOL:
+                        yield self._around(Mistake.FACTOR, factor, self._of(node) + " ")
 
     def _exchanges(self) -> Iterator[Edit]:
         """Two letters of one sum or fraction that changed places."""

@@ -46,7 +46,8 @@ CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
         r"given(?! by| as| with)", r"such that", r"tel(?:le)?s? qu(?:e|')", r"satisf(?:ying|ies|y)", r"v[ée]rifiant",
         r"satisfaisant", r"s\.t\.", r"subject to", r"sous (?:la|les) (?:contrainte|condition)s?", r"constraints?",
         r"there (?:exists?|is|are)", r"il existe", r"pour l(?:e|a|es)quel(?:le)?s?", r"for which",
-        r"v[ée]rifi(?:e|ent)(?=\s*$)", r"(?:with|having|ayant) (?:the|la) (?:property|propri[ée]t[ée])", r"need", r"il faut(?: que)?",
+        r"v[ée]rifi(?:e|ent)(?=\s*$)", r"(?:with|having|ayant) (?:the|la) (?:property|propri[ée]t[ée])",
+        r"need", r"il faut(?: que)?",
         r"pla[çc]ons-nous (?:en|dans le cas o[ùu])", r"de (?:telle )?sorte que",
     )),
     (Mood.IF, 3, words(
@@ -97,7 +98,10 @@ JOINING = re.compile(r"[\s,;]*(?:(?:and|et)(?: that| que| qu')?)?[\s,]*")
 RESTRICTING = re.compile(
     r"(?:^|[.:;] )(?:for|if|when|under|with|pour|si|quand|lorsqu|sous|avec|dans le cas|in the case)[^⟦,.]{6,80},"
 )
-RESTATING = re.compile(r"[\s,;:]*(?:c'est-[àa]-dire|soit(?: encore)?|ou encore|i\.e\.|that is|autrement dit)[\s,:]*")
+RESTATING = re.compile(
+    r"[\s,;:]*(?:c'est-[àa]-dire|soit(?: encore)?|ou encore|i\.e\.|that is|autrement dit|equivalently)[\s,:]*"
+    rf"(?:(?:{EQUIVALENCE.pattern}|si|if|when|lorsque|quand|pour|for|d[èe]s que|as soon as)[\s,:]*)?"
+)
 COORDINATING = words("and", "et", "but", "mais", "or", "ou", "while", "tandis que", "puis", "whereas")
 
 # A formula near these words may be false on purpose.

@@ -313,7 +313,7 @@ def _statements(sentence: _Sentence, context: str) -> Iterator[Statement]:
         arrow = formula.arrow or ("⇔" if mood is not None and cues.EQUIVALENCE.fullmatch(lead.strip(" ,")) else "")
         if arrow:
             own = Mood.THEN
-        elif mood == Mood.IFF and cues.RESTATING.fullmatch(lead):
+        elif mood in (Mood.IFF, Mood.IF) and cues.RESTATING.fullmatch(lead):
             own, arrow = Mood.THEN, "⇔"
         elif own == mood == Mood.IF and lead.strip() in (",", ":", "") and not conditional:
             own = own if _more_conditions(words[found.end() :]) and not formula.display else Mood.THEN

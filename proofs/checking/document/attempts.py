@@ -24,6 +24,7 @@ class Ground(Enum):
     MEANING = auto()  # its left side is what the words suggest
     ABOVE = auto()  # from an earlier row of its chain
     FEWER = auto()  # without what earlier parts said of its letters
+    BARE = auto()  # with nothing but the shapes of its letters
     DISTANT = auto()  # with what is no longer in force
 
 
@@ -80,6 +81,7 @@ def attempts(task: Task) -> Iterator[Attempt]:
     yield replace(plain, light=False)
     declared = tuple(each for each in plain.supposed if each.use == Use.DECLARATION)
     yield replace(plain, ground=Ground.FEWER, supposed=declared)
+    yield Attempt(Ground.BARE, (), declared, frame=task.frame)
     shared = names(task.left) & names(task.right)
     yield replace(
         plain, ground=Ground.FEWER, defining=tuple(each for each in plain.defining if each.name not in shared)

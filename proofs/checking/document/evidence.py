@@ -1,6 +1,7 @@
 """Questions about a false step and its repair, which the rule for findings asks."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 
 from proofs import refuter
@@ -21,6 +22,7 @@ from proofs.formula import (
     Sort,
     is_op,
     meaning,
+    operands,
     shown_parts,
     unfold,
     variables,
@@ -35,6 +37,7 @@ _CALCULUS = (Binder.DERIVATIVE, Binder.INTEGRAL, Binder.LIMIT, Binder.SUBDIFFERE
 _DIFFERENTIAL = re.compile(
     r"(?<![a-zA-Z\\_^])d\}? ?(?:[a-zA-Z](?![a-z])|\\(?!right|cdot|times|log|ln|[gl]eq?\b)[a-zA-Z])"
 )
+_FOLDS = (Binder.SUM, Binder.PRODUCT)
 _DENSITIES = ("p", "q", "P")
 
 
@@ -106,15 +109,25 @@ def is_calculus(side: Expr) -> bool:
     return isinstance(side, Bind) and side.binder in _CALCULUS and explicit
 
 
+def is_plain(formula: Expr) -> bool:
+    """Whether it has none of the notation that is most often misread: a mean of a part, a sum within a sum."""
+    sums = [node for node in parts_written(formula) if isinstance(node, Bind) and node.binder in _FOLDS]
+    nested = any(
+        isinstance(inner, Bind) and inner.binder in _FOLDS for node in sums for inner in parts_written(node.body)
+    )
+    ragged = any(has_operator(node.domain, Op.ENTRY) for node in walk(formula) if isinstance(node, Bind))
+    return not nested and not ragged and not any("_" in name and "bar" in name for name in unknowns(formula))
+
+
 def is_worked(formula: Expr) -> bool:
     """Whether there is something in it to work out: a definition, a moment, a derivative."""
     return is_random(formula) or any(isinstance(node, Named | Bind) for node in walk(formula))
 
 
 def _is_same(left: Expr, right: Expr) -> bool:
-    """Whether they are one formula once the definitions are unfolded."""
+    """Whether they are one formula, or one sum in two orders, once the definitions are unfolded."""
     try:
-        return unfold(left) == unfold(right)
+        return Counter(operands(Op.ADD, unfold(left))) == Counter(operands(Op.ADD, unfold(right)))
     except ShapeError:  # a size may be written with a defined name, as |J| is
         return meaning(left) == meaning(right)
 

@@ -26,9 +26,10 @@ from proofs.formula import Expr, Op, Problem, ShapeError, Sort, apply
 
 REPAIR_STEPS = 400_000  # for one trial
 MOST_SURVIVORS = 4
-MOST_SEARCHED = 3  # trials
+MOST_SEARCHED = 4  # trials
 SMALLEST_SLIP = 6  # letters and numbers; a shorter equation is one edit from an identity by chance
 
+_ALONE = (Ground.PLAIN, Ground.FEWER, Ground.BARE)
 _ORDERS = frozenset("<≤>≥")
 
 
@@ -62,13 +63,13 @@ def weigh(task: Task, sides: Sides, failed: Sequence[Trial], settled: bool) -> C
     for trial in _accusers(task, failed):
         balanced = _is_balanced(task, trial)
         understood = settled and not _is_obscure(task, trial)
-        closed = balanced and (understood or _is_odd_row(task, sides, trial))
+        closed = balanced and trial.attempt.ground not in _ALONE[1:] and _is_closed(task, sides, trial, understood)
         closed = closed or (task.relation in "<>" and syntax(task.left) == syntax(task.right) is not None)
         case = Case(trial, closed, balanced, certain=_is_certain(task, trial))
         if (balanced or _is_within_reach(task, trial)) and (searches := searches + 1) <= MOST_SEARCHED:
             case = _with_repair(task, sides, case)
         case = replace(case, excuse=excuse(task, trial)) if case.weight else case
-        if case.excuse and trial.attempt.ground in (Ground.PLAIN, Ground.VALUES):
+        if case.excuse and trial.attempt.ground in (*_ALONE, Ground.VALUES):
             return case
         if best is None or (case.is_finding, case.weight) > (best.is_finding, best.weight):
             best = case
@@ -84,7 +85,10 @@ def _accusers(task: Task, failed: Sequence[Trial]) -> Iterator[Trial]:
         by_ground[trial.attempt.ground].append(trial)
     named = task.stance in (Stance.NAMING, Stance.SOLUTION)
     if task.stance == Stance.ASSERTED:
-        yield from by_ground[Ground.PLAIN][-1:] or by_ground[Ground.FEWER][:1]
+        # An edit that makes it true with no premise at all is the surest, and the cheapest to find.
+        bare = [each for each in by_ground[Ground.BARE] if _has_same_letters(each)]
+        yield from bare
+        yield from by_ground[Ground.PLAIN][-1:] or by_ground[Ground.FEWER][:1] or by_ground[Ground.BARE] * (not bare)
     if task.stance == Stance.SOLUTION:
         yield from _distinct(by_ground[Ground.SOLUTION])
     if task.stance == Stance.ASSERTED or named:
@@ -96,6 +100,11 @@ def _accusers(task: Task, failed: Sequence[Trial]) -> Iterator[Trial]:
     widest = sorted(drawn, key=lambda each: len(each.problem.hypotheses))[-1:]
     yield from {id(each): each for each in (*_distinct(drawn)[:1], *widest)}.values()
     yield from by_ground[Ground.NUMBERS][:1] if task.stance == Stance.ASSERTED else ()
+
+
+def _has_same_letters(trial: Trial) -> bool:
+    pair = evidence.sides(trial.problem.claim)
+    return pair is not None and evidence.has_same_letters(*pair)
 
 
 def _distinct(trials: Sequence[Trial]) -> list[Trial]:
@@ -123,7 +132,7 @@ def _is_balanced(task: Task, trial: Trial) -> bool:
             task.stance == Stance.SOLUTION and source.cited and source.use == Use.EQUATION and (alone or not claim.free)
         )
     pair = evidence.sides(claim)
-    if ground not in (Ground.PLAIN, Ground.VALUES) or pair is None or task.stance != Stance.ASSERTED:
+    if ground not in (*_ALONE, Ground.VALUES) or pair is None or task.stance != Stance.ASSERTED:
         return False
     if task.relation in _ORDERS:
         return not claim.free and not unknowns(claim)
@@ -146,12 +155,21 @@ def _is_obscure(task: Task, trial: Trial) -> bool:
     )
 
 
-def _is_odd_row(task: Task, sides: Sides, trial: Trial) -> bool:
-    """Whether its right side differs from the rows before and after it, while these agree."""
-    if not task.below or trial.attempt.ground == Ground.SOLUTION or is_random(trial.problem.claim):
+def _is_closed(task: Task, sides: Sides, trial: Trial, understood: bool) -> bool:
+    """The rows around it vouch for the reading, or cast doubt on it: what is misread fails from one row to the next."""
+    if trial.attempt.ground == Ground.SOLUTION:
+        return understood
+
+    def holds(left: str, right: str) -> bool:
+        other = trial_of(task, trial.attempt, sides._replace(left=left, right=right))
+        return bool(other.readings) and is_likely(other.problem)
+
+    if task.below and not is_random(trial.problem.claim) and holds(task.left, task.below):
+        return True
+    if any(each.reach > Reach.OPEN and each.use == Use.RESULT and not each.cited for each in trial.used):
         return False
-    ends = trial_of(task, trial.attempt, sides._replace(right=task.below))
-    return bool(ends.readings) and not ends.fails and ends.verdict.status.passed
+    alone = not task.below or holds(task.right, task.below)
+    return understood and alone and evidence.is_plain(trial.problem.claim)
 
 
 def _is_within_reach(task: Task, trial: Trial) -> bool:
@@ -180,11 +198,11 @@ def _with_repair(task: Task, sides: Sides, case: Case) -> Case:
         turned = task.relation in _ORDERS and (
             trial.attempt.ground != Ground.CONSEQUENCE or not trial.attempt.rests[0].cited
         )
-        found = survivors(trial, sides, len(task.left) + 1 if replaced or not task.first else 0, turned)
+        found = survivors(
+            trial, sides, len(task.left) + 1 if replaced or not task.first or task.relation == "⇔" else 0, turned
+        )
         for edit, problem in islice(found, MOST_SURVIVORS):
-            if trial.attempt.ground in (Ground.PLAIN, Ground.FEWER) and evidence.is_hollow(
-                problem.claim, trial.problem.claim
-            ):
+            if trial.attempt.ground in _ALONE and evidence.is_hollow(problem.claim, trial.problem.claim):
                 continue
             if not _is_telling(task, trial, edit, problem):
                 weak = weak or (edit, problem)
@@ -205,11 +223,13 @@ def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem) -> bool
         return False
     if ground == Ground.CONSEQUENCE and task.relation in _ORDERS and _is_equivalent(trial, repaired):
         return True
+    if task.relation == "⇔":
+        return edit.changes[0][0].start > len(task.left)
     if task.relation in _ORDERS:
         return evidence.is_sharp(edit, written, repaired.claim) and size(task.left) + size(task.right) >= 4
     if ground == Ground.MEANING:
         return not evidence.is_rescaled(written, repaired.claim)
-    long = size(task.left) + size(task.right) >= SMALLEST_SLIP or ground not in (Ground.PLAIN, Ground.FEWER)
+    long = size(task.left) + size(task.right) >= SMALLEST_SLIP or ground not in _ALONE
     return long or not task.first or task.computing or (task.concluded and evidence.is_worked(written))
 
 

@@ -9,6 +9,7 @@ from proofs.checking import failures
 from proofs.checking.claims import guarded
 from proofs.checking.document import evidence, findings, numbers
 from proofs.checking.document.attempts import Attempt, Ground, Sides, attempts
+from proofs.checking.document.masking import masked
 from proofs.checking.document.numbers import Agreement
 from proofs.checking.document.posing import functions, unknowns
 from proofs.checking.document.slips import confirmed, survivors
@@ -26,8 +27,10 @@ from proofs.language import Text
 from proofs.notation import ClashError, IllFormedError
 
 MOST_UNDECIDED = 2  # such trials of one step; each costs a whole search
+MOST_MASKS = 4
 LEAST_DOUBT = 1  # the weight from which a false step is worth a look
 
+_OWN = (Ground.PLAIN, Ground.VALUES, Ground.BARE)
 _CHECKED = frozenset(["=", ":=", "=!", "≈", "≠", "<", "≤", ">", "≥", "≺", "⪯", "≻", "⪰", "∈", "∉", "⊂", "⊃", "⇔"])
 _ASSUMED = {
     Role.DEFINITION: Text("a definition", "une définition"),
@@ -90,7 +93,7 @@ def outcome_of(task: Task) -> Outcome:
     return outcome
 
 
-def _outcome(task: Task) -> Outcome:
+def _outcome(task: Task, masks: int = 0) -> Outcome:
     if task.relation not in _CHECKED and not task.frame:
         role = Role.APPROXIMATION if task.relation == "∝" else Role.CLAIM
         return Outcome(unchecked(Cause.UNREAD, _NOT_EXACT), role)
@@ -99,7 +102,24 @@ def _outcome(task: Task) -> Outcome:
     for attempt in attempts(task):
         if found := search.confirmed(attempt):
             return found
+    errors = [] if search.failed or search.undecided or search.apart else [each.error for each in search.unread]
+    if errors and errors[0] and not isinstance(errors[0], IllFormedError | ClashError) and masks < MOST_MASKS:
+        if found_mask := masked(task, errors[0].span if errors[0].source == task.text else None):
+            inner = _with_mask(_outcome(found_mask[0], masks + 1), *found_mask[1:])
+            return inner if inner.verdict.cause != Cause.UNREAD else _unconfirmed(task, sides, search)
     return _unconfirmed(task, sides, search)
+
+
+def _with_mask(outcome: Outcome, letter: str, piece: str) -> Outcome:
+    """The places of a repair are those of the masked text, so none is offered."""
+    verdict = outcome.verdict
+    if verdict.status == Status.ASSUMED:
+        return outcome
+    en, fr = (
+        f"{verdict.why.en} Here ${letter}$ stands for `{piece}`.",
+        f"{verdict.why.fr} Ici ${letter}$ désigne `{piece}`.",
+    )
+    return replace(outcome, verdict=replace(verdict, why=Text(en, fr), repair=None, span=None), repair=None, missing=())
 
 
 class _Search:
@@ -133,7 +153,7 @@ class _Search:
             return None
         if attempt.control and not trial_of(self.task, replace(attempt, frame=attempt.control), self.sides).fails:
             return None
-        if self._decisions >= MOST_UNDECIDED or not (
+        if self._decisions >= MOST_UNDECIDED + (attempt.ground == Ground.BARE) or not (
             trial.points or (attempt.ground == Ground.PLAIN and attempt.light)
         ):
             self.undecided.append(trial)
@@ -185,9 +205,7 @@ def _unconfirmed(task: Task, sides: Sides, search: _Search) -> Outcome:
         return assumed(Role.HYPOTHESIS)
     if search.apart:
         return _between_numbers(task, sides, *search.apart[0])
-    plain = [
-        each for each in (*search.failed, *search.undecided) if each.attempt.ground in (Ground.PLAIN, Ground.VALUES)
-    ]
+    plain = [each for each in (*search.failed, *search.undecided) if each.attempt.ground in _OWN]
     if (
         not plain
         and search.unread

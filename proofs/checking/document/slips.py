@@ -11,8 +11,10 @@ from proofs.checking.document.attempts import Sides
 from proofs.checking.document.trials import Trial, decided, is_broken, is_likely
 from proofs.checking.edits import Edit, edits
 from proofs.checking.repairs import Repair, says_nothing
+from proofs.documents.heads import syntax
 from proofs.formula import Problem, Span
-from proofs.notation import NotationError
+from proofs.notation import Kind, NotationError
+from proofs.notation.syntax import parts_of
 
 MOST_EDITS = 200
 MOST_AFRESH = 16  # edits that the step's own points let through, and that need points of their own
@@ -32,7 +34,16 @@ def survivors(trial: Trial, sides: Sides, start: int = 0, turned: bool = False) 
     end = len(sides.left) + len(sides.sign) + 1 if turned else math.inf
     start = len(sides.left) + 1 if turned else start
     inside = (edit for edit in edits(" ".join(sides), scope) if start <= edit.changes[0][0].start < end)
-    for edit in islice(inside, MOST_EDITS):
+    shared = _shared(sides)
+    # A term that stands unchanged on both sides is seldom where the slip is.
+    ordered = sorted(
+        islice(inside, 4 * MOST_EDITS),
+        key=lambda edit: any(
+            (a < edit.part.start and edit.part.end <= b) or (a <= edit.part.start and edit.part.end < b)
+            for a, b in shared
+        ),
+    )
+    for edit in ordered[:MOST_EDITS]:
         problem = None
         with at_most(SCREENING_STEPS), suppress(NotationError):
             reading = trial.reading_of(edited(sides, edit))
@@ -51,6 +62,14 @@ def survivors(trial: Trial, sides: Sides, start: int = 0, turned: bool = False) 
             yield edit, problem
         if afresh >= MOST_AFRESH:
             return
+
+
+def _shared(sides: Sides) -> list[Span]:
+    root = syntax(" ".join(sides))
+    if root is None or root.kind != Kind.CHAIN:
+        return []
+    left, right = (parts_of(root.args[at], Kind.SUM) for at in (0, -1))
+    return [term.span for terms, others in ((left, right), (right, left)) for term in terms if term in others]
 
 
 def edited(sides: Sides, edit: Edit) -> Sides:

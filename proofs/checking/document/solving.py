@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from proofs.documents.heads import head, is_chance, is_derivative, is_marked, names, stem_of, syntax
+from proofs.documents.heads import head, is_chance, is_derivative, is_marked, is_zero, names, stem_of, syntax
 from proofs.documents.premises import COUNTERS, Premise, Reach, Use, needed
 from proofs.documents.tasks import Stance, Task
 from proofs.notation import Kind, Node, name_of
@@ -36,7 +36,11 @@ def equations_for(task: Task, defining: Sequence[Premise]) -> list[Solved]:
         return []
     near = [each for each in task.premises if each.left and (each.reach <= Reach.NEARBY or each.cited)][::-1]
     written = [each for each in near if not each.name and not is_derivative(each.left) and not is_chance(each.left)]
-    written = [each for each in written if each.use == Use.EQUATION or (each.use == Use.RESULT and each.cited)]
+    written = [
+        each
+        for each in written
+        if each.use == Use.EQUATION or each.cited or (each.reach == Reach.OPEN and is_zero(each.right))
+    ]
     written += [each for each in near if each.use == Use.EQUATION and is_derivative(each.left)]
     written.sort(key=lambda each: not each.cited)
     solved = [one for each in written for one in _solved(task, each, defining, differentiated=False)]

@@ -18,7 +18,7 @@ from proofs.checking.document.solving import GAP
 from proofs.checking.verdict import Cause, Verdict, unchecked
 from proofs.documents.premises import Premise, needed
 from proofs.documents.tasks import Task
-from proofs.formula import SCALAR, Expr, Named, Problem, Sort, transform
+from proofs.formula import SCALAR, Expr, Named, Op, Problem, Sort, apply, is_op, num, transform, walk
 from proofs.notation import NotationError, Reading, Scope, read, readings
 from proofs.notation.errors import unknown_notation
 from proofs.notation.names import without_font
@@ -27,6 +27,8 @@ POINTS = 3
 POINT_STEPS = 25_000
 DECIDING_STEPS = 1_200_000
 PROOF_STEPS = 150_000  # a document has many steps, and one that is tested is confirmed too
+
+_UNIT = ((Op.GT, 0), (Op.LT, 1))
 
 
 @dataclass
@@ -135,8 +137,23 @@ def _without_gap(node: Expr) -> Expr:
 
 @lru_cache(maxsize=64)
 def points_of(problem: Problem, count: int = 1) -> Sequence[refuter.Point]:
+    """Where a logarithm or a root has no value at the first point, they are drawn between 0 and 1."""
+    hypotheses, steps = [*problem.hypotheses, *problem.presumed], (count + 1) * POINT_STEPS
     with apart():
-        return refuter.instances([*problem.hypotheses, *problem.presumed], [problem.claim], count, count * POINT_STEPS)
+        points = refuter.instances(hypotheses, [problem.claim], count, steps)
+        partial = points and any(is_op(node, Op.LOG, Op.SQRT, Op.POW) for node in walk(problem.claim))
+        if partial and _truth(problem.claim, points[0]) is None:
+            reals = [var for var in problem.claim.free if var.sort == Sort.VALUE and not (var.integer or var.random)]
+            bounds = [apply(op, var, num(end)) for var in sorted(reals, key=lambda var: var.name) for op, end in _UNIT]
+            return refuter.instances([*hypotheses, *bounds], [problem.claim], count, steps) or points
+        return points
+
+
+def _truth(claim: Expr, point: refuter.Point) -> bool | None:
+    with at_most(2 * POINT_STEPS):
+        truth = refuter.approximate(claim, point)
+        return truth if isinstance(truth, bool) else None
+    return None
 
 
 def is_broken(problem: Problem, points: Sequence[refuter.Point] | None = None) -> bool:
@@ -146,17 +163,13 @@ def is_broken(problem: Problem, points: Sequence[refuter.Point] | None = None) -
         # Most false steps fail at the first point.
         first = points_of(problem)
         return bool(first) and (is_broken(problem, first) or is_broken(problem, points_of(problem, POINTS)[1:]))
-    for point in points:
-        with at_most(POINT_STEPS):
-            if refuter.approximate(problem.claim, point) is False:
-                return True
-    return False
+    return any(_truth(problem.claim, point) is False for point in points)
 
 
 def is_likely(problem: Problem) -> bool:
     """Whether it holds at an ordinary point, and fails at none. One that holds only where it has no value does not."""
     points = [] if is_broken(problem) else points_of(problem, POINTS)
-    return any(refuter.approximate(problem.claim, point) is True for point in points)
+    return any(_truth(problem.claim, point) for point in points)
 
 
 @lru_cache(maxsize=256)
