@@ -10,8 +10,8 @@ from typing import TypeAlias
 from proofs.documents import cues
 from proofs.documents.chains import Arrow, Chain, Piece, Relation, cut
 from proofs.documents.cues import Mood
-from proofs.documents.descriptions import FORMULA, descriptions, obscure
-from proofs.documents.heads import is_space, names, size, stems
+from proofs.documents.descriptions import FORMULA, Describer, Description
+from proofs.documents.heads import is_space, stems
 from proofs.documents.outline import BLOCK, PARAGRAPH, SENTENCE, SLIDE, Boundary, Outline, Part, caption, environment
 from proofs.documents.sources.blocks import Begin, Block, Break, Directive, End, Heading, Item, Math, Prose
 from proofs.documents.sources.places import Region, Source, Traced
@@ -122,6 +122,7 @@ class _Narrator:
         self.events: list[Event] = []
         self.outline = Outline()
         self.sentence = _Sentence()
+        self.describer = Describer()
         self.main: _Formula | None = None  # the chain that a formula starting with a relation goes on with
         self.arrow = self.directive = self.preamble = ""
         self.fresh = True  # at the start of a paragraph
@@ -189,6 +190,8 @@ class _Narrator:
             self.captioned = boundary.part == Part.QUESTION
         if boundary.ends < PARAGRAPH:
             self.preamble = ""
+        if boundary.part in (Part.EXERCISE, Part.SECTION):
+            self.describer = Describer()
 
     def item(self, number: int | None, label: str, depth: int) -> None:
         lead = FORMULA.split(self.sentence.words)[-1].rstrip(" :")
@@ -277,9 +280,10 @@ class _Narrator:
         if not words:
             return
         mentions = tuple(each.chain.text.text for each in sentence.formulas if not each.chain.relations)
-        statements = _ordered(list(_statements(sentence, f"{self.preamble} {words}"[-2000:])))
-        self.preamble = "" if any(not each.spoken for each in statements) else words
         chains = [each.chain for each in sentence.formulas]
+        reading = self.describer.read(words, chains)
+        statements = _ordered(list(_statements(sentence, reading.descriptions, f"{self.preamble} {words}"[-2000:])))
+        self.preamble = "" if any(not each.spoken for each in statements) else words
         indices = [chains[int(found[1])].sides[0].text for found in _EVERY.finditer(words)]
         statements = [
             replace(
@@ -288,10 +292,7 @@ class _Narrator:
             )
             for each in statements
         ]
-        subjects = (chains[index] for index in obscure(words, descriptions(words, chains)))
-        letters = frozenset().union(*(names(each.sides[0].text) for each in subjects if size(each.sides[0].text) == 1))
-        unread = not statements and bool(cues.SUPPOSING.search(words))
-        self.events += [Remark(words, mentions, letters, unread), *statements]
+        self.events += [Remark(words, mentions, frozenset(reading.obscure), reading.unread), *statements]
         if any(each.after for each in statements):
             self.events.append(self.outline.text(SENTENCE))
 
@@ -300,9 +301,9 @@ def _overlap(first: Region, second: Region) -> bool:
     return first.source is second.source and first.start < second.end and second.start < first.end
 
 
-def _statements(sentence: _Sentence, context: str) -> Iterator[Statement]:
+def _statements(sentence: _Sentence, described: Sequence[Description], context: str) -> Iterator[Statement]:
     words, formulas = sentence.words, _with_maps(sentence.formulas)
-    described = list(descriptions(words, [each.chain for each in formulas]))
+    yield from (_spoken(each, context) for each in described if each.after < 0)
     mood: Mood | None = None
     since, conditional = 0, False
     for found in FORMULA.finditer(words):
@@ -339,23 +340,15 @@ def _statements(sentence: _Sentence, context: str) -> Iterator[Statement]:
                 cites=frozenset(_REFERENCE.findall(context)).union(*(each.cites for each in chain.relations)),
             )
             mood, since = own, found.end()
-        for description in described:
-            if description.subject == int(found[1]) and (not stated or _introduces(chain)):
-                text = Traced.standing_for(description.formula, chain.region)
-                parts = [each for each in cut(text) if isinstance(each, Chain)]
-                spoken = parts[0] if len(parts) == 1 and parts[0].relations else Chain((text,))
-                said = Mood.LET if description.defines else cues.mood_of(words[since : description.at])
-                said = own if stated and not description.defines else said
-                yield Statement(_with_maps([_Formula(spoken)])[0].chain, said, spoken=True, words=context)
+        yield from (_spoken(each, context) for each in described if each.after == int(found[1]))
 
 
-def _introduces(chain: Chain) -> bool:
-    """Whether the words that follow a statement are about its left side."""
-    return len(chain.sides[0].text) < 40 and [relation.symbol for relation in chain.relations[:1]] in (
-        ["∈"],
-        ["="],
-        [":="],
-    )
+def _spoken(description: Description, context: str) -> Statement:
+    text = Traced.standing_for(description.formula, description.source.region)
+    parts = [each for each in cut(text) if isinstance(each, Chain)]
+    chain = parts[0] if len(parts) == 1 and parts[0].relations and "\\forall" not in text.text else Chain((text,))
+    chain = _with_maps([_Formula(chain)])[0].chain
+    return Statement(chain, description.mood, spoken=not description.claimed, words=context)
 
 
 def _more_conditions(rest: str) -> bool:
