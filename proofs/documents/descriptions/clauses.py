@@ -10,7 +10,7 @@ from proofs.documents.chains import Chain
 from proofs.documents.cues import Mood
 from proofs.documents.descriptions import markers
 from proofs.documents.descriptions.formulas import Force, Formula, Setting, Writer
-from proofs.documents.descriptions.lexicon import PART, QUALITIES, UNACCENTED, Sort, phrase
+from proofs.documents.descriptions.lexicon import PART, QUALITIES, QUALITY, UNACCENTED, Sort, phrase
 from proofs.documents.descriptions.predicates import (
     DEFINITE,
     NAMES,
@@ -201,10 +201,11 @@ class _Sentence:
         """As the n of "n independent variables"."""
         alone = len(subjects) == 1 and not subjects[0].family and not subjects[0].bracketed
         linked = phrase(
-            r"{markers.ARTICLE}|{markers.PREPOSITION}|{markers.OPENER}|is|are|be|est|sont|has|have|ont|étant"
+            rf"{markers.ARTICLE}|{markers.PREPOSITION}|{markers.OPENER}|is|are|be|est|sont|has|have|ont|étant"
             r"|whose|dont|suit"
         )
-        return alone and not linked.match(self.words, end) and bool(markers.PLURAL.match(self.words, end))
+        bound = (found := QUALITY.match(self.words, end)) and found.values
+        return alone and not bound and not linked.match(self.words, end) and bool(markers.PLURAL.match(self.words, end))
 
     def _spoken(self, found: re.Match[str]) -> _Clause | None:
         """The clause of a subject that is a noun or a pronoun."""

@@ -67,7 +67,7 @@ class Writer:
             weak = "nonnegative" if fact.name == "positive" else "nonpositive"
             return fact._replace(name=weak if self.setting.french else f"strictly {fact.name}")
         if fact.name in ("zero", "unit") and fact.part in (*_MOMENTS, "norm", "sum", "trace", "determinant", "bias"):
-            return fact._replace(name=EQUALS, values=("0" if fact.name == "zero" else "1",))
+            return fact._replace(name=EQUALS, values=("0" if fact.name == "zero" else "1",), asserted=False)
         return fact
 
     def chain(self, value: str) -> Chain | None:
@@ -224,7 +224,9 @@ class Writer:
     def _name(self, subject: Subject, fact: Fact) -> list[Formula]:
         given = self.chain(fact.values[-1]) if fact.values else None
         template, force = QUALITIES[fact.name].template, Force.DEFINITION
-        if subject.equated or (fact.name == "identity" and subject.stem == "I"):
+        # A name that a formula has given is not given again by a remark.
+        given_before = self.referents.is_defined(subject) and not self.setting.supposing
+        if subject.equated or given_before or (fact.name == "identity" and subject.stem == "I"):
             return []
         if fact.name.startswith("minimiser"):
             function = given.sides[0].text if given else "f"
@@ -328,7 +330,7 @@ class Writer:
         if fact.name == NAMES:
             chain = self.chain(fact.values[0]) if fact.values else None
             owners = subjects_in(chain) if chain else self.referents.topic
-            if subject.equated:
+            if subject.equated or (self.referents.is_defined(subject) and not self.setting.supposing):
                 return []
             if fact.part in _PAIRS and len(self.subjects) == 2:
                 fact = fact._replace(part=_PAIRS[fact.part][self.subjects.index(subject)])
@@ -393,7 +395,7 @@ class Writer:
             return [] if same else [Formula(f"{plain.letter}_i = {value}", Force.DEFINITION, name.chain)]
         term = _filled(PARTS[part][1], owner.member, (), owner.letter)
         if part == "eigenvalues":
-            # The λ_i(A) decrease.
+            # The eigenvalues are taken in decreasing order.
             if not name.family or re.search(r"\\le|<", name.text):
                 return self.miss()
             return [Formula(f"{name.letter}_i = {term}", Force.DEFINITION, name.chain)]

@@ -391,7 +391,7 @@ PARTS = {
         r"(?:largest|greatest|maximum|maximal|top) eigenvalue|largest(?= is)|plus grande(?: valeur propre|(?= est))",
         r"\lambda_{\max}(#)",
     ),
-    "eigenvalues": (r"eigenvalues|valeurs propres", r"\lambda_i(#)"),
+    "eigenvalues": (r"eigenvalues|valeurs propres", r"\operatorname{eigvals}(#)_i"),
     "gradient": ("gradient", ""),
     "rank": ("rank|rang", r"\operatorname{rank}(#)"),
     "determinant": ("déterminant", r"\det(#)"),

@@ -43,86 +43,29 @@ TRUSTED_THAT = re.compile(
 )
 # What follows one of these is asked, denied or only imagined.
 DOUBTING = cues.words(
-    r"ne",
-    r"n'\w+",
-    r"not",
-    r"\w+n't",
-    r"no longer",
-    r"never",
-    r"cannot",
-    r"sans supposer",
-    r"without",
-    r"rien",
-    r"whether",
-    r"faux",
-    r"false",
-    r"even (?:if|when|though)",
-    r"meme (?:si|lorsque|quand)",
-    r"unless",
-    r"sauf",
-    r"either",
-    r"dit",
-    r"say",
-    r"said",
-    r"called",
-    r"(?:determiner|dire|savoir|tester|verifier|decider|demande|check|test|decide|see|ask) (?:si|if)",
-    r"pourquoi",
-    r"why",
-    r"justifi\w+",
-    r"justify",
-    r"expliqu\w+",
-    r"explain",
-    r"exemple d\w*",
-    r"example of",
-    r"conditions? (?:pour|for|sur|on)",
-    r"si,? et seulement si",
-    r"ssi",
-    r"iff",
-    r"only if",
-    r"would",
-    r"pourrait",
-    r"serait",
-    r"etait",
-    r"were",
-    r"absurde",
-    r"contradiction",
-)
+    r"ne", r"n'\w+", r"not", r"\w+n't", r"no longer", r"never", r"cannot", r"sans supposer", r"without", r"rien",
+    r"whether", r"faux", r"false", r"even (?:if|when|though)", r"meme (?:si|lorsque|quand)", r"unless", r"sauf",
+    r"either", r"dit", r"say", r"said", r"called",
+    r"(?:determiner|dire|savoir|tester|verifier|decider|demande|check|test|decide|see|ask) (?:si|if)", r"pourquoi",
+    r"why", r"justifi\w+", r"justify", r"expliqu\w+", r"explain", r"exemple d\w*", r"example of",
+    r"conditions? (?:pour|for|sur|on)", r"si,? et seulement si", r"ssi", r"iff", r"only if", r"would", r"pourrait",
+    r"serait", r"etait", r"were", r"absurde", r"contradiction",
+)  # fmt: skip
 SCOPE_END = re.compile(r"[;:]|, (?=(?:the|les?|la|but|mais) |l')(?!.*\b(?:nor|ni|or|ou)\b)|pas aleatoires?|not random")
 GOAL = next(pattern for mood, _, pattern in cues.CUES if mood == Mood.GOAL)
 CONDITIONAL = cues.words(
-    r"if",
-    r"when(?:ever)?",
-    r"si",
-    r"s'il",
-    r"lorsqu[e']",
-    r"quand",
-    r"(?:for|pour|at|en) ⟦\d+⟧",
-    r"cas",
-    r"case",
-    r"sinon",
-    r"otherwise",
-    r"under",
-    r"sous",
-)
+    r"if", r"when(?:ever)?", r"si", r"s'il", r"lorsqu[e']", r"quand", r"(?:for|pour|at|en) ⟦\d+⟧", r"cas", r"case",
+    r"sinon", r"otherwise", r"under", r"sous",
+)  # fmt: skip
 CONDITIONED = cues.words(
-    r"sachant",
-    r"condition(?:al|nel)\w*",
-    r"given ⟦\d+⟧",
-    r"a posteriori",
-    r"posterior",
-    r"asymptoti\w+",
+    r"sachant", r"condition(?:al|nel)\w*", r"given ⟦\d+⟧", r"a posteriori", r"posterior", r"asymptoti\w+",
     r"approxim\w+",
-)
+)  # fmt: skip
 FRENCH = cues.words("soit", "soient", "avec", "où", "on suppose", "si", "les?", "la", "de", "un")
 SUPPOSING = cues.words(
-    r"suppos(?:e|ons|ant|ing|era|ee?s?)",
-    r"assum(?:e|ing|ed)",
-    r"on admet(?:tra)?|admettons",
-    r"on impose|imposons",
-    r"we require",
-    r"(?:sous|fait|faisons) l'hypothese",
-    r"under the (?:assumption|hypothesis)",
-)
+    r"suppos(?:e|ons|ant|ing|era|ee?s?)", r"assum(?:e|ing|ed)", r"on admet(?:tra)?|admettons", r"on impose|imposons",
+    r"we require", r"(?:sous|fait|faisons) l'hypothese", r"under the (?:assumption|hypothesis)",
+)  # fmt: skip
 HARMLESS = re.compile(
     r"[^,⟦]*(?:connue?s?|known|exist\w*|(?:differenti|deriv|integr)ables?|defini?e[ds]?|finie?s?|finite"
     r"|regulier\w*|smooth)\W*$"

@@ -34,13 +34,12 @@ _JOINER = r", (?:and|et|but|mais)|,|and|et|but|mais"
 _RELATIVE = r"which|that|qui"
 # After these the last quality stands as it was said, and nothing more is said of the subject.
 _CLOSED = (
-    r"$|[.;:?!)]|\((?!.{0,12}(?:if|si|given|sachant) )|--|[—–]|such that|so(?: that)?|tel(?:le)?s? qu"
-    r"(?:e|')|de (?:telle )?sorte qu(?:e|')"
-    r"|where|où|satisfying|vérifiant|then|alors|donc|hence|thus|d'où|car|since|because|puisqu(?:e|')|as"
-    r"|comme|on [a-z]{1,9}(?<!the)(?<! a)(?<!an) (?!interval)"
-    r"|we|il|(?:for (?:all|every|each)|pour (?:tout|chaque)) ⟦\d+⟧(?= ?[.,;]|$)|(?:defined|given) "
-    r"(?:by|as)|(?:définie?|donnée?)s? par"
-    r"|(?:with|avec) F|by|par|d'après|too|as well"
+    r"$|[.;:?!)]|\((?!.{0,12}(?:if|si|given|sachant) )|--|[—–]|such that|so(?: that)?|tel(?:le)?s? qu(?:e|')"
+    r"|de (?:telle )?sorte qu(?:e|')|where|où|satisfying|vérifiant|then|alors|donc|hence|thus|d'où|car|since|because"
+    r"|puisqu(?:e|')|(?:as|comme)(?! (?:a |une )?(?:fun|fon|soon|long))|on (?:a|note|pose|obtient|peut|trouve|en)|we|il"
+    r"|(?:for (?:all|every|each)|pour (?:tout|chaque)) ⟦\d+⟧(?= ?[.,;]|$)|(?:defined|given) (?:by|as)"
+    r"|(?:définie?|donnée?)s? par|(?:with|avec) F|(?:by|par) (?:hypoth\w+|assumption|construction|définition|\(ref)"
+    r"|d'après|too|as well"
 )
 _CONDITION = (
     r"(?:(?:only|seulement|exactly|precisely|sauf|except) )?(?:if|iff|si|ssi|s'il|when(?:ever)?|lorsqu"
@@ -163,9 +162,10 @@ class _Reader:
         if phrase(_VERB).match(self.words, start) and (not self.verbs and self.part == self.own_part):
             self.at = start
             return False
-        self.asserted = self.asserted or bool(phrase(f"{_VERB}|vaut|equals").match(self.words, start))
+        verb = bool(phrase(f"{_VERB}|vaut|equals").match(self.words, start))
+        self.asserted = self.asserted or verb
         more = self.take("(?:et|and) V") if self.part == "parameter" and self.words[:start].endswith("s ") else None
-        self.add(EQUALS, (*found[1:], *(more or ())[1:]))
+        self.segment.append(Fact(EQUALS, (*found[1:], *(more or ())[1:]), self.part, verb))
         return True
 
     def quality(self) -> bool:
