@@ -7,6 +7,7 @@ given hypothesis ;; hypothesis         for all the claims until the next such li
 """
 
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,8 @@ from proofs.library import read_problem
 
 # An internal error, which users would see as `unchecked`, fails the test that meets it.
 os.environ["CORRIGE_STRICT"] = "1"
+
+os.environ["XDG_CACHE_HOME"] = (_CACHE := tempfile.TemporaryDirectory()).name
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

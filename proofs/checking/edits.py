@@ -173,7 +173,7 @@ class _Editor:
     def _may_be_array(self, node: Node) -> bool:
         if core(node).kind in (Kind.BIG, Kind.WORD, Kind.SYMBOL) or is_group(core(node), "||", "‖‖"):
             return False
-        if core(node).kind == Kind.NAME and self._is_function(node):
+        if core(node).kind == Kind.NAME and (self._is_function(node) or self._is_applied(node)):
             return False
         return any(self._shape(name) != SCALAR for name in letters(node) - _INDICES)
 
@@ -348,6 +348,12 @@ class _Editor:
         is_named = any((letter := self.scope.letters.get(name)) and letter.arguments for name in names)
         is_defined = any(form.parameters for name in names for form in self._definitions(name))
         return head.kind == Kind.WORD or is_named or is_defined
+
+    def _is_applied(self, node: Node) -> bool:
+        """An unknown small letter before a bracket is likelier a function than an array."""
+        after = [right for left, right in pairwise(self._parent(node).args) if left is node]
+        is_unknown = self._shape(core(node).text) is None and stem(core(node).text).islower()
+        return is_unknown and node.kind == Kind.NAME and any(is_group(each, "()") for each in after)
 
     def _is_differential(self, node: Node) -> bool:
         """A part of ∂f/∂x that is notation, and no factor."""

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from proofs.checking.verdict import Status, Verdict
+from proofs.checking.verdict import Cause, Status, Verdict
 from proofs.documents.premises import Premise
 from proofs.documents.roles import Question, Role
-from proofs.documents.sources.blocks import Document, Notice
+from proofs.documents.sources.blocks import Document, Notice, Skipped
+from proofs.documents.sources.includes import TEX_SUFFIXES
 from proofs.documents.sources.places import Region, Traced
 from proofs.language import Text
 
@@ -50,6 +51,12 @@ class Step:
         return scope_in(self.environment)
 
     @property
+    def comment(self) -> str:
+        """The comment that would settle an unchecked step, in the syntax of its file."""
+        words = f"corrige: assume ${' '.join((self.settling or self.claim.text).split())}$"
+        return f"% {words}" if self.region.source.name.lower().endswith(TEX_SUFFIXES) else f"<!-- {words} -->"
+
+    @property
     def status(self) -> Status:
         return self.verdict.status
 
@@ -76,10 +83,16 @@ class CheckedDocument:
     steps: tuple[Step, ...]
     gaps: tuple[Gap, ...] = ()
     notices: tuple[Notice, ...] = ()
+    skipped: tuple[Skipped, ...] = ()  # formulas that state something, and gave no step
 
     @property
     def findings(self) -> list[Step]:
         return [step for step in self.steps if step.status.flagged]
+
+    @property
+    def doubts(self) -> list[Step]:
+        """The steps that are false as read but short of a finding, the likeliest slip first."""
+        return sorted((step for step in self.steps if step.verdict.cause == Cause.DOUBT), key=lambda step: -step.weight)
 
     @property
     def summary(self) -> dict[Status, int]:

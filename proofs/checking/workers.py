@@ -13,7 +13,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing import resource_tracker
 from typing import Any, TypeVar
@@ -26,6 +26,8 @@ Result = TypeVar("Result")
 LOST = Text("The check stopped before it reached a verdict.", "La vérification s'est arrêtée avant de conclure.")
 
 _LARGEST_BATCH = 20
+_SHARED_BATCH = 3
+_PATIENCE, _START_UP = 0.3, 1.5  # seconds of work done, and of work left, from which workers are worth starting
 _MOST_WORKERS = 8  # each holds SymPy and z3, about 120 MB
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
@@ -62,6 +64,43 @@ def parallel_map(
         quiet = None if progress else True  # None shows the bar on a terminal only
         results = dict(tqdm(finished, desc=progress, total=len(items), disable=quiet, leave=False, delay=0.5, unit=""))
     return [results[place] for place in range(len(items))]
+
+
+def shared_map(work: Callable[[Item], Result], items: Sequence[Item], jobs: int | None = None) -> Iterator[Result]:
+    """`map(work, items)`, with each result as soon as it is known.
+
+    This process works from the first item. If that takes long, others join in from the last. It never waits for them,
+    so one that is slow to start, or that dies, costs nothing.
+    """
+    start, executor = time.monotonic(), None
+    futures: dict[int, Future[list[Result]]] = {}
+    try:
+        for place, item in enumerate(items):
+            future, spent = futures.get(place // _SHARED_BATCH), time.monotonic() - start
+            if future and future.done() and not future.exception():
+                yield future.result()[place % _SHARED_BATCH]
+                continue
+            is_long = place > 0 and spent > _PATIENCE and spent / place * (len(items) - place) > _START_UP
+            if is_long and executor is None and (count := _count(jobs) - 1) > 0:
+                from loky import ProcessPoolExecutor
+
+                executor = ProcessPoolExecutor(count, initializer=_serve, env=_ONE_THREAD)
+                with _ctrl_c_deferred(), suppress(BrokenExecutor):
+                    for batch in range((len(items) - 1) // _SHARED_BATCH, place // _SHARED_BATCH, -1):
+                        first = batch * _SHARED_BATCH
+                        futures[batch] = executor.submit(_each, work, items[first : first + _SHARED_BATCH])
+            yield work(item)
+    finally:
+        if executor:
+            executor.shutdown(kill_workers=True)
+
+
+def _count(jobs: int | None) -> int:
+    from loky import cpu_count
+
+    if multiprocessing.current_process().daemon:
+        return 1
+    return jobs if jobs and jobs > 0 else min(cpu_count(), _MOST_WORKERS)
 
 
 @dataclass(frozen=True)
@@ -102,9 +141,7 @@ def _in_workers(
     seconds: float,
     jobs: int | None,
 ) -> Iterator[tuple[int, Result]]:
-    from loky import cpu_count
-
-    workers = [_Worker() for _ in range(jobs if jobs and jobs > 0 else min(cpu_count(), _MOST_WORKERS))]
+    workers = [_Worker() for _ in range(_count(jobs))]
     size = max(1, min(_LARGEST_BATCH, len(items) // (8 * len(workers))))
     waiting = deque(_Batch(range(len(items))[first : first + size]) for first in range(0, len(items), size))
     running: dict[Future[list[Result]], _Worker] = {}

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from proofs.language import InputError, Text
 
 if TYPE_CHECKING:
-    from proofs.checking.steps import CheckedDocument
+    from proofs.checking.steps import CheckedDocument, Step
     from proofs.reports.check.terminal import Terminal
 
 EXAMPLES = r"""examples:
@@ -35,12 +35,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--given", action="append", default=[], metavar="LATEX", help="a declaration, a definition or a hypothesis")
     add("--format", choices=["text", "json", "github", "html"], default="text")
     add("--template", metavar="FILE", help="write the missing definitions here, to fill in and pass to --with")
+    add("--strict", action="store_true", help="fail on any step that is not confirmed, and say how to settle it")
+    add("--jobs", type=int, metavar="N", help="the number of processes (default: one for each core)")
+    add("--no-cache", action="store_true", help="neither use nor keep the verdicts of earlier runs")
     repairs = parser.add_mutually_exclusive_group().add_argument
     repairs("--diff", action="store_true", help="show the checked repairs as a diff")
     repairs("--fix", action="store_true", help="apply the repairs that are unambiguous")
 
 
 def run(args: argparse.Namespace) -> int:
+    from proofs.checking.verdict import Status
+
     _validate(args)
     if args.claim is not None:
         return _claim(args)
@@ -64,7 +69,8 @@ def run(args: argparse.Namespace) -> int:
 
         write_atomically(args.template, template(documents, args.lang))
         _tell(Text(f"wrote {args.template}", f"{args.template} est écrit"), args)
-    return 2 if unreadable else int(any(checked.findings for checked in documents))
+    unconfirmed = any(checked.summary[Status.UNCHECKED] or checked.notices for checked in documents)
+    return 2 if unreadable else int(any(checked.findings for checked in documents) or (args.strict and unconfirmed))
 
 
 def _validate(args: argparse.Namespace) -> None:
@@ -90,29 +96,41 @@ def _claim(args: argparse.Namespace) -> int:
     verdict = check_claim(args.claim, args.given, args.lang)
     as_json = args.format == "json"
     _print([claim_json(args.claim, verdict, args.lang)] if as_json else _terminal(args).claim(args.claim, verdict))
-    return int(verdict.status.flagged)
+    return int(verdict.status.flagged or (args.strict and not verdict.status.passed))
 
 
-def _checked(path: str, args: argparse.Namespace) -> CheckedDocument:
+def _checked(path: str, args: argparse.Namespace, live: bool = True) -> CheckedDocument:
+    """If `live`, the terminal's findings are printed as they come."""
+    from tqdm import tqdm
+
     from proofs.checking.document import check_loaded
     from proofs.documents.sources import load_with
 
     document, context = load_with(path, args.context)
-    return check_loaded(document, context, given=args.given, lang=args.lang, progress=True)
+
+    def notify(step: Step) -> None:
+        if live and step.status.flagged and args.format == "text" and not args.diff:
+            with tqdm.external_write_mode():
+                _print(_terminal(args).finding(step))
+
+    return check_loaded(
+        document, context, given=args.given, lang=args.lang, progress=True, jobs=args.jobs, cached=not args.no_cache,
+        rivals=args.fix or args.diff, notify=notify,
+    )  # fmt: skip
 
 
 def _fixed(path: str, args: argparse.Namespace) -> CheckedDocument:
     """What is left to report once the repairs are written."""
     from proofs.reports.check import patches, wording
 
-    checked = _checked(path, args)
+    checked = _checked(path, args, live=False)
     found = patches.patches(checked, only_unique=True)
     patches.write(found)
     for patch in found:
         place = f"{patch.extent.source.name}:{patch.extent.line}"
         advice = wording.advice_for(patch.step, args.lang)
         _tell(Text(f"fixed {place}: {advice}", f"{place} corrigé : {advice}"), args, formulas=True)
-    return _checked(path, args) if found else checked
+    return _checked(path, args)
 
 
 def _report(checked: CheckedDocument, args: argparse.Namespace) -> Iterable[str]:
@@ -125,7 +143,7 @@ def _report(checked: CheckedDocument, args: argparse.Namespace) -> Iterable[str]
             return records.workflow_commands(checked, args.lang)
         case "html":
             return []
-    return _diff(checked, args) if args.diff else _terminal(args).document(checked)
+    return _diff(checked, args) if args.diff else _terminal(args).rest(checked, args.strict)
 
 
 def _diff(checked: CheckedDocument, args: argparse.Namespace) -> Iterable[str]:

@@ -45,6 +45,7 @@ class Statement:
     every: tuple[str, ...] = ()  # its indices that the sentence says "for all" of
     lead: str = ""  # the words since its sentence began, or since the statement before
     boxed: bool = False
+    granted: bool = False  # by a comment, or by the user
     labels: tuple[str, ...] = ()  # by which the text may refer to it
     cites: frozenset[str] = frozenset()  # the labels that its words refer to
 
@@ -114,7 +115,9 @@ def _assumed(text: Traced) -> list[Statement]:
     pieces = cut(text)
     chains = [piece for piece in pieces if isinstance(piece, Chain)]
     plain = all(chain.relations for chain in chains) and all(piece == ", " for piece in pieces if piece not in chains)
-    return [Statement(chain, Mood.SUPPOSE, spoken=True) for chain in (chains if plain else [Chain((text,))])]
+    return [
+        Statement(chain, Mood.SUPPOSE, spoken=True, granted=True) for chain in (chains if plain else [Chain((text,))])
+    ]
 
 
 class _Narrator:

@@ -27,13 +27,16 @@ from proofs.documents.outline import BLOCK, DOCUMENT, EXERCISE, PARAGRAPH, SENTE
 from proofs.documents.premises import Premise, Reach, Use, letters_of
 from proofs.documents.purposes import INTRODUCING, Purpose, named, purpose_of
 from proofs.documents.roles import Question, Role
+from proofs.documents.sources.blocks import Skipped
 from proofs.documents.sources.places import Region, Traced
 from proofs.documents.survey import Survey, matrices_in
 from proofs.documents.tasks import Entry, Origin, Stance, Task
+from proofs.language import Lang, Text
 from proofs.notation.syntax import DOTS
 
 _HIGHER = re.compile(r"''|\\prime\s*\\prime|(?:\\nabla|\\partial|d\}?)\s*(?:_\S+?)?\^")
 _EQUAL = ("=", ":=", "=!", "≈")
+_NO_SIDE = Text("one side of it is missing, or is only dots", "un de ses membres manque, ou n'est fait que de points")
 _ROLES = {
     Purpose.RANGE: Role.HYPOTHESIS, Purpose.MODEL: Role.HYPOTHESIS, Purpose.VALUE: Role.HYPOTHESIS,
     Purpose.UPDATE: Role.UPDATE, Purpose.DEFINITION: Role.DEFINITION,
@@ -58,12 +61,15 @@ class Plan:
 
     entries: list[Entry] = field(default_factory=list)
     splits: list[tuple[list[Case], Region]] = field(default_factory=list)  # the cases of a question, and its end
+    skipped: list[Skipped] = field(default_factory=list)
     stated: set[str] = field(default_factory=set)  # the letters that a question sheet or the user gives
 
 
-def plan(events: Sequence[Event], sheets: Sequence[Sequence[Event]] = (), given: Sequence[Statement] = ()) -> Plan:
+def plan(
+    events: Sequence[Event], sheets: Sequence[Sequence[Event]] = (), given: Sequence[Statement] = (), lang: Lang = "en"
+) -> Plan:
     everything = [*given, *(event for sheet in sheets for event in sheet), *events]
-    planner = _Planner(Survey(everything))
+    planner = _Planner(Survey(everything, lang))
     for sheet in [*sheets, *[given] * bool(given)]:
         planner.read(sheet, stated=True)
     if sheets or given:
@@ -89,6 +95,7 @@ class _Planner:
         self.extents = Extents(self.memory)
         self._stated = False  # whether a question sheet is being read
         self._used: set[str] = set()  # the names written in this section
+        self._granted: set[str] = set()  # the steps that a comment says to assume, without their spaces
         self._obscure: set[str] = set()
         self._matrices: set[str] = set()
         self._unread = False  # whether this part supposes something in words that were not understood
@@ -102,6 +109,8 @@ class _Planner:
 
     def read(self, events: Sequence[Event], stated: bool) -> None:
         self._stated = stated
+        chains = [each.chain for each in events if isinstance(each, Statement) and not each.spoken]
+        written = {"".join(each.link(at).text.text.split()) for each in chains for at in range(len(each.relations))}
         for event, following in zip(events, [*events[1:], None], strict=False):
             match event:
                 case Boundary():
@@ -111,6 +120,8 @@ class _Planner:
                 case Statement() if event.directive:
                     for index in range(len(event.chain.relations)):
                         self._enter(event.chain, index, Role.CLAIM, directive=event.directive)
+                case Statement() if event.granted and (text := "".join(event.chain.text.text.split())) in written:
+                    self._granted.add(text)
                 case Statement():
                     self._read(event, following.arrow if isinstance(following, Statement) else "")
         self._settle(self._announced)
@@ -398,8 +409,13 @@ class _Planner:
         chain = statement.chain
         link, relation = chain.link(index), chain.relations[index]
         left, right = link.sides
-        if self._stated or any(not side.text or syntax(side.text) == DOTS for side in link.sides):
+        if self._stated:
             return
+        if any(not side.text or syntax(side.text) == DOTS for side in link.sides):
+            self.plan.skipped.append(Skipped(_NO_SIDE, link.region))
+            return
+        if stance is not None and "".join(link.text.text.split()) in self._granted:
+            role, stance = Role.HYPOTHESIS, None
         first = index == 0 and statement.origin is None
         above = [] if first else self._chain
         equal = relation.symbol == "=" and stance != Stance.EQUATION

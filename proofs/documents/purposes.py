@@ -98,6 +98,7 @@ def _gives_data(statement: Statement) -> bool:
         and right not in ("0", "1")
         and size(right) > 0 < len(stems(statement.chain.sides[0].text))
         and _is_literal(right)
+        and not re.search(r"(?<![_^{\d])\d|\\int|\\lim", statement.chain.sides[0].text)
         and not statement.arrow
         and statement.mood != Mood.GOAL
     )

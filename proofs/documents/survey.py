@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from proofs.documents import cues
 from proofs.documents.heads import names, syntax
 from proofs.documents.narrative import Event, Remark, Statement
+from proofs.language import Lang
 from proofs.notation import Kind, name_of
 from proofs.notation.names import stem, without_font
 from proofs.notation.syntax import bare, is_transposing, nodes
@@ -17,12 +18,12 @@ _OF_MATRICES = ("tr", "det", "rank")
 
 
 class Survey:
-    def __init__(self, events: Sequence[Event], given: Sequence[str] = ()) -> None:
+    def __init__(self, events: Sequence[Event], lang: Lang) -> None:
         prose = " ".join(event.words for event in events if isinstance(event, Remark))
-        self.french = len(_FRENCH.findall(prose)) > len(_ENGLISH.findall(prose))
+        self.french = len(_FRENCH.findall(prose)) + (lang == "fr") > len(_ENGLISH.findall(prose))
         self.topics = frozenset(topic for topic, pattern in cues.TOPICS.items() if pattern.search(prose))
         written = [side.text for event in events if isinstance(event, Statement) for side in event.chain.sides]
-        written += [*given, *(text for event in events if isinstance(event, Remark) for text in event.mentions)]
+        written += [text for event in events if isinstance(event, Remark) for text in event.mentions]
         counts = Counter(name for text in written for name in names(text))
         self.rare = frozenset(name for name, count in counts.items() if count == 1)
 

@@ -45,6 +45,7 @@ class Task:
     rare: frozenset[str] = frozenset()  # letters that are written nowhere else
     topics: frozenset[str] = frozenset()  # the usual hypotheses that the prose has a word for
     french: bool = False
+    rivals: bool = False  # whether to find out if its repair is the only one
 
     @property
     def text(self) -> str:

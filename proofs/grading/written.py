@@ -140,7 +140,7 @@ def _remarks(question: Question, section: _Section) -> Iterator[Remark]:
     document = replace(section.document, blocks=section.opening + section.blocks)
     regions = [formula.region for formula in _formulas(section.blocks)]
     slips: list[Step] = []
-    for step in check_loaded(document, given=question.given).steps:
+    for step in check_loaded(document, given=question.given, jobs=1).steps:
         here = step.region
         if any(here.source is each.source and here.start < each.end and each.start < here.end for each in regions):
             carried = step.status in _IN_DOUBT and any(follows(step, slip) for slip in slips[-3:])

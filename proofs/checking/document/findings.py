@@ -193,7 +193,8 @@ def _with_repair(task: Task, sides: Sides, case: Case) -> Case:
     trial = case.trial
     replaced = trial.attempt.ground in (Ground.SOLUTION, Ground.MEANING)
     weak = None
-    with at_most(REPAIR_STEPS * (2 if case.balanced or task.computing or not task.first else 1)):
+    likely = case.balanced or task.computing or not task.first
+    with at_most(REPAIR_STEPS * (2 if likely else 1) * (5 if task.rivals else 1)):
         # Nearly any edit weakens some bound, so only those that could be telling are tried on one.
         turned = task.relation in _ORDERS and (
             trial.attempt.ground != Ground.CONSEQUENCE or not trial.attempt.rests[0].cited
@@ -207,7 +208,11 @@ def _with_repair(task: Task, sides: Sides, case: Case) -> Case:
             if not _is_telling(task, trial, edit, problem):
                 weak = weak or (edit, problem)
             elif repair := confirmed(edit, problem, sides):
-                return replace(case, repair=repair, telling=True)
+                case = replace(case, repair=repair, telling=True)
+                alone = task.rivals and task.relation not in _ORDERS and weak is None and next(found, None) is None
+                return replace(case, repair=replace(repair, unique=alone))
+    if case.telling:
+        return case
     return replace(case, repair=confirmed(*weak, sides)) if weak and task.relation not in _ORDERS else case
 
 
@@ -219,7 +224,7 @@ def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem) -> bool
     if evidence.merges(written, repaired.claim, defined=not task.obscure):
         return False
     # Two equations of one system may well differ by one symbol.
-    if not task.concluded and task.first and evidence.is_restated(repaired):
+    if (not task.concluded or task.stance == Stance.EQUATION) and task.first and evidence.is_restated(repaired):
         return False
     if ground == Ground.CONSEQUENCE and task.relation in _ORDERS and _is_equivalent(trial, repaired):
         return True

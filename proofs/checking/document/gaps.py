@@ -5,15 +5,20 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from proofs.checking.claims import guarded
-from proofs.checking.steps import Gap, Step
-from proofs.checking.trials import Court, Setting, unknowns
-from proofs.checking.verdict import Verdict
-from proofs.documents.chains import Chain
-from proofs.documents.sources.places import Region, Traced
-from proofs.formula import SCALAR, Apply, Bind, Expr, Named, Num, Op, apply, meaning, num, size, walk
+from proofs.checking.document.posing import pose, unknowns
+from proofs.checking.document.scopes import scope_in
+from proofs.checking.document.trials import decided
+from proofs.checking.verdict import Status
+from proofs.documents.heads import names
+from proofs.documents.plan import Plan
+from proofs.documents.premises import Premise, Use
+from proofs.documents.roles import Role
+from proofs.documents.sources.places import Region
+from proofs.formula import SCALAR, Apply, Bind, Expr, Named, Num, Op, Sort, apply, meaning, num, size, walk
 from proofs.formula.printer import latex
 from proofs.language import Text
 from proofs.notation import NotationError, Reading, Scope, read
+from proofs.notation.names import FAMILY, without_font
 
 MOST_CASES = 8
 
@@ -22,101 +27,90 @@ _ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE, Op.EQ, Op.NE)
 
 
 @dataclass(frozen=True)
-class Case:
-    """A condition that steps were drawn from, and the scope in which it was opened."""
+class Split:
+    """The conditions of the cases of one question, and what was in force before them."""
+
+    conditions: tuple[str, ...]
+    environment: tuple[Premise, ...]
+
+
+@dataclass(frozen=True)
+class Side:
+    """A formula, all of whose letters may be `known`: elsewhere a denominator is tacitly not zero."""
 
     text: str
-    region: Region
-    scope: Scope
+    environment: tuple[Premise, ...]
+    known: frozenset[str]
+    entries_only: bool
 
 
-class GapFinder:
-    def __init__(self, court: Court) -> None:
-        self.found: list[Gap] = []
-        self.complete = False  # whether the prose of this question covers the cases that it does not spell out
-        self._court = court
-        self._cases: list[Case] = []
-
-    def open_case(self, condition: Chain) -> None:
-        self._cases.append(Case(condition.text.text, condition.region, self._court.context.scope))
-        if condition.relations[0].symbol == "=":
-            self.look_at(condition.sides[1])
-
-    def close_cases(self, steps: Sequence[Step]) -> None:
-        if len(self._cases) > 1 and not self.complete and steps:
-            self._keep(guarded(lambda: [_missed_case(self._court, self._cases, steps[-1].region)]))
-        self._cases, self.complete = [], False
-
-    def look_at(self, side: Traced, entries_only: bool = False) -> None:
-        """Only where a question sheet gives every hypothesis: elsewhere a denominator is tacitly not zero."""
-        context = self._court.context
-
-        def search() -> list[Gap | None]:
-            reading = read(side.text, context.scope)
-            if not context.settles(unknowns(reading.formula)):
-                return []
-            return list(_undefined_points(self._court, reading, context.scope, side.region(), entries_only))
-
-        if context.stated():
-            self._keep(guarded(search))
-
-    def _keep(self, gaps: list[Gap | None] | Verdict) -> None:
-        recent = {gap.why for gap in self.found[-MOST_CASES:]}
-        self.found += [] if isinstance(gaps, Verdict) else [gap for gap in gaps if gap and gap.why not in recent]
+def places(plan: Plan) -> Iterator[tuple[Split | Side, Region]]:
+    """Where a gap could be."""
+    for cases, end in plan.splits:
+        conditions = tuple(case.chain.text.text for case in cases[:MOST_CASES])
+        yield Split(conditions, cases[0].environment), cases[0].chain.region | end
+    for entry in plan.entries if plan.stated else ():
+        supposed = (names(each.text) for each in entry.environment if each.use == Use.HYPOTHESIS)
+        given = entry.role in (Role.DEFINITION, Role.HYPOTHESIS) and entry.chain[1:2] == ("=",)
+        for side in entry.chain[-1:] if given else entry.chain[-3::2]:
+            if any(mark in side for mark in (("frac", "/", "+") if given else ("+",))) and not entry.directive:
+                yield Side(side, entry.environment, frozenset(plan.stated).union(*supposed), not given), entry.region
 
 
-def _missed_case(court: Court, cases: Sequence[Case], end: Region) -> Gap | None:
+def gaps_at(place: Split | Side) -> tuple[Text, ...]:
+    found = guarded(lambda: tuple(_missed_case(place) if isinstance(place, Split) else _undefined_points(place)))
+    return found if isinstance(found, tuple) else ()
+
+
+def _missed_case(split: Split) -> Iterator[Text]:
     """Two or more cases on one quantity that exclude each other, and do not cover everything that may happen."""
-    for split in _splits(cases[:MOST_CASES]):
-        texts = [case.text for case, _ in split]
-        setting = Setting(split[0][0].scope)
-        overlaps = (rf"\neg \left( {a} \land {b} \right)" for a, b in combinations(texts, 2))
-        if not all(court.attempt(each, setting).passed for each in overlaps):
+    scope = scope_in(split.environment, split.conditions)
+
+    def status(text: str) -> Status:
+        return decided(pose(read(text, scope))).status
+
+    for cases in _groups(split.conditions, scope):
+        texts = list(cases.values())
+        if not all(status(rf"\neg \left( {a} \land {b} \right)").passed for a, b in combinations(texts, 2)):
             continue
-        if not court.attempt(r" \lor ".join(f"({text})" for text in texts), setting).refuted:
+        if status(r" \lor ".join(f"({text})" for text in texts)) != Status.REFUTED:
             continue
-        candidates = dict.fromkeys(latex(apply(op, *each.children)) for _, each in split for op in _COMPARISONS)
-        missed = [
-            text
-            for text in candidates
-            if all(court.attempt(rf"\neg \left( {text} \land {other} \right)", setting).passed for other in texts)
-            and court.attempt(rf"\neg \left( {text} \right)", setting).refuted
-        ]
-        why = Text("the cases do not cover every value", "les cas ne couvrent pas toutes les valeurs")
-        if missed:
-            why = Text(f"the case ${missed[0]}$ is not treated", f"le cas ${missed[0]}$ n'est pas traité")
-        return Gap(split[0][0].region | end, why)
-    return None
+        for text in dict.fromkeys(latex(apply(op, *each.children)) for each in cases for op in _COMPARISONS):
+            apart = all(status(rf"\neg \left( {text} \land {other} \right)").passed for other in texts)
+            if apart and status(rf"\neg \left( {text} \right)") == Status.REFUTED:
+                yield Text(f"the case ${text}$ is not treated", f"le cas ${text}$ n'est pas traité")
+                return
+        yield Text("the cases do not cover every value", "les cas ne couvrent pas toutes les valeurs")
+        return
 
 
-def _splits(cases: Sequence[Case]) -> Iterator[list[tuple[Case, Expr]]]:
+def _groups(conditions: Sequence[str], scope: Scope) -> Iterator[dict[Expr, str]]:
     """The cases that compare the same letters, other than a list of particular values."""
-    groups: dict[frozenset[Expr], dict[Expr, Case]] = {}
-    for case in cases:
+    groups: dict[frozenset[Expr], dict[Expr, str]] = {}
+    for text in conditions:
         try:
-            formula = read(case.text, case.scope).formula
+            formula = read(text, scope).formula
         except NotationError:
             continue
         if isinstance(formula, Apply) and formula.op in _ORDERS and formula.args[0].shape == SCALAR:
-            groups.setdefault(frozenset(formula.free), {}).setdefault(formula, case)
+            groups.setdefault(frozenset(formula.free), {}).setdefault(formula, text)
     for group in groups.values():
         if len(group) > 1 and any(isinstance(each, Apply) and each.op != Op.EQ for each in group):
-            yield [(case, formula) for formula, case in group.items()]
+            yield group
 
 
-def _undefined_points(
-    court: Court, reading: Reading, scope: Scope, region: Region, entries_only: bool
-) -> Iterator[Gap]:
+def _undefined_points(side: Side) -> Iterator[Text]:
     """Where the hypotheses let a formula divide by zero, or name an entry that does not exist."""
-    setting = Setting(scope)
+    reading = read(side.text, scope_in(side.environment, [side.text]))
+    letters = {without_font(name.removesuffix(FAMILY)) for name in unknowns(reading.formula)}
+    if reading.formula.sort != Sort.VALUE or not letters <= side.known:
+        return
     # A free index ranges over the entries that exist. One that has a definition is what it is.
     ranges = tuple(each for each in reading.ranges if not any(isinstance(node, Named) for node in walk(each)))
     for condition, why in dict(_hazards(reading.formula)).items():
-        if entries_only and isinstance(condition, Apply) and condition.op == Op.NOT:
-            continue
-        problem = setting.pose(Reading(condition, reading.scope, ranges))
-        if court.decide(problem).status.flagged:
-            yield Gap(region, why)
+        wanted = not (side.entries_only and isinstance(condition, Apply) and condition.op == Op.NOT)
+        if wanted and decided(pose(Reading(condition, reading.scope, ranges))).status.flagged:
+            yield why
 
 
 def _hazards(formula: Expr) -> Iterator[tuple[Expr, Text]]:

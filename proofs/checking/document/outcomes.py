@@ -16,7 +16,7 @@ from proofs.checking.document.slips import confirmed, survivors
 from proofs.checking.document.solving import GAP
 from proofs.checking.document.trials import POINTS, Trial, points_of, trial_of
 from proofs.checking.repairs import Repair
-from proofs.checking.verdict import Cause, Status, Verdict, unchecked
+from proofs.checking.verdict import Cause, Mistake, Status, Verdict, unchecked
 from proofs.documents.heads import is_number, is_zero, size
 from proofs.documents.premises import Reach, Use
 from proofs.documents.roles import Role
@@ -31,6 +31,7 @@ MOST_MASKS = 4
 LEAST_DOUBT = 1  # the weight from which a false step is worth a look
 
 _OWN = (Ground.PLAIN, Ground.VALUES, Ground.BARE)
+_MISSPELLINGS = (Mistake.ORDER, Mistake.TRANSPOSE, Mistake.SHAPE, Mistake.WRONG_SYMBOL)
 _CHECKED = frozenset(["=", ":=", "=!", "≈", "≠", "<", "≤", ">", "≥", "≺", "⪯", "≻", "⪰", "∈", "∉", "⊂", "⊃", "⇔"])
 _ASSUMED = {
     Role.DEFINITION: Text("a definition", "une définition"),
@@ -221,6 +222,7 @@ def _unconfirmed(task: Task, sides: Sides, search: _Search) -> Outcome:
     trial = case.trial
     settling = r" \land ".join(map(latex, case.excuse))
     if (case.is_finding or case.weight >= LEAST_DOUBT) and trial.verdict.status == Status.REFUTED:
+        case = replace(case, repair=None) if _changes_the_question(task, case.repair) else case
         verdict = _repaired(trial.verdict, case.repair) if case.is_finding else _doubt(trial.verdict, case.repair)
         return Outcome(
             verdict, Role.CLAIM, trial.attempt.ground, _used(task, trial), case.repair, case.weight, settling
@@ -230,6 +232,12 @@ def _unconfirmed(task: Task, sides: Sides, search: _Search) -> Outcome:
         fr = f"C'est vrai si ${settling}$, ce qui n'a pas été trouvé parmi les hypothèses."
         return Outcome(unchecked(Cause.CONTEXT, Text(en, fr)), settling=settling)
     return _left_open(task, search.failed[0])
+
+
+def _changes_the_question(task: Task, repair: Repair | None) -> bool:
+    """An edit of what is being computed, as of Σk² into Σk³, shows that there is a slip but does not mend it."""
+    edit = repair and repair.edit
+    return bool(edit) and edit.changes[0][0].start < len(task.left) + 1 and edit.kind not in _MISSPELLINGS  # type: ignore[union-attr]
 
 
 def _repaired(verdict: Verdict, repair: Repair | None) -> Verdict:
@@ -294,12 +302,14 @@ def _meaningless(task: Task, sides: Sides, trial: Trial) -> Outcome:
     if task.stance == Stance.NAMING:
         return Outcome(replace(verdict, status=Status.UNCHECKED, cause=verdict.cause or Cause.UNREAD), Role.DEFINITION)
     if (certain or isinstance(trial.error, ClashError)) and not task.warned and not task.loose:
-        with at_most(findings.REPAIR_STEPS):
-            for edit, problem in survivors(trial, sides):
+        with at_most(findings.REPAIR_STEPS * (5 if task.rivals else 1)):
+            mending = survivors(trial, sides)
+            for edit, problem in mending:
                 telling = evidence.mends_a_product(edit) and not (
                     evidence.is_hollow(problem.claim, None) or functions(problem.claim)
                 )
                 if telling and (repair := confirmed(edit, problem, sides)):
+                    repair = replace(repair, unique=task.rivals and next(mending, None) is None)
                     found = _repaired(replace(verdict, status=Status.ILL_FORMED, cause=None), repair)
                     return Outcome(found, used=_used(task, trial), repair=repair)
     return Outcome(unchecked(Cause.CONTEXT, _LOOSE_SHAPES) if certain else verdict)

@@ -31,11 +31,22 @@ def pose(reading: Reading, light: bool = False, sources: Sequence[str] = ()) -> 
     """A `light` problem keeps only the plain hypotheses on the letters of the step and of these `sources`."""
     problem = reading.problem()
     claim, hypotheses, presumed = problem.claim, [*problem.hypotheses], [] if light else [*problem.presumed]
+    hypotheses, presumed = _agreeing(claim, hypotheses, presumed)
     if not is_random(claim):
         hypotheses, presumed = _on_values(hypotheses), _on_values(presumed)
     forced = [fact.statement for fact in reading.scope.facts if fact.source in sources]
     subject = conjunction([claim, *forced]) if forced and claim.sort == Sort.TRUTH else claim
     return _pointwise(Problem(claim, _about(subject, hypotheses, light, forced), _about(claim, presumed)))
+
+
+def _agreeing(claim: Expr, *lists: Sequence[Expr]) -> list[list[Expr]]:
+    """A hypothesis that was read when a letter had another shape is about something else."""
+    shapes = {var.name: var.shape for var in claim.free}
+
+    def agrees(hypothesis: Expr) -> bool:
+        return all(shapes.setdefault(var.name, var.shape) == var.shape for var in hypothesis.free)
+
+    return [list(filter(agrees, each)) for each in lists]
 
 
 def unknowns(formula: Expr) -> frozenset[str]:

@@ -94,10 +94,9 @@ def givens_of(premises: Sequence[Premise], defining: Sequence[Premise]) -> tuple
     return tuple(Given(each.text, each.name if each in defining else "") for each in premises)
 
 
-def scope_in(environment: Sequence[Premise], french: bool = False) -> Scope:
-    """That of all that is in force at a step."""
+def scope_in(environment: Sequence[Premise], texts: Sequence[str] = ()) -> Scope:
+    """That of what is in force and bears on the texts. With none, of all that is in force."""
     defining = [each for each in environment if each.use == Use.DEFINITION]
-    premises = chosen(
-        [each.text for each in environment], defining, [each for each in environment if each not in defining]
-    )
-    return built(givens_of(premises, defining), french).scope
+    supposed = [each for each in environment if each.use != Use.DEFINITION]
+    premises = chosen(texts or [each.text for each in environment], defining, supposed)
+    return built(givens_of(premises, defining), False).scope

@@ -29,16 +29,20 @@ def document_json(checked: CheckedDocument, lang: Lang) -> str:
     return json.dumps(
         {
             "file": checked.document.source.name,
-            "steps": [
-                {**_place(step.region), "claim": step.claim.text, "role": step.role.value, **step.verdict.as_json(lang)}
-                for step in checked.steps
-            ],
+            "steps": [_step(step, lang) for step in checked.steps],
             "gaps": [{**_place(gap.region), "reason": gap.why.say(lang)} for gap in checked.gaps],
             "notices": [{**_place(notice.region), "reason": notice.why.say(lang)} for notice in checked.notices],
+            "skipped": [{**_place(each.region), "reason": each.why.say(lang)} for each in checked.skipped],
             "missing": [{"symbol": symbol, "steps": count} for symbol, count in checked.missing],
             "summary": {status.value: count for status, count in checked.summary.items()},
         }
     )
+
+
+def _step(step: Step, lang: Lang) -> dict[str, Any]:
+    comment = step.comment if step.status == Status.UNCHECKED else None
+    own = {"claim": step.claim.text, "role": step.role.value, "comment": comment, "weight": step.weight}
+    return {**_place(step.region), **own, **step.verdict.as_json(lang)}
 
 
 def _place(region: Region) -> dict[str, Any]:
@@ -53,6 +57,9 @@ def workflow_commands(checked: CheckedDocument, lang: Lang) -> Iterator[str]:
             *wording.notes(step.verdict, wording.advice_for(step, lang), lang),
         ]
         yield _annotation("error", wording.culprit(step), wording.STATUSES[step.status].say(lang), lines)
+    for step in checked.doubts:
+        lines = [wording.headline(step.verdict, lang), *wording.doubt_notes(step, lang)]
+        yield _annotation("warning", step.region, wording.DOUBT.say(lang), lines)
     for gap in checked.gaps:
         yield _annotation("warning", gap.region, wording.GAP.say(lang), [gap.why.say(lang)])
     for notice in checked.notices:

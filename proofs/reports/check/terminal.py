@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from proofs.checking.verdict import Status, Verdict
+from proofs.checking.verdict import Cause, Status, Verdict
 from proofs.language import Lang, Text
 from proofs.reports.check import wording
 from proofs.reports.check.wording import STATUSES, labelled
@@ -16,7 +16,7 @@ from proofs.reports.typeset import printable, readable, readable_prose
 
 if TYPE_CHECKING:
     from proofs.checking.steps import CheckedDocument, Step
-    from proofs.documents.sources import Region
+    from proofs.documents.sources import Region, Skipped
 
 MOST_LINES = 4  # of the source, for one finding
 MOST_WANTED = 5  # definitions that are asked for
@@ -39,11 +39,16 @@ class Terminal:
         )
         yield from self._notes("  ", wording.notes(verdict, advice, self.lang))
 
-    def document(self, checked: CheckedDocument) -> Iterator[str]:
-        for step in checked.findings:
-            yield self._title(STATUSES[step.status], wording.headline(step.verdict, self.lang), _RED)
-            notes = wording.notes(step.verdict, wording.advice_for(step, self.lang), self.lang)
-            yield from self._excerpt(wording.culprit(step), _RED, notes)
+    def finding(self, step: Step) -> Iterator[str]:
+        yield self._title(STATUSES[step.status], wording.headline(step.verdict, self.lang), _RED)
+        notes = wording.notes(step.verdict, wording.advice_for(step, self.lang), self.lang)
+        yield from self._excerpt(wording.culprit(step), _RED, notes)
+
+    def rest(self, checked: CheckedDocument, strict: bool = False) -> Iterator[str]:
+        """What follows the findings, which are shown as they come."""
+        for step in checked.doubts:
+            yield self._title(wording.DOUBT, wording.headline(step.verdict, self.lang), _YELLOW)
+            yield from self._excerpt(step.region, _YELLOW, wording.doubt_notes(step, self.lang))
         for gap in checked.gaps:
             yield self._title(wording.GAP, gap.why.say(self.lang), _YELLOW)
             yield from self._excerpt(gap.region, _YELLOW)
@@ -51,7 +56,7 @@ class Terminal:
             yield self._title(wording.NOT_READ, notice.why.say(self.lang), _YELLOW)
             yield from self._excerpt(notice.region, _YELLOW)
         conditional = [step for step in checked.steps if step.status.passed and step.verdict.conditions]
-        unchecked = [step for step in checked.steps if step.status == Status.UNCHECKED]
+        unchecked = [step for step in checked.steps if step.verdict.cause not in (None, Cause.DOUBT)]
         yield from self._listed(
             Text("holds only where it is defined", "vrai seulement là où c'est défini"),
             [(step, ", ".join(f"${each}$" for each in step.verdict.conditions)) for step in conditional],
@@ -60,6 +65,8 @@ class Terminal:
         yield from self._listed(
             STATUSES[Status.UNCHECKED], [(step, step.verdict.why.say(self.lang)) for step in unchecked], checked
         )
+        yield from self._listed(wording.SKIPPED, [(each, each.why.say(self.lang)) for each in checked.skipped], checked)
+        yield from self._comments(checked, strict)
         yield from self._wanted(checked)
         name = printable(checked.document.source.name)
         yield labelled(Text(name, name), wording.summary(checked.summary, len(checked.gaps), self.lang), self.lang)
@@ -105,12 +112,14 @@ class Terminal:
             text, self.width, initial_indent=lead, subsequent_indent=" " * len(lead), break_on_hyphens=False
         )
 
-    def _listed(self, title: Text, steps: list[tuple[Step, str]], checked: CheckedDocument) -> Iterator[str]:
+    def _listed(
+        self, title: Text, steps: Sequence[tuple[Step | Skipped, str]], checked: CheckedDocument
+    ) -> Iterator[str]:
         """One entry for each reason, with the lines that share it."""
         lines: dict[str, dict[str, None]] = {}
         for step, reason in steps:
-            source = step.region.source
-            place = str(step.line) if source is checked.document.source else f"{printable(source.name)}:{step.line}"
+            source, line = step.region.source, step.region.line
+            place = str(line) if source is checked.document.source else f"{printable(source.name)}:{line}"
             lines.setdefault(reason, {})[place] = None
         if lines:
             yield self._title(title, "", _YELLOW).rstrip()
@@ -119,6 +128,17 @@ class Terminal:
                 first, *rest = self._wrapped("    ", labelled(Text(label, label), readable_prose(reason), self.lang))
                 yield from (first[2:], *rest)
             yield ""
+
+    def _comments(self, checked: CheckedDocument, strict: bool) -> Iterator[str]:
+        """They are not wrapped, so that they can be copied."""
+        unchecked = [step for step in checked.steps if step.status == Status.UNCHECKED]
+        if unchecked and strict:
+            yield self._title(wording.HELP, wording.SETTLE.say(self.lang), _YELLOW)
+            for step in unchecked:
+                yield f"  {printable(step.region.source.name)}:{step.line}: {printable(step.comment)}"
+            yield ""
+        elif unchecked:
+            yield from self._wrapped(labelled(wording.HELP, "", self.lang), wording.TRY_STRICT.say(self.lang))
 
     def _wanted(self, checked: CheckedDocument) -> Iterator[str]:
         wanted = checked.missing[:MOST_WANTED]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from proofs.checking.verdict import Status, Verdict
+from proofs.checking.verdict import Cause, Status, Verdict
 from proofs.formula import SCALAR, Op, Shape, Sort, is_op, space, variables
 from proofs.formula.printer import latex
 from proofs.language import Lang, Text
@@ -26,7 +26,17 @@ STATUSES = {
 }
 GAP = Text("gap", "lacune")
 NOT_READ = Text("not read", "non lu")
+DOUBT = Text("doubt", "doute")
+SKIPPED = Text("skipped", "ignoré")
 HELP = Text("help", "aide")
+SETTLE = Text(
+    "if you vouch for a step, put its comment before it",
+    "si vous répondez d'une étape, placez son commentaire avant elle",
+)
+TRY_STRICT = Text(
+    "--strict gives the comment that would settle each unchecked step.",
+    "--strict donne le commentaire qui réglerait chaque étape non vérifiée.",
+)
 
 
 def labelled(label: Text, text: str, lang: Lang) -> str:
@@ -34,6 +44,11 @@ def labelled(label: Text, text: str, lang: Lang) -> str:
 
 
 def headline(verdict: Verdict, lang: Lang) -> str:
+    if verdict.cause == Cause.DOUBT:
+        return Text(
+            "false as it was read, but it may rest on something unsaid",
+            "faux tel que lu, mais cela repose peut-être sur un non-dit",
+        ).say(lang)
     if verdict.status != Status.REFUTED:
         return verdict.why.say(lang)
     if verdict.problem and is_op(verdict.problem.claim, Op.EQ):
@@ -68,10 +83,16 @@ def notes(verdict: Verdict, advice: str | None, lang: Lang) -> Iterator[str]:
     """What follows the headline."""
     if reading := read_as(verdict, lang):
         yield reading
-    if verdict.status == Status.REFUTED:
+    if verdict.status == Status.REFUTED or verdict.cause == Cause.DOUBT:
         yield verdict.why.say(lang)
     if advice:
         yield labelled(HELP, advice, lang)
+
+
+def doubt_notes(step: Step, lang: Lang) -> Iterator[str]:
+    yield from notes(step.verdict, advice_for(step, lang), lang)
+    if step.settling:
+        yield labelled(HELP, Text(f"it holds if ${step.settling}$", f"c'est vrai si ${step.settling}$").say(lang), lang)
 
 
 def advice_for(step: Step, lang: Lang) -> str | None:
