@@ -21,6 +21,7 @@ from proofs.documents.heads import (
     title,
 )
 from proofs.documents.meanings import frame, meanings
+from proofs.documents.meanings.standards import standards
 from proofs.documents.memory import Memory, Said
 from proofs.documents.narrative import Event, Remark, Statement
 from proofs.documents.outline import BLOCK, DOCUMENT, EXERCISE, PARAGRAPH, SENTENCE, Boundary, Part
@@ -287,7 +288,7 @@ class _Planner:
         self._last = []
         fresh = purpose == Purpose.SOLUTION and not names(chain.sides[0].text) <= self._used | self.memory.variables
         if fresh or purpose in (Purpose.DEFINITION, Purpose.MODEL, Purpose.VALUE, Purpose.NAMING):
-            self._introduce(statement, purpose, () if purpose in (Purpose.DEFINITION, Purpose.MODEL) else opening)
+            self._introduce(statement, purpose, opening)
         bounds = statement.arrow == "⇔" and all(each.symbol in "<≤>≥" for each in chain.relations)
         for index in range(1, 0 if bounds else len(chain.relations)):
             solved = index == len(chain.relations) - 1 and self._is_set_to_zero(statement)
@@ -420,6 +421,8 @@ class _Planner:
         above = [] if first else self._chain
         equal = relation.symbol == "=" and stance != Stance.EQUATION
         self._chain = [*above, (left, len(self.plan.entries))] if equal else []
+        restated = standards(statement) if first else ()
+        stance = Stance.DEFINED if restated and stance is None and role == Role.DEFINITION else stance
         if stance is None:
             self._enter(chain, index, role, hidden=statement.spoken)
             return
@@ -442,6 +445,7 @@ class _Planner:
             above=earlier,
             below=below,
             meanings=suggested,
+            standards=restated,
             frame=frame(statement, link, self.memory),
             obscure=letters if self._unread or statement.restricted else letters & self._obscure,
             matrices=letters & self._matrices,

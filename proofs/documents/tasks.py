@@ -8,6 +8,7 @@ from proofs.documents.heads import is_derivative, is_zero
 from proofs.documents.premises import Premise
 from proofs.documents.roles import Question, Role
 from proofs.documents.sources.places import Region, Traced
+from proofs.library.formulas import Standard
 
 
 class Stance(Enum):
@@ -20,6 +21,7 @@ class Stance(Enum):
     EQUATION = auto()  # to be solved
     CONDITION = auto()  # said to be equivalent to something in words, so that it need not hold
     SUPPOSED = auto()
+    DEFINED = auto()  # a definition, which is checked only against the standard formula that it restates
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Task:
     above: tuple[str, ...] = ()  # the earlier sides that the chain makes equal to the left one, nearest first
     below: str = ""  # the next side, if the chain makes it equal to the right one
     meanings: tuple[str, ...] = ()  # what the words suggest that the left side is
+    standards: tuple[Standard, ...] = ()  # the standard formulas that it may be restating
     frame: str = ""  # the claim that it stands for, with `#1` and `#2` for its sides, if it is no plain relation
     obscure: frozenset[str] = frozenset()  # letters that words or formulas which were not understood concern
     matrices: frozenset[str] = frozenset()  # letters that the document treats as matrices somewhere near

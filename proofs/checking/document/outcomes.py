@@ -7,7 +7,7 @@ from proofs import refuter
 from proofs.budget import at_most, spend
 from proofs.checking import failures
 from proofs.checking.claims import guarded
-from proofs.checking.document import evidence, findings, numbers
+from proofs.checking.document import evidence, findings, numbers, standard
 from proofs.checking.document.attempts import Attempt, Ground, Sides, attempts
 from proofs.checking.document.masking import masked
 from proofs.checking.document.numbers import Agreement
@@ -81,7 +81,7 @@ def assumed(role: Role) -> Outcome:
 
 def outcome_of(task: Task) -> Outcome:
     def work() -> Outcome:
-        found = _outcome(task)
+        found = _with_standards(task, assumed(Role.DEFINITION) if task.stance == Stance.DEFINED else _outcome(task))
         spend(0)  # a finding whose excuses were cut short is none
         return found
 
@@ -92,6 +92,17 @@ def outcome_of(task: Task) -> Outcome:
     if failed and not outcome.verdict.status.passed:
         return Outcome(unchecked(Cause.INTERNAL, failed[0]))
     return outcome
+
+
+def _with_standards(task: Task, outcome: Outcome) -> Outcome:
+    """What the document itself says of a step comes before what is usual."""
+    status = outcome.verdict.status
+    if not task.standards or status.passed or status.flagged or not (found := standard.judged(task)):
+        return outcome
+    verdict, repair = found
+    if verdict.status.passed and outcome.verdict.cause == Cause.DOUBT:
+        return outcome
+    return Outcome(verdict, ground=Ground.MEANING, repair=repair)
 
 
 def _outcome(task: Task, masks: int = 0) -> Outcome:

@@ -1,0 +1,89 @@
+"""What a step stands for: a standard formula, a quantity named in words, a proportion. `«right¦wrong»` marks a slip."""
+
+import re
+
+import pytest
+
+from proofs.checking.document import check_loaded
+from proofs.documents.sources import load_text
+
+CHOICE = re.compile("«(.*?)¦(.*?)»")
+
+# The last step is confirmed, and with its slip it is the one finding.
+CONFIRMED = [
+    r"We start from $g(u) = \frac{1}{\sqrt{2\pi}\,\sigma} e^{-(u-a)^2/(2\sigma«^2¦»)}$.",
+    r"Soit $f(t) = \frac{1}{\sqrt{2\pi v}} \exp\left(«-¦»\frac{(t - \mu)^2}{2v}\right)$ la densité.",
+    r"Let $p(y \mid w) = (2\pi\sigma^2)^{-1/2} \exp\left(-\frac{1}{«2¦»\sigma^2}(y - w x)^2\right)$.",
+    r"The density is $p(z) = \frac{1}{(2\pi)^{d/2} |C|«^{1/2}¦»} \exp\left(-\frac12 (z-m)^\top C^{-1} (z-m)\right)$.",
+    r"For a Poisson count, $p(j) = \frac{r^j e^{«-¦»r}}{j!}$.",
+    r"La loi binomiale est $p(j) = \binom{m}{j} q^j (1-q)^{m«-¦+»j}$.",
+    r"La densité exponentielle est $f(t) = a e^{«-¦»a t} \mathbf{1}_{t > 0}$.",
+    r"The prior is $p(t) = \frac{b^a}{\Gamma(a)} t^{a«-¦+»1} e^{-bt}$.",
+    r"The Laplace density is $f(u) = \frac{1}{«2¦»b} \exp(-|u - c|/b)$.",
+    r"Define the sigmoid $s(u) = \frac{1}{1 + e^{«-¦»u}}$.",
+    r"On pose $\mathrm{logit}(q) = \ln(q / (1 «-¦+» q))$.",
+    r"By Bayes' rule, $r_c = \frac{w_c g_c(u)}{\sum_{j=1}^C w_«j¦c» g_j(u)}$.",
+    r"Le softmax est $q_k = \frac{e^{a_k}}{\sum_{j=1}^K e^{«¦-»a_j}}$.",
+    r"Let $\bar u = «\frac1m¦» \sum_{j=1}^m u_j$.",
+    r"Let $S_{yy} = \sum_{i=1}^n (y_i - \bar «y¦x»)^2$.",
+    r"Let $S_{XX} = \sum_{i=1}^n («X_i - \bar X¦Y_i - \bar Y»)^2$.",
+    r"Let $f(x) = \frac{1}{s\sqrt{2\pi}} e^{-\frac12 \left(\frac{x-c}{s}\right)«^2¦»}$.",
+    r"The pooled variance is $s^2 = \frac{(n_1-1)s_1^2 + (n_2-1)s_2«^2¦»}{n_1+n_2-2}$.",
+    r"The loss is $J = -\frac1n \sum_{i=1}^n \left[y_i \log q_i + (1-y_i) \log(1«-¦+»q_i)\right]$.",
+    r"La log-vraisemblance est $\ell(b) = \sum_{i=1}^n \left(y_i b^\top x_i «-¦+» \ln(1 + e^{b^\top x_i})\right)$.",
+    r"The entropy is $H = «-¦»\sum_{k=1}^K q_k \log q_k$.",
+    r"Let $\text{Recall} = \frac{TP}{TP + «FN¦FP»}$.",
+    r"Soft thresholding is $T(u) = \operatorname{sign}(u) \max(|u| «-¦+» c, 0)$.",
+]
+# Authors differ on these, so that the right one is only let pass.
+ACCEPTED = [
+    r"Let $s^2 = \frac{1}{m-1} \sum_{j=1}^m (u_j - \bar u)«^2¦»$.",
+    r"L'écart-type est $s = \sqrt{\frac1n \sum_{i=1}^n (x_i «-¦+» \bar x)^2}$.",
+    r"The ridge estimator is $\hat w = (A^\top A «+¦-» c I)^{-1} A^\top y$.",
+    r"The test statistic is $T = \frac{\bar X - \mu_0}{S / «\sqrt{n}¦n»}$.",
+]
+# Each is right, and near a standard formula.
+OTHERS = [
+    r"The half-normal density is $f(x) = \frac{2}{\sqrt{2\pi}} e^{-x^2/2}$.",
+    r"The density is $f(x) = \frac{1}{\sqrt{4\pi}} e^{-x^2/4}$.",
+    r"The density is $f(x) = \frac{1}{x \sigma \sqrt{2\pi}} e^{-(\ln x - \mu)^2/(2\sigma^2)}$.",
+    r"Let $g(x) = \frac{x}{\sqrt{2\pi}} e^{-x^2/2}$.",
+    r"For the exponential distribution, $P(X > t) = e^{-a t}$.",
+    r"Let $\hat\sigma^2 = \frac{1}{n-3} \sum_{i=1}^n (y_i - \hat y_i)^2$.",
+    r"Let $\bar x = \sum_{i=1}^n w_i x_i$.",
+    r"Let $\bar x = \frac{1}{n+1} \sum_{i=0}^n x_i$.",
+    r"The softmax with a temperature is $q_k = \frac{e^{a_k/T}}{\sum_{j=1}^K e^{a_j/T}}$.",
+    r"The loss is $J = \sum_{i=1}^n y_i \log q_i + (1-y_i) \log(1-q_i)$.",
+    r"The ridge estimator is $\hat w = (A^\top A + 2 c I)^{-1} A^\top y$.",
+    r"Let $S_{xy} = \sum_{i=1}^n (x_i - \bar x) y_i$.",
+    r"The loss is $J = -\sum_i y_i \log q_i + (1-y_i) \log(1-q_i)$.",
+    r"Let $h(u) = \frac{1}{1 + e^{u}}$.",
+]
+
+
+def check(text, choice=r"\1"):
+    return check_loaded(load_text(CHOICE.sub(choice, text), "notes.md"))
+
+
+@pytest.mark.parametrize("text", CONFIRMED)
+def test_the_right_step_is_confirmed(text):
+    result = check(text)
+    assert not result.findings
+    assert result.steps[-1].status.passed, result.steps[-1].verdict.reason
+
+
+@pytest.mark.parametrize("text", CONFIRMED + ACCEPTED)
+def test_the_slip_is_found(text):
+    result = check(text, r"\2")
+    assert list(result.findings) == [result.steps[-1]], result.steps[-1].verdict.reason
+
+
+@pytest.mark.parametrize("text", ACCEPTED + OTHERS)
+def test_a_variant_is_no_finding(text):
+    assert not check(text).findings
+
+
+def test_a_finding_names_the_formula_and_mends_it():
+    (finding,) = check(r"Define the sigmoid $s(u) = \frac{1}{1 - e^{-u}}$.").findings
+    assert "the sigmoid" in finding.verdict.reason
+    assert finding.verdict.suggestion == r"s(u) = \frac{1}{1 + e^{-u}}"
