@@ -13,8 +13,9 @@ from proofs.checking import failures
 from proofs.checking.ambiguity import Interpretation, settle, unless_guessed
 from proofs.checking.repairs import Repair, suggest
 from proofs.checking.verdict import Cause, Example, Status, Verdict, unchecked
-from proofs.formula import Expr, Op, Problem, Sort, Var, apply, is_op, meaning, num, sizes_in
+from proofs.formula import INFINITY, Expr, Op, Problem, Sort, Var, apply, is_op, meaning, num, sizes_in
 from proofs.formula.bounds import loose_bounds, narrowed, one_sided
+from proofs.formula.existence import asserts_a_value
 from proofs.formula.links import open_links
 from proofs.formula.printer import latex
 from proofs.formula.ties import tied, untied
@@ -45,6 +46,10 @@ _UNDEFINED = Text(
 _KINKED = Text(
     "A derivative in it does not exist at some points, such as ties: add a hypothesis that leaves them out.",
     "Une dérivée n'y existe pas en certains points, comme les ex æquo : ajoutez une hypothèse qui les écarte.",
+)
+_MAY_NOT_EXIST = Text(
+    "The claim says that a value exists, which may depend on the letters: add the hypothesis that it needs.",
+    "L'énoncé affirme qu'une valeur existe, ce qui peut dépendre des lettres : ajoutez l'hypothèse qui l'assure.",
 )
 _WHERE_DEFINED = Text(", leaving out those where it has no value", ", hormis ceux où l'énoncé n'est pas défini")
 TOO_LONG = Text(
@@ -159,6 +164,10 @@ def _unproved(problem: Problem, search: refuter.Search) -> Verdict:
         en = f"A hypothesis can be evaluated only where {listed}: add this if it is meant."
         fr = f"Une hypothèse ne peut être évaluée que là où {listed} : ajoutez-le si c'est voulu."
         return unchecked(Cause.CONTEXT, Text(en, fr))
+    # Instances can show that an integral is finite, but may well miss the one point where a divisor is 0.
+    holes = [each for each in needed.of_claim if each.free and INFINITY not in each.children]
+    if (search.undefined or holes) and asserts_a_value(problem.claim):
+        return unchecked(Cause.CONTEXT, _MAY_NOT_EXIST)
     if search.undefined and needed.kinked:
         return unchecked(Cause.CONTEXT, _KINKED)
     return _tested(search, needed.of_claim if search.undefined and _can_meet(problem, needed.of_claim) else ())

@@ -127,12 +127,9 @@ def _is_bound(statement: Expr) -> bool:
         return all(_is_bound(meaning(each)) for each in conjuncts(statement.body))
     if is_op(statement, Op.OR):
         return all(_is_bound(meaning(each)) for each in conjuncts(*statement.args))
-    # An equation between numbers, or on one array alone such as Σ wᵢ = 1, is a constraint.
-    letters = [var for var in statement.free if not var.integer]
-    is_constraint = is_op(statement, Op.EQ) and (len(letters) == 1 or all(var.shape == SCALAR for var in letters))
     # To be an optimiser, or to have a given slope, is said of one point.
     return (
-        (is_constraint or is_op(statement, Op.IN, Op.NE, Op.SUCC, Op.SUCCEQ, *ORDERS))
+        is_op(statement, Op.EQ, Op.IN, Op.NE, Op.SUCC, Op.SUCCEQ, *ORDERS)
         and not random_letters(statement)
         and not any(is_binder(each, Binder.ARGMIN, Binder.ARGMAX, *LOCAL) for each in walk(statement))
     )

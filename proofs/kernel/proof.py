@@ -32,6 +32,7 @@ from proofs.formula import (
     variables,
     walk,
 )
+from proofs.formula.existence import asserts_a_value
 from proofs.formula.ties import tied
 from proofs.kernel.conditions import Condition, Conditions, existence, implies_its_conditions
 from proofs.kernel.context import Context
@@ -159,7 +160,7 @@ def prove(problem: Problem, tactic: Tactic, instances: Sequence[Instance] = ()) 
     problem = tied(problem)
     with suppress(UnsupportedError), remembering():
         context, conditions, listed, covers = _prepared(problem, tactic)
-        if not covers:
+        if not covers or (listed and asserts_a_value(problem.claim)):
             return None
         for instance in instances:
             with suppress(ShapeError):

@@ -137,16 +137,18 @@ def _ties(node: Expr, is_hypothesis: bool) -> Iterator[tuple[Expr, Expr]]:
         )
 
 
-def negative_bases(goal: Goal) -> list[Expr]:
-    """A power with a real exponent has a value at a negative base only if it is whole, which chance seldom makes it."""
+def real_powers(goal: Goal) -> list[tuple[Expr, Expr]]:
+    """The base and the exponent of each power that has a value at a negative base only if the exponent is whole."""
     powers = dict.fromkeys(node for node in walk(goal.formula) if is_op(node, Op.POW) and node.shape == SCALAR)
     sides = (node.args for node in powers if node.free <= goal.formula.free and not random_letters(node))
     real = [(base, power) for base, power in sides if base.free and not all(var.integer for var in power.free)]
-    return [
-        conjunction([apply(Op.LT, base, num(0)), apply(Op.EQ, power, num(whole))])
-        for whole in (1, 2, -1, 3)
-        for base, power in real[:MAX_BORDERS]
-    ]
+    return real[:MAX_BORDERS]
+
+
+def negative_bases(base: Expr, power: Expr, whole: int) -> list[Expr]:
+    """Any negative base, a large one and a small one, at this value of the exponent."""
+    places = [apply(Op.LT, base, num(0)), *(apply(Op.EQ, base, num(x)) for x in (-30, Fraction(-1, 30)))]
+    return [conjunction([apply(Op.EQ, power, num(whole)), place]) for place in places]
 
 
 def borders(goal: Goal, hypotheses: Sequence[Expr]) -> list[Expr]:

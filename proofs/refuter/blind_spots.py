@@ -21,6 +21,7 @@ from proofs.formula import (
     random_letters,
     walk,
 )
+from proofs.formula.existence import asserts_a_value, is_unbounded
 from proofs.formula.operators import ORDERS
 from proofs.refuter.confirming.recurrences import defined_term
 
@@ -64,6 +65,10 @@ def _needs_other_functions(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool
         calls = (each for each in walk(node.body) if isinstance(each, Call) and each.name not in recurrent)
         return any(node.var in call.free for call in calls)
 
+    # Those that are confirmed to be strictly convex, or to tend to 0, all have a minimum, or a finite integral.
+    wide = (node.body for node in walk(conclusion) if isinstance(node, Bind) and is_unbounded(node.domain))
+    if asserts_a_value(conclusion) and any(isinstance(n, Call) and n.name not in recurrent for n in _nodes(*wide)):
+        return True
     limits = [node for node in walk(conclusion) if is_binder(node, Binder.LIMIT) and runs_over_one(node)]
     if any(is_op(node, Op.INFINITY) for node in _nodes(*(limit.domain for limit in limits))):
         return True
@@ -99,7 +104,8 @@ def _degree(formula: Expr, letters: Collection[Var]) -> int:
 def _needs_other_couplings(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool:
     """Normal letters are jointly normal here, which stands for every coupling only up to the second moments.
 
-    Two samples are coupled only index by index, which stands for every coupling only up to the first.
+    Other laws are coupled in few ways, and two samples only index by index: that does so only up to the first.
+    Letters that are independent in pairs are drawn mutually independent, which again does so up to the second.
     """
     nodes = list(_nodes(*hypotheses))
     laws = [node for node in nodes if is_op(node, Op.FOLLOWS)]
@@ -111,14 +117,21 @@ def _needs_other_couplings(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool
         is_apart = any(a in one and b in other for group in apart for one, other in permutations(group, 2))
         return not is_apart and not any({a, b} <= letters for letters in joined)
 
+    def is_only_pairwise(trio: set[Var]) -> bool:
+        if any(set(pair) <= letters for pair in combinations(trio, 2) for letters in joined):
+            return False
+        return not any(trio <= set().union(*group) and not any(trio <= part for part in group) for group in apart)
+
     def goes_beyond(node: Expr, letters: set[Var], degree: int) -> bool:
         if not letters <= node.free or not is_op(node, Op.EXPECT, Op.FOLLOWS, Op.INDEPENDENT, Op.IID):
             return False
         return node.op is not Op.EXPECT or len(node.args) > 1 or _degree(node.args[0], letters) > degree
 
     samples = {var for node in nodes if is_op(node, Op.IID) for var in random_letters(node) if var.shape != SCALAR}
-    kinds = ((normal, 2), (samples, 1))
-    loose = [({a, b}, degree) for letters, degree in kinds for a, b in combinations(letters, 2) if is_loose(a, b)]
+    named = {var for law in laws for var in random_letters(law.args[0])}
+    pairs = ({a, b} for a, b in combinations(named | samples, 2) if is_loose(a, b))
+    loose = [(pair, 2 if pair <= normal and not pair <= samples else 1) for pair in pairs]
+    loose += [(trio, 2) for trio in map(set, combinations(named & conclusion.free, 3)) if is_only_pairwise(trio)]
     return any(goes_beyond(node, *each) for each in loose for node in walk(conclusion))
 
 

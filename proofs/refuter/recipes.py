@@ -55,5 +55,6 @@ LARGE = (
     Recipe((12, 1), Style.UNIT),
     Recipe((30, 2), Style.POSITIVE),
 )
+SQUARE = (Recipe((2,), Style.WHOLE), Recipe((3,), Style.WHOLE), Recipe((4,), Style.WHOLE), Recipe((6,), Style.WHOLE))
 ROUGH = (Recipe((1,), Style.BITS), Recipe((1,), Style.GRID), Recipe((2,), Style.BITS)) * 8
 DEGENERATE = (Recipe((1, 2), Style.TIES, shuffled=False), Recipe((2, 1), Style.TIES, shuffled=False)) * 6

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product, takewhile
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from proofs.budget import OutOfBudgetError, at_most, limit, spend
 from proofs.formula import (
@@ -19,13 +19,16 @@ from proofs.formula import (
     Problem,
     Var,
     apply,
+    is_op,
+    is_square,
+    walk,
     zeros,
 )
 from proofs.lazy import lazy
 from proofs.refuter import aims, climbing, optimality, rechecking
-from proofs.refuter.arithmetic.dice import Dice
+from proofs.refuter.arithmetic.dice import Dice, shifts
 from proofs.refuter.arithmetic.matrices import Matrix, Value, entries, scale, shaped, size_of
-from proofs.refuter.arithmetic.scalars import ONE, ZERO, precision
+from proofs.refuter.arithmetic.scalars import ONE, ZERO, centre, precision
 from proofs.refuter.arithmetic.truth import (
     FALSE,
     LIKELY,
@@ -39,7 +42,7 @@ from proofs.refuter.counterexample import Counterexample, certify
 from proofs.refuter.evidence import ENOUGH, Evidence
 from proofs.refuter.meaning.frames import BUILT, OUTCOME
 from proofs.refuter.meaning.functions import FLAT, StandIn
-from proofs.refuter.recipes import AIMED, DEGENERATE, LARGE, QUICK, ROUGH, SMALL, THOROUGH
+from proofs.refuter.recipes import AIMED, DEGENERATE, LARGE, QUICK, ROUGH, SMALL, SQUARE, THOROUGH
 from proofs.refuter.scanning import Scanner
 from proofs.refuter.shrinking import Shrinker
 
@@ -51,6 +54,7 @@ INSTANCE_STEPS = 130_000
 SHRINKING_STEPS = 30_000
 SCANNING_STEPS = 400_000
 SWEPT = 5  # entries, each of which takes three values
+WHOLES = 8  # values of one exponent
 ALWAYS = 2  # quick recipes that are tried whatever they cost
 
 
@@ -122,8 +126,37 @@ class _Searcher(Evidence):
 
     def _at_negative_bases(self) -> Iterator[tuple[Builder, Recipe]]:
         """A proof takes the base of a real power to be positive, and says nothing of these points."""
-        builders = (self.setting.builder([*self.goal.premises, target]) for target in aims.negative_bases(self.goal))
-        return ((builder, recipe) for builder in builders for recipe in AIMED[:2])
+        wholes = {sides: self._whole_values(sides[1]) for sides in aims.real_powers(self.goal)}
+        for k, (sides, values) in product(range(WHOLES), wholes.items()):
+            for target in (target for whole in values[k : k + 1] for target in aims.negative_bases(*sides, whole)):
+                builder, before = self.setting.builder([*self.goal.premises, target]), len(self.seen)
+                yield from ((builder, recipe) for recipe in AIMED[:2])
+                if len(self.seen) == before:
+                    break
+
+    def _whole_values(self, exponent: Expr) -> list[int]:
+        """Odd and even integers beside the values that the hypotheses were seen to allow, and then the usual ones."""
+        seen = []
+        for instance in self.tested:
+            with suppress(NoValueError):
+                if type(x := self.evaluator.run(exponent, instance.frame)) in (fmpq, arb):
+                    seen.append(int(centre(x).floor()))
+        usual = [1, 2, -1, 3]
+        near = [whole + step for whole in sorted(set(seen), key=abs)[:1] for step in (1, 2, 0, -1)]
+        return list(dict.fromkeys(usual + near if {0, 1, 2} & set(seen) else near + usual))
+
+    def _with_shifts(self) -> Iterator[Instance]:
+        """Square matrices whose powers lose rank one by one, and whose products vanish in one order alone."""
+        letters = [v for v in self.main.letters.values() if isinstance(v, Var) and is_square(v) and not v.random]
+        nodes = (node for formula in (self.claim, *self._hypotheses) for node in walk(formula))
+        if not letters or not any(is_op(node, Op.RANK, Op.MATRIX_POWER) for node in nodes):
+            return
+        for recipe in SQUARE:
+            start = self.main.build(recipe, Dice(0))
+            squares = {v.name: x for v in letters[:2] if start and type(x := start.frame[v.name]) is Matrix}
+            for choice in product(*(shifts(x.rows) for x in squares.values())) if start and squares else ():
+                if instance := self.main.rebuild(start, dict(zip(squares, choice, strict=True)), Dice(0)):
+                    yield instance
 
     @lazy
     def _is_identity(self) -> bool:
@@ -144,7 +177,7 @@ class _Searcher(Evidence):
             return
         is_identity, share = self._is_identity, self._share
         self.run(self._beside_borders(), share)
-        self.run(self._at_negative_bases(), share)
+        self.run(self._at_negative_bases(), 4 * share)
         self._sweep(0 if is_identity else 3 * share)
         self.run(self._away_from_zero(), share)
         self.run(self._with_many_optimisers(), 4 * SHARE)
@@ -157,6 +190,7 @@ class _Searcher(Evidence):
         self._try_each(climber.climb(self.tested), 2 * share)
         self._try_each(climber.polish(), 3 * share)
         self.tally["doubtful"] += climber.grazed
+        self._try_each(self._with_shifts(), 2 * share)
         self._scan()
         self._try_rough_functions()
         self._try_flat_functions()

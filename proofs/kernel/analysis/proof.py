@@ -27,6 +27,7 @@ from proofs.formula import (
     variables,
     walk,
 )
+from proofs.formula.existence import asserts_a_value
 from proofs.formula.ties import tied
 from proofs.kernel.analysis import laws, theorems
 from proofs.kernel.analysis.by_laws import is_gaussian
@@ -56,6 +57,8 @@ def by_analysis(problem: Problem, prove: Prove, hints: Hints, by_ratio: bool = F
     try:
         proof.show(claim, hypotheses, facts)
     except (NoRuleError, ShapeError):
+        return None
+    if record.conditions and asserts_a_value(claim):
         return None
     nodes = [node for formula in (problem.claim, *problem.hypotheses) for node in walk(formula)]
     names = {unfold(node): node for node in nodes if isinstance(node, Named)} if record.conditions else {}

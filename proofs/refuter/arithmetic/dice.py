@@ -47,6 +47,11 @@ _POOLS = {
 _EXPONENTS = (-300, -40, -9, -6, -3, -2, 0, 2, 3, 6, 9, 40, 300)
 
 
+def shifts(n: int) -> list[Matrix]:
+    """The matrix with ones just above its diagonal, and the projector on its kernel."""
+    return [tabulate(n, n, lambda i, j: fmpq(int(j == i + 1))), tabulate(n, n, lambda i, j: fmpq(int(i == j == 0)))]
+
+
 class Dice(Random):
     def __init__(self, seed: int, style: Style = Style.GENERIC, constants: Sequence[fmpq] = ()) -> None:
         super().__init__(seed)

@@ -167,7 +167,7 @@ def limit(bound: Bound) -> Value:
     branch, whole = bound.evaluator.branch, bound.node.var.integer
     if type(point) is float:
         step, start = (2, branch) if whole and branch is not None else (1, 0)
-        return _limit_at_infinity(lambda t: t * (step if point > 0 else -step) + start, bound, whole)
+        return _finite_entries(_limit_at_infinity(lambda t: t * (step if point > 0 else -step) + start, bound, whole))
 
     def approach(way: int, t: Scalar) -> Value:
         return point + divide(ONE * way, t)
@@ -184,7 +184,14 @@ def limit(bound: Bound) -> Value:
         raise UndefinedError
     if equal(limits[0], limits[-1]) < LIKELY:
         raise DivergentError
-    return limits[0]
+    return _finite_entries(limits[0])
+
+
+def _finite_entries(value: Value) -> Value:
+    """A number may tend to ±∞. An array with such an entry has no limit."""
+    if type(value) is Matrix and float in map(type, value.data):
+        raise DivergentError
+    return value
 
 
 def _part(function: Function, pick: Callable[[Value], Sequence[Value]], k: int, x: Scalar) -> Value:

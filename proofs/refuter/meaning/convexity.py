@@ -225,7 +225,9 @@ def convex(bound: Bound, strictly: bool) -> Truth:
 
 
 def _may_be_flat(bound: Bound) -> bool:
-    """Whether a convex body may be affine on a segment that no chord lies on: along one direction, or between kinks."""
+    """Whether a convex body may be affine on a segment that no chord lies on: in some direction, between kinks,
+    or for one value of a parameter.
+    """
     node, body = bound.node, meaning(bound.node.body)
     for term in operands(Op.ADD, body):
         hessian = constant_hessian(bound, term, bound.frame)
@@ -234,4 +236,6 @@ def _may_be_flat(bound: Bound) -> bool:
             if all(surely(bound, Is.CONVEX, each) for each in others):
                 return False
     moving = (each for each in walk(body) if node.var in each.free and not isinstance(each, Var | Call | Named))
+    if not all(var.integer for var in node.free):
+        return True
     return count_of(bound.domain.size) > 1 or not all(head(each) in _ANALYTIC for each in moving)

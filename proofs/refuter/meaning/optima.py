@@ -11,7 +11,8 @@ from itertools import product
 from flint import fmpq
 
 from proofs.budget import OutOfBudgetError, limit, spend
-from proofs.formula import Binder, Op, is_op, walk
+from proofs.formula import Binder, Op, is_binder, is_op, walk
+from proofs.formula.ties import OPTIMA
 from proofs.refuter.arithmetic import polyhedra, roots
 from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.arithmetic.line import holds_on_line
@@ -46,7 +47,7 @@ from proofs.refuter.meaning import crossings, descent, multipliers, programs
 from proofs.refuter.meaning.convexity import Is, surely
 from proofs.refuter.meaning.derivatives import Function, Subdifferential, derivative
 from proofs.refuter.meaning.frames import Bound, is_symbolic
-from proofs.refuter.meaning.sets import Finite, Range, Set, admitted
+from proofs.refuter.meaning.sets import Finite, Interval, Range, Set, admitted
 
 EXACT_STEPS = 100_000
 MAXIMISING = frozenset({Binder.MAXIMUM, Binder.SUPREMUM, Binder.ARGMAX})
@@ -54,6 +55,7 @@ TWIN_STARTS, SAME_DEPTH, APART = 10, 1e-10, fmpq(1, 20)
 PERIODIC, REMOTE = (Op.SIN, Op.COS, Op.FLOOR), fmpq(1000)
 STEP_LENGTHS = (fmpq(1), fmpq(1, 16), fmpq(1, 2**20))
 DISTANCES = tuple(fmpq(10) ** k for k in (4, 15, 2, 3, 6, 9, 40, 200))  # in several variables, the first two
+GAPS = tuple(fmpq(10) ** -k for k in (9, 40, 600))
 
 
 class Optimisers(Set):
@@ -119,22 +121,38 @@ class Optimisers(Set):
     @cached_property
     def _distant(self) -> list[Scalar]:
         """The costs of feasible points far out, where a cost that is not convex may fall again."""
-        count, costs = count_of(self.size), []
-        lines = [] if self._convex else [*identity(count).lines(), *([[fmpq(1)] * count] if count > 1 else [])]
-        for distance, line, side in product(DISTANCES if count == 1 else DISTANCES[:2], lines, (1, -1)):
-            with suppress(NoValueError):
-                if self.bound.admits(x := scale(side * distance, shaped(self.size, line))) == TRUE:
+        costs = []
+        is_nested = any(is_binder(each, *OPTIMA) and not each.var.integer for each in walk(self.bound.node.body))
+        for x in () if self._convex else self._far_points():
+            try:
+                if self.bound.admits(x) == TRUE:
                     costs.append(self.cost(x))
+            except NoValueError as error:
+                if is_nested and isinstance(error, UndefinedError):
+                    raise UnknownError from None  # the inner optimum may be infinite there
         return costs
+
+    def _far_points(self) -> Iterator[Value]:
+        """Far from 0, or very near an end of the domain, where a logarithm falls slowly."""
+        count, domain = count_of(self.size), self.bound.domain
+        slanted = [[fmpq(1)] * count, [fmpq((-1) ** k) for k in range(count)]] if count > 1 else []
+        lines = [*identity(count).lines(), *slanted]
+        for distance, line, side in product(DISTANCES if count == 1 else DISTANCES[:2], lines, (1, -1)):
+            yield scale(side * distance, shaped(self.size, line))
+        if self.size is None:
+            ends = [end for end in (domain.low, domain.high) if type(end) is fmpq] if type(domain) is Interval else []
+            yield from (end + side * gap for end in ends or [fmpq(0)] for gap in GAPS for side in (1, -1))
 
     def _is_beaten_far_out(self, cost: Scalar) -> bool:
         return any(compare(far, cost, (-1,)) == TRUE for far in self._distant)
 
     def _promising(self) -> list[Value]:
         """A cost of one variable may have a narrow or distant valley at one of its own constants."""
-        marks = [x for x in crossings.marks(self.bound) if abs(x) < descent.FAR_MARK] if self.size is None else []
+        marks = crossings.marks(self.bound) if self.size is None else []
+        # The valley of (x/3 − 20)² lies at a product of two of them.
+        marks += sorted({a * b for a in marks for b in marks if a != b and abs(a * b) > 20})
         with suppress(NoValueError):
-            return [x for x in marks if self.bound.admits(x) == TRUE]
+            return [x for x in marks if abs(x) < descent.FAR_MARK and self.bound.admits(x) == TRUE]
         return []
 
     def _has_twin(self, x: Value) -> bool:
@@ -308,7 +326,7 @@ class Optimisers(Set):
     def beats(self, value: Scalar) -> bool:
         """Whether some feasible point is confirmed to do strictly better than this value."""
         start = self.estimate if self.estimate is not None else next(self.feasible.probes(3), None)
-        if start is None or type(value) is float:
+        if start is None or type(value) is float or is_symbolic([value]):
             return False
         if self._is_beaten_far_out(value * self.sense):
             return True
@@ -320,7 +338,7 @@ class Optimisers(Set):
 
     def falls_short(self, value: Scalar) -> bool:
         """Whether a cost of one variable is confirmed to stay clear of this value, on the worse side."""
-        if self.size is not None or self.estimate is None or type(value) is float:
+        if self.size is not None or self.estimate is None or type(value) is float or is_symbolic([value]):
             return False
         claimed, seen = value * self.sense, self.cost(self.estimate)
         floor = centre((claimed + seen) / 2)
