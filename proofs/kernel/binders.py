@@ -126,8 +126,12 @@ def map_atoms(term: Term, image: Callable[[Atom], Term | None]) -> Term:
     parts = []
     for monomial, coefficient in term.parts.items():
         moved = [(atom, e) for atom, e in monomial if atom in images]
+        if not moved:
+            parts.append(Term({monomial: coefficient}))
+        elif len(monomial) == 1 and moved[0][1] == 1 and coefficient == 1:
+            parts.append(images[moved[0][0]])
         # Where an indicator has become 0, the other factors need not be defined.
-        if all(images[atom] or e < 0 for atom, e in moved):
+        elif all(images[atom] or e < 0 for atom, e in moved):
             kept = Term({tuple(factor for factor in monomial if factor[0] not in images): coefficient})
             parts.append(product([kept, *(_raised_image(atom, images[atom], e) for atom, e in moved)]))
     return add(parts)

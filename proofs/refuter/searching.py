@@ -151,10 +151,9 @@ class _Searcher(Evidence):
         nodes = (node for formula in (self.claim, *self._hypotheses) for node in walk(formula))
         if not letters or not any(is_op(node, Op.RANK, Op.MATRIX_POWER) for node in nodes):
             return
-        for recipe in SQUARE:
-            start = self.main.build(recipe, Dice(0))
-            squares = {v.name: x for v in letters[:2] if start and type(x := start.frame[v.name]) is Matrix}
-            for choice in product(*(shifts(x.rows) for x in squares.values())) if start and squares else ():
+        for start in filter(None, (self.main.build(recipe, Dice(0)) for recipe in SQUARE)):
+            squares = {v.name: x for v in letters[:2] if type(x := start.frame[v.name]) is Matrix}
+            for choice in product(*(shifts(x.rows) for x in squares.values())) if squares else ():
                 if instance := self.main.rebuild(start, dict(zip(squares, choice, strict=True)), Dice(0)):
                     yield instance
 

@@ -180,7 +180,7 @@ BINDERS = [
     ),
     (bind(Binder.EXISTS, i, indices(n), apply(Op.GT, entry(u), num(1))), lambda u, **_: (u > 1).any()),
     (bind(Binder.CONVEX, t, LINE, BELL), lambda **_: False),
-    (bind(Binder.STRICTLY_CONVEX, t, LINE, BOWL), lambda **_: True),
+    (bind(Binder.STRICTLY_CONVEX, t, LINE, apply(Op.EXP, t)), lambda **_: True),
     (bind(Binder.INTEGRAL, t, LINE, BELL), lambda s, **_: math.sqrt(math.pi / s)),
     (
         bind(Binder.INTEGRAL, t, interval(s, num(-1)), apply(Op.ABS, apply(Op.SIN, t))),

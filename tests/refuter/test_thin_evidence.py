@@ -80,3 +80,10 @@ def test_a_true_claim_passes(line):
 
 def test_an_equation_on_a_vector_may_constrain_an_optimum_over_it():
     assert status(rf"\min_u \|u\|_2^2 = 4/\|c\|_2^2 ;; c^\top u = 2 ;; {VECTORS}") == "unchecked"
+
+
+def test_integrals_of_a_gradient_are_compared_point_by_point():
+    inner, lengths = r"\int_0^2 \nabla h(s u)^\top c \, ds", r"\int_0^2 \|\nabla h(s u)\|_2 \|c\|_2 \, ds"
+    given = rf"{VECTORS} ;; h : \mathbb{{R}}^d \to \mathbb{{R}}"
+    assert status(rf"{inner} \le {lengths} ;; {given}") == "proved"
+    assert status(rf"{inner} < {lengths} ;; {given}") == "refuted"

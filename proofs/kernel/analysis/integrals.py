@@ -156,6 +156,8 @@ def is_continuous(expr: Expr, var: Var, named_functions: bool = False) -> bool:
             parts = args
         case Call(_, args) if named_functions:
             parts = args
+        case Bind(Binder.DERIVATIVE, moved, domain, _, Call(_, args)) if named_functions and args == (moved,):
+            parts = domain.children  # a function that is only named is as smooth as its derivatives need
         case Bind(Binder.SUM, _, Apply(Op.RANGE, (_, high)) as domain, where, inner) if not is_infinite(high):
             return var not in domain.free | where.free and is_continuous(inner, var, named_functions)
         case _:
