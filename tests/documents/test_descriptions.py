@@ -43,6 +43,16 @@ MEANINGS = [
         r"X^\top X = I", r"X X^\top = I",
     ),
     (
+        [DESIGN + "On suppose les colonnes centrées.",
+         DESIGN + r"On désigne par $x_1, \dots, x_p$ ses colonnes, que l'on suppose centrées."],
+        r"\sum_i X_{ij} = 0", r"\sum_j X_{ij} = 0",
+    ),
+    (
+        [r"The entries of $z$ are independent standard normals.",
+         r"Les $z_i$ sont i.i.d. de loi normale centrée réduite."],
+        r"E[(z_1 + z_2)^2] = 2", r"E[(z_1 + z_2)^2] = 4",
+    ),
+    (
         [DESIGN + "The columns have unit norm.", DESIGN + "Les colonnes de $X$ sont centrées et de norme 1."],
         r"\|X_{:,1}\| = 1", r"\|X\|_F = 1",
     ),
@@ -128,6 +138,10 @@ def test_each_wording_has_the_meaning_intended(text, right, wrong):
         "$X$ and $Y$ are independent given $Z$.", r"Sachant $\theta$, $X$ suit une loi de Poisson de moyenne $\theta$.",
         r"Soit $(X_1, \dots, X_n)$ un vecteur de $\mathbb{R}^n$.", "On cherche à minimiser $f$.",
         r"Let $\hat\beta$ be a minimiser of $F$ over $C$.", "Soit $k$ symétrique.", "Les erreurs sont centrées.",
+        "Un des $x_i$ est non nul.", "Le produit des $x_i$ est positif.", "Some $x_i$ is nonzero.",
+        "No $x_i$ is negative.", r"The nonzero coefficients $\beta_j$ are few.", "The largest $x_i$ is positive.",
+        "Let $X$ and $Y$ have covariance $c$.", DESIGN + "Suppose $X$ is orthogonal.",
+        r"Let $A$ and $B$ be of size $m \times n$ and $n \times p$ respectively.",
         DESIGN + r"On suppose les colonnes normalisées de sorte que $\|x_j\|^2 = n$.",
     ],
 )  # fmt: skip
@@ -193,6 +207,7 @@ def test_claims_in_words_are_steps(text, claim):
     [
         ("Let $s$ be the step that brings the line closest to the origin.", {"s"}),
         ("Soit $Z$ une variable de Student.", {"Z"}), ("On a $a = r$, où $r$ est le résidu.", {"r"}),
+        ("Consider the maximiser $t$.", {"t"}),
         ("Consider the residual $r$.", {"r"}), ("Let $p$ be a density.", {"p"}),
         ("Suppose $A$ is symmetric and stochastic.", {"A"}), ("Ici $c$ normalise la somme.", {"c"}),
         (DESIGN + "Les colonnes sont standardisées.", {"X"}),

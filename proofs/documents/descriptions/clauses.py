@@ -30,6 +30,8 @@ from proofs.notation.phrases import language_of
 
 FORMULA = re.compile(r"⟦(\d+)⟧")
 
+LONGEST = 4000  # characters; the cost of a sentence grows as the square of its length
+
 _SIZE = re.compile(r"\(?\s*([\w+-]{1,5}\s*(?:\\times|×)\s*[\w+-]{1,5})\s*\)?")
 _SET = re.compile(r"(?:\\left\s*)?(?:[\[\]]|\\\{|\(.*\]$)|\\mathcal\s*\{?[MS]\}?_")
 _ROLES = ("noise", "weights", "labels")
@@ -58,6 +60,8 @@ class Describer:
         self._referents = Referents()
 
     def read(self, words: str, chains: Sequence[Chain]) -> Reading:
+        if len(words) > LONGEST:
+            return Reading(unread=bool(markers.SUPPOSING.search(words)))
         return _Sentence(words, chains, self._referents).read()
 
 
@@ -146,7 +150,9 @@ class _Sentence:
         lead = self.words[:start]
         joined = self.governed and cues.JOINING.fullmatch(self.words[self.at : start]) and "," not in lead[self.at :]
         governed = bool(joined or (markers.GOVERNED.search(lead[-40:]) and not markers.INTRODUCED.search(lead[-40:])))
-        governed = governed or (start == at and not self._opens(at))
+        opening = self.words[start:at]
+        opened = bool(before or phrase(markers.ARTICLE).match(opening)) if opening else self._opens(at)
+        governed = governed or not opened or bool(markers.PARTITIVE.match(opening))
         governed = governed or bool(re.search(r"\b(?:for|pour) $", lead[-8:]) and phrase("is|are|est|sont").match(rest))
         if chains[-1].relations and subjects and subjects[-1].equated:
             before = [each for each in before if sort_of(each) != Sort.BOUND]
@@ -180,8 +186,8 @@ class _Sentence:
 
     def _noun_phrase(self, at: int) -> tuple[int, list[Fact], bool]:
         """Where the phrase that ends with this formula starts, its qualities, and whether it has unknown words."""
-        marks = list(markers.FUNCTION_WORD.finditer(self.words, 0, at))[-5:]
-        marks = [each for each in marks if each.end() >= self.at] or [None]
+        found = list(markers.FUNCTION_WORD.finditer(self.words, 0, at))[-5:]
+        marks: Sequence[re.Match[str] | None] = [each for each in found if each.end() >= self.at] or (None,)
         for mark in marks:
             end = mark.end() if mark else self.at
             facts = attributes(self.words, end, at) if mark is None or mark.lastgroup else None
@@ -303,6 +309,7 @@ class _Sentence:
     def _cue(self, clause: _Clause) -> Mood:
         """What the words since the last clause say. After "if A", a comma leads to the conclusion."""
         gap = re.sub(r"\b(?:a|ont|et|,) pour \w+ $|^, pour \w+ $", "", self.written[self.at : clause.start])
+        gap = re.sub(r"\bobserve (?!qu|that)", "", gap)  # data are observed, and not concluded
         before = None if ";" in gap and self.mood == Mood.IF else self.mood
         if before == Mood.IF and gap.strip() == ",":
             return Mood.THEN
@@ -324,6 +331,15 @@ class _Sentence:
         rest = re.split(r"[;:]", self.words[clause.said.end :])[0]
         return bool(re.match(r"[^,]*\b(?:if|iff|si|ssi|lorsque|when|quand|provided|unless)\b", rest))
 
+    def _is_selective(self, clause: _Clause) -> bool:
+        """Whether the qualities pick some subjects out, as in "the nonzero x_i", or are shared out between them."""
+        if len(clause.subjects) > 1 and "respecti" in self.words:
+            return True
+        facts = (each for each in (*clause.before, *clause.said.facts) if not (each.asserted or each.part))
+        bounded = any(sort_of(each) == Sort.BOUND and not each.values for each in facts)
+        definite = clause.subjects[0].family and phrase(f"{DEFINITE}|ces|these|those").match(self.words, clause.start)
+        return bool(bounded and definite) and (self.mood not in _INTRODUCING or clause.said.verb)
+
     def _take(self, clause: _Clause) -> None:
         subjects, said, referents = clause.subjects, clause.said, self.referents
         self.governed = clause.governed and not said.facts
@@ -331,6 +347,8 @@ class _Sentence:
         if not subjects or (clause.strange and subjects[0].text in conventions.INDICES):
             return
         mood, facts = self._mood(clause), [*clause.before, *said.facts]
+        if facts and self._is_selective(clause):
+            mood, clause = None, clause._replace(strange=True)
         if subjects[-1].equated and mood not in _INTRODUCING:
             facts = [each for each in facts if each.name not in ("iid", "independent", "centred", "member")]
         for role in (each.name for each in facts if each.name in _ROLES):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from proofs.documents.chains import Chain
 from proofs.documents.descriptions.lexicon import LAWS, NUMBERS, OF_COLUMNS, OF_ROWS, PARTS, QUALITIES, Sort
 from proofs.documents.descriptions.predicates import EQUALS, NAMES, Fact, sort_of
-from proofs.documents.descriptions.subjects import Referents, Subject, subjects_in
+from proofs.documents.descriptions.subjects import Referents, Subject, is_oblong, subjects_in
 from proofs.documents.heads import head, is_number, is_space, names, size, stem_of, syntax
 from proofs.notation.meaning import conventions
 
@@ -20,7 +20,7 @@ _OF_MATRICES = {
 }  # fmt: skip
 _SIGNS = {"strictly positive": "positive definite", "nonnegative": "positive semidefinite"}
 _PAIRS = {"least and greatest": ("least", "greatest"), "greatest and least": ("greatest", "least")}
-_MOMENTS = ("mean", "variance", "deviation")
+_MOMENTS = ("mean", "variance", "covariance", "deviation")
 _ESTIMATE = re.compile(r"\\(?:wide)?(?:hat|tilde)")
 _NAME = re.compile(r"[^=+/]*")
 
@@ -52,10 +52,20 @@ def _filled(template: str, subject: str, values: Sequence[str] = (), letter: str
     return re.sub(r"#\d?|@", lambda hole: holes[hole[0]], template)
 
 
+def _is_vector(subjects: Sequence[Subject]) -> bool:
+    return len(subjects) == 1 and subjects[0].is_letter and subjects[0].stem.islower() and "_" not in subjects[0].text
+
+
 class Writer:
     """`missed` is set once a fact has no formula."""
 
     def __init__(self, subjects: Sequence[Subject], facts: Sequence[Fact], setting: Setting) -> None:
+        if all(each.part.startswith("entries") and each.name not in (NAMES, EQUALS) for each in facts) and _is_vector(
+            subjects
+        ):
+            # What is said of the entries of x is said of the x_i.
+            subjects = [replace(subjects[0], text=f"{subjects[0].text}_i")]
+            facts = [each._replace(part=each.part.removeprefix("entries").strip()) for each in facts]
         self.subjects, self.setting, self.referents = subjects, setting, setting.referents
         self.facts = [self._resolved(each) for each in facts]
         self.said = {each.name for each in self.facts if not each.part}
@@ -92,6 +102,9 @@ class Writer:
         for subject in self.subjects:
             if self.said & _OF_MATRICES and subject.is_letter and self._may_be_matrix(subject):
                 self.referents.matrices[subject.text] = subject
+            sizes = [self.text(each.values[0]) for each in self.facts if each.name == "format"]
+            if any(map(is_oblong, sizes)) or self.said & {"rows and columns", "columns and rows"}:
+                self.referents.oblong.add(subject.text)
             law, used = self._law(subject)
             yield from law
             for fact in self.facts:
@@ -126,6 +139,7 @@ class Writer:
             return self._bound(subject, fact, template)
         if fact.name in ("orthogonal", "orthonormal"):
             is_matrix = fact.name == "orthogonal" and subject.stem.lower() != subject.stem
+            is_matrix = is_matrix and "noun" not in self.said and subject.text not in self.referents.oblong
             template = r"# \text{ orthogonal}" if is_matrix else ""
         elif fact.name == "centred":
             template = self._centred(subject)
@@ -152,9 +166,11 @@ class Writer:
     def _is_random(self, subject: Subject) -> bool:
         said = self.said & {"random", "noise", "sample", "normal", "iid", "independent", "uncorrelated"}
         usual = subject.stem in conventions.RANDOM and subject.text not in self.referents.matrices
-        return bool(said) or usual or any(each.part == "variance" for each in self.facts)
+        return bool(said) or usual or any(each.part.endswith("variance") for each in self.facts)
 
     def _centred(self, subject: Subject) -> str:
+        if subject.letter in self.referents.columns:
+            return _filled(OF_COLUMNS["centred"], self.referents.columns[subject.letter])
         if self._is_random(subject):
             return r"\mathbb{E}[#] = 0"
         if subject.text in self.referents.matrices:
@@ -272,7 +288,7 @@ class Writer:
 
     def _law(self, subject: Subject) -> tuple[list[Formula], list[Fact]]:
         """The law, and the facts that went into it."""
-        own = [each for each in self.facts if not each.part or each.name != EQUALS]
+        own = [each for each in self.facts if not each.part]
         named = next((each for each in own if each.name in (*LAWS, "law", "standard normal")), None)
         if named is None:
             return [], []
@@ -285,6 +301,7 @@ class Writer:
             law = r"\mathcal{N}(0, 1)" if self._is_scalar(subject) else r"\mathcal{N}(0, I)"
         else:
             given = [each for each in self.facts if each.name == EQUALS]
+            given = [each for each in given if each.part != "covariance" or len(self.subjects) == 1]
             given += [Fact(EQUALS, ("0",), "mean")] * ("centred" in self.said)
             for parts, template in LAWS[named.name].items():
                 taken = [each for part in dict.fromkeys(parts) for each in given if each.part == part]
@@ -330,6 +347,8 @@ class Writer:
         if fact.name == NAMES:
             chain = self.chain(fact.values[0]) if fact.values else None
             owners = subjects_in(chain) if chain else self.referents.topic
+            if not chain and fact.part in ("columns", "rows") and not any(each.stem.isupper() for each in owners):
+                owners = self.referents.matrix()
             if subject.equated or (self.referents.is_defined(subject) and not self.setting.supposing):
                 return []
             if fact.part in _PAIRS and len(self.subjects) == 2:
@@ -387,6 +406,8 @@ class Writer:
             if not plain.family or not owner.is_letter or owner.family or owner.stem.lower() == owner.stem:
                 return self.miss()
             self.referents.roles["columns"] = self.referents.matrices[owner.text] = owner
+            if part == "columns" and plain.letter != owner.text:
+                self.referents.columns[plain.letter] = owner.text
             value = rf"{owner.text}_{{i,:}}^\top" if part == "rows" else rf"{owner.text}_{{:,i}}"
             # X_j is already read as a column of X.
             same = plain.letter == owner.text
@@ -414,8 +435,10 @@ class Writer:
         if fact.part in ("columns", "rows", "eigenvalues", "least", "greatest", "average"):
             named = subjects_in(chain) if chain else []
             return self._named_part(subject, fact.part, named[0]) if len(named) == 1 else self.miss()
-        if fact.part == "sum" and not subject.family and subject.text in self.referents.matrices:
+        if fact.part == "sum" and not subject.family and not _is_vector(self.subjects):
             return self.miss()
+        if fact.part == "covariance" and len(self.subjects) > 1:
+            return self.miss()  # it may be that of one with the other
         term = _filled(PARTS[fact.part][1] or self._bias(subject, fact), subject.member, (), subject.letter)
         if fact.part == "deviation" and size(value) == 1 and not is_number(value):
             term, value = _filled(PARTS["variance"][1], subject.member), f"{value}^2"

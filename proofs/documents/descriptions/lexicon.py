@@ -71,7 +71,7 @@ _PLAIN_NOUN = (
     r"|responses?|réponses?|targets?|cibles?|observations?|exemples?|examples?|individus?|ind(?:ex|ices?)|dimensions?"
     r"|variables?(?: explicatives?)?|quantités?|quantit(?:y|ies)|valeurs?(?! propre| sing)|values?|objecti(?:f|ve)"
     r"|critère|criterion|loss|perte|cost|coût|modèle|model|intercept|slope|pente|tailles?|sizes?"
-    r"|itérations?|training|multipli(?:cateur|er)s?|lagrange)"
+    r"|itérations?|training|multipli(?:cateur|er)s?|lagrange|draws?|tirages?)"
 )
 
 
@@ -403,6 +403,7 @@ PARTS = {
         r"\bar{@}",
     ),
     "mean": (r"mean(?: vector)?|expectation|expected value|moyenne|espérance", r"\mathbb{E}[#]"),
+    "covariance": ("covariance(?! matri)", r"\operatorname{Var}(#)"),
     "variance": (
         r"variance|(?:variance-)?covariance(?: matrix)?|matrice de (?:variances?-)?(?:co)?variances?",
         r"\operatorname{Var}(#)",
@@ -430,8 +431,11 @@ OF_ROWS = {
     "free": _said("full row rank"),
 }
 # For each law, the parts that fix it.
-LAWS = {
-    "normal": {("mean", "variance"): r"\mathcal{N}(#1, #2)", ("mean", "deviation"): r"\mathcal{N}(#1, (#2)^2)"},
+LAWS: dict[str, dict[tuple[str, ...], str]] = {
+    "normal": {
+        **{("mean", part): r"\mathcal{N}(#1, #2)" for part in ("variance", "covariance")},
+        ("mean", "deviation"): r"\mathcal{N}(#1, (#2)^2)",
+    },
     "Poisson": {(part,): r"\mathrm{Poisson}(#1)" for part in ("parameter", "mean", "rate")},
     "Bernoulli": {(part,): r"\mathrm{Bernoulli}(#1)" for part in ("parameter", "mean")},
     "binomial": {("parameter", "parameter"): r"\mathrm{Binomial}(#1, #2)"},

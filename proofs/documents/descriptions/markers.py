@@ -24,7 +24,9 @@ OPENER = (
 )
 _OTHER_WORD = (
     r"is|are|be|est|sont|has|have|ont|we|nous|it|il|not|pas|vaut|equals?|gives?|gets?|using|find|compute|express|derive"
-    r"|solve|estimate|minimi[sz]es?|maximi[sz]es?|\w+(?:ing|ant|ons|ez)|\w{3,}(?:[^tlid]er|ifier|uler|ire)"
+    r"|solve|estimate|minimi[sz]es?|maximi[sz]es?"
+    r"|(?<!\bthe )(?<!\ba )(?<!\ban )(?<!\bits )(?<!with )(?<!\bl[ae] )(?<!\bun )(?<!l')"
+    r"(?:\w+(?:ing|ant|ons|ez)|\w{3,}(?:[^tlid]er|ifier|uler|ire))"
 )
 FUNCTION_WORD = re.compile(
     rf"(?<![\w-])(?:(?P<article>{ARTICLE})|(?P<preposition>{PREPOSITION})|(?P<opener>{OPENER})|{_OTHER_WORD})"
@@ -34,6 +36,8 @@ GOVERNED = re.compile(rf"(?:(?<![\w-])(?:{PREPOSITION})|(?<!, )\bdes)(?:(?<=')| 
 INTRODUCED = re.compile(
     r"(?:dispose (?:de |d')|denoted? by |désigne par |part (?:de |d'))(?:une? )?$".translate(UNACCENTED)
 )
+# These speak of some members of a family only, or of another noun.
+PARTITIVE = re.compile(r"(?:des|du|some) |.*\b(?:\w+est|first|last|other|plus|premier\w*|dernier\w*|autres?) ")
 # Any other "that" may follow a wish or a doubt.
 THAT = re.compile(r"(?<!\w)(?:que |qu'|that )(?:\w+ |l')?$")
 TRUSTED_THAT = re.compile(
@@ -80,7 +84,7 @@ USED = (
 APPOSITION = rf", (?:{DEFINITE}|an?|une?) ?(?:(?!est |is |sont |are )[\w'-]+ ?){{1,6}}(?:[,.;]|$)"
 START = re.compile(
     r"(?P<formula>⟦\d+⟧(?! -| th ))"
-    rf"|(?<![\w'-])(?:(?P<possessive>{POSSESSIVE}) |(?P<article>(?:the|les?|la|ces|these|all) |l')"
+    rf"|(?<![\w'-])(?:(?P<possessive>{POSSESSIVE}) |(?P<article>(?:the|les?|la|ces|these|all|each|chaque) |l')"
     r"|(?P<pronoun>it|they|ils?|elles?|celles?-ci) |(?P<that>cette (?:quantite|expression)|this "
     r"(?:quantity|expression)) )"
 )

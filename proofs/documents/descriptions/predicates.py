@@ -240,6 +240,9 @@ class _Reader:
         ):
             self.verbs, self.begun = self.verbs or not self.done.facts, True
             return self.verbs
+        if self.verbs and self.take(r"que? (?:l')?on suppose(?:ra)?|which we assume(?: to be)?"):
+            self.begun = True
+            return True
         has_noun = any(map(is_noun, self.segment))
         if self.verbs and not (self.joined and (has_noun or self.sees("soi(?:en)?t"))) and self.take(_VERB):
             end, self.at = self.at, start

@@ -69,6 +69,11 @@ class Subject:
         return replace(self, text=_TRANSPOSE.sub("", self.text).strip())
 
 
+def is_oblong(shape: str) -> bool:
+    found = re.search(r"(\w+)\s*(?:\\times|×|,)\s*(\w+)", shape[:SHORT])
+    return found is not None and found[1] != found[2]
+
+
 def subjects_in(chain: Chain) -> list[Subject]:
     """Those on its left side."""
     text, symbols = chain.sides[0].text.strip(), [each.symbol for each in chain.relations]
@@ -88,7 +93,9 @@ def subjects_in(chain: Chain) -> list[Subject]:
     if len(text) >= SHORT or re.search(_DOTS, text):
         return [Subject(text, chain)]
     return [
-        Subject(each, chain) for each in _COMMA.split(text) if each and not (symbols and each in conventions.INDICES)
+        Subject(each, chain)
+        for each in _COMMA.split(text)
+        if each and not (symbols and each != text and each in conventions.INDICES)
     ]
 
 
@@ -98,6 +105,8 @@ class Referents:
 
     roles: dict[str, Subject] = field(default_factory=dict)  # by the name of their noun in the lexicon
     matrices: dict[str, Subject] = field(default_factory=dict)
+    oblong: set[str] = field(default_factory=set)  # the matrices that were given two different sizes
+    columns: dict[str, str] = field(default_factory=dict)  # the matrix of which each letter names the columns
     defined: set[str] = field(default_factory=set)  # the subjects that a formula gives a value to
     distributed: set[str] = field(default_factory=set)  # the letters that have a law
     written: set[str] = field(default_factory=set)
@@ -111,6 +120,8 @@ class Referents:
         for subject in subjects_in(chain) if symbol else ():
             if symbol == "∈" and _SHAPED.search(chain.sides[1].text):
                 self.matrices[subject.text] = subject
+                if is_oblong(chain.sides[1].text):
+                    self.oblong.add(subject.text)
             elif symbol.startswith("∼"):
                 self.distributed.add(subject.letter)
             elif subject.equated:
