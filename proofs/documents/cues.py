@@ -216,6 +216,11 @@ def locates(lead: str) -> bool:
     return bool((_AT.search(lead) and _EXTREME.search(lead[-80:])) or _OPTIMUM_IS.search(lead))
 
 
+def is_bare_root(lead: str) -> bool:
+    """Whether the words say that something vanishes, without saying that it is a derivative."""
+    return bool(re.search(r"vanish|annul|z[ée]ro|nul|root|racine", lead)) and not GRADIENT.search(lead)
+
+
 def _introduces_result(cue: re.Match[str]) -> bool:
     """As in "the minimum is reached at", before a displayed formula."""
     return cue.start() > 0 and cue[0] in ("at", "for", "pour", "au point", "at the point", "when", "lorsque", "quand")

@@ -100,6 +100,7 @@ class _Planner:
         self._obscure: set[str] = set()
         self._matrices: set[str] = set()
         self._unread = False  # whether this part supposes something in words that were not understood
+        self._silent = False  # whether the last sentence had no formula
         self._absurd = False  # whether the last sentence reached a contradiction
         self._before: Statement | None = None
         self._last: list[Said] = []  # what that statement left for the next to follow from
@@ -150,6 +151,9 @@ class _Planner:
         self.extents.cross(boundary)
 
     def _hear(self, remark: Remark) -> None:
+        # A sentence with no formula at all stands between the last statement and the next.
+        self._last = [] if self._silent else self._last
+        self._silent = "⟦" not in remark.words and not cues.SOLVING.search(remark.words)
         if self._absurd:
             supposed = [each for each in self.memory.said if each.premise.supposed and not each.stated][-1:]
             if supposed and supposed[0].premise.reach == Reach.OPEN:
@@ -440,6 +444,7 @@ class _Planner:
             premises=tuple(replace(each.premise, cited=True) if each in cited else each.premise for each in bearing),
             first=first,
             concluded=statement.concluded,
+            vanishing=stance == Stance.SOLUTION and cues.is_bare_root(statement.lead),
             loose=bool(cues.LOOSE.search(statement.words)),
             warned=statement.warned,
             above=earlier,

@@ -87,6 +87,7 @@ def _of_relation(statement: Statement, leads: str) -> Purpose:
     if aside and not leads and (relation != "=" or is_zero(right)):
         return Purpose.HYPOTHESIS
     solved = relation == "=!" or (relation == "=" and is_derivative(left) and is_zero(right))
+    solved = solved or (is_zero(right) and len(chain.relations) == 1 and bool(cues.OPTIMAL.search(statement.lead)))
     return Purpose.EQUATION if solved or leads or mood == Mood.SOLVE else Purpose.CLAIM
 
 

@@ -36,6 +36,7 @@ class Task:
     premises: tuple[Premise, ...] = ()
     first: bool = True  # of its chain
     concluded: bool = False  # words, an arrow or a box draw it as a consequence
+    vanishing: bool = False  # the words say that something is zero there, and not what
     loose: bool = False  # the words near it speak of an approximation or a dropped constant
     warned: bool = False  # they speak of something false
     above: tuple[str, ...] = ()  # the earlier sides that the chain makes equal to the left one, nearest first

@@ -11,7 +11,7 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any
 
-from proofs.checking.document import cache, gaps
+from proofs.checking.document import cache, gaps, origins
 from proofs.checking.document.outcomes import Outcome, outcome_of
 from proofs.checking.document.sequence import in_sequence
 from proofs.checking.steps import CheckedDocument, Gap, Step
@@ -24,7 +24,7 @@ from proofs.documents.tasks import Entry, Task
 from proofs.language import Lang
 
 Path = str | PathLike[str]
-Job = Task | gaps.Split | gaps.Side
+Job = Task | origins.Suspect | gaps.Split | gaps.Side
 
 
 def check_document(
@@ -107,6 +107,8 @@ class _Results:
 
 
 def _done(job: Job) -> Any:
+    if isinstance(job, origins.Suspect):
+        return origins.common_repair(job)
     return outcome_of(job) if isinstance(job, Task) else gaps.gaps_at(job)
 
 

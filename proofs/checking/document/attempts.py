@@ -144,6 +144,7 @@ def _numerical(task: Task, plain: Attempt, results: Sequence[Premise]) -> Iterat
 def _consequences(task: Task, plain: Attempt, latest: Attempt, results: Sequence[Premise]) -> Iterator[Attempt]:
     """An equation to solve serves the equations drawn from it, and not the identities worked out beside it."""
     solving = (task.first or is_zero(task.right) or is_zero(task.left)) and not task.computing
+    solving = solving and not any(each.form[1] and each.left == task.left for each in plain.defining)
     relations = [
         each
         for each in task.premises

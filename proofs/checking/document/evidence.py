@@ -208,10 +208,12 @@ def accounts_for_letters(
     # The a_k may well be the columns of A.
     if any(old.lower() == new.lower() for old in removed for new in after):
         return False
+    # Under an expectation, one random variable stands for another of the same law.
+    if is_random(written) and any(stem_of(old) == stem_of(new) for old in removed for new in after):
+        return False
     if removed and all(name in rare for name in removed):
         return True
-    # Under an expectation, one random variable stands for another of the same law.
-    if is_random(written):
+    if is_random(written) and removed:
         return False
     # With β̂ for every β, an equation merely meets its solution.
     twins = any(

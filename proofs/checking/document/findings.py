@@ -15,14 +15,14 @@ from proofs.budget import at_most
 from proofs.checking.document import evidence, habits, numbers
 from proofs.checking.document.attempts import Ground, Sides
 from proofs.checking.document.posing import is_random, unknowns
-from proofs.checking.document.slips import confirmed, survivors
+from proofs.checking.document.slips import confirmed, edited, survivors
 from proofs.checking.document.trials import POINTS, Trial, is_likely, points_of, trial_of
 from proofs.checking.edits import Edit
 from proofs.checking.repairs import Repair
 from proofs.documents.heads import is_number, names, size, syntax
 from proofs.documents.premises import COUNTERS, Reach, Use, letters_of
 from proofs.documents.tasks import Stance, Task
-from proofs.formula import Expr, Op, Problem, ShapeError, Sort, apply
+from proofs.formula import Expr, Op, Problem, ShapeError, Sort, apply, is_op, is_square
 
 REPAIR_STEPS = 400_000  # for one trial
 MOST_SURVIVORS = 4
@@ -41,6 +41,7 @@ class Case:
     closed: bool = False
     balanced: bool = False  # it would be closed, but for words or premises that were not understood
     repair: Repair | None = None
+    sides: Sides | None = None  # after that repair
     telling: bool = False  # whether that repair is one that no missing hypothesis would explain
     excuse: tuple[Expr, ...] = ()  # a usual hypothesis under which it seems to hold
     certain: bool = True  # whether it is meant to be exact, and what it rests on is near
@@ -53,7 +54,7 @@ class Case:
     def weight(self) -> int:
         """How much it is worth a look, from 0."""
         reasons = 4 * self.closed + 4 * self.telling + 2 * self.balanced + (self.repair is not None)
-        return max(0, reasons - 3 * bool(self.excuse) - 2 * (not self.certain))
+        return int(self.telling) if self.excuse else max(0, reasons - 2 * (not self.certain))
 
 
 def weigh(task: Task, sides: Sides, failed: Sequence[Trial], settled: bool) -> Case:
@@ -68,7 +69,7 @@ def weigh(task: Task, sides: Sides, failed: Sequence[Trial], settled: bool) -> C
         case = Case(trial, closed, balanced, certain=_is_certain(task, trial))
         if (balanced or _is_within_reach(task, trial)) and (searches := searches + 1) <= MOST_SEARCHED:
             case = _with_repair(task, sides, case)
-        case = replace(case, excuse=excuse(task, trial)) if case.weight else case
+        case = replace(case, excuse=excuse(task, case)) if case.weight else case
         if case.excuse and trial.attempt.ground in (*_ALONE, Ground.VALUES):
             return case
         if best is None or (case.is_finding, case.weight) > (best.is_finding, best.weight):
@@ -203,12 +204,14 @@ def _with_repair(task: Task, sides: Sides, case: Case) -> Case:
             trial, sides, len(task.left) + 1 if replaced or not task.first or task.relation == "⇔" else 0, turned
         )
         for edit, problem in islice(found, MOST_SURVIVORS):
-            if trial.attempt.ground in _ALONE and evidence.is_hollow(problem.claim, trial.problem.claim):
+            copied = task.concluded and task.first and (trial.attempt.ground not in _ALONE or size(task.left) <= 3)
+            copied = copied or (not task.first and trial.attempt.ground not in _ALONE)
+            if not copied and evidence.is_hollow(problem.claim, trial.problem.claim):
                 continue
             if not _is_telling(task, trial, edit, problem):
                 weak = weak or (edit, problem)
             elif repair := confirmed(edit, problem, sides):
-                case = replace(case, repair=repair, telling=True)
+                case = replace(case, repair=repair, sides=edited(sides, edit), telling=True)
                 alone = task.rivals and task.relation not in _ORDERS and weak is None and next(found, None) is None
                 return replace(case, repair=replace(repair, unique=alone))
     if case.telling:
@@ -228,6 +231,10 @@ def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem) -> bool
         return False
     if ground == Ground.CONSEQUENCE and task.relation in _ORDERS and _is_equivalent(trial, repaired):
         return True
+    if task.relation == "∈" and "[" in task.right:  # a wider interval is a weaker bound
+        return False
+    if ground == Ground.CONSEQUENCE and _is_one_point(trial) and not (task.concluded and trial.attempt.rests[0].cited):
+        return False
     if task.relation == "⇔":
         return edit.changes[0][0].start > len(task.left)
     if task.relation in _ORDERS:
@@ -236,6 +243,11 @@ def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem) -> bool
         return not evidence.is_rescaled(written, repaired.claim)
     long = size(task.left) + size(task.right) >= SMALLEST_SLIP or ground not in _ALONE
     return long or not task.first or task.computing or (task.concluded and evidence.is_worked(written))
+
+
+def _is_one_point(trial: Trial) -> bool:
+    """Where the premises leave a single point, some edit holds there by chance."""
+    return len(unknowns(trial.problem.claim)) <= sum(is_op(each, Op.EQ) for each in trial.problem.hypotheses) == 1
 
 
 def _is_equivalent(trial: Trial, repaired: Problem) -> bool:
@@ -262,10 +274,15 @@ def _has_idle_term(problem: Problem) -> bool:
     return False
 
 
-def excuse(task: Task, trial: Trial) -> tuple[Expr, ...]:
+def excuse(task: Task, case: Case) -> tuple[Expr, ...]:
     """A hypothesis that authors often leave out, under which no point breaks the step."""
-    problem = trial.problem
-    for granted in habits.usual(problem, trial.readings[0].scope, task.topics):
+    problem = case.trial.problem
+    # A lost transpose forces a matrix to be square. That it might then be symmetric is no excuse.
+    repaired = trial_of(task, case.trial.attempt, case.sides).readings[:1] if case.sides else ()
+    oblong = {var.name for each in repaired for var in each.formula.free if var.shape.rows != var.shape.cols}
+    for granted in habits.usual(problem, case.trial.readings[0].scope, task.topics):
+        if any(var.name in oblong and is_square(var) for each in granted for var in each.free):
+            continue
         try:
             stronger = replace(problem, hypotheses=(*problem.hypotheses, *granted))
         except ShapeError:
@@ -273,7 +290,7 @@ def excuse(task: Task, trial: Trial) -> tuple[Expr, ...]:
         if (
             is_likely(stronger)
             and not _has_idle_term(stronger)
-            and not refuter.search(stronger, thorough=False).counterexample
+            and not refuter.search(stronger, thorough=task.relation != "=").counterexample
         ):
             return granted
     return ()

@@ -17,14 +17,16 @@ from proofs.checking.document.solving import GAP
 from proofs.checking.document.trials import POINTS, Trial, points_of, trial_of
 from proofs.checking.repairs import Repair
 from proofs.checking.verdict import Cause, Mistake, Status, Verdict, unchecked
-from proofs.documents.heads import is_number, is_zero, size
+from proofs.documents.heads import is_number, is_zero, names, size, stem_of
 from proofs.documents.premises import Reach, Use
 from proofs.documents.roles import Role
 from proofs.documents.tasks import Stance, Task
-from proofs.formula import Expr, Named, Op, Sort, Var
+from proofs.formula import Expr, Named, Op, Sort, Var, is_vector
 from proofs.formula.printer import latex
 from proofs.language import Text
 from proofs.notation import ClashError, IllFormedError
+from proofs.notation.meaning.conventions import MATRICES
+from proofs.notation.names import without_font
 
 MOST_UNDECIDED = 2  # such trials of one step; each costs a whole search
 MOST_MASKS = 4
@@ -224,7 +226,7 @@ def _unconfirmed(task: Task, sides: Sides, search: _Search) -> Outcome:
         and search.unread[0].error
         and not (search.failed and task.stance != Stance.ASSERTED)
     ):
-        return _meaningless(task, sides, search.unread[0])
+        return _meaningless(task, sides, search.unread)
     if not search.failed:
         return Outcome(search.undecided[0].verdict) if search.undecided else _left_open(task, None)
     if task.warned:
@@ -298,29 +300,42 @@ def _between_numbers(task: Task, sides: Sides, trial: Trial, agreement: Agreemen
         each.reach == Reach.OPEN or (each.use not in (Use.VALUE,) and each.reach == Reach.ENDED) for each in trial.used
     )
     worked = size(task.left) > 1 or not own
+    near = near and (trial.attempt.ground != Ground.SOLUTION or trial.attempt.rests[0].cited)
     based = r"\log" in trial.text and evidence.has_operator(trial.problem.claim, Op.LOG)  # its base may be 2 or 10
     sure = agreement == Agreement.APART and worked and near and not based and not (task.loose and task.relation == "=")
     verdict = trial.verdict if sure and (own or task.stance != Stance.NAMING) else _doubt(trial.verdict, None)
     return Outcome(verdict, Role.APPROXIMATION, trial.attempt.ground, _used(task, trial), weight=5)
 
 
-def _meaningless(task: Task, sides: Sides, trial: Trial) -> Outcome:
+def _meaningless(task: Task, sides: Sides, trials: Sequence[Trial]) -> Outcome:
     """A clash of shapes is a finding if mending one product makes the step true."""
+    trial = trials[0]
     certain = isinstance(trial.error, IllFormedError)
     verdict = trial.verdict
     if task.stance in (Stance.VALUE, Stance.EQUATION, Stance.CONDITION):
         return _left_open(task, None)
+    if (certain or isinstance(trial.error, ClashError)) and not (task.warned or task.loose or _is_loose(trial)):
+        drawn = [each for each in trials if each.attempt.ground in (Ground.SOLUTION, Ground.CONSEQUENCE)]
+        for each in (trial, *drawn[:1]):
+            if repair := _mended_product(task, sides, each):
+                found = _repaired(replace(verdict, status=Status.ILL_FORMED, cause=None), repair)
+                return Outcome(found, used=_used(task, trial), repair=repair)
     if task.stance == Stance.NAMING:
         return Outcome(replace(verdict, status=Status.UNCHECKED, cause=verdict.cause or Cause.UNREAD), Role.DEFINITION)
-    if (certain or isinstance(trial.error, ClashError)) and not task.warned and not task.loose:
-        with at_most(findings.REPAIR_STEPS * (5 if task.rivals else 1)):
-            mending = survivors(trial, sides)
-            for edit, problem in mending:
-                telling = evidence.mends_a_product(edit) and not (
-                    evidence.is_hollow(problem.claim, None) or functions(problem.claim)
-                )
-                if telling and (repair := confirmed(edit, problem, sides)):
-                    repair = replace(repair, unique=task.rivals and next(mending, None) is None)
-                    found = _repaired(replace(verdict, status=Status.ILL_FORMED, cause=None), repair)
-                    return Outcome(found, used=_used(task, trial), repair=repair)
     return Outcome(unchecked(Cause.CONTEXT, _LOOSE_SHAPES) if certain else verdict)
+
+
+def _is_loose(trial: Trial) -> bool:
+    """Authors say of a matrix that it is in ℝᵖ, when its rows are."""
+    vectors = {name for name, each in trial.scope.letters.items() if is_vector(each.var) and stem_of(name) in MATRICES}
+    return any(without_font(name) in names(trial.text) for name in vectors)
+
+
+def _mended_product(task: Task, sides: Sides, trial: Trial) -> Repair | None:
+    with at_most(findings.REPAIR_STEPS * (5 if task.rivals else 1)):
+        found = survivors(trial, sides, only=(Mistake.ORDER, Mistake.TRANSPOSE, Mistake.SHAPE))
+        for edit, problem in found:
+            hollow = evidence.is_hollow(problem.claim, None) or functions(problem.claim)
+            if evidence.mends_a_product(edit) and not hollow and (repair := confirmed(edit, problem, sides)):
+                return replace(repair, unique=task.rivals and next(found, None) is None)
+    return None

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from proofs.checking.document.attempts import Ground
+from proofs.checking.document.origins import Suspect
 from proofs.checking.document.outcomes import Outcome, assumed
 from proofs.checking.verdict import Cause, Status, Verdict, unchecked
+from proofs.documents.heads import names
 from proofs.documents.premises import Premise, Use
 from proofs.documents.tasks import Entry, Origin, Task
 from proofs.language import Text
@@ -14,6 +17,10 @@ _MARKED = {
     "false": Verdict(Status.ASSUMED, Text("Marked as false on purpose.", "Signalé comme volontairement faux.")),
     "skip": unchecked(Cause.UNREAD, Text("Skipped, as its comment asks.", "Ignoré, comme son commentaire le demande.")),
 }
+_UNPROVED = Text(
+    "It is what its proof arrives at, but that proof was not confirmed.",
+    "C'est ce à quoi sa preuve aboutit, mais cette preuve n'est pas confirmée.",
+)
 _FROM_ABOVE = Text(
     "It equals an earlier row of its chain, but not the one just before it.",
     "C'est égal à une ligne antérieure du calcul, mais pas à celle qui précède.",
@@ -21,13 +28,13 @@ _FROM_ABOVE = Text(
 
 
 def in_sequence(
-    entries: Sequence[Entry], first: Iterable[Outcome], decide: Callable[[Task], Outcome]
+    entries: Sequence[Entry], first: Iterable[Outcome], decide: Callable[[Task | Suspect], Any]
 ) -> Iterator[Outcome]:
     """`first` are the outcomes of the entries' tasks, each found without knowledge of the others."""
     sequence, outcomes = _Sequence(entries, decide), iter(first)
     for entry in entries:
         if entry.task:
-            outcome = sequence.revised(entry, entry.task, next(outcomes))
+            outcome = sequence.merged(entry, sequence.revised(entry, entry.task, next(outcomes)))
         else:
             outcome = Outcome(_MARKED[entry.directive]) if entry.directive else assumed(entry.role)
         sequence.done.append(outcome)
@@ -35,9 +42,10 @@ def in_sequence(
 
 
 class _Sequence:
-    def __init__(self, entries: Sequence[Entry], decide: Callable[[Task], Outcome]) -> None:
+    def __init__(self, entries: Sequence[Entry], decide: Callable[[Task | Suspect], Any]) -> None:
         self.entries, self.decide = entries, decide
         self.done: list[Outcome] = []
+        self._first: dict[str, Entry] = {}  # by its text, the first finding that uses each definition
 
     def _slip(self, origin: Origin, doubted: bool = False) -> int | None:
         """The wrong step that the end of a chain depends on. The chain may have gone on from the row before it."""
@@ -91,6 +99,28 @@ class _Sequence:
             return Outcome(unchecked(Cause.CONTEXT, why), outcome.role, carried=True)
         return self._explained(entry, again, second, origins)
 
+    def merged(self, entry: Entry, outcome: Outcome) -> Outcome:
+        """The first finding stays: the slip may be in the definition, or be copied down from that step."""
+        if outcome.verdict.status != Status.REFUTED or entry.task is None:
+            return outcome
+        written = names(entry.task.text)
+        for premise, origin in zip(entry.task.premises, entry.origins, strict=True):
+            if premise.use == Use.DEFINITION and premise.name in written:
+                first = self._first.setdefault(premise.text, entry)
+                if (
+                    first is not entry
+                    and first.task
+                    and (text := self.decide(Suspect(premise, (first.task, entry.task))))
+                ):
+                    one, two = first.region.line, origin.line
+                    en = f"It fails as line {one} does. The slip may be in the definition of line {two}: with ${text}$, both hold."
+                    fr = f"C'est faux comme la ligne {one}. L'erreur est peut-être dans la définition de la ligne {two} : avec ${text}$, les deux sont justes."
+                    doubt = replace(
+                        outcome.verdict, status=Status.UNCHECKED, cause=Cause.DOUBT, repair=None, why=Text(en, fr)
+                    )
+                    return replace(outcome, verdict=doubt, repair=None)
+        return outcome
+
     def _explained(self, entry: Entry, task: Task, outcome: Outcome, origins: Sequence[Origin]) -> Outcome:
         """With the earlier lines that it rests on. Those that are not confirmed are its conditions."""
         verdict = outcome.verdict
@@ -98,6 +128,8 @@ class _Sequence:
         unsure = [premise.text for premise, origin in used if not self._is_confirmed(origin)]
         if verdict.status.flagged and unsure and entry.announced and verdict.refutation:
             return replace(outcome, verdict=replace(verdict, status=Status.UNCHECKED, cause=Cause.DOUBT))
+        if verdict.status.passed and unsure and entry.announced:
+            return Outcome(unchecked(Cause.UNDECIDED, _UNPROVED))
         lines = sorted({origin.line for premise, origin in used if premise.use != Use.DEFINITION and origin.line})
         lines = lines or sorted(origin.line for _, origin in used[-1:] if outcome.ground == Ground.SOLUTION)
         if verdict.status.passed:

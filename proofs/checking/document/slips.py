@@ -1,7 +1,7 @@
 """The search for one small edit that makes a false step true."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -11,6 +11,7 @@ from proofs.checking.document.attempts import Sides
 from proofs.checking.document.trials import Trial, decided, is_broken, is_likely
 from proofs.checking.edits import Edit, edits
 from proofs.checking.repairs import Repair, says_nothing
+from proofs.checking.verdict import Mistake
 from proofs.documents.heads import syntax
 from proofs.formula import Problem, Span
 from proofs.notation import Kind, NotationError
@@ -26,7 +27,9 @@ def confirmed(edit: Edit, problem: Problem, sides: Sides) -> Repair | None:
     return Repair(edit.apply(" ".join(sides)), edit, None, verdict) if verdict.status.passed else None
 
 
-def survivors(trial: Trial, sides: Sides, start: int = 0, turned: bool = False) -> Iterator[tuple[Edit, Problem]]:
+def survivors(
+    trial: Trial, sides: Sides, start: int = 0, turned: bool = False, only: Collection[Mistake] = Mistake
+) -> Iterator[tuple[Edit, Problem]]:
     """The edits of the text from `start` on that no point breaks, likeliest first. If `turned`, of its relation."""
     scope = trial.readings[0].scope if trial.readings else trial.scope
     points = trial.points if trial.readings else ()
@@ -34,6 +37,7 @@ def survivors(trial: Trial, sides: Sides, start: int = 0, turned: bool = False) 
     end = len(sides.left) + len(sides.sign) + 1 if turned else math.inf
     start = len(sides.left) + 1 if turned else start
     inside = (edit for edit in edits(" ".join(sides), scope) if start <= edit.changes[0][0].start < end)
+    inside = (edit for edit in inside if edit.kind in only)
     shared = _shared(sides)
     # A term that stands unchanged on both sides is seldom where the slip is.
     ordered = sorted(
@@ -43,6 +47,8 @@ def survivors(trial: Trial, sides: Sides, start: int = 0, turned: bool = False) 
             for a, b in shared
         ),
     )
+    if sides.sign == r"\Leftrightarrow":  # what is solved for stands last
+        ordered.sort(key=lambda edit: edit.part.start < len(" ".join(sides).rpartition("=")[0]))
     for edit in ordered[:MOST_EDITS]:
         problem = None
         with at_most(SCREENING_STEPS), suppress(NotationError):

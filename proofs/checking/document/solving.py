@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -52,6 +53,11 @@ def equations_for(task: Task, defining: Sequence[Premise]) -> list[Solved]:
             *functions[: 2 * (not solved or task.stance == Stance.SOLUTION)],
         ]
         solved += [one for each in objectives for one in _solved(task, each, defining, differentiated=True)]
+    if task.vanishing:  # "it" may be the function, and not its derivative
+        roots = [
+            replace(each, left=each.right, right="0") for each in near if each.use == Use.DEFINITION and each.form[1]
+        ]
+        solved[1:1] = [one for each in roots[:1] for one in _solved(task, each, defining, differentiated=False)]
     return solved[:MOST_EQUATIONS]
 
 
