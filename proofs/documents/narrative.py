@@ -163,7 +163,7 @@ class _Narrator:
             case End() if self.listing:
                 self.start(self.outline.text())
             case End("enumerate") if self.lists == 0 and not self.captioned:
-                self.start(self.outline.after_list())
+                self.outline.close_list()
 
     def title(self, title: str, content: Sequence[Block]) -> None:
         """A heading may hold the whole text of a question."""

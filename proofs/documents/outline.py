@@ -81,6 +81,8 @@ class Outline:
         self.level = DOCUMENT
         self._section = self._outer = DOCUMENT
         self._exercise, self._exercise_level, self._exercises = "", DOCUMENT, 0
+        self._items = 0  # in the list of questions in hand
+        self._listed = False  # whether a list of several has just ended
         self._numbers: dict[int, str] = {}
 
     def heading(self, level: int, title: str) -> Boundary:
@@ -104,6 +106,7 @@ class Outline:
         return self._start(Part.EXERCISE, level, level)
 
     def item(self, number: str, depth: int) -> Boundary:
+        self._items, self._listed = self._items + 1, False
         depth = min(depth, PARAGRAPH - ITEM - 1)
         self._numbers = {outer: label for outer, label in self._numbers.items() if outer < depth} | {depth: number}
         return self._start(Part.QUESTION, ITEM + depth, ITEM + depth)
@@ -115,6 +118,8 @@ class Outline:
                 return self.exercise(number)
             case Part.QUESTION:
                 return self.item(number or str(len(self._numbers) + 1), 2 if number.isalpha() else 1)
+            case Part.SOLUTION if self._listed and self.level >= ITEM:
+                return self._start(part, ITEM, self._outer)
             case Part.SOLUTION:
                 return self._start(part, PARAGRAPH, self.level)
         if self.level >= ITEM:
@@ -126,9 +131,10 @@ class Outline:
             return self._start(Part.SECTION, BLOCK, self._section)
         return self.text()
 
-    def after_list(self) -> Boundary:
-        """The outermost list of questions is over."""
-        return self._start(Part.SECTION, ITEM, self._outer) if self.level >= ITEM else self.text()
+    def close_list(self) -> None:
+        """What follows may still belong to its last item, unless it is the solution of them all."""
+        self._listed = self._items > 1
+        self._items = 0
 
     def text(self, ends: int = PARAGRAPH) -> Boundary:
         return self._start(Part.TEXT, ends, self.level)
