@@ -172,6 +172,7 @@ def test_a_conclusion_does_not_justify_the_step_that_it_comes_from():
     [
         (r"On note $\hat\beta$ un minimiseur de $F(\beta) = \beta^2$.",
          r"\hat\beta \in \operatorname{argmin} F(\beta)"),
+        (r"On note $\bar X_n$ la moyenne des $X_i$.", r"\bar X_n = \frac{1}{n} \sum_{i=1}^{n} X_i"),
         ("Find the minimiser $w^*$ of $J$.", r"w^* \in \operatorname{argmin} J"),
         (r"Elle s'annule pour $m = a/b$ ; on note $\hat m$ cette valeur.", r"\hat m = a/b"),
         (r"Soient $\mu_1, \dots, \mu_n$ les valeurs propres de $K$.", r"\mu_i = \operatorname{eigvals}(K)_i"),

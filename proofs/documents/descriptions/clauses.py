@@ -62,6 +62,8 @@ class Describer:
     def read(self, words: str, chains: Sequence[Chain]) -> Reading:
         if len(words) > LONGEST:
             return Reading(unread=bool(markers.SUPPOSING.search(words)))
+        if words == "⟦0⟧" and not chains[0].relations and not names(chains[0].text.text):
+            return Reading()  # a mark that opens an answer does not change the topic
         return _Sentence(words, chains, self._referents).read()
 
 

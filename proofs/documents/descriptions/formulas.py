@@ -22,6 +22,7 @@ _SIGNS = {"strictly positive": "positive definite", "nonnegative": "positive sem
 _PAIRS = {"least and greatest": ("least", "greatest"), "greatest and least": ("greatest", "least")}
 _MOMENTS = ("mean", "variance", "covariance", "deviation")
 _ESTIMATE = re.compile(r"\\(?:wide)?(?:hat|tilde)")
+_BARRED = re.compile(r"\\(?:bar|overline)(?P<letter>[^_]+)(?:_\{?(?P<count>[nNm])\}?)?")
 _NAME = re.compile(r"[^=+/]*")
 
 
@@ -414,6 +415,12 @@ class Writer:
             if same and part == "rows":
                 return self.miss()
             return [] if same else [Formula(f"{plain.letter}_i = {value}", Force.DEFINITION, name.chain)]
+        barred = _BARRED.fullmatch(name.text)
+        if barred and part in ("mean", "average") and barred["letter"].strip("{ }") == owner.letter:
+            # A bar with no subscript is already read as the average.
+            count = barred["count"]
+            text = rf"{name.text} = \frac{{1}}{{{count}}} \sum_{{i=1}}^{{{count}}} {owner.letter}_i"
+            return [Formula(text, Force.DEFINITION, name.chain)] if count else []
         term = _filled(PARTS[part][1], owner.member, (), owner.letter)
         if part == "eigenvalues":
             # The eigenvalues are taken in decreasing order.
@@ -423,9 +430,7 @@ class Writer:
         if (part in ("sum", "average") and not owner.family) or not term or not name.is_letter or name.family:
             return self.miss()
         if part in _MOMENTS and (owner.family or not self._is_random(owner)):
-            return [] if part == "mean" and re.match(r"\\(?:bar|overline)", name.text) else self.miss()
-        if part == "average" and re.match(r"\\(?:bar|overline)", name.text):
-            return []
+            return self.miss()
         if part in _MOMENTS:
             return [Formula(f"{term} = {name.text}", Force.PROPERTY, name.chain)]
         return [Formula(f"{name.text} = {term}", Force.DEFINITION, name.chain)]
