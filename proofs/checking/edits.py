@@ -324,6 +324,9 @@ class _Editor:
             if len(node.args) == 2 and last.kind == Kind.SUP and last.args[1].text == "2":
                 start, end = node.span.start, last.args[0].span.end
                 yield Edit(Mistake.OTHER, ((Span(start, start), "("), (Span(end, end), ")")), node.span)
+        for node in self._each(Kind.FRACTION):
+            if node.args[1].kind == Kind.SUM and self._is_braced(node.args[1]):
+                yield self._around(Mistake.OTHER, node.args[1], "(", ")^2")
         # The power of a bracket, written on each of its terms as well.
         for node in self._each(Kind.SUP):
             inside = node.args[0].args[0] if is_group(node.args[0], "()") else node

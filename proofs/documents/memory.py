@@ -1,9 +1,11 @@
 """What has been said so far, each thing with the part of the document that it lasts for."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from proofs.documents.heads import names
+from proofs.documents.narrative import Remark
 from proofs.documents.outline import EXERCISE, PARAGRAPH, Boundary, Part
 from proofs.documents.premises import Form, Premise, Reach, Use, is_about, needed
 from proofs.documents.roles import Question
@@ -12,6 +14,7 @@ from proofs.documents.tasks import Origin
 MOST_KEPT = 250  # of the things said, the oldest that are not in force are forgotten first
 MOST_RESULTS = 8  # earlier results that one step is tried with
 MOST_HYPOTHESES = 30
+MOST_REMARKS = 4
 NEARBY = 30  # statements since a name was last written
 
 _NAMING = (Use.DEFINITION, Use.VALUE, Use.RESULT)
@@ -34,6 +37,8 @@ class Memory:
         self.said: list[Said] = []
         self._written: dict[str, int] = {}  # the last statement in which each name stands
         self._count = 0
+        self.kernel: tuple[str, ...] = ()  # the last density that was found up to a constant, and its values
+        self.remarks: deque[Remark] = deque(maxlen=MOST_REMARKS)  # those since the sentence that found it
         self.variables: set[str] = set()  # the letters that some function takes as its argument
 
     def add(self, said: Said) -> Said:
@@ -49,7 +54,13 @@ class Memory:
         self._count += 1
         self._written.update(dict.fromkeys(frozenset().union(*map(names, texts)), self._count))
 
+    def recognise(self, density: str, values: Sequence[str], goes_on: bool) -> None:
+        self.kernel = (*(self.kernel if goes_on and self.kernel else (density,)), *values)
+        self.remarks = deque([*self.remarks][-1:], MOST_REMARKS)
+
     def cross(self, boundary: Boundary) -> None:
+        if boundary.ends <= EXERCISE:
+            self.kernel = ()
         self.end(lambda each: each.level >= boundary.ends)
         if boundary.ends <= EXERCISE and boundary.part in (Part.SECTION, Part.EXERCISE):
             for each in self.said:

@@ -20,7 +20,8 @@ from proofs.documents.heads import (
     syntax,
     title,
 )
-from proofs.documents.meanings import frame, meanings
+from proofs.documents.meanings import meanings
+from proofs.documents.meanings.frames import frame, is_conjectural
 from proofs.documents.meanings.standards import standards
 from proofs.documents.memory import Memory, Said
 from proofs.documents.narrative import Event, Remark, Statement
@@ -102,6 +103,7 @@ class _Planner:
         self._unread = False  # whether this part supposes something in words that were not understood
         self._silent = False  # whether the last sentence had no formula
         self._absurd = False  # whether the last sentence reached a contradiction
+        self._following: Statement | None = None
         self._before: Statement | None = None
         self._last: list[Said] = []  # what that statement left for the next to follow from
         self._chain: list[tuple[Traced, int]] = []  # the sides of the chain in hand that are equal, and their entries
@@ -125,7 +127,8 @@ class _Planner:
                 case Statement() if event.granted and (text := "".join(event.chain.text.text.split())) in written:
                     self._granted.add(text)
                 case Statement():
-                    self._read(event, following.arrow if isinstance(following, Statement) else "")
+                    self._following = following if isinstance(following, Statement) else None
+                    self._read(event, self._following.arrow if self._following else "")
         self._settle(self._announced)
         self._close_cases()
         if stated:
@@ -162,6 +165,7 @@ class _Planner:
                 self.memory.said = [each for each in self.memory.said if each not in dropped]
         opening = cues.SUPPOSING.search(remark.words) or cues.BY_CONTRADICTION.search(remark.words)
         self._absurd = bool(cues.CONTRADICTION.search(remark.words)) and not opening
+        self.memory.remarks.append(remark)
         self._obscure |= remark.obscure
         self._unread |= remark.unread
         self._matrices.update(name for text in remark.mentions for name in matrices_in(text))
@@ -198,6 +202,9 @@ class _Planner:
         else:
             self._state(statement, purpose)
         self.memory.hear(texts)
+        whole = (*(statement.origin.relations if statement.origin else ()), *chain.relations)
+        if any(each.symbol == "∝" for each in whole):
+            self.memory.recognise((statement.origin or chain).sides[0].text, texts[1:], statement.origin is not None)
         if chain.relations and statement.mood != Mood.GOAL:
             self._used.update(*map(names, texts))
             self._before = statement
@@ -439,19 +446,20 @@ class _Planner:
         texts = [left.text, right.text, below, *earlier, *suggested]
         bearing = self.memory.bearing(texts, cited, among)
         letters = frozenset().union(*map(letters_of, (*texts, *(each.premise.text for each in bearing))))
+        framing = frame(statement, link, self.memory, self._following)
         task = Task(
             left.text, relation.text.text, right.text, relation.symbol, stance,
             premises=tuple(replace(each.premise, cited=True) if each in cited else each.premise for each in bearing),
             first=first,
             concluded=statement.concluded,
             vanishing=stance == Stance.SOLUTION and cues.is_bare_root(statement.lead),
-            loose=bool(cues.LOOSE.search(statement.words)),
+            loose=is_conjectural(link) if framing else bool(cues.LOOSE.search(statement.words)),
             warned=statement.warned,
             above=earlier,
             below=below,
             meanings=suggested,
             standards=restated,
-            frame=frame(statement, link, self.memory),
+            frame=framing,
             obscure=letters if self._unread or statement.restricted else letters & self._obscure,
             matrices=letters & self._matrices,
             rare=letters & self.survey.rare,

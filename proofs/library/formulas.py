@@ -36,8 +36,8 @@ _VARIANCE = rf"(?:[sS]|(?:\\(?:wide)?hat)?\\sigma)'?{_SCRIPT}\^2{_SCRIPT}|(?:Var
 _DEVIATION = rf"(?:[sS]|(?:\\(?:wide)?hat)?\\sigma|SD|sd){_SCRIPT}"
 _ESTIMATE = r"(?:\\(?:wide)?hat)?(?:\\beta|\\theta|[bw])(?:[_^][^(]+)?"
 _EXP, _LOG, _SUM, _PI = r"\\exp|e\}?\s*\^", r"\\l(?:og|n)", r"\\sum", r"\\pi"
-_NEGATED = r"n[ée]gati|oppos|minus|moins|loss|perte|co[uû]t|cost|entrop|ris[kq]|nll|minimi"
-_LIKELIHOOD = r"log-? ?(?:likelihood|vraisemblance)"
+NEGATED = r"n[ée]gati|oppos|minus|moins|loss|perte|co[uû]t|cost|entrop|ris[kq]|nll|minimi"
+LIKELIHOOD = r"log-? ?(?:likelihood|vraisemblance)"
 _POOLED = r"\frac{(#n - 1) #a^2 + (#N - 1) #b^2}{#n + #N - 2}"
 _SPREADS = (
     *(rf"\frac{{#S (#a - #m)^2}}{{{count}}}" for count in ("#n - 1", "#n", "#n + 1", "#n - 2", "#n - #p")),
@@ -181,7 +181,7 @@ STANDARDS = (
         (r"\\bar|\\overline", r"\\mu"), scaled=True,
     ),
     Standard(
-        Text("the cross-entropy", "l'entropie croisée"), _NAME, _NEGATED,
+        Text("the cross-entropy", "l'entropie croisée"), _NAME, NEGATED,
         _losses(*(f"-({term})" for term in _BERNOULLI)), marks=(_LOG, r"1\s*[-+]"), scaled=True,
     ),
     Standard(
@@ -189,12 +189,12 @@ STANDARDS = (
         _losses(r"\log(1 + e^{-#y #z})"), marks=(_LOG, _EXP), scaled=True,
     ),
     Standard(
-        Text("the Bernoulli log-likelihood", "la log-vraisemblance de Bernoulli"), _NAME, _LIKELIHOOD,
-        _losses(*_BERNOULLI), marks=(_LOG, r"1\s*[-+]"), scaled=True, unless=_NEGATED,
+        Text("the Bernoulli log-likelihood", "la log-vraisemblance de Bernoulli"), _NAME, LIKELIHOOD,
+        _losses(*_BERNOULLI), marks=(_LOG, r"1\s*[-+]"), scaled=True, unless=NEGATED,
     ),
     Standard(
-        Text("the Poisson log-likelihood", "la log-vraisemblance de Poisson"), _NAME, f"poisson|{_LIKELIHOOD}",
-        _losses(*_POISSON), marks=(_LOG, "!"), scaled=True, unless=_NEGATED,
+        Text("the Poisson log-likelihood", "la log-vraisemblance de Poisson"), _NAME, f"poisson|{LIKELIHOOD}",
+        _losses(*_POISSON), marks=(_LOG, "!"), scaled=True, unless=NEGATED,
     ),
     Standard(
         Text("the entropy", "l'entropie"), rf"H{_SCRIPT}(?:[(\[][^,|]*[)\]])?", "entrop",
@@ -222,3 +222,25 @@ STANDARDS = (
     _counts(Text("the specificity", "la spécificité"), "(?i:specificity|spécificité|tnr)", "TN", "FP"),
     _counts(Text("the false positive rate", "le taux de faux positifs"), "FPR", "FP", "TN"),
 )  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Law:
+    """Its formulas have `#1`, `#2`… for the parameters, and then for the variable."""
+
+    symbol: str  # a pattern, matched without fonts
+    parameters: int
+    density: str
+    mean: str
+    variance: str
+    by_rate: bool = False  # whether some authors give the inverse of its last parameter
+
+
+LAWS = (
+    Law("N", 2, r"\frac{1}{\sqrt{2\pi #2}} e^{-\frac{(#3 - #1)^2}{2 #2}}", "#1", "#2"),
+    Law("P|Poi(?:ss(?:on)?)?", 1, r"e^{-#1} \frac{#1^{#2}}{#2!}", "#1", "#1"),
+    Law("B|Ber(?:n(?:oulli)?)?", 1, r"#1^{#2} (1 - #1)^{1 - #2}", "#1", r"#1 \cdot (1 - #1)"),
+    Law("E|Exp", 1, r"#1 \cdot e^{-#1 \cdot #2}", r"\frac{1}{#1}", r"\frac{1}{#1^2}", by_rate=True),
+    Law(r"\\?Gamma|Gam?", 2, "", r"\frac{#1}{#2}", r"\frac{#1}{#2^2}", by_rate=True),
+    Law("B[eê]ta|Be", 2, "", r"\frac{#1}{#1 + #2}", r"\frac{#1 \cdot #2}{(#1 + #2)^2 (#1 + #2 + 1)}"),
+)

@@ -34,6 +34,35 @@ CONFIRMED = [
     r"The entropy is $H = «-¦»\sum_{k=1}^K q_k \log q_k$.",
     r"Let $\text{Recall} = \frac{TP}{TP + «FN¦FP»}$.",
     r"Soft thresholding is $T(u) = \operatorname{sign}(u) \max(|u| «-¦+» c, 0)$.",
+    r"The density is $f(x) = 3 a x^2 e^{-a x^3}$, with $a > 0$. The log-likelihood is "
+    r"$\ell(a) = n \ln(3a) + 2 \sum_{i=1}^n \ln x_i «-¦+» a \sum_{i=1}^n x_i^3$.",
+    r"Soit $a > 0$ et $g(t) = a e^{-at} \mathbf{1}_{t > 0}$. On pose $S = \sum_{j=1}^m T_j$. "
+    r"La vraisemblance est $L(a) = a^m e^{«-¦»aS}$.",
+    r"Let $X_i \sim \mathcal{N}(\mu, \sigma^2)$. The log-likelihood is "
+    r"$\ell(\mu) = -\frac{n}{2} \log(2\pi\sigma^2) - \frac{1}{«2¦»\sigma^2} \sum_{i=1}^n (x_i - \mu)^2$.",
+    r"Soit $Y_i \sim \mathcal{P}(r)$. À une constante près, "
+    r"$\ell(r) = \ln(r) \sum_{i=1}^n y_i - «n¦» r$.",
+    r"The likelihood is $L(q) = \prod_{j=1}^m q e^{-q t_j}$, for $q > 0$. "
+    r"Taking logs, $\ell(q) = m \log q «-¦+» q \sum_{j=1}^m t_j$.",
+    r"We have $p(\tau \mid y) \propto \tau^{a+k-1} e^{-(b+m)\tau}$. This is a gamma law, so "
+    r"$\operatorname{Var}(\tau \mid y) = \frac{a+k}{«(b+m)^2¦b+m»}$.",
+    r"On a $\pi(\theta \mid k) \propto \theta^{k} (1-\theta)^{m-k}$. On reconnaît la loi $\mathrm{Beta}(k+1, m-k+1)$, "
+    r"donc $\mathbb{E}[\theta \mid k] = \frac{k+1}{m+«2¦1»}$.",
+    r"We have $\mathbb{E}[T] = \frac{n}{n+2}\theta$. Its bias is $b(T) = -\frac{2\theta}{n«+¦-»2}$.",
+    r"On a $\mathbb{E}[T] = c\mu$ et $\operatorname{Var}(T) = c^2 v$. Le risque est $R(c) = c^2 v + (c-1)«^2¦»\mu^2$.",
+    r"$$p(\theta \mid y) \propto \theta^y e^{-\theta} \cdot b \theta^{a-1} e^{-b\theta} \propto "
+    r"\theta^{a+y-1} e^{-(b«+¦-»1)\theta}$$",
+    r"$$p(\mu \mid y) \propto e^{-(y-\mu)^2/2} e^{-\mu^2/2} = e^{-\mu^2 + «¦2»y\mu}$$",
+    r"$$\log q(w) = -\frac12 (w - a)^2 - \frac12 w^2 = -w^2 «+¦-» a w + \text{const}$$",
+    r"We have $\ln(1 + h) = h «-¦+» \frac{h^2}{2} + o(h^2)$.",
+    r"Par Taylor, $e^{2t} = 1 + 2t + «2¦»t^2 + O(t^3)$.",
+    r"On a $\frac{2n + 1}{n + 3} \xrightarrow[n \to \infty]{} «2¦1»$.",
+    r"When $n \to \infty$, we get $\left(1 - \frac{a}{n}\right)^n \to e^{«-¦»a}$.",
+    r"We have $\int (u + a)^2 g(u) \, du = \int u^2 g(u) \, du + «2¦»a \int u g(u) \, du + a^2 \int g(u) \, du$.",
+    r"On a $\int t e^{t} \, dt = (t «-¦+» 1) e^{t} + C$.",
+    r"On pose $s = \sqrt{t}$, soit $t = s^2$, $dt = «2¦»s\,ds$.",
+    r"On a $\mathbb{E}[T] - \mu = (c-1)\mu$ et $\operatorname{Var}(T) = c^2 v$. "
+    r"L'erreur quadratique moyenne vaut $R(c) = c«^2¦» v + (c-1)^2\mu^2$.",
 ]
 # Authors differ on these, so that the right one is only let pass.
 ACCEPTED = [
@@ -57,6 +86,13 @@ OTHERS = [
     r"The ridge estimator is $\hat w = (A^\top A + 2 c I)^{-1} A^\top y$.",
     r"Let $S_{xy} = \sum_{i=1}^n (x_i - \bar x) y_i$.",
     r"The loss is $J = -\sum_i y_i \log q_i + (1-y_i) \log(1-q_i)$.",
+    r"$$p(y \mid q) = \binom{n}{y} q^y (1-q)^{n-y} \propto q^y (1-q)^{n-y}$$",
+    r"We have $\int g(u - a) \, du = \int g(u) \, du$.",
+    r"We have $\int u^2 e^{-u^2/2} \, du = \int e^{-u^2/2} \, du$.",
+    r"We have $\int u e^{-u} \, du = \int e^{-u} \, du$.",
+    r"On a $\bar X_n \xrightarrow[n \to \infty]{P} \mu$.",
+    r"We have $x^2 + x + 1 = x^2 + O(x)$.",
+    r"We have $p(t \mid y) \propto t^{a-1} e^{-t/b}$. It is $\Gamma(a, b)$, so $\mathbb{E}[t \mid y] = a b$.",
     r"Let $h(u) = \frac{1}{1 + e^{u}}$.",
 ]
 
@@ -87,3 +123,17 @@ def test_a_finding_names_the_formula_and_mends_it():
     (finding,) = check(r"Define the sigmoid $s(u) = \frac{1}{1 - e^{-u}}$.").findings
     assert "the sigmoid" in finding.verdict.reason
     assert finding.verdict.suggestion == r"s(u) = \frac{1}{1 + e^{-u}}"
+
+
+def test_the_variable_of_a_limit_may_come_after_it():
+    text = r"Donc $\frac{t}{t + c} \to «1¦2»$ quand $t \to +\infty$."
+    assert [step.status for step in check(text).steps] == ["proved", "assumed"]
+    assert [step.status for step in check(text, r"\2").steps] == ["refuted", "assumed"]
+
+
+def test_the_steps_after_a_wrong_definition_are_not_accused():
+    result = check(
+        r"Define the sigmoid $s(u) = \frac{1}{1 + e^{u}}$. "
+        r"Then $s'(u) = \frac{e^{-u}}{(1 + e^{-u})^2}$."
+    )
+    assert [step.claim.text[:4] for step in result.findings] == ["s(u)"]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from proofs.checking.document.rewriting import places, rewritten
 from proofs.checking.document.solving import equations_for, twins
 from proofs.documents.heads import is_chance, is_derivative, is_number, is_zero, names, size, stem_of, syntax
+from proofs.documents.meanings.frames import framed
 from proofs.documents.memory import is_in_force
 from proofs.documents.premises import COUNTERS, Premise, Reach, Use, letters_of, needed
 from proofs.documents.tasks import Stance, Task
@@ -23,6 +24,7 @@ class Ground(Enum):
     SOLUTION = auto()  # its value solves an earlier equation
     MEANING = auto()  # its left side is what the words suggest
     ABOVE = auto()  # from an earlier row of its chain
+    LITERAL = auto()  # as the equation that is written, without its frame
     FEWER = auto()  # without what earlier parts said of its letters
     BARE = auto()  # with nothing but the shapes of its letters
     DISTANT = auto()  # with what is no longer in force
@@ -53,7 +55,7 @@ class Attempt:
         """The text to decide, and the results that were written into it."""
         left, sign, right = sides
         (left, first), (right, second) = (rewritten(side, self.rewriting) for side in (self.left or left, right))
-        text = self.frame.replace("#1", left).replace("#2", right) if self.frame else f"{left} {sign} {right}"
+        text = framed(self.frame, left, right) if self.frame else f"{left} {sign} {right}"
         return text, [*first, *second]
 
 
@@ -64,6 +66,8 @@ def attempts(task: Task) -> Iterator[Attempt]:
     yield plain
     if task.stance == Stance.SUPPOSED:
         return
+    if "#1" in task.frame and task.relation == "=":
+        yield replace(plain, ground=Ground.LITERAL, frame="")
     results = [each for each in premises if each.use == Use.RESULT and _may_use(each, task)]
     latest = _with_values(plain, results, Ground.VALUES)
     if task.stance == Stance.SOLUTION:

@@ -158,12 +158,12 @@ def is_rescaled(written: Expr, repaired: Expr) -> bool:
     if pairs[0] is None or pairs[1] is None:
         return False
     ratios = []
-    for point in refuter.instances((), [written, repaired], 3):
+    for point in refuter.instances((), [written, repaired], 8):
         old, new = (refuter.approximate(pair[1], point) for pair in pairs if pair)
         if old is not None and new is not None and not isinstance(new, bool) and not isinstance(old, bool):
             ratios.append(old.flat[0] / new.flat[0] if new.flat[0] else 0.0)
     counts = {1, 2, 3, 4}
-    return all(
+    return bool(ratios) and all(
         any(abs(abs(ratio) ** power - count) < 1e-9 for count in counts for power in (1, -1))
         for ratio in ratios
         if ratio

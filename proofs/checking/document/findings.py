@@ -19,7 +19,7 @@ from proofs.checking.document.slips import confirmed, edited, survivors
 from proofs.checking.document.trials import POINTS, Trial, is_likely, points_of, trial_of
 from proofs.checking.edits import Edit
 from proofs.checking.repairs import Repair
-from proofs.documents.heads import is_number, names, size, syntax
+from proofs.documents.heads import is_chance, is_number, names, size, syntax
 from proofs.documents.premises import COUNTERS, Reach, Use, letters_of
 from proofs.documents.tasks import Stance, Task
 from proofs.formula import Expr, Op, Problem, ShapeError, Sort, apply, is_op, is_square
@@ -65,6 +65,7 @@ def weigh(task: Task, sides: Sides, failed: Sequence[Trial], settled: bool) -> C
         balanced = _is_balanced(task, trial)
         understood = settled and not _is_obscure(task, trial)
         closed = balanced and trial.attempt.ground not in _ALONE[1:] and _is_closed(task, sides, trial, understood)
+        closed = closed and not task.frame  # a frame is itself a guess
         closed = closed or (task.relation in "<>" and syntax(task.left) == syntax(task.right) is not None)
         case = Case(trial, closed, balanced, certain=_is_certain(task, trial))
         if (balanced or _is_within_reach(task, trial)) and (searches := searches + 1) <= MOST_SEARCHED:
@@ -195,6 +196,7 @@ def _with_repair(task: Task, sides: Sides, case: Case) -> Case:
     replaced = trial.attempt.ground in (Ground.SOLUTION, Ground.MEANING)
     weak = None
     likely = case.balanced or task.computing or not task.first
+    likely = likely or (trial.attempt.ground == Ground.MEANING and _has_same_letters(trial))
     with at_most(REPAIR_STEPS * (2 if likely else 1) * (5 if task.rivals else 1)):
         # Nearly any edit weakens some bound, so only those that could be telling are tried on one.
         turned = task.relation in _ORDERS and (
@@ -240,7 +242,7 @@ def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem) -> bool
     if task.relation in _ORDERS:
         return evidence.is_sharp(edit, written, repaired.claim) and size(task.left) + size(task.right) >= 4
     if ground == Ground.MEANING:
-        return not evidence.is_rescaled(written, repaired.claim)
+        return is_chance(task.left) or not evidence.is_rescaled(written, repaired.claim)
     long = size(task.left) + size(task.right) >= SMALLEST_SLIP or ground not in _ALONE
     return long or not task.first or task.computing or (task.concluded and evidence.is_worked(written))
 

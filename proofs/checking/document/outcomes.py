@@ -109,6 +109,8 @@ def _with_standards(task: Task, outcome: Outcome) -> Outcome:
 
 def _outcome(task: Task, masks: int = 0) -> Outcome:
     if task.relation not in _CHECKED and not task.frame:
+        if task.stance == Stance.SUPPOSED:
+            return assumed(Role.HYPOTHESIS)
         role = Role.APPROXIMATION if task.relation == "∝" else Role.CLAIM
         return Outcome(unchecked(Cause.UNREAD, _NOT_EXACT), role)
     sides = Sides(task.left, "=" if task.relation == "≈" else task.sign, task.right)

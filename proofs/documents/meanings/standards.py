@@ -2,18 +2,12 @@
 
 import re
 
+from proofs.documents.meanings.texts import undressed
 from proofs.documents.narrative import Statement
 from proofs.library.formulas import STANDARDS, Standard
 
 NEAR = 300  # characters of the words before a formula
 LONGEST = 260  # characters of its right side
-
-_DRESS = re.compile(r"\\(?:math[a-z]+|text[a-z]*|operatorname|boldsymbol|bm|left|right|[bB]igg?[lr]?|[,;! ])|[{}\s]")
-
-
-def undressed(text: str) -> str:
-    """Without spaces, braces, fonts or the sizes of brackets."""
-    return _DRESS.sub("", text)
 
 
 def standards(statement: Statement) -> tuple[Standard, ...]:

@@ -17,6 +17,7 @@ from proofs.checking.edits import Edit, edits
 from proofs.checking.repairs import Repair
 from proofs.checking.verdict import Mistake, Status, Verdict
 from proofs.documents.heads import names, syntax
+from proofs.documents.meanings.texts import without_support
 from proofs.documents.memory import is_in_force
 from proofs.documents.premises import Premise, Use
 from proofs.documents.tasks import Stance, Task
@@ -24,11 +25,6 @@ from proofs.formula import Span
 from proofs.language import Text
 from proofs.library.formulas import Standard
 from proofs.notation.syntax import Kind, Node, core, nodes
-
-# The support of a density is no part of its formula.
-_SUPPORT = re.compile(
-    r"(?:\\[,;]|\\cdot|\s)*\\(?:math(?:bb|bf|ds)|bm|boldsymbol)\w*\s*\{?[1I]\}?\s*(?:_|\(|\\\{|\\left).*"
-)
 
 
 class _Form(NamedTuple):
@@ -41,7 +37,7 @@ class _Form(NamedTuple):
 
 def judged(task: Task) -> tuple[Verdict, Repair | None] | None:
     """None if the step is no standard formula, or is a variant of one."""
-    right = _SUPPORT.sub("", task.right)
+    right = without_support(task.right)
     root = syntax(right)
     if root is None:
         return None

@@ -7,7 +7,7 @@ from itertools import islice, pairwise, product
 from proofs.budget import spend
 from proofs.checking.document.standard.sketch import factors, key, symbols
 from proofs.documents.heads import stem_of, syntax
-from proofs.documents.meanings.standards import undressed
+from proofs.documents.meanings.texts import undressed
 from proofs.library.formulas import Standard
 from proofs.notation.syntax import Kind, Node, arguments_in, core, is_group, is_transposing, letters, nodes, scripts
 
