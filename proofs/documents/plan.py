@@ -453,7 +453,7 @@ class _Planner:
             first=first,
             concluded=statement.concluded,
             vanishing=stance == Stance.SOLUTION and cues.is_bare_root(statement.lead),
-            loose=is_conjectural(link) if framing else bool(cues.LOOSE.search(statement.words)),
+            loose=is_conjectural(framing, link) if framing else bool(cues.LOOSE.search(statement.words)),
             warned=statement.warned,
             above=earlier,
             below=below,

@@ -36,6 +36,8 @@ _VARIANCE = rf"(?:[sS]|(?:\\(?:wide)?hat)?\\sigma)'?{_SCRIPT}\^2{_SCRIPT}|(?:Var
 _DEVIATION = rf"(?:[sS]|(?:\\(?:wide)?hat)?\\sigma|SD|sd){_SCRIPT}"
 _ESTIMATE = r"(?:\\(?:wide)?hat)?(?:\\beta|\\theta|[bw])(?:[_^][^(]+)?"
 _EXP, _LOG, _SUM, _PI = r"\\exp|e\}?\s*\^", r"\\l(?:og|n)", r"\\sum", r"\\pi"
+_GRAM = r"\(\s*(?:\\[a-z]+\s*\{?)?\\?[A-Z][a-z]*\}?\s*[\^']"  # with the observations in rows
+_SQUARES = (r"#S #r^2", r"\|#r\|^2")
 NEGATED = r"n[ée]gati|oppos|minus|moins|loss|perte|co[uû]t|cost|entrop|ris[kq]|nll|minimi"
 LIKELIHOOD = r"log-? ?(?:likelihood|vraisemblance)"
 _POOLED = r"\frac{(#n - 1) #a^2 + (#N - 1) #b^2}{#n + #N - 2}"
@@ -68,6 +70,7 @@ STANDARDS = (
             r"\sqrt{\frac{#w}{2\pi}} e^{-\frac{#w #r^2}{2}}",
             r"\frac{1}{\sqrt{2\pi}} e^{-\frac{#r^2}{2}}",
             r"(2\pi #s^2)^{-#n/2} e^{-\frac{#S #r^2}{2 #s^2}}",
+            r"(2\pi #s^2)^{-#n/2} e^{-\frac{\|#r\|^2}{2 #s^2}}",
             r"(2\pi #w)^{-#n/2} e^{-\frac{#S #r^2}{2 #w}}",
             r"\frac{1}{(2\pi)^{#n/2} \sqrt{\det(#w)}} e^{-\frac{1}{2} #r^\top #w^{-1} #r}",
             r"\frac{\sqrt{\det(#w)}}{(2\pi)^{#n/2}} e^{-\frac{1}{2} #r^\top #w #r}",
@@ -141,9 +144,9 @@ STANDARDS = (
     ),
     Standard(
         Text("Bayes' rule", "la formule de Bayes"), _NAME, r"bayes|posterior|respons[ai]bilit|[ée]tape e\b|e.step",
-        ("#B",), marks=(_SUM,),
+        ("#B",), marks=(_SUM,), scaled=True, unless=r"\bmean|moyenne|expect|espérance",
     ),
-    Standard(Text("the softmax", "le softmax"), _NAME, r"soft.?max", ("#B",), marks=(_SUM, _EXP)),
+    Standard(Text("the softmax", "le softmax"), _NAME, r"soft.?max", ("#B",), marks=(_SUM, _EXP), scaled=True),
     Standard(
         Text("the sample mean", "la moyenne empirique"), r"\\(?:bar|overline)(?P<u>[a-zA-Z])(?:_[nN])?", "",
         (r"\frac{1}{#n} #S #u",), marks=(_SUM,), unless="weight|pond[ée]r|poids|total",
@@ -193,6 +196,16 @@ STANDARDS = (
         _losses(*_BERNOULLI), marks=(_LOG, r"1\s*[-+]"), scaled=True, unless=NEGATED,
     ),
     Standard(
+        Text("the Gaussian log-likelihood", "la log-vraisemblance gaussienne"), _NAME, LIKELIHOOD,
+        tuple(rf"-\frac{{#n}}{{2}} \log(2\pi #s^2) - \frac{{{squares}}}{{2 #s^2}}" for squares in _SQUARES),
+        tuple(
+            rf"-\frac{{#n}}{{2}} \log({scale}) - \frac{{{squares}}}{{2 {variance}}}"
+            for scale, variance in (("#s^2", "#s^2"), (r"\pi #s^2", "#s^2"), ("#w", "#w"), (r"2\pi #w", "#w"))
+            for squares in _SQUARES
+        ),
+        (_LOG, r"\\sigma"), scaled=True, unless=NEGATED,
+    ),
+    Standard(
         Text("the Poisson log-likelihood", "la log-vraisemblance de Poisson"), _NAME, f"poisson|{LIKELIHOOD}",
         _losses(*_POISSON), marks=(_LOG, "!"), scaled=True, unless=NEGATED,
     ),
@@ -207,15 +220,15 @@ STANDARDS = (
     Standard(
         Text("the least-squares estimator", "l'estimateur des moindres carrés"), _ESTIMATE,
         r"least.squares|moindres carr|\bols\b|\bmco\b",
-        (), (r"(#A^\top #A)^{-1} #A^\top #y", r"(#A #A^\top)^{-1} #A #y"), (r"-\s*1",),
+        (r"(#A^\top #A)^{-1} #A^\top #y",), marks=(_GRAM,),
     ),
     Standard(
         Text("the ridge estimator", "l'estimateur ridge"), _ESTIMATE, "ridge", (),
-        (r"(#A^\top #A + #a #I)^{-1} #A^\top #y", r"(#A #A^\top + #a #I)^{-1} #A #y"), ("I",), scaled=True,
+        (r"(#A^\top #A + #a #I)^{-1} #A^\top #y",), (_GRAM, "I"), scaled=True,
     ),
     Standard(
-        Text("the hat matrix", "la matrice chapeau"), rf"[HP]{_SCRIPT}", r"hat matri|chapeau|project", (),
-        (r"#A (#A^\top #A)^{-1} #A^\top",), (r"\\top|T|'",),
+        Text("the hat matrix", "la matrice chapeau"), rf"[HP]{_SCRIPT}", r"hat matri|chapeau|project",
+        (r"#A (#A^\top #A)^{-1} #A^\top",), marks=(_GRAM,),
     ),
     _counts(Text("the precision", "la précision"), "(?i:pr[ée]cision|ppv)", "TP", "FP"),
     _counts(Text("the recall", "le rappel"), "(?i:recall|rappel|sensitivity|sensibilité|tpr)", "TP", "FN"),

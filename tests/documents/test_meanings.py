@@ -63,6 +63,13 @@ CONFIRMED = [
     r"On pose $s = \sqrt{t}$, soit $t = s^2$, $dt = «2¦»s\,ds$.",
     r"On a $\mathbb{E}[T] - \mu = (c-1)\mu$ et $\operatorname{Var}(T) = c^2 v$. "
     r"L'erreur quadratique moyenne vaut $R(c) = c«^2¦» v + (c-1)^2\mu^2$.",
+    r"The softmax gives $q_k = \frac{\exp(w_k^\top x)}{\sum_{j=1}^K \exp(w_«j¦k»^\top x)}$.",
+    r"The OLS estimator is $\hat w = (A^\top A)^{-1} A«^\top¦» y$.",
+    r"The log-likelihood is $\ell(w) = -\frac{n}{2} \log(2\pi\sigma^2) «-¦+» \frac{1}{2\sigma^2} \|y - Aw\|_2^2$.",
+    r"La log-vraisemblance est $\ell(w) = -\frac n2 \ln(2\pi) - n \ln\sigma "
+    r"- \frac{1}{2\sigma«^2¦»} \sum_{i=1}^n (y_i - w x_i)^2$.",
+    r"Let $X_i \sim \mathcal{N}(\mu, \sigma)$. The log-likelihood is "
+    r"$\ell(\mu, \sigma) = -n \log(\sigma) «-¦+» \frac{1}{2\sigma^2} \sum_{i=1}^n (x_i - \mu)^2 + C$.",
 ]
 # Authors differ on these, so that the right one is only let pass.
 ACCEPTED = [
@@ -93,6 +100,11 @@ OTHERS = [
     r"On a $\bar X_n \xrightarrow[n \to \infty]{P} \mu$.",
     r"We have $x^2 + x + 1 = x^2 + O(x)$.",
     r"We have $p(t \mid y) \propto t^{a-1} e^{-t/b}$. It is $\Gamma(a, b)$, so $\mathbb{E}[t \mid y] = a b$.",
+    r"Thus $\frac{k}{n} \to 1$ as $n \to \infty$.",
+    r"Thus $\frac{p}{n+p} \to \frac12$ as $n \to \infty$.",
+    r"The posterior mean is $m_k = \frac{r_k x_k}{\sum_{j=1}^K r_j x_k}$.",
+    r"The least-squares fit is $w = (A A^\top)^{-1} A y$.",
+    r"The log-likelihood is $\ell(w) = -\frac{n}{2} \log(\sigma^2) - \frac{1}{2\sigma^2} \|y - Aw\|^2$.",
     r"Let $h(u) = \frac{1}{1 + e^{u}}$.",
 ]
 
@@ -126,7 +138,7 @@ def test_a_finding_names_the_formula_and_mends_it():
 
 
 def test_the_variable_of_a_limit_may_come_after_it():
-    text = r"Donc $\frac{t}{t + c} \to «1¦2»$ quand $t \to +\infty$."
+    text = r"Donc $\frac{t}{t + 3} \to «1¦2»$ quand $t \to +\infty$."
     assert [step.status for step in check(text).steps] == ["proved", "assumed"]
     assert [step.status for step in check(text, r"\2").steps] == ["refuted", "assumed"]
 

@@ -35,6 +35,7 @@ _TENDS = re.compile(
 _UNBOUNDED = re.compile(r"\\int(?![a-z]|\s*[_^\\]limits|\s*[_^])")
 _SMALL = ("h", r"\epsilon", r"\varepsilon", r"\delta", r"\eta")
 _ANALYTIC = re.compile(r"\\(?:exp|ln|log|sin|cos|tan|sigma)|e\^")
+_SLOPE = r"\frac{\partial}{\partial #v} \left(#k\right)"
 _ANY_BOUNDS = r"\\int_{0}^{1}"
 
 
@@ -74,9 +75,12 @@ def framed(frame: str, left: str, right: str) -> str:
     return frame.replace("#1", left).replace("#2", right)
 
 
-def is_conjectural(link: Chain) -> bool:
+def is_conjectural(frame: str, link: Chain) -> bool:
     """Whether its frame may confirm it but not accuse it, for want of the bounds or of the point that is meant."""
     left, right = (side.text for side in link.sides)
+    if link.relations[0].symbol == "→" and (tends := _TENDS.search(frame)):
+        # A letter that is gone from the limit may well vary too.
+        return stems(left) - stems(right) - {"e"} != {tends[1]}
     if _UNBOUNDED.search(left):
         return len(_UNBOUNDED.findall(left + right)) == 2  # by parts, or by a change of variable
     remainder = _REMAINDER.search(right)
@@ -94,7 +98,13 @@ def _place(chain: Chain, link: Chain) -> int:
 def _drops_a_term(words: str, subject: str, left: str, right: str) -> bool:
     if _CONSTANT.search(left) or _CONSTANT.search(right) or _UP_TO_A_TERM.search(words):
         return True
-    return bool(_UP_TO_A_CONSTANT.search(words) and _LOGARITHM.search(subject)) and not _UP_TO_A_FACTOR.search(words)
+    said = _UP_TO_A_CONSTANT.search(words) and not _UP_TO_A_FACTOR.search(words)
+    return bool(_LOGARITHM.search(subject) and (said or _has_own_constant(left, right)))
+
+
+def _has_own_constant(left: str, right: str) -> bool:
+    found = _LETTER_CONSTANT.search(right)
+    return found is not None and right.strip()[-1] not in names(left) | names(right[: found.start()])
 
 
 def _variables(subject: str, *sides: str) -> list[list[str]]:
@@ -114,21 +124,23 @@ def _is_variable(node: Node) -> bool:
     return core(node).kind == Kind.NAME
 
 
-def _for_each(variables: list[list[str]], claim: str) -> str:
-    groups = [r" \land ".join(claim.replace("#v", each) for each in group) for group in variables]
-    return groups[0] if len(groups) == 1 else r" \lor ".join(f"({each})" for each in groups)
+def _same_slopes(variables: list[list[str]], slope: str) -> str:
+    """That the sides have the same `slope`, in which `#v` is a variable and `#k` a side, for one of the groups."""
+
+    def column(group: list[str], side: str) -> str:
+        rows = [slope.replace("#v", each).replace("#k", side) for each in group]
+        return rows[0] if len(rows) == 1 else r"\begin{pmatrix} " + r" \\ ".join(rows) + r" \end{pmatrix}"
+
+    claims = [f"{column(group, '#1')} = {column(group, '#2')}" for group in variables]
+    return claims[0] if len(claims) == 1 else r" \lor ".join(f"({each})" for each in claims)
 
 
 def _proportional(subject: str, right: str) -> str:
-    slope = r"\frac{\frac{\partial}{\partial #v} \left(#k\right)}{#k}"
-    return _for_each(_variables(subject, right), f"{slope.replace('#k', '#1')} = {slope.replace('#k', '#2')}")
+    return _same_slopes(_variables(subject, right), rf"\frac{{{_SLOPE}}}{{#k}}")
 
 
 def _shifted(subject: str, right: str) -> str:
-    return _for_each(
-        _variables(subject, right),
-        r"\frac{\partial}{\partial #v} \left(#1\right) = \frac{\partial}{\partial #v} \left(#2\right)",
-    )
+    return _same_slopes(_variables(subject, right), _SLOPE)
 
 
 def _between_integrals(left: str, right: str) -> str:
@@ -142,7 +154,7 @@ def _between_integrals(left: str, right: str) -> str:
     if set(counts) == {1}:
         return "#1 = #2"
     whole = _UNBOUNDED.match(left) and _TIMES_DIFFERENTIAL.search(left) and sum(counts) == 1
-    ends = _CONSTANT.search(right) or (_LETTER_CONSTANT.search(right) and right.strip()[-1] not in names(left))
+    ends = _CONSTANT.search(right) or _has_own_constant(left, right)
     return rf"#3 = \frac{{\partial}}{{\partial {letters.pop()}}} \left(#2\right)" if whole and ends else ""
 
 

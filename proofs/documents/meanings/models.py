@@ -98,6 +98,8 @@ def _law(text: str) -> tuple[Law | None, list[str]]:
     """A law as it is written, with its parameters."""
     name, parameters = undressed(text).partition("(")[0], arguments(text)
     fits = (law for law in LAWS if re.fullmatch(law.symbol, name) and law.parameters == len(parameters))
+    if name == "N" and parameters and re.fullmatch(r"(?:\\sigma|s)(?:_\w)?", undressed(parameters[-1])):
+        parameters[-1] += "^2"  # some give a normal law by its standard deviation
     return next(fits, None), parameters
 
 
@@ -143,7 +145,7 @@ def _recognised(density: str, kernel: str, words: str) -> tuple[Law | None, list
 
 
 def _varying(factors: Sequence[Node], variable: Node | None) -> list[Node]:
-    return [each for each in factors if variable in nodes(each)]
+    return [each for each in factors if variable and variable in nodes(each)]
 
 
 def _is_linear(exponent: str, variable: Node | None) -> bool:

@@ -46,7 +46,7 @@ def judged(task: Task) -> tuple[Verdict, Repair | None] | None:
     if same := [form for form in forms if math.isclose(form.value, value)]:
         same = [form for form in same if form.confirms and (form.exact or not _is_drawn(task))]
         verdict = next(filter(None, (_confirmed(task, right, form) for form in same[:2])), None)
-        return verdict and (verdict, None)
+        return (verdict, None) if verdict else None
     values = (value, sketch(syntax(_widened(right, root))) or value) if forms else ()
     if not forms or task.warned or task.loose or any(_is_rescaled(form, each) for form in forms for each in values):
         return None

@@ -70,12 +70,15 @@ class Filler:
         # The letter that the index replaces is the one whose place it takes in some symbol.
         above = [each for symbol in symbols(top) for each in nodes(symbol) if each.kind == Kind.NAME]
         below = {key(each) for each in symbols(self.root.args[1])}
-        for name in dict.fromkeys(each.text for each in above):
+        idle = sum(each == index for each in nodes(self.root.args[1])) == 1
+        lowered = {name for each in nodes(top) if each.kind == Kind.SUB for name in letters(each.args[1])}
+        observations = {"i", "n"} if len(lowered) > 1 else set()
+        for name in dict.fromkeys(each.text for each in above if each.text in lowered - observations):
             text = self._of(top)
             for start, end in sorted((each.span for each in above if each.text == name), reverse=True):
                 text = f"{text[: start - top.span.start]}{index.text} {text[end - top.span.start :]}"
             term = syntax(text)
-            if term and any(index.text in letters(each) and key(each) in below for each in symbols(term)):
+            if term and (idle or any(index.text in letters(each) and key(each) in below for each in symbols(term))):
                 self.fixed["B"] = rf"\frac{{{self._of(top)}}}{{{self.fixed['S']} {text}}}"
                 return
 
@@ -89,7 +92,7 @@ class Filler:
             if re.fullmatch(_KINDS.get(slot, ".*"), undressed(text)):
                 yield text if symbol.kind in (Kind.NAME, Kind.SUB) else f"({text})", frozenset([name])
         for node in nodes(self.root) if slot in "rz" else ():
-            holds = is_group(node, "()", "||") or node.kind == Kind.FRACTION
+            holds = is_group(node, "()", "||", "‖‖") or node.kind == Kind.FRACTION
             if slot == "r" and holds and node.args[0].kind == Kind.SUM:
                 inside = frozenset(map(key, symbols(node.args[0])))
                 if self.variable in inside or self.variable not in self.used:

@@ -97,6 +97,10 @@ def _value(node: Node, turned: str) -> float:
             return next(values)
         case Kind.GROUP, "||" if node.args:
             return _FUNCTIONS["det"](next(values))
+        case Kind.GROUP, "‖‖" if node.args:
+            return math.hypot(next(values), 0.7)
+        case Kind.SUB, _ if is_group(node.args[0], "‖‖") and node.args[1].text == "2":
+            return next(values)
         case Kind.POSTFIX, "!":
             return math.gamma(next(values) + 1)
         case Kind.POSTFIX | Kind.SUP, _ if node.text == "'" or is_transposing(node.args[-1]):
