@@ -70,6 +70,8 @@ CONFIRMED = [
     r"- \frac{1}{2\sigma«^2¦»} \sum_{i=1}^n (y_i - w x_i)^2$.",
     r"Let $X_i \sim \mathcal{N}(\mu, \sigma)$. The log-likelihood is "
     r"$\ell(\mu, \sigma) = -n \log(\sigma) «-¦+» \frac{1}{2\sigma^2} \sum_{i=1}^n (x_i - \mu)^2 + C$.",
+    r"Let $A \in \mathbb{R}^{m \times d}$ and $f(w) = \|Aw - b\|^2$. "
+    r"Then $f(w+h) = f(w) + «2¦»h^\top A^\top(Aw-b) + o(\|h\|)$.",
 ]
 # Authors differ on these, so that the right one is only let pass.
 ACCEPTED = [

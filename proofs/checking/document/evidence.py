@@ -161,7 +161,7 @@ def is_rescaled(written: Expr, repaired: Expr) -> bool:
     for point in refuter.instances((), [written, repaired], 8):
         old, new = (refuter.approximate(pair[1], point) for pair in pairs if pair)
         if old is not None and new is not None and not isinstance(new, bool) and not isinstance(old, bool):
-            ratios.append(old.flat[0] / new.flat[0] if new.flat[0] else 0.0)
+            ratios += [before / after if after else 0.0 for before, after in zip(old.flat, new.flat, strict=False)]
     counts = {1, 2, 3, 4}
     return bool(ratios) and all(
         any(abs(abs(ratio) ** power - count) < 1e-9 for count in counts for power in (1, -1))

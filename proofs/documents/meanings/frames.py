@@ -4,7 +4,7 @@ import re
 
 from proofs.documents.chains import Chain
 from proofs.documents.heads import is_chance, names, stems, syntax
-from proofs.documents.meanings.texts import inside, part, undressed
+from proofs.documents.meanings.texts import inside, part, undressed, with_value
 from proofs.documents.memory import Memory
 from proofs.documents.narrative import Statement
 from proofs.documents.premises import Reach, Use
@@ -29,6 +29,8 @@ _REMAINDER = re.compile(
 )
 _POWER = re.compile(r"(?P<base>\\?[a-zA-Z]+|\((?P<letter>\\?[a-zA-Z]+)-(?P<centre>\\?\w+)\))(?:\^(?P<power>\d))?")
 _INVERSE = re.compile(r"(?:1/|\\[dt]?frac1)n(?:\^(?P<power>\d))?|n\^-(?P<negative>\d)")
+_NORM = re.compile(r"(?:\\\||\\[lr]?Vert)(?P<letter>\\?[a-zA-Z]+?)(?:\\\||\\[lr]?Vert)(?:_[2F])?(?:\^(?P<power>\d))?")
+_SCALE = r"\upsilon"  # by which a small vector is multiplied
 _TENDS = re.compile(
     r"(\\?[a-zA-Z]+)\s*\\(?:to|rightarrow|longrightarrow)\s*(\+?\s*\\infty|-\s*\\infty|0\^\{?[-+]\}?|\d+)"
 )
@@ -68,6 +70,8 @@ def frame(statement: Statement, link: Chain, memory: Memory, following: Statemen
 def framed(frame: str, left: str, right: str) -> str:
     """The claim about two sides, less the remainder or the constant that the frame accounts for."""
     sides = [_REMAINDER.sub("", _CONSTANT.sub("", side)) for side in (left, right)]
+    if _SCALE in frame and (found := _REMAINDER.search(right)) and (norm := _NORM.fullmatch(undressed(found["size"]))):
+        sides = [with_value(side, norm["letter"], f"({_SCALE} {norm['letter']})") for side in sides]
     if "#3" in frame:
         integrand = _TIMES_DIFFERENTIAL.sub("", _UNBOUNDED.sub("", sides[0], count=1))
         frame = frame.replace("#3", integrand)
@@ -162,6 +166,9 @@ def _expansion(left: str, order: str, size: str, words: str) -> str:
     """The gap is negligible beside the remainder. For O(hᵏ) and smooth sides, that is o(hᵏ⁻¹)."""
     if inverse := _INVERSE.fullmatch(size):
         letter, centre, base, power = "n", r"\infty", r"\frac{1}{n}", inverse["power"] or inverse["negative"]
+    elif (norm := _NORM.fullmatch(size)) and norm["letter"] in names(left) and _SCALE not in left:
+        letter, centre, base, power = _SCALE, "0", _SCALE, norm["power"]
+        left += f" {_SCALE}"
     elif (small := _POWER.fullmatch(size)) and not re.search("infini|large|grand", words):
         letter, centre, power = small["letter"] or small["base"], small["centre"] or "0", small["power"]
         base = f"{letter} - {centre}"
