@@ -72,6 +72,7 @@ CONFIRMED = [
     r"$\ell(\mu, \sigma) = -n \log(\sigma) «-¦+» \frac{1}{2\sigma^2} \sum_{i=1}^n (x_i - \mu)^2 + C$.",
     r"Let $A \in \mathbb{R}^{m \times d}$ and $f(w) = \|Aw - b\|^2$. "
     r"Then $f(w+h) = f(w) + «2¦»h^\top A^\top(Aw-b) + o(\|h\|)$.",
+    r"Donc la perte vaut $J = -\sum_{i=1}^n \left[y_i \ln q_i «+¦-» (1-y_i) \ln(1-q_i)\right]$.",
 ]
 # Authors differ on these, so that the right one is only let pass.
 ACCEPTED = [

@@ -44,7 +44,7 @@ def judged(task: Task) -> tuple[Verdict, Repair | None] | None:
     value = sketch(root) or math.nan
     forms = list(_forms(task, right, root))
     if same := [form for form in forms if math.isclose(form.value, value)]:
-        same = [form for form in same if form.confirms and (form.exact or not _is_drawn(task))]
+        same = [form for form in same if form.confirms and (form.exact or form.standard.scaled or not _is_drawn(task))]
         verdict = next(filter(None, (_confirmed(task, right, form) for form in same[:2])), None)
         return (verdict, None) if verdict else None
     values = (value, sketch(syntax(_widened(right, root))) or value) if forms else ()
