@@ -66,7 +66,7 @@ def guarded(work: Callable[[], T]) -> T | Verdict:
             spend(0)  # what was found while the time ran out may differ from one machine to the next
             return outcome
     except NotationError as error:
-        return _unread(error)
+        return unreadable(error)
     except (OutOfBudgetError, RecursionError, MemoryError):
         return unchecked(Cause.UNDECIDED, TOO_LONG)
     except Exception as error:
@@ -75,7 +75,7 @@ def guarded(work: Callable[[], T]) -> T | Verdict:
         return unchecked(Cause.INTERNAL, failures.reported(error))
 
 
-def _unread(error: NotationError) -> Verdict:
+def unreadable(error: NotationError) -> Verdict:
     part = error.source[error.span.start : error.span.end].strip() if error.span else ""
     part = part if len(part) <= 60 else part[:60] + "…"
     en, fr = (text[:1].upper() + text[1:].rstrip(".") for text in error.text)

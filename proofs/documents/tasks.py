@@ -15,6 +15,7 @@ class Stance(Enum):
     """What the text makes of a relation."""
 
     ASSERTED = auto()
+    DEFINITION = auto()
     NAMING = auto()  # a new name and its value: a definition, unless it follows from what comes before
     SOLUTION = auto()  # a letter and the value at which the words say that something vanishes or is least
     VALUE = auto()  # a number, which may be data or be worked out from them
@@ -48,6 +49,8 @@ class Task:
     matrices: frozenset[str] = frozenset()  # letters that the document treats as matrices somewhere near
     rare: frozenset[str] = frozenset()  # letters that are written nowhere else
     topics: frozenset[str] = frozenset()  # the usual hypotheses that the prose has a word for
+    defines: str = ""  # the name, if it is a definition
+    stated: bool = False  # whether a question sheet gives some of its letters
     french: bool = False
     rivals: bool = False  # whether to find out if its repair is the only one
 

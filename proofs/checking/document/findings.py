@@ -19,12 +19,14 @@ from proofs.checking.document.slips import confirmed, edited, survivors
 from proofs.checking.document.trials import POINTS, Trial, is_likely, points_of, trial_of
 from proofs.checking.edits import Edit
 from proofs.checking.repairs import Repair
+from proofs.checking.verdict import Mistake
 from proofs.documents.heads import is_chance, is_number, names, size, syntax
 from proofs.documents.premises import COUNTERS, Reach, Use, letters_of
 from proofs.documents.tasks import Stance, Task
 from proofs.formula import Expr, Op, Problem, ShapeError, Sort, apply, is_op, is_square
+from proofs.formula.operators import ORDERS
 
-REPAIR_STEPS = 400_000  # for one trial
+REPAIR_STEPS = 300_000  # for one trial
 MOST_SURVIVORS = 4
 MOST_SEARCHED = 4  # trials
 SMALLEST_SLIP = 6  # letters and numbers; a shorter equation is one edit from an identity by chance
@@ -60,16 +62,20 @@ class Case:
 def weigh(task: Task, sides: Sides, failed: Sequence[Trial], settled: bool) -> Case:
     """The strongest case against a step that no trial confirmed. It is `settled` if none was left undecided."""
     best: Case | None = None
-    searches = 0
+    searched: set[object] = set()
     for trial in _accusers(task, failed):
         balanced = _is_balanced(task, trial)
         understood = settled and not _is_obscure(task, trial)
         closed = balanced and trial.attempt.ground not in _ALONE[1:] and _is_closed(task, sides, trial, understood)
         closed = closed and not task.frame  # a frame is itself a guess
         closed = closed or (task.relation in "<>" and syntax(task.left) == syntax(task.right) is not None)
-        case = Case(trial, closed, balanced, certain=_is_certain(task, trial))
-        if (balanced or _is_within_reach(task, trial)) and (searches := searches + 1) <= MOST_SEARCHED:
-            case = _with_repair(task, sides, case)
+        case = Case(trial, closed, balanced, certain=_is_certain(task, trial, settled))
+        # The same claim under hypotheses that tie no letters has the same repairs.
+        sought = trial.problem.claim, tuple(each for each in trial.problem.hypotheses if not is_op(each, *ORDERS))
+        hopeful = case.certain or task.loose or task.relation == "≈" or numbers.has_rounding(task.text)
+        if hopeful and (balanced or _is_within_reach(task, trial)) and len(searched) < MOST_SEARCHED:
+            case = case if sought in searched else _with_repair(task, sides, case)
+            searched.add(sought)
         case = replace(case, excuse=excuse(task, case)) if case.weight else case
         if case.excuse and trial.attempt.ground in (*_ALONE, Ground.VALUES):
             return case
@@ -114,7 +120,11 @@ def _distinct(trials: Sequence[Trial]) -> list[Trial]:
     return list({each.attempt.rests[0]: each for each in trials}.values())[:2]
 
 
-def _is_certain(task: Task, trial: Trial) -> bool:
+def _is_certain(task: Task, trial: Trial, settled: bool) -> bool:
+    if any(each.text in trial.unread and each.name for each in trial.used):
+        return False  # a letter that has a definition was taken to be free
+    if not settled and task.relation in _ORDERS and trial.attempt.ground != Ground.PLAIN:
+        return False
     claim = trial.problem.claim
     exact = not task.loose and not task.warned and task.relation not in "≠≈" and not numbers.has_rounding(trial.text)
     if trial.attempt.ground in (Ground.SOLUTION, Ground.CONSEQUENCE):
@@ -233,6 +243,9 @@ def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem) -> bool
         return False
     if ground == Ground.CONSEQUENCE and task.relation in _ORDERS and _is_equivalent(trial, repaired):
         return True
+    # An equation in β̂ is not mended by making it one in β.
+    if ground == Ground.CONSEQUENCE and edit.kind == Mistake.WRONG_SYMBOL and edit.part.end <= len(task.left):
+        return False
     if task.relation == "∈" and "[" in task.right:  # a wider interval is a weaker bound
         return False
     if ground == Ground.CONSEQUENCE and _is_one_point(trial) and not (task.concluded and trial.attempt.rests[0].cited):
@@ -260,6 +273,8 @@ def _is_equivalent(trial: Trial, repaired: Problem) -> bool:
         return False
     others = tuple(each for each in repaired.hypotheses if not each.free >= earlier[0].free)
     both = Problem(apply(Op.IFF, earlier[0], repaired.claim), others)
+    if not refuter.search(Problem(earlier[0], others), thorough=False).counterexample:
+        return False
     return is_likely(both) and not refuter.search(both, thorough=False).counterexample
 
 

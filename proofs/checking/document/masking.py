@@ -51,7 +51,9 @@ def _unparsed(task: Task) -> Span | None:
 def _around(text: str, span: Span) -> list[str]:
     """The piece itself if it is a name, then each call that holds it, the innermost first."""
     own = text[slice(*span)].strip()
-    pieces = [own] if _HEAD.fullmatch(own) or (_is_balanced(own) and syntax(own)) else []
+    applied = re.match(r"\s*(?:\\left|\\[bB]igl?)?\s*(?:[(\[]|\\\{)", text[span.end :])
+    span = Span(span.end + applied.end(), span.end + applied.end()) if applied else span
+    pieces = [] if applied else [own] if _HEAD.fullmatch(own) or (_is_balanced(own) and syntax(own)) else []
     opened: list[int] = []
     for token in _TOKEN.finditer(text):
         if token[0] in _OPENING:

@@ -2,22 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from proofs import refuter
 from proofs.budget import at_most, spend
 from proofs.checking import failures
-from proofs.checking.claims import guarded
+from proofs.checking.claims import guarded, unreadable
 from proofs.checking.document import evidence, findings, numbers, standard
 from proofs.checking.document.attempts import Attempt, Ground, Sides, attempts
 from proofs.checking.document.masking import masked
 from proofs.checking.document.numbers import Agreement
 from proofs.checking.document.posing import functions, unknowns
-from proofs.checking.document.slips import confirmed, survivors
+from proofs.checking.document.slips import confirmed, edited, survivors
 from proofs.checking.document.solving import GAP
-from proofs.checking.document.trials import POINTS, Trial, points_of, trial_of
+from proofs.checking.document.trials import POINTS, Trial, definition_error, points_of, trial_of
+from proofs.checking.edits import edits
 from proofs.checking.repairs import Repair
 from proofs.checking.verdict import Cause, Mistake, Status, Verdict, unchecked
-from proofs.documents.heads import is_number, is_zero, names, size, stem_of
+from proofs.documents.heads import is_number, is_zero, names, size, stem_of, syntax
 from proofs.documents.premises import Reach, Use
 from proofs.documents.roles import Role
 from proofs.documents.tasks import Stance, Task
@@ -74,6 +76,7 @@ class Outcome:
     weight: int = 0  # of a doubt
     settling: str = ""  # a hypothesis under which it would hold
     missing: tuple[str, ...] = ()  # the symbols for want of whose definition it is unchecked
+    wanted: tuple[int, ...] = ()  # the places of the definitions that it could not use
     carried: bool = False  # it only repeats an earlier slip
 
 
@@ -114,8 +117,11 @@ def _outcome(task: Task, masks: int = 0) -> Outcome:
         role = Role.APPROXIMATION if task.relation == "∝" else Role.CLAIM
         return Outcome(unchecked(Cause.UNREAD, _NOT_EXACT), role)
     sides = Sides(task.left, "=" if task.relation == "≈" else task.sign, task.right)
+    if task.stance == Stance.DEFINITION:
+        return _definition(task, sides)
     search = _Search(task, sides)
-    for attempt in attempts(task):
+    parses = all(syntax(side) or task.french or task.frame for side in (task.left, task.right))
+    for attempt in islice(attempts(task), None if parses else 1):
         if found := search.confirmed(attempt):
             return found
     errors = [] if search.failed or search.undecided or search.apart else [each.error for each in search.unread]
@@ -123,7 +129,25 @@ def _outcome(task: Task, masks: int = 0) -> Outcome:
         if found_mask := masked(task, errors[0].span if errors[0].source == task.text else None):
             inner = _with_mask(_outcome(found_mask[0], masks + 1), *found_mask[1:])
             return inner if inner.verdict.cause != Cause.UNREAD else _unconfirmed(task, sides, search)
-    return _unconfirmed(task, sides, search)
+    # A definition that could not be read may yet be mended, and the step tried again.
+    unread = {text for each in (*search.failed, *search.undecided, *search.unread) for text in each.unread}
+    wanted = [at for at, each in enumerate(task.premises) if each.use == Use.DEFINITION and each.text in unread]
+    return replace(_unconfirmed(task, sides, search), wanted=tuple(wanted))
+
+
+def _definition(task: Task, sides: Sides) -> Outcome:
+    """It claims nothing that could prove a repair. So it is ill-formed only where a question sheet gives the shapes."""
+    plain = next(attempts(task))
+    error = definition_error(task, plain, sides)
+    if error is None:
+        return assumed(Role.DEFINITION)
+    verdict = unreadable(error)
+    if verdict.status != Status.ILL_FORMED or not task.stated or task.warned:
+        return Outcome(replace(verdict, status=Status.UNCHECKED, cause=Cause.UNREAD), Role.DEFINITION)
+    mending = (edit for edit in edits(task.text, trial_of(task, plain, sides).scope) if edit.kind == Mistake.SHAPE)
+    edit = next((each for each in mending if not definition_error(task, plain, edited(sides, each))), None)
+    repair = edit and Repair(edit.apply(task.text), edit, None, assumed(Role.DEFINITION).verdict)
+    return Outcome(_repaired(verdict, repair), Role.DEFINITION, repair=repair)
 
 
 def _with_mask(outcome: Outcome, letter: str, piece: str) -> Outcome:

@@ -81,7 +81,11 @@ class _Sequence:
     def revised(self, entry: Entry, task: Task, outcome: Outcome) -> Outcome:
         # A doubtful line may confirm the next, with a condition, but may not accuse it.
         doubted = not outcome.verdict.status.passed
-        slips = [at for place in outcome.used if (at := self._slip(entry.origins[place], doubted)) is not None]
+        slips = [
+            at
+            for place in (*outcome.used, *outcome.wanted)
+            if (at := self._slip(entry.origins[place], doubted)) is not None
+        ]
         if not slips:
             return self._explained(entry, task, outcome, entry.origins)
         line = self.entries[slips[0]].region.line

@@ -19,8 +19,8 @@ from proofs.checking.verdict import Cause, Verdict, unchecked
 from proofs.documents.premises import Premise, needed
 from proofs.documents.tasks import Task
 from proofs.formula import SCALAR, Expr, Named, Op, Problem, Sort, apply, is_op, num, transform, walk
-from proofs.notation import NotationError, Reading, Scope, read, readings
-from proofs.notation.errors import unknown_notation
+from proofs.notation import ClashError, NotationError, Reading, Scope, assume, read, readings
+from proofs.notation.errors import UndefinedError, unknown_notation
 from proofs.notation.names import without_font
 
 POINTS = 3
@@ -90,7 +90,8 @@ class Trial:
         """Of the step after an edit, which keeps the shapes that its letters were found to have."""
         text = self.attempt.claim(sides)[0]
         spend(1_000 + 20 * len(text))
-        with suppress(NotationError):
+        # Most edits fit no shapes, and guessing anew would take most of the search.
+        with at_most(8_000 + 40 * len(text) if self.readings else READING_STEPS), suppress(NotationError):
             return read(text, self.readings[0].scope if self.readings else self.scope)
         return None
 
@@ -102,6 +103,21 @@ def trial_of(task: Task, attempt: Attempt, sides: Sides) -> Trial:
     scope, unread, found, error = _read(text, givens, task.french, task.matrices)
     sources = [*written, *attempt.rests[:1]] if GAP in text else written
     return Trial(attempt, text, [*premises, *sources], scope, unread, found, error)
+
+
+def definition_error(task: Task, attempt: Attempt, sides: Sides) -> NotationError | None:
+    """Why the step cannot be read as a definition. One that uses a name defined after it is read where it is used."""
+    text = " ".join(sides)
+    premises = chosen([sides.right], attempt.defining, attempt.supposed)
+    givens = givens_of(premises, attempt.defining)
+    scope = built(givens, task.french).scope
+    if text in built((*givens, Given(text, task.defines)), task.french).unread:
+        with apart(READING_STEPS):
+            try:
+                assume(text, scope, role="definition")
+            except NotationError as error:
+                return None if isinstance(error, UndefinedError | ClashError) else error
+    return None
 
 
 @lru_cache(maxsize=256)
