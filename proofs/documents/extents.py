@@ -29,7 +29,7 @@ class Extents:
 
     def add(self, said: Said) -> Said:
         said.question = self.part.question
-        if said.level < PARAGRAPH and said.premise.use != Use.EQUATION and not said.origin.entries:
+        if said.level < PARAGRAPH and said.premise.use not in (Use.EQUATION, Use.RESULT):
             self._asked.setdefault(_key(said.question), []).append(replace(said))
         return self.memory.add(said)
 
@@ -59,7 +59,7 @@ class Extents:
             self._asked = asked
         elif numbered and not exercises:
             self._asked = {question._replace(exercise="*"): said for question, said in self._asked.items()}
-        self.memory.end(lambda each: each.level > DOCUMENT or not each.origin.entries, Reach.FAR)
+        self.memory.end(lambda each: each.premise.use != Use.RESULT or each.level > DOCUMENT, Reach.FAR)
         self.part, self.answering = Boundary(Part.SECTION, DOCUMENT, DOCUMENT, Question()), True
         self._revive([*self._asked.pop(Question(), []), *self._asked.pop(Question("*"), [])], DOCUMENT)
 

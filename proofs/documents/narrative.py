@@ -45,6 +45,7 @@ class Statement:
     every: tuple[str, ...] = ()  # its indices that the sentence says "for all" of
     lead: str = ""  # the words since its sentence began, or since the statement before
     boxed: bool = False
+    aside: bool = False  # a condition in the middle of a sentence, which ends with it
     granted: bool = False  # by a comment, or by the user
     labels: tuple[str, ...] = ()  # by which the text may refer to it
     cites: frozenset[str] = frozenset()  # the labels that its words refer to
@@ -296,7 +297,7 @@ class _Narrator:
             for each in statements
         ]
         self.events += [Remark(words, mentions, frozenset(reading.obscure), reading.unread), *statements]
-        if any(each.after for each in statements):
+        if any(each.after or each.aside for each in statements):
             self.events.append(self.outline.text(SENTENCE))
 
 
@@ -338,6 +339,7 @@ def _statements(sentence: _Sentence, described: Sequence[Description], context: 
                 False,
                 formula.directive,
                 lead=lead,
+                aside=own == Mood.IF and mood not in (None, Mood.IF) and bool(cues.COORDINATING.search(lead)),
                 boxed=formula.boxed,
                 labels=formula.labels,
                 cites=frozenset(_REFERENCE.findall(context)).union(*(each.cites for each in chain.relations)),

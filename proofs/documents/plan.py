@@ -220,6 +220,10 @@ class _Planner:
         """Each link is supposed, but for one that works out a side."""
         chain, mood = self._with_optimum(statement.chain), statement.mood
         links = [chain.link(index) for index in range(len(chain.relations))] or [chain]
+        if len(links) > 1 and any(syntax(side.text) == DOTS for side in chain.sides):  # x₁ ≤ … ≤ xₙ is one statement
+            self._enter(chain, len(links) - 1, Role.HYPOTHESIS, hidden=statement.spoken)
+            self._say(Premise(chain.text.text, Use.HYPOTHESIS), chain.region)
+            return
         compares = bool(chain.relations) and chain.relations[0].symbol[0] not in "∼⊥" and not statement.spoken
         case = mood == Mood.IF or (compares and mood == Mood.PLAIN and statement.lead.strip(" ,") != "")
         # In "for λ > 0, let …" the condition lasts as long as the name does.
@@ -244,7 +248,7 @@ class _Planner:
         level = self.extents.part.level
         if case and not self._stated:
             worded = len(FORMULA.split(statement.words)[-1].split()) > 3  # "if …, then nothing is left to prove"
-            said = Said(premise, SENTENCE if statement.after else PARAGRAPH, Origin(link.region.line))
+            said = Said(premise, SENTENCE if statement.after or statement.aside else PARAGRAPH, Origin(link.region.line))
             self.extents.open_case(said, worded)
             self._last = [said]
             return
@@ -292,7 +296,7 @@ class _Planner:
         if statement.arrow == "⇔" and before and before.chain.relations and purpose != Purpose.DEFINITION:
             self._equivalence(before, statement)
         elif purpose in _ROLES and (purpose != Purpose.VALUE or statement.mood in (*INTRODUCING, Mood.IF)):
-            self._link(statement, 0, _ROLES[purpose], None)
+            self._link(statement, 0, _ROLES[purpose], Stance.DEFINITION if purpose == Purpose.DEFINITION else None)
         elif purpose != Purpose.CONDITION or statement.mood == Mood.IFF:
             self._link(statement, 0, Role.CLAIM, _STANCES.get(purpose, Stance.ASSERTED))
         opening = tuple(range(first, len(self.plan.entries)))
@@ -433,8 +437,7 @@ class _Planner:
         equal = relation.symbol == "=" and stance != Stance.EQUATION
         self._chain = [*above, (left, len(self.plan.entries))] if equal else []
         restated = standards(statement) if first else ()
-        stance = Stance.DEFINED if restated and stance is None and role == Role.DEFINITION else stance
-        if stance is None:
+        if stance is None or (statement.spoken and stance == Stance.DEFINITION):
             self._enter(chain, index, role, hidden=statement.spoken)
             return
         among = self.memory.said if among is None else among
@@ -464,6 +467,8 @@ class _Planner:
             matrices=letters & self._matrices,
             rare=letters & self.survey.rare,
             topics=self.survey.topics,
+            defines=self._equation(link, Use.DEFINITION).name if stance == Stance.DEFINITION else "",
+            stated=not letters.isdisjoint(self.plan.stated),
             french=self.survey.french,
         )  # fmt: skip
         self._enter(chain, index, role, task=task, origins=tuple(each.origin for each in bearing))

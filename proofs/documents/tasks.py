@@ -22,7 +22,6 @@ class Stance(Enum):
     EQUATION = auto()  # to be solved
     CONDITION = auto()  # said to be equivalent to something in words, so that it need not hold
     SUPPOSED = auto()
-    DEFINED = auto()  # a definition, which is checked only against the standard formula that it restates
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,7 @@ def assumed(role: Role) -> Outcome:
 
 def outcome_of(task: Task) -> Outcome:
     def work() -> Outcome:
-        found = _with_standards(task, assumed(Role.DEFINITION) if task.stance == Stance.DEFINED else _outcome(task))
+        found = _with_standards(task, _outcome(task))
         spend(0)  # a finding whose excuses were cut short is none
         return found
 

@@ -141,7 +141,7 @@ def _widened(right: str, root: Node) -> str:
 def _is_drawn(task: Task) -> bool:
     """Whether the document may settle its parameters: it is concluded, or its left side has a definition."""
     defined = {each.name for each in task.premises if each.use == Use.DEFINITION and each.form[1]}
-    return task.stance != Stance.DEFINED and (task.concluded or not defined.isdisjoint(names(task.left)))
+    return task.stance != Stance.DEFINITION and (task.concluded or not defined.isdisjoint(names(task.left)))
 
 
 def _trials(task: Task, meant: str, right: str) -> Iterator[Trial]:
