@@ -11,7 +11,7 @@ from proofs.checking.verdict import Mistake
 from proofs.formula import SCALAR, Shape, Span
 from proofs.notation import Definition, NotationError, Scope, parse
 from proofs.notation.names import name_of, stem
-from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, letters, nodes, over, parts_of
+from proofs.notation.syntax import DOTS, SCRIPTS, Kind, Node, core, is_group, letters, nodes, over, parts_of
 
 _OTHER_RELATIONS = {
     "<": (r"\leq", ">"),
@@ -470,7 +470,8 @@ class _Editor:
         ends = [node.args[1] for node in self._each(Kind.SUP) if core(node).kind == Kind.BIG]
         lasts = (node.args[-1] for node in self._each(Kind.SUM) if DOTS in node.args)
         ends += [last.args[1] for last in lasts if last.kind == Kind.SUB]
-        return list(dict.fromkeys(self._of(end) for end in ends if end.kind == Kind.NAME))[:2]
+        unbounded = any(node.text == "sum" and self._parent(node).kind not in SCRIPTS for node in self.nodes)
+        return list(dict.fromkeys([*(self._of(end) for end in ends if end.kind == Kind.NAME), *"n" * unbounded]))[:2]
 
     def _terms(self) -> Iterator[Edit]:
         for node in self._each(Kind.SUM):

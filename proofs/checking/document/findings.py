@@ -20,10 +20,10 @@ from proofs.checking.document.trials import POINTS, Trial, is_likely, points_of,
 from proofs.checking.edits import Edit
 from proofs.checking.repairs import Repair
 from proofs.checking.verdict import Mistake
-from proofs.documents.heads import is_chance, is_number, names, size, syntax
+from proofs.documents.heads import is_chance, is_number, is_zero, names, size, syntax
 from proofs.documents.premises import COUNTERS, Reach, Use, letters_of
 from proofs.documents.tasks import Stance, Task
-from proofs.formula import Expr, Op, Problem, ShapeError, Sort, apply, is_op, is_square
+from proofs.formula import Expr, Op, Problem, ShapeError, Sort, apply, is_matrix, is_op, is_square
 from proofs.formula.operators import ORDERS
 
 REPAIR_STEPS = 300_000  # for one trial
@@ -69,12 +69,12 @@ def weigh(task: Task, sides: Sides, failed: Sequence[Trial], settled: bool) -> C
         closed = balanced and trial.attempt.ground not in _ALONE[1:] and _is_closed(task, sides, trial, understood)
         closed = closed and not task.frame  # a frame is itself a guess
         closed = closed or (task.relation in "<>" and syntax(task.left) == syntax(task.right) is not None)
-        case = Case(trial, closed, balanced, certain=_is_certain(task, trial, settled))
+        case = Case(trial, closed, balanced, certain=_is_certain(task, trial))
         # The same claim under hypotheses that tie no letters has the same repairs.
         sought = trial.problem.claim, tuple(each for each in trial.problem.hypotheses if not is_op(each, *ORDERS))
         hopeful = case.certain or task.loose or task.relation == "≈" or numbers.has_rounding(task.text)
         if hopeful and (balanced or _is_within_reach(task, trial)) and len(searched) < MOST_SEARCHED:
-            case = case if sought in searched else _with_repair(task, sides, case)
+            case = case if sought in searched else _with_repair(task, sides, case, settled)
             searched.add(sought)
         case = replace(case, excuse=excuse(task, case)) if case.weight else case
         if case.excuse and trial.attempt.ground in (*_ALONE, Ground.VALUES):
@@ -120,11 +120,9 @@ def _distinct(trials: Sequence[Trial]) -> list[Trial]:
     return list({each.attempt.rests[0]: each for each in trials}.values())[:2]
 
 
-def _is_certain(task: Task, trial: Trial, settled: bool) -> bool:
+def _is_certain(task: Task, trial: Trial) -> bool:
     if any(each.text in trial.unread and each.name for each in trial.used):
         return False  # a letter that has a definition was taken to be free
-    if not settled and task.relation in _ORDERS and trial.attempt.ground != Ground.PLAIN:
-        return False
     claim = trial.problem.claim
     exact = not task.loose and not task.warned and task.relation not in "≠≈" and not numbers.has_rounding(trial.text)
     if trial.attempt.ground in (Ground.SOLUTION, Ground.CONSEQUENCE):
@@ -151,7 +149,8 @@ def _is_balanced(task: Task, trial: Trial) -> bool:
     worked = not task.first or task.computing or task.concluded or evidence.is_calculus(pair[0])
     worked = worked or size(task.left) + size(task.right) >= 2 * SMALLEST_SLIP
     long = size(task.left) + size(task.right) >= SMALLEST_SLIP or evidence.is_calculus(pair[0])
-    return task.relation == "=" and worked and long and evidence.has_same_letters(*pair)
+    within = evidence.is_calculus(pair[0]) and unknowns(pair[1]) <= unknowns(pair[0]) and not is_zero(task.right)
+    return task.relation == "=" and worked and long and (within or evidence.has_same_letters(*pair))
 
 
 def _is_obscure(task: Task, trial: Trial) -> bool:
@@ -201,7 +200,7 @@ def _is_within_reach(task: Task, trial: Trial) -> bool:
     return len(left - tied) <= spare and len(right - tied) <= 1
 
 
-def _with_repair(task: Task, sides: Sides, case: Case) -> Case:
+def _with_repair(task: Task, sides: Sides, case: Case, settled: bool) -> Case:
     trial = case.trial
     replaced = trial.attempt.ground in (Ground.SOLUTION, Ground.MEANING)
     weak = None
@@ -220,7 +219,7 @@ def _with_repair(task: Task, sides: Sides, case: Case) -> Case:
             copied = copied or (not task.first and trial.attempt.ground not in _ALONE)
             if not copied and evidence.is_hollow(problem.claim, trial.problem.claim):
                 continue
-            if not _is_telling(task, trial, edit, problem):
+            if not _is_telling(task, trial, edit, problem, settled):
                 weak = weak or (edit, problem)
             elif repair := confirmed(edit, problem, sides):
                 case = replace(case, repair=repair, sides=edited(sides, edit), telling=True)
@@ -231,7 +230,7 @@ def _with_repair(task: Task, sides: Sides, case: Case) -> Case:
     return replace(case, repair=confirmed(*weak, sides)) if weak and task.relation not in _ORDERS else case
 
 
-def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem) -> bool:
+def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem, settled: bool) -> bool:
     written, ground = trial.problem.claim, trial.attempt.ground
     known = frozenset(name for each in trial.premises for name in names(each.text)) - task.obscure
     if not evidence.accounts_for_letters(edit, written, repaired.claim, task.rare, known):
@@ -253,7 +252,8 @@ def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem) -> bool
     if task.relation == "⇔":
         return edit.changes[0][0].start > len(task.left)
     if task.relation in _ORDERS:
-        return evidence.is_sharp(edit, written, repaired.claim) and size(task.left) + size(task.right) >= 4
+        sure = settled or ground == Ground.PLAIN
+        return sure and evidence.is_sharp(edit, written, repaired.claim) and size(task.left) + size(task.right) >= 4
     if ground == Ground.MEANING:
         return is_chance(task.left) or not evidence.is_rescaled(written, repaired.claim)
     long = size(task.left) + size(task.right) >= SMALLEST_SLIP or ground not in _ALONE
@@ -294,6 +294,8 @@ def _has_idle_term(problem: Problem) -> bool:
 def excuse(task: Task, case: Case) -> tuple[Expr, ...]:
     """A hypothesis that authors often leave out, under which no point breaks the step."""
     problem = case.trial.problem
+    if case.trial.attempt.ground == Ground.SOLUTION and not any(map(is_matrix, problem.claim.free)):
+        return ()
     # A lost transpose forces a matrix to be square. That it might then be symmetric is no excuse.
     repaired = trial_of(task, case.trial.attempt, case.sides).readings[:1] if case.sides else ()
     oblong = {var.name for each in repaired for var in each.formula.free if var.shape.rows != var.shape.cols}
@@ -307,7 +309,7 @@ def excuse(task: Task, case: Case) -> tuple[Expr, ...]:
         if (
             is_likely(stronger)
             and not _has_idle_term(stronger)
-            and not refuter.search(stronger, thorough=task.relation != "=").counterexample
+            and not refuter.search(stronger, thorough=case.telling).counterexample
         ):
             return granted
     return ()

@@ -31,9 +31,11 @@ def chosen(texts: Sequence[str], defining: Sequence[Premise], supposed: Sequence
     """Those that bear on the texts, in an order in which each can be read: a definition after those that it uses."""
     defining = _without_circles(defining)
     letters, kept = needed(texts, defining)[0], []
+    own = letters | {""}
     for _ in range(2):
         letters |= {each.name for each in defining if not each.form[1] and is_about(each, letters)}
-        kept = [each for each in supposed if is_about(each, letters)]
+        # A model says what its left side is, and nothing of the letters on its right.
+        kept = [each for each in supposed if is_about(each, letters) and (each.use != Use.MODEL or each.name in own)]
         letters, definitions = needed([*texts, *(each.text for each in kept)], defining)
     defined = {each.name for each in definitions}
     early = [each for each in kept if each.use == Use.DECLARATION or defined.isdisjoint(names(each.text))]

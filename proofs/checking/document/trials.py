@@ -16,6 +16,7 @@ from proofs.checking.document.posing import pose
 from proofs.checking.document.scopes import READING_STEPS, Built, Given, built, chosen, givens_of
 from proofs.checking.document.solving import GAP
 from proofs.checking.verdict import Cause, Verdict, unchecked
+from proofs.documents.heads import names
 from proofs.documents.premises import Premise, needed
 from proofs.documents.tasks import Task
 from proofs.formula import SCALAR, Expr, Named, Op, Problem, Sort, apply, is_op, num, transform, walk
@@ -28,6 +29,7 @@ POINT_STEPS = 25_000
 DECIDING_STEPS = 1_200_000
 PROOF_STEPS = 150_000  # a document has many steps, and one that is tested is confirmed too
 
+_SIZES = frozenset("nN")
 _UNIT = ((Op.GT, 0), (Op.LT, 1))
 
 
@@ -92,7 +94,8 @@ class Trial:
         spend(1_000 + 20 * len(text))
         # Most edits fit no shapes, and guessing anew would take most of the search.
         with at_most(8_000 + 40 * len(text) if self.readings else READING_STEPS), suppress(NotationError):
-            return read(text, self.readings[0].scope if self.readings else self.scope)
+            same = self.readings and names(text) & _SIZES <= names(self.text)  # a new n may be the size of a sum
+            return read(text, self.readings[0].scope if same else self.scope)
         return None
 
 
