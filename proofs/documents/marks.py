@@ -9,6 +9,7 @@ from enum import Enum, auto
 
 from proofs.documents.sources.references import reference
 from proofs.notation import spellings
+from proofs.notation.lexer import angles
 
 
 class Sign(Enum):
@@ -106,6 +107,10 @@ def marks(text: str) -> list[Mark]:
         token, last = tokens[at][0], partners.get(at, at)
         name = token.partition("{")[2].rstrip("*}") if token.startswith((r"\begin", r"\end")) else ""
         sign, symbol = _SIGNS.get(_SYMBOLS.get(token, ""), Sign.OPERAND), _SYMBOLS.get(token, token)
+        if name == "cases" and (last < 0 or (not found and _is_system(tokens, at, last, partners))):
+            partners[last] = -1
+            at += 1
+            continue
         if name in _LAYOUTS or (name == "array" and _is_layout(tokens, at, last, found)):
             at = argument(at + 1) + 1 if name in _WITH_COLUMNS and token.startswith(r"\begin") else at + 1
             continue
@@ -133,6 +138,8 @@ def marks(text: str) -> list[Mark]:
             sign = Sign.SPACE
         elif symbol == "∃" and any(following[0] == "!" for following in tokens[at + 1 : at + 2]):
             last = at + 1
+        elif token == "<" and (pair := angles(text, tokens[at].start())):
+            last, sign = next(k for k in range(at, len(tokens)) if tokens[k].end() >= pair.end()), Sign.OPERAND
         elif token in _CUES:
             sign, symbol = Sign.CUE, _CUES[token]
         elif token in (r"\eqref", r"\ref"):
@@ -207,6 +214,22 @@ def _partners(tokens: list[str]) -> dict[int, int]:
         elif token == "&" and _SIGNS.get(_SYMBOLS.get("".join(tokens[at + 1 : at + 2]), "")) == Sign.RELATION:
             brackets.clear()
     return partners
+
+
+def _is_system(tokens: list[re.Match[str]], at: int, last: int, partners: dict[int, int]) -> bool:
+    """Whether `cases` is the whole formula, and each of its rows is a statement, then words that say when."""
+    if last <= at or any(token[0] not in (*_NOISE, ".", ",") for token in tokens[last + 1 :]):
+        return False
+    rows = [""]
+    while (at := at + 1) < last:
+        if tokens[at][0].startswith("\\\\"):
+            rows.append("")
+        elif _is_relation(tokens[at]):
+            rows[-1] += "="
+        elif tokens[at][0] in _TEXT and tokens[at - 1][0] in ("&", r"\quad", r"\qquad"):
+            rows[-1] += "w"
+        at = max(partners.get(at, at), at)
+    return any(rows) and all(re.match("=+w", row) for row in rows if row)
 
 
 def _is_layout(tokens: list[re.Match[str]], at: int, last: int, before: list[Mark]) -> bool:

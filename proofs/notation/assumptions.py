@@ -15,6 +15,7 @@ from proofs.notation.meaning import binders, conventions, groups
 from proofs.notation.meaning.curvature import CURVATURES
 from proofs.notation.meaning.superscripts import refuse_upper_indices
 from proofs.notation.names import name_of
+from proofs.notation.pointwise import with_arguments
 from proofs.notation.reading import parse
 from proofs.notation.scope import Letter, Scope
 from proofs.notation.syntax import (
@@ -178,6 +179,7 @@ def _assume(text: str, scope: Scope, node: Node, role: Role) -> Scope:
     if node.kind == Kind.PROPERTY and any(each.text == "constant" for each in nodes(node)):
         subjects = (each.args[0] if each.kind == Kind.CHAIN else each for each in items(without_properties(node)))
         scope = replace(scope, constants=scope.constants.union(*map(letters, subjects)))
+    node = with_arguments(node, scope)
     matter = _matter(node)
     if node.kind == Kind.PROPERTY and matter.kind == Kind.LIST and binders.is_membership(matter.args[-1]):
         for each in binders.conditions(matter.args):

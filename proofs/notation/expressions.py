@@ -324,7 +324,8 @@ class ExpressionParser(Cursor, ABC):
             and self.tokens[self.at - 2].text == "_"
             and any(each.text in ("·", ".", ":") for each in pair)
         ):
-            cells = [self.atom() if each.kind == T.NAME else replace(self.symbol(), text=":") for each in pair]
+            hole = ":" if any(each.text == ":" for each in pair) else "·"
+            cells = [self.atom() if each.kind == T.NAME else replace(self.symbol(), text=hole) for each in pair]
             return over(Kind.LIST, cells, ",")
         if self.sees("≥", ">", "≤", "<"):
             return over(Kind.CHAIN, [replace(EMPTY, span=self.next.span), self.symbol(), self.side()])

@@ -48,7 +48,13 @@ _BLACKBOARD_WORD = re.compile(r"\s*(?=\{?([VC]))(?:\{(?:Var|Cov)\}|\{?[VC]\}?(?:
 _FANCY_WORD = re.compile(
     r"\s*\{?([A-Z])\}?(?:\\[a-z]+\{)?([a-z]{2,})\}?(?=\s*(?:\\[,!]|\\left|\\bigl?)*(?:[(\[]|\\\{))"
 )
-_ANGLES = re.compile(r"<(?!\s)[^<>=,;{}|]{1,60}(?<!\\),[^<>=,;{}|]{1,60}(?<!\s)>(?!=|\s*[0-9])")
+_IN_ANGLES = r"(?:\\,|[^<>=,;{}|\\]|\\(?![,{}|\\])|(?<!\\)\{(?:[^{}<>]|\{[^{}<>]{0,40}\}){0,40}\}){1,60}"
+_ANGLES = re.compile(rf"<(?!\s){_IN_ANGLES},{_IN_ANGLES}(?<!\s)>(?!=|\s*[0-9])")
+_SPACED_ANGLES = re.compile(rf"<{_IN_ANGLES},{_IN_ANGLES}>")
+_AWAITS_OPERAND = re.compile(r"[-+=(]\s*$")
+_EVENT_IN_WORDS = re.compile(r"(?!no[tn] )[^\W\d_][\w'-]*(?: [\w'-]+)+")
+_IN_PROBABILITY = re.compile(r"(?:P\}?|Pr)(?:\\left)?[(\[](?:[^()\[\]]*(?:[|,]|\\mid|\\c[au]p))?\s*$")
+_ENDS_EVENT = re.compile(r"\s*(?:[)\]|,]|\\(?:mid|right|c[au]p)\b)")
 _CONJUNCTION = re.compile(r"\s*[-\w(|][^&]*[<>=]")
 _LAW = re.compile(
     r"\s*(?:iid\b|t_|\\chi|[NBPEUG]\s*(?:\\left)?[(\[_](?!.*(?:[=<>]|\\[lg]eq?\b))|"
@@ -60,6 +66,13 @@ _ROW_SPACE = re.compile(r"\[-?[0-9.]+ ?[a-z]{2}\]")
 _LABEL = re.compile(r"(?!d[xyztuv]$)[^\W\d_](?:[^\W_]|-)*[^\W_]\.?")
 _ESCAPES = dict(zip("\a\b\f\n\r\t\v", "abfnrtv", strict=True))
 _ESCAPED = re.compile(f"([{''.join(_ESCAPES)}])([a-z]{{2,}})")
+
+
+def angles(text: str, start: int) -> re.Match[str] | None:
+    """The inner product `<u, v>` that starts here. It may hold spaces where its first sign can be no relation."""
+    if _AWAITS_OPERAND.search(text, max(start - 9, 0), start):
+        return _SPACED_ANGLES.match(text, start)
+    return None if text[start - 1 : start].isalnum() else _ANGLES.match(text, start)
 
 
 def tokenize(text: str, names: Collection[str] = (), doubts: Doubts | None = None) -> list[Token]:
@@ -236,6 +249,8 @@ class _Lexer(WordScanner):
             self.keyword(word, start, end)
         elif _LABEL.fullmatch(word) and not (spaced and word == content) and not self.is_phrase(word):
             self.emit(T.NAME, rf"\mathrm{{{word}}}", start, end)
+        elif self.names_event(content, start, end):
+            self.emit(T.NAME, rf"\mathrm{{{'-'.join(content.split())}}}", start, end)
         else:
             # In `e^\mathrm{2x}` the command's braces are those of the exponent.
             is_script = (
@@ -250,14 +265,16 @@ class _Lexer(WordScanner):
                 self.tokens[-1].start, self.tokens[-1].end = start, end
         return end
 
+    def names_event(self, words: str, start: int, end: int) -> bool:
+        """Whether several words, with no letter among them, are the whole of an event, as in P(has a cold)."""
+        if not _EVENT_IN_WORDS.fullmatch(words) or re.search(r"\b[A-Z]\b", words):
+            return False
+        return bool(_IN_PROBABILITY.search(self.text, max(start - 200, 0), start) and _ENDS_EVENT.match(self.text, end))
+
     def character(self, char: str, start: int, end: int) -> int:
         if char == "$":
             return self.emit(T.SYMBOL, "$", start, end)
-        if (
-            char == "<"
-            and (pair := (_ANGLES if start else _OUTER_ANGLES).match(self.text, start))
-            and not self.text[start - 1 : start].isalnum()
-        ):
+        if char == "<" and (pair := (not start and _OUTER_ANGLES.match(self.text)) or angles(self.text, start)):
             self.emit(T.OPEN, "⟨", start, end)
             self.scan(end, pair.end() - 1)
             return self.emit(T.CLOSE, "⟩", pair.end() - 1, pair.end())

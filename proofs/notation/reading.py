@@ -38,6 +38,7 @@ from proofs.notation.meaning.letters import whole_of
 from proofs.notation.meaning.search import solutions
 from proofs.notation.names import mean_of
 from proofs.notation.parser import parse_text
+from proofs.notation.pointwise import with_arguments
 from proofs.notation.scope import Fact, Scope, Standing
 from proofs.notation.syntax import Node
 from proofs.notation.unsaid import with_conventions
@@ -188,7 +189,7 @@ def _readings(text: str, scope: Scope, node: Node | None) -> Iterator[Reading]:
 
 
 def _of_tree(text: str, scope: Scope, root: Node) -> Iterator[Reading]:
-    root = fused(root, scope.fused)
+    root = fused(with_arguments(root, scope) if scope.opaque else root, scope.fused)
 
     def work(ctx: Context) -> Expr:
         formula = _shallow(laws.law_or_value(ctx, root))

@@ -18,6 +18,7 @@ _ARGUMENT = re.compile(r" +[\w(\\]|\\left|\{")
 _CALL = re.compile(r"(?:\\left)?\(")
 _BARE_ARGUMENT = re.compile(r"(?:\^\{?2\}?|²) ?(?:\(|[a-z]\b)| \(| [a-z]\b")
 _INDEXED = re.compile(r"[abpuvwxyzXY][ij]")
+_DIFFERENTIALS = re.compile(r"(?:d[r-z])+d[r-z]?")
 _SUM = re.compile(r"sum|somme|prod|[Σ∑∏]")
 _GRADE = re.compile(r" (?:an? |une )?[^-]{1,30}-")
 _SPACED_PROSE = re.compile(r" (?:no|ni|nor) ")
@@ -55,6 +56,8 @@ class WordScanner(Scanner):
             return self.emit(*TYPED[spelt[0].replace(" ", "")], start, spelt.end())
         if len(run) == 1 and not prose and text[end : end + 1] not in (".", "/", "ù"):
             return self.suffixed(self.emit(T.NAME, run, start, end))
+        if _DIFFERENTIALS.fullmatch(run) and not prose and ("int" in text or not set("∫∬∭").isdisjoint(text)):
+            return self.emit(T.NAME, run[1], start + 1, self.emit(T.NAME, "d", start, start + 1) + 1)
         if text[start - 1 : start] == "^" and run[0] == "T" and not prose:
             return self.emit(T.NAME, "T", start, start + 1)  # y^Tr is yᵀr, and holds no trace
         if module := sp.MODULES.match(text, start, stop):

@@ -6,7 +6,7 @@ import pytest
 
 from proofs.checking.claims import check_claim
 
-FILES = ("customs.txt", "intentions.txt", "guesses.txt")
+FILES = ("customs.txt", "intentions.txt", "guesses.txt", "courses.txt")
 TEXT = "".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in FILES)
 LINES = [line for line in TEXT.splitlines() if line and not line.startswith("#")]
 EXPECTED = {"T": ("proved", "tested"), "F": ("refuted",), "U": ("unchecked",)}

@@ -22,7 +22,7 @@ from proofs.formula import (
 )
 from proofs.notation import algebra
 from proofs.notation.errors import no_variable, unknown_notation, unreadable
-from proofs.notation.meaning import bound_letters, conventions, definitions
+from proofs.notation.meaning import bound_letters, conventions, definitions, index_sets
 from proofs.notation.meaning.context import Context, Revision
 from proofs.notation.meaning.ellipses import at_least, run_of
 from proofs.notation.names import name_of, squared_name, stem
@@ -258,10 +258,12 @@ def variables(
     loose: list[tuple[Var, Expr | None, list[Dim]]] = []
     unstarted: list[tuple[int, Node, Expr, list[Dim]]] = []
     unbounded: list[tuple[Var, Node, list[Dim]]] = []
+    subsets: list[tuple[Var, list[Dim]]] = []
     with ExitStack() as stack:
         for position, formal in enumerate(formals):
             member = next((each for each in pending if is_membership(each) and each.args[0] == formal), None)
-            domain = ctx.read(Node(Kind.GROUP, "∈", member.args[2:], member.args[2].span)) if member else None
+            unnamed = index_sets.unknown(ctx, member) if member and discrete else None
+            domain = unnamed or (member and ctx.read(Node(Kind.GROUP, "∈", member.args[2:], member.args[2].span)))
             pending = [each for each in pending if each is not member]
             integer = algebra.holds_integers(domain) if domain else discrete or _is_index(ctx, formal, body)
             if integer and not domain and not discrete and _may_be_real(ctx, formal, found, body):
@@ -279,6 +281,8 @@ def variables(
             stack.enter_context(definitions.bound_to(ctx, [formal], [var], held))
             extents = stack.enter_context(ctx.running(var, last))
             result.bound.append(var)
+            if unnamed:
+                subsets.append((unnamed, extents))
             if not discrete and any(is_statement(each) and formal in nodes(each) for each in found):
                 stack.callback(ctx.stated.discard, var)
                 ctx.stated.add(var)
@@ -301,8 +305,12 @@ def variables(
         declared = [] if extents or ctx.in_library else _declared_sets(ctx, formal)
         if declared and not ctx.choose(("declared range", formal.text), None):
             result.conditions += [apply(Op.IN, var, each) for each in declared]
+    for subset, extents in subsets:
+        if domain := _natural_range(ctx, None, extents, True):
+            ctx.ranges.append(apply(Op.SUBSET, subset, domain))
     for var, low, extents in loose:
         if domain := _natural_range(ctx, low, extents, discrete):
+            ctx.ranges += index_sets.group_sizes(var, domain, result.conditions) if discrete and extents else ()
             result.conditions.insert(0, apply(Op.IN, var, domain))
 
 

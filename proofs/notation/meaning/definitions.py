@@ -170,6 +170,18 @@ def whole(ctx: Context, definition: Definition) -> Expr:
     return use(ctx, definition, [*map(ctx.value, definition.subscripts)], [*map(ctx.value, definition.parameters)])
 
 
+def member(ctx: Context, name: str) -> tuple[Definition, Expr] | None:
+    """The definition of x_i, and its value at some index, if x has no other and the x_i are vectors."""
+    match ctx.definitions(name):
+        case [found] if found.form == (1, 0) and is_index(found.subscripts[0], found.body):
+            if any(found is outer for outer in ctx.unfolding):
+                return None
+            with ctx.running(index := algebra.new_index(*ctx.bound.values())):
+                value = use(ctx, found, [index], [])
+            return (found, value) if value.sort == Sort.VALUE and is_vector(value) else None
+    return None
+
+
 def array(ctx: Context, definition: Definition, args: Sequence[Expr]) -> Expr:
     """The vector or matrix whose entries a definition with subscripts gives."""
     declared = ctx.letters.get(definition.name)

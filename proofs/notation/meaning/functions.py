@@ -36,6 +36,7 @@ from proofs.notation.syntax import (
     letters,
     nodes,
     over,
+    parts_of,
     rewritten,
     scripts,
 )
@@ -227,8 +228,17 @@ def inverse_function(ctx: Context, function: Node, power: Node, arguments: Seque
     return ctx.read(over(Kind.CALL, [Node(Kind.WORD, known[function.text], (), function.span), *arguments[:1]]))
 
 
+def _takes_arrays(ctx: Context, function: Node) -> bool:
+    if found := definitions.find(ctx, function, 1):
+        return bool(found[0].source) and not found[0].scalars
+    known = ctx.letters.get(function.text)
+    return known is not None and known.arguments not in (None, (SCALAR,))
+
+
 def proximal(ctx: Context, name: str, lower: Node, point: Expr) -> Expr:
     """prox_{λf}(v) minimises λf(u) + ‖u − v‖²/2, and proj_C(v) minimises the distance on C."""
+    if name == "prox" and any(_takes_arrays(ctx, each) for each in parts_of(lower, Kind.TERM)):
+        expect_array(ctx, point)
     hole = Node(Kind.NAME, "#u", (), lower.span)
     var = fresh(ctx.new_variable("u", Var("u", shape=point.shape), captures=False), point)
     distance = definitions.library(ctx, "half squared distance", var, point).children[-1]

@@ -23,19 +23,35 @@ from proofs.formula import (
     walk,
 )
 from proofs.notation.errors import no_variable, unknown_notation, unreadable
-from proofs.notation.meaning import definitions, sets, statistics
+from proofs.notation.meaning import definitions, sets, statistics, tables
 from proofs.notation.meaning.context import Context, Revision
 from proofs.notation.meaning.imaginary import UNITS, refuse_conjugate, refuse_imaginary
 from proofs.notation.meaning.shapes import apart, expect_array
 from proofs.notation.names import FAMILY, SQUARED, name_of, stem
 from proofs.notation.scope import PLAIN, Letter, Standing
 from proofs.notation.spellings import ACRONYMS
-from proofs.notation.syntax import Kind, Node, call_of, core, is_group, is_transposing, letters, nodes, over
+from proofs.notation.syntax import (
+    DOTS,
+    Kind,
+    Node,
+    bare,
+    call_of,
+    core,
+    is_group,
+    is_transposing,
+    letters,
+    nodes,
+    over,
+    parts_of,
+)
 
 ONE = r"\mathbf{1}"
 
 _TRIALS = (Op.BERNOULLI, Op.BINOMIAL, Op.GEOMETRIC)
 IDENTITY = ("I", r"\mathbf{I}", r"\mathbb{I}")
+_PI = Node(Kind.NAME, r"\pi")
+_REST = Node(Kind.SUM, "", (Node(Kind.NUMBER, "1"), Node(Kind.SIGNED, "-", (_PI,))))
+_OF_CIRCLES = ("sin", "cos", "tan", "arcsin", "arccos", "arctan")
 _NUMBERED = re.compile(r"(.+)_\{[1-9]\}")
 
 
@@ -63,7 +79,14 @@ def letter(ctx: Context, text: str, node: Node) -> Expr:
         return ctx.bound[text]
     ctx.used.add(text)
     known = ctx.letters.get(text)
-    for definition in sorted(ctx.definitions(text), key=lambda each: (bool(each.parameters), each.form[0])):
+    if text == r"\pi" and _is_in_two_pi(ctx, known, node):
+        return apply(Op.PI)
+    point = _new_point(ctx, text)
+    if point is not None and known is None:
+        return ctx.introduce(text, point)
+    for definition in sorted(
+        () if point else ctx.definitions(text), key=lambda each: (bool(each.parameters), each.form[0])
+    ):
         # p stays a dimension beside p_i = …, and σ a number beside σ(t) = …
         if definition.form == PLAIN or known is None or (known.var.shape != SCALAR and not definition.parameters):
             return definitions.whole(ctx, definition)
@@ -92,6 +115,56 @@ def letter(ctx: Context, text: str, node: Node) -> Expr:
     return known.var
 
 
+def _new_point(ctx: Context, text: str) -> Shape | None:
+    """Beside defined vectors x_i, a small x is one more point of their shape, unless it is declared as a matrix."""
+    known = ctx.letters.get(text)
+    if not stem(text).islower() or (known and is_matrix(known.var) and not known.family):
+        return None
+    found = definitions.member(ctx, text)
+    return found[1].shape if found and not ctx.choose(("whole", text), None, fair=False) else None
+
+
+def _is_in_two_pi(ctx: Context, known: Letter | None, node: Node) -> bool:
+    """The 2π of a density is the constant, beside proportions π_k too. Beside a chance π it may be either."""
+    if known is None or known.standing == Standing.DECLARED:
+        return False
+    terms = (each.args for each in nodes(ctx.written) if each.kind == Kind.TERM)
+    doubled = any(args[0].text == "2" and args[1] is node for args in terms)
+    if doubled and known.var.shape == SCALAR:
+        ctx.presumed.append(node.text)
+    return doubled and known.family
+
+
+def _is_a_chance(ctx: Context) -> bool:
+    """Whether π is a letter: a given makes it a probability, or 1 − π is a factor or an argument."""
+    written = list(nodes(ctx.written))
+    if ctx.in_library or any(each.text in _OF_CIRCLES for each in written):
+        return False
+    if ctx.supposing and ctx.root.kind == Kind.CHAIN and _PI in ctx.root.args:
+        others = [parts_of(side, Kind.TERM)[0].text for side in ctx.root.args[::2] if side != _PI]
+        if set(others) <= {"P", r"\mathbb{P}", "0", "1"} and others != ["0"]:
+            return True
+    inside = (each for each in written if each.kind in (Kind.FRACTION, Kind.TERM, Kind.SUP))
+    if not any(bare(part) == _REST for each in inside for part in each.args):
+        return False
+    logarithm = any(each.text == "log" for each in written)
+    if logarithm and any(each.kind == Kind.FRACTION and set(each.args) == {_PI, _REST} for each in written):
+        return True  # the odds of the constant are negative
+    usual = logarithm or len(letters(ctx.written)) > 1
+    return ctx.choose("chance", None, remote=True) != usual
+
+
+def _is_a_last_value(ctx: Context, text: str) -> bool:
+    """Whether a sum or a list runs up to this letter, which is then a number."""
+    for each in nodes(ctx.written):
+        ends = (each.kind == Kind.SUP and core(each).text in ("sum", "prod")) or (
+            each.kind == Kind.LIST and each.args[-2:-1] == (DOTS,)
+        )
+        if ends and parts_of(each.args[-1], Kind.SUM)[0].text == text:
+            return each.kind == Kind.SUP or each.args[0].kind in (Kind.NUMBER, Kind.CHAIN)
+    return False
+
+
 def at_x(function: Node) -> Node:
     return call_of(function, Node(Kind.NAME, "x", (), function.span))
 
@@ -105,7 +178,9 @@ def _is_function_of_x(ctx: Context, text: str, known: Letter | None) -> bool:
 
 def _constant(ctx: Context, text: str, node: Node) -> Expr | None:
     if text == r"\pi":
-        return apply(Op.PI)
+        return None if _is_a_chance(ctx) else apply(Op.PI)
+    if text == "I" and _is_a_last_value(ctx, text):
+        return ctx.introduce(text, integer=True)
     if text == "e" and not _is_residual(ctx):
         return named("e", (), apply(Op.EXP, num(1)))
     if text == "q" and _is_failure(ctx):
@@ -122,7 +197,7 @@ def _constant(ctx: Context, text: str, node: Node) -> Expr | None:
     if text.startswith("\\mathbb"):
         return sets.numbers(ctx, text, None, None)
     if text.startswith("\\bar{") and text.endswith("}") and _has_members(ctx, inner := ctx.spelled(text[5:-1])):
-        if ctx.choose(("mean", text), None, fair=False):
+        if tables.is_mean(ctx, text) or ctx.choose(("mean", text), None, fair=False):
             return None
         return _mean(ctx, text, Node(Kind.NAME, inner, (), node.span))
     return None
@@ -179,10 +254,14 @@ def _new_letter(ctx: Context, text: str) -> Expr:
             "a given has this letter in a name of two letters: if that is a product, write it with a dot",
             "une donnée contient cette lettre dans un nom de deux lettres : si c'est un produit, écrivez un point",
         )
+    if tables.is_mean(ctx, text):
+        ctx.presumed.append(text)
+        return ctx.introduce(text)
     relative = ctx.letters.get(ctx.spelled(stem(text))) if stem(text) != text else None
     if members := ctx.letters.get(text + FAMILY):
         return ctx.introduce(text, Shape(members.var.shape.rows, 1) if is_matrix(members.var) else SCALAR)
-    if relative and relative.arguments is None and not text.endswith("_{0}") and text not in ctx.guess.scalars:
+    intercept = text.endswith("_{0}") and not (relative and relative.family)
+    if relative and relative.arguments is None and not intercept and text not in ctx.guess.scalars:
         shape = relative.var.shape
         return ctx.introduce(
             text, (Shape(shape.rows, 1) if is_matrix(relative.var) else SCALAR) if relative.family else shape
@@ -215,7 +294,7 @@ def known_value(ctx: Context, node: Node) -> Expr | None:
     if definition.parameters and declared and declared.var.shape != SCALAR:
         return None
     values = definitions.subscript_values(ctx, definition, subscripts)
-    if declared and len(values) == 1 and is_vector(declared.var):
+    if declared and len(values) == 1 and is_vector(declared.var) and not definitions.member(ctx, definition.name):
         ctx.runs_along(values[0], length(declared.var))
     return definitions.use(ctx, definition, values, [*map(ctx.value, definition.parameters)])
 

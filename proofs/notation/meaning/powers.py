@@ -21,7 +21,7 @@ def is_transposition(ctx: Context, base: Expr, exponent: Node) -> bool:
     if exponent.text == "H":
         return base.shape != SCALAR and not ctx.knows("H")
     if base.shape != SCALAR:
-        return exponent.text != "t" or not (is_square(base) and ctx.knows("t"))
+        return exponent.text != "t" or not (is_square(base) and (ctx.knows("t") or _counts_steps(ctx, exponent)))
     if exponent.text == "t" or not base.free:
         return False
     if any(var.shape != SCALAR for var in base.free):
@@ -31,6 +31,12 @@ def is_transposition(ctx: Context, base: Expr, exponent: Node) -> bool:
     if not all(stem(var.name) in conventions.SCALARS and ctx.scope.knows(var.name) for var in base.free):
         expect_array(ctx, base)
     return bool(ctx.choose("number transposed", None, remote=True))
+
+
+def _counts_steps(ctx: Context, letter: Node) -> bool:
+    """Whether the letter is also a subscript, as in x_t = Aᵗ x_0."""
+    terms = [each for each in nodes(ctx.written) if each.kind == Kind.SUB and letter in nodes(each.args[1])]
+    return bool(terms) and not ctx.choose("steps", None, remote=True)
 
 
 def _is_a_number_elsewhere(ctx: Context, letter: Node) -> bool:

@@ -19,13 +19,14 @@ from proofs.formula import (
     is_matrix,
     is_op,
     is_vector,
+    meaning,
     named,
     num,
     size,
 )
 from proofs.notation import algebra
 from proofs.notation.errors import undefined_function, unknown_notation, unreadable
-from proofs.notation.meaning import binders, conventions, definitions, events, sets
+from proofs.notation.meaning import binders, conventions, definitions, events, index_sets, sets, tables
 from proofs.notation.meaning.context import Context, Revision
 from proofs.notation.meaning.entries import entry_at, in_range, part_of
 from proofs.notation.meaning.letters import IDENTITY, ONE, is_transposed_somewhere, known_value, letter
@@ -75,9 +76,18 @@ def subscript(ctx: Context, node: Node) -> Expr:
         return listed(ctx, base.args[0], index, None)
     if base.kind == Kind.NAME and base.text in ctx.scope.sequences and not ctx.in_library and index.kind != Kind.SYMBOL:
         return _term(ctx, base.text, index)
+    if index.kind == Kind.NAME and ctx.bound.get(index.text) == num(0) and name_of(base) and not ctx.in_library:
+        return ctx.read(replace(node, args=(base, replace(index, kind=Kind.NUMBER, text="0"))))  # μ_k at k = 0 is μ_0
+    text = name_of(base)
+    own = name_of(node) or ""
+    if text and not ctx.scope.knows(own) and own not in ctx.bound:
+        if _is_sample_mean(ctx, text, index):
+            return letter(ctx, text, base)
+        for rule in (_entry_of_member, tables.margin, tables.group_mean, index_sets.cardinal):
+            if (found := rule(ctx, base, index)) is not None:
+                return found
     if (found := known_value(ctx, node)) is not None:
         return found
-    text = name_of(base)
     if (
         text
         and index.kind == Kind.LIST
@@ -123,9 +133,31 @@ def _term(ctx: Context, text: str, index: Node) -> Expr:
 
 
 def _is_sample_mean(ctx: Context, text: str, index: Node) -> bool:
-    """X̄_n, where n is the size of the sample X."""
+    """X̄_n, where n is the size of the sample X. It gives that size, if nothing else does or goes past it."""
     sample = ctx.letters.get(text.removeprefix("\\bar{")[:-1]) if text.startswith("\\bar{") else None
-    return sample is not None and index.text in conventions.COUNTS and ctx.value_of(index.text) in sample.var.shape
+    if sample is None or index.text not in conventions.COUNTS or ctx.definitions(text):
+        return False
+    count = sample.var.shape.rows
+    if index.text == "n" and "n" not in ctx.bound and sample.family and is_vector(sample.var):
+        places = (each.args[1] for each in nodes(ctx.root) if each.kind == Kind.SUB and name_of(each.args[0]))
+        if isinstance(count, Var) and ctx.is_unknown(count) and all(each.kind != Kind.SUM for each in places):
+            raise Revision(ctx.guess.with_size(count, ctx.dimension(index)))
+    return ctx.value_of(index.text) in sample.var.shape
+
+
+def _entry_of_member(ctx: Context, base: Node, index: Node) -> Expr | None:
+    """x_ij is entry j of the defined vector x_i, or entry i of x_j where those are the columns of a matrix."""
+    parts = definitions.subscript_parts(index)
+    if len(parts) != 2 or any(each.kind == Kind.SYMBOL for each in parts):
+        return None
+    if (found := definitions.member(ctx, ctx.spelled(name_of(base) or ""))) is None:
+        return None
+    definition, value = found
+    last = is_op(meaning(value), Op.COLUMN) or (
+        parts[1] == definition.subscripts[0] != parts[0] and not ctx.choose("member last", index)
+    )
+    which, place = map(ctx.integer, parts[::-1] if last else parts)
+    return entry_at(ctx, definitions.use(ctx, definition, [which], []), place)
 
 
 def _refuse_far_iterate(ctx: Context, base: Node, index: Node) -> None:
@@ -245,6 +277,8 @@ def _indexed_letter(ctx: Context, text: str, node: Node) -> Expr:
         whole = letter(ctx, text, base)
     if index.text in ("max", "min") and whole is not None and is_vector(whole) and not ctx.supposing:
         return ctx.read(call_of(index, base))
+    if text == "n" and not ctx.scope.knows(text) and _is_also_a_total(ctx, base):
+        ctx.presumed.append(text)
     if _is_label(ctx, index, whole):
         own = name_of(node)
         if own is None:
@@ -262,6 +296,12 @@ def _indexed_letter(ctx: Context, text: str, node: Node) -> Expr:
         rank = ctx.integer(index.args[0])
         return named(f"{text}_{{{index.text[0]}#1{index.text[1]}}}", [rank], entry_at(ctx, apply(order, whole), rank))
     return part_of(ctx, whole, index)
+
+
+def _is_also_a_total(ctx: Context, count: Node) -> bool:
+    """Whether n stands alone beside the n_i, whose sum it may be."""
+    written = list(nodes(ctx.written))
+    return written.count(count) > sum(each.kind == Kind.SUB and each.args[0] == count for each in written)
 
 
 def _usual(ctx: Context, text: str, index: Node, parts: tuple[Node, ...]) -> Expr | None:
@@ -390,6 +430,12 @@ def _is_iteration(ctx: Context, written: frozenset[str], whole: Expr | None) -> 
 
 def _new_family(ctx: Context, text: str, scalar: Expr | None, axes: int) -> Expr:
     shape = Shape(ctx.unknown(text), ctx.unknown(text, "m") if axes > 1 else 1)
+    # The total n is not the array of the n_i, nor the overall mean Ȳ that of the means of groups.
+    averaged = tables.is_mean(ctx, text)
+    if averaged:
+        ctx.presumed.append(text)
+    if (text == "n" or (averaged and stem(text).isupper())) and text not in ctx.bound:
+        return ctx.introduce(text + FAMILY, shape, family=axes == 1)
     if scalar is None and not ctx.knows(text):
         var = ctx.introduce(text, shape, family=axes == 1)
         if axes == 1 and ("\\mathbf" in text or "\\boldsymbol" in text) and stem(text) in ("x", "a", "z", "v", "u"):

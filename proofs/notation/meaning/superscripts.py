@@ -52,7 +52,7 @@ def superscript(ctx: Context, node: Node) -> Expr:
         lower is not None
         and is_group(inner, "[]", ".|")
         and not is_transposing(exponent)
-        and lower.text not in ("+", "-")
+        and lower.kind != Kind.SYMBOL
         and (is_group(inner, ".|") or not letters(lower) & conventions.INDICES)
     ):
         return _between(ctx, inner.args[0], lower, exponent)
