@@ -248,7 +248,9 @@ class _Planner:
         level = self.extents.part.level
         if case and not self._stated:
             worded = len(FORMULA.split(statement.words)[-1].split()) > 3  # "if …, then nothing is left to prove"
-            said = Said(premise, SENTENCE if statement.after or statement.aside else PARAGRAPH, Origin(link.region.line))
+            said = Said(
+                premise, SENTENCE if statement.after or statement.aside else PARAGRAPH, Origin(link.region.line)
+            )
             self.extents.open_case(said, worded)
             self._last = [said]
             return
@@ -466,7 +468,7 @@ class _Planner:
             obscure=letters if self._unread or statement.restricted else letters & self._obscure,
             matrices=letters & self._matrices,
             rare=letters & self.survey.rare,
-            topics=self.survey.topics,
+            topics=self.survey.topics(letters),
             defines=self._equation(link, Use.DEFINITION).name if stance == Stance.DEFINITION else "",
             stated=not letters.isdisjoint(self.plan.stated),
             french=self.survey.french,

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from proofs.documents import cues
-from proofs.documents.heads import names, syntax
+from proofs.documents.heads import names, stems, syntax
 from proofs.documents.narrative import Event, Remark, Statement
 from proofs.language import Lang
 from proofs.notation import Kind, name_of
@@ -21,11 +21,27 @@ class Survey:
     def __init__(self, events: Sequence[Event], lang: Lang) -> None:
         prose = " ".join(event.words for event in events if isinstance(event, Remark))
         self.french = len(_FRENCH.findall(prose)) + (lang == "fr") > len(_ENGLISH.findall(prose))
-        self.topics = frozenset(topic for topic, pattern in cues.TOPICS.items() if pattern.search(prose))
+        self._topics = frozenset(_topics(events))
         written = [side.text for event in events if isinstance(event, Statement) for side in event.chain.sides]
         written += [text for event in events if isinstance(event, Remark) for text in event.mentions]
         counts = Counter(name for text in written for name in names(text))
         self.rare = frozenset(name for name, count in counts.items() if count == 1)
+
+    def topics(self, letters: frozenset[str]) -> frozenset[tuple[str, str]]:
+        """Each usual hypothesis with each of these letters that a sentence on it has, or with "" if it has none."""
+        return frozenset(pair for pair in self._topics if not pair[1] or pair[1] in letters)
+
+
+def _topics(events: Sequence[Event]) -> Iterator[tuple[str, str]]:
+    sentences: list[tuple[str, list[str]]] = []
+    for event in events:
+        if isinstance(event, Remark):
+            sentences.append((event.words, [*event.mentions]))
+        elif isinstance(event, Statement) and sentences:
+            sentences[-1][1].extend(side.text for side in event.chain.sides)
+    for words, formulas in sentences:
+        for topic in (topic for topic, pattern in cues.TOPICS.items() if pattern.search(words)):
+            yield from ((topic, letter) for letter in frozenset().union(*map(stems, formulas)) or [""])
 
 
 def matrices_in(text: str) -> Iterator[str]:

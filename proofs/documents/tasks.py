@@ -47,7 +47,7 @@ class Task:
     obscure: frozenset[str] = frozenset()  # letters that words or formulas which were not understood concern
     matrices: frozenset[str] = frozenset()  # letters that the document treats as matrices somewhere near
     rare: frozenset[str] = frozenset()  # letters that are written nowhere else
-    topics: frozenset[str] = frozenset()  # the usual hypotheses that the prose has a word for
+    topics: frozenset[tuple[str, str]] = frozenset()  # usual hypotheses, with the letters that the prose ties to them
     defines: str = ""  # the name, if it is a definition
     stated: bool = False  # whether a question sheet gives some of its letters
     french: bool = False

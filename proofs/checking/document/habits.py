@@ -89,20 +89,24 @@ _HABITS = [
 ]
 
 
-def usual(problem: Problem, scope: Scope, topics: Collection[str]) -> Iterator[tuple[Expr, ...]]:
+def usual(problem: Problem, scope: Scope, topics: Collection[tuple[str, str]]) -> Iterator[tuple[Expr, ...]]:
     """Each set of hypotheses that the words of the document leave open."""
     letters = _letters(problem)
+
+    def is_mentioned(topic: str, var: Var) -> bool:
+        return (topic, stem_of(var.name)) in topics or (topic, "") in topics
+
     for habit in _HABITS:
         fitting = [
             var
             for var in letters
-            if habit.fits(var) and (habit.topic in topics or (habit.always and not _declared(scope, var)))
+            if habit.fits(var) and (is_mentioned(habit.topic, var) or (habit.always and not _declared(scope, var)))
         ]
         if not habit.together:
             yield from ((habit.says(var),) for var in fitting)
         if len(fitting) > (not habit.together):
             yield tuple(map(habit.says, fitting))
-    if "independent" in topics and (random := [var for var in letters if var.random]):
+    if any(topic == "independent" for topic, _ in topics) and (random := [var for var in letters if var.random]):
         yield (apply(Op.INDEPENDENT, *random),)
 
 
