@@ -13,6 +13,7 @@ from proofs.documents.heads import (
     is_chance,
     is_condition,
     is_derivative,
+    is_marked,
     is_number,
     is_space,
     is_zero,
@@ -280,7 +281,13 @@ class _Planner:
             return Premise(link.text.text, use)
         left, right = (side.text for side in link.sides)
         text, found = f"{left} = {right}", named(left, right, self.memory)
-        if found is None or (use != Use.DEFINITION and title(found) in names(right) and not found.subscripts):
+        # R(k*) = 8 gives one value of a function, and not the function.
+        point = found and found.parameters and (is_number(right) or is_marked(left.partition("(")[2]))
+        if (
+            found is None
+            or (point and use != Use.DEFINITION)
+            or (use != Use.DEFINITION and title(found) in names(right) and not found.subscripts)
+        ):
             return Premise(text, use, left, right)
         return Premise(text, use, left, right, title(found), found.form)
 

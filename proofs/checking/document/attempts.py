@@ -167,6 +167,9 @@ def _consequences(task: Task, plain: Attempt, latest: Attempt, results: Sequence
     groups = [*((each,) for each in _likeliest(within)), tuple(within[-MOST_SINGLE:])]
     for group in filter(None, [*groups, tuple(recent) * task.concluded]):
         supposed = (*plain.supposed, *group, *twins(group, task.text))
+        # Most often it follows from the equations as they are written, which is also the quickest to see.
+        written = tuple(each for each in supposed if each not in plain.supposed or each.use == Use.DECLARATION)
+        yield Attempt(Ground.CONSEQUENCE, (), written, group, frame=task.frame)
         for each in (plain, replace(latest, rewriting=())):
             yield replace(each, ground=Ground.CONSEQUENCE, supposed=supposed, rests=(*group, *each.rests))
 

@@ -243,7 +243,8 @@ def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem, settled
     if ground == Ground.CONSEQUENCE and task.relation in _ORDERS and _is_equivalent(trial, repaired):
         return True
     # An equation in β̂ is not mended by making it one in β.
-    if ground == Ground.CONSEQUENCE and edit.kind == Mistake.WRONG_SYMBOL and edit.part.end <= len(task.left):
+    tied = ground == Ground.CONSEQUENCE or is_zero(task.right)
+    if tied and edit.kind == Mistake.WRONG_SYMBOL and edit.part.end <= len(task.left):
         return False
     if task.relation == "∈" and "[" in task.right:  # a wider interval is a weaker bound
         return False

@@ -342,7 +342,7 @@ def _meaningless(task: Task, sides: Sides, trials: Sequence[Trial]) -> Outcome:
         return _left_open(task, None)
     if (certain or isinstance(trial.error, ClashError)) and not (task.warned or task.loose or _is_loose(trial)):
         drawn = [each for each in trials if each.attempt.ground in (Ground.SOLUTION, Ground.CONSEQUENCE)]
-        for each in (trial, *drawn[:1]):
+        for each in (trial, *drawn[:certain]):
             if repair := _mended_product(task, sides, each):
                 found = _repaired(replace(verdict, status=Status.ILL_FORMED, cause=None), repair)
                 return Outcome(found, used=_used(task, trial), repair=repair)

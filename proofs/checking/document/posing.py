@@ -1,6 +1,6 @@
 """From the reading of a step to a problem, with only the hypotheses that bear on it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from proofs.formula import (
@@ -15,6 +15,9 @@ from proofs.formula import (
     Var,
     apply,
     conjunction,
+    conjuncts,
+    is_binder,
+    is_op,
     meaning,
     substitute,
     variables,
@@ -32,6 +35,7 @@ def pose(reading: Reading, light: bool = False, sources: Sequence[str] = ()) -> 
     problem = reading.problem()
     claim, hypotheses, presumed = problem.claim, [*problem.hypotheses], [] if light else [*problem.presumed]
     hypotheses, presumed = _agreeing(claim, hypotheses, presumed)
+    hypotheses = [*_constraining(claim, hypotheses), *_same_sizes(hypotheses)]
     if not is_random(claim):
         hypotheses, presumed = _on_values(hypotheses), _on_values(presumed)
     forced = [fact.statement for fact in reading.scope.facts if fact.source in sources]
@@ -47,6 +51,36 @@ def _agreeing(claim: Expr, *lists: Sequence[Expr]) -> list[list[Expr]]:
         return all(shapes.setdefault(var.name, var.shape) == var.shape for var in hypothesis.free)
 
     return [list(filter(agrees, each)) for each in lists]
+
+
+def _constraining(claim: Expr, hypotheses: Sequence[Expr]) -> Iterator[Expr]:
+    """An equation that gives a letter its value says nothing of the others, if that letter stands nowhere else."""
+    for hypothesis in hypotheses:
+        inner = hypothesis
+        while is_binder(inner, Binder.FORALL) or is_op(inner, Op.IMPLIES):
+            inner = inner.children[-1]
+        left = inner.args[0] if is_op(inner, Op.EQ) else inner
+        letter = left.args[0] if is_op(left, Op.ENTRY) else left
+        others = (
+            claim,
+            inner.children[-1] if inner.children else inner,
+            *(each for each in hypotheses if each is not hypothesis),
+        )
+        if not isinstance(letter, Var) or letter.integer or any(letter in each.free for each in others):
+            yield hypothesis
+
+
+def _same_sizes(hypotheses: Sequence[Expr]) -> Iterator[Expr]:
+    """What is said of each i ≤ n is said of all the members of a family whose size is not given."""
+    for each in hypotheses:
+        match each:
+            case Bind(Binder.FORALL, index, Apply(Op.RANGE, (_, last)), _, Apply(Op.IMPLIES, (guard, _))):
+                for part in conjuncts(guard):
+                    match part:
+                        case Apply(Op.IN, (own, Apply(Op.RANGE, (_, Var(name) as other)))) if (
+                            own == index and "_{" in name
+                        ):
+                            yield apply(Op.EQ, other, last)
 
 
 def unknowns(formula: Expr) -> frozenset[str]:
