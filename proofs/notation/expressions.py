@@ -11,7 +11,20 @@ from proofs.notation.binomials import as_binomial
 from proofs.notation.cursor import Cursor
 from proofs.notation.errors import MAX_FACTORS, MAX_NESTING, past_limit, too_deep
 from proofs.notation.names import accented, in_font
-from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, is_statement, items, joined, over
+from proofs.notation.syntax import (
+    DOTS,
+    Kind,
+    Node,
+    core,
+    is_group,
+    is_statement,
+    items,
+    joined,
+    letters,
+    nodes,
+    over,
+    with_core,
+)
 from proofs.notation.tokens import Mark, T, Token, closing_of, outer_places, starts_operand, unexpected
 
 _LEAVES = {T.NUMBER: Kind.NUMBER, T.NAME: Kind.NAME, T.WORD: Kind.WORD, T.BIG: Kind.BIG}
@@ -40,10 +53,26 @@ class ExpressionParser(Cursor, ABC):
         terms = [self.signed(self.term)]
         while self.sees(*_SIGNS):
             terms.append(self.signed(self.term))
+            terms = self.under_bar(terms)
         first = terms[0]
         if first.kind == Kind.TERM and first.args[1:-1] == (DOTS,) and first.args[0].kind == Kind.NUMBER:
             return over(Kind.INFIX, [first.args[0], joined(Kind.SUM, [first.args[2], *terms[1:]])], ":")
         return joined(Kind.SUM, terms)
+
+    def under_bar(self, terms: list[Node]) -> list[Node]:
+        """A bar with no left bracket evaluates the last term, or all of those that have no bar and no integral."""
+        *before, last = terms
+        negative = last.kind == Kind.SIGNED
+        scripted = last.args[0] if negative else last
+        bar = core(scripted)
+        if not is_group(bar, ".|") or bar.span.start != bar.args[0].span.start:
+            return terms
+        closed = (k for k, term in enumerate(before) if any(each.text in (".|", "int") for each in nodes(term)))
+        start = max(closed, default=-1) + 1
+        if not any(map(letters, before[start:])) or not self.doubts.otherwise("reach of a bar"):
+            return terms
+        whole = over(Kind.SUM, [*before[start:], replace(last, args=bar.args) if negative else bar.args[0]])
+        return [*before[:start], with_core(scripted, over(Kind.GROUP, [whole], ".|"))]
 
     def signed(self, operand: Callable[[], Node]) -> Node:
         self.drop_braces(None)

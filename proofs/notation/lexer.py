@@ -51,7 +51,7 @@ _FANCY_WORD = re.compile(
 _IN_ANGLES = r"(?:\\,|[^<>=,;{}|\\]|\\(?![,{}|\\])|(?<!\\)\{(?:[^{}<>]|\{[^{}<>]{0,40}\}){0,40}\}){1,60}"
 _ANGLES = re.compile(rf"<(?!\s){_IN_ANGLES},{_IN_ANGLES}(?<!\s)>(?!=|\s*[0-9])")
 _SPACED_ANGLES = re.compile(rf"<{_IN_ANGLES},{_IN_ANGLES}>")
-_AWAITS_OPERAND = re.compile(r"[-+=(]\s*$")
+_AWAITS_OPERAND = re.compile(r"(?:^|[-+=(])\s*$")
 _EVENT_IN_WORDS = re.compile(r"(?!no[tn] )[^\W\d_][\w'-]*(?: [\w'-]+)+")
 _IN_PROBABILITY = re.compile(r"(?:P\}?|Pr)(?:\\left)?[(\[](?:[^()\[\]]*(?:[|,]|\\mid|\\c[au]p))?\s*$")
 _ENDS_EVENT = re.compile(r"\s*(?:[)\]|,]|\\(?:mid|right|c[au]p)\b)")
@@ -62,6 +62,10 @@ _LAW = re.compile(
 )
 _GROUPING_TILDE = re.compile(r"[0-9]~[0-9]{3}(?![0-9])")
 _OUTER_ANGLES = re.compile(r"<[^<>=;{}|]+,[^<>=;{}|]+>")
+_LINES = ("vec", "overrightarrow", "underline")
+_NO_VECTOR = re.compile(
+    r"\\(?:vec|overrightarrow)\s*\{[^{}]*[A-Z][^{}a-z]*[A-Z]|\\underline\s*\{?\s*(?:\\[a-z]+\{|\\)?lim"
+)
 _ROW_SPACE = re.compile(r"\[-?[0-9.]+ ?[a-z]{2}\]")
 _LABEL = re.compile(r"(?!d[xyztuv]$)[^\W\d_](?:[^\W_]|-)*[^\W_]\.?")
 _ESCAPES = dict(zip("\a\b\f\n\r\t\v", "abfnrtv", strict=True))
@@ -162,6 +166,10 @@ class _Lexer(WordScanner):
         fancy = _FANCY_WORD.match(self.text, end) if name in ("mathcal", "mathscr") else None
         if fancy and (word := fancy[1] + fancy[2]) in TYPED and fancy[0].count("{") == fancy[0].count("}"):
             return self.emit(*TYPED[word], start, fancy.end())
+        if name in _LINES and _NO_VECTOR.match(self.text, start):
+            return self.emit(T.PROSE, name, start, end)
+        if name == "underline" and self.text[max(start - 2, 0) : start].endswith(("^", "^{")):
+            return self.emit(T.PROSE, name, start, end)  # a falling factorial
         if name == "perp":
             while more := _INDEPENDENT.match(self.text, end):
                 end = more.end()

@@ -36,6 +36,7 @@ from proofs.notation.meaning import conventions, laws, statistics
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.letters import whole_of
 from proofs.notation.meaning.search import solutions
+from proofs.notation.meaning.substitutions import check_labels
 from proofs.notation.names import mean_of
 from proofs.notation.parser import parse_text
 from proofs.notation.pointwise import with_arguments
@@ -192,7 +193,7 @@ def _of_tree(text: str, scope: Scope, root: Node) -> Iterator[Reading]:
     root = fused(with_arguments(root, scope) if scope.opaque else root, scope.fused)
 
     def work(ctx: Context) -> Expr:
-        formula = _shallow(laws.law_or_value(ctx, root))
+        formula = check_labels(ctx, _shallow(laws.law_or_value(ctx, root)))
         statistics.note_data(ctx, formula)
         for fact in _bearing(scope, ctx.used):
             for key, ambiguity in fact.ambiguities:
@@ -293,7 +294,7 @@ def refreshed(scope: Scope, names: set[str]) -> Scope:
 def supposed(text: str, scope: Scope, node: Node, chosen: Mapping[Hashable, int] | None = None) -> tuple[Context, Fact]:
     def work(ctx: Context) -> Expr:
         ctx.supposing = True
-        return ctx.truth(node)
+        return check_labels(ctx, ctx.truth(node))
 
     ctx, statement = next(solutions(scope, node, text, work, chosen))
     ranges = ranges_of(ctx, statement)

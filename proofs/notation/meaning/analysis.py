@@ -147,6 +147,12 @@ def limit(ctx: Context, operator: Node, body: Node) -> Expr:
     sign = target.args[0] if target.kind == Kind.SIGNED else target
     if sign.kind in (Kind.SUP, Kind.SUB) and sign.args[1].text in ("+", "-"):
         side, target = 1 if sign.args[1].text == "+" else -1, rewritten(target, {sign: sign.args[0]})
+    last = parts_of(target, Kind.SUM)[-1]
+    source = ctx.unfolding[-1].source if ctx.unfolding else ctx.source
+    if last.kind == Kind.SIGNED and last.text == "-" and last.args[0].text == "0":
+        side = -1
+    elif last.text == "0" and source[: last.span.start].rstrip().endswith("+"):
+        side = 1  # x → +0 and x → a + 0
     for extra in parts[1:]:
         if (
             extra.kind != Kind.CHAIN

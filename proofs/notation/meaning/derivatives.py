@@ -27,7 +27,7 @@ from proofs.notation.meaning import conventions, definitions
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.groups import operand
 from proofs.notation.meaning.shapes import expect_array
-from proofs.notation.names import name_of, squared_name
+from proofs.notation.names import name_of, squared_name, stem
 from proofs.notation.syntax import (
     HOLE,
     Kind,
@@ -181,7 +181,12 @@ def _place(ctx: Context, variable: Node) -> tuple[Expr, Node]:
     """Where a derivative is taken, and the letter that moves: β for ∂/∂β_j."""
     value = ctx.value(variable)
     if variable.kind == Kind.SUB and is_op(value, Op.ENTRY):
-        return apply(Op.AT, *value.children), variable.args[0]
+        array, letter = value.children[0], variable.args[0]
+        if isinstance(array, Var) and stem(array.name).isupper() and stem(letter.text).islower():
+            letter = replace(letter, text=array.name)  # a_ij moves A
+        elif definitions.member(ctx, ctx.spelled(letter.text)):
+            raise unknown_notation(variable.span)
+        return apply(Op.AT, *value.children), letter
     if not squared_name(variable) and (
         name_of(variable) is None or (is_op(value, Op.COLUMN, Op.ROW, Op.TRANSPOSE) and variable.kind != Kind.NAME)
     ):

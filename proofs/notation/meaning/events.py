@@ -118,6 +118,8 @@ def event(ctx: Context, node: Node) -> Expr:
 def named_by(ctx: Context, node: Node) -> Expr:
     """The event that a letter or a statement stands for."""
     defined = ctx.scope.definitions.get(name_of(node) or "", ())
+    if node.text in ("S", "U") and not ctx.scope.knows(node.text):
+        ctx.presumed.append(node.text)  # it may be the whole sample space
     found = ctx.read(node)
     if (
         isinstance(found, Var)

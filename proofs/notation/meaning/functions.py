@@ -247,6 +247,8 @@ def proximal(ctx: Context, name: str, lower: Node, point: Expr) -> Expr:
     else:
         dotted = HOLE in nodes(lower)
         *scale, function = lower.args if lower.kind == Kind.TERM else items(lower)[::-1]
+        if [each.text for each in scale[1:]] == ["/"] and scale[0].kind == Kind.NAME:  # g/L
+            scale, function = [over(Kind.FRACTION, [Node(Kind.NUMBER, "1", (), lower.span), function])], scale[0]
         body = rewritten(lower, {HOLE: hole}) if dotted else over(Kind.TERM, [*scale, call_of(function, hole)])
         with ctx.binding({hole.text: var}):
             domain, objective = algebra.everything(var), apply(Op.ADD, ctx.value(body), distance)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from proofs.formula import SCALAR, TRUE, Binder, Expr, Num, Op, Shape, Sort, apply, conjunction, is_op, is_vector
 from proofs.notation import algebra
@@ -132,7 +133,31 @@ def _is_interval(ctx: Context, pair: Node) -> bool:
         return False
     if any(each.text in ("∞", "inf") for each in nodes(pair)):
         return True
-    return not _decreases(pair) and ctx.choose("pair", pair, fair=pair is ctx.root) != (pair.text == "[]")
+    if _decreases(pair):
+        return False
+    return _has_an_image(ctx, pair) or ctx.choose("pair", pair, fair=pair is ctx.root) != (pair.text == "[]")
+
+
+def _has_an_image(ctx: Context, pair: Node) -> bool:
+    """Outside code, `f([a, b])` and `[a, b]²` are about an interval, where f is a function of one number."""
+    if pair.text != "[]" or "np." in ctx.source:
+        return False
+    for each in nodes(ctx.written):
+        if each.kind == Kind.SUP and each.args[0] is pair and each.args[1].kind == Kind.NUMBER:
+            return True
+        for head, following in pairwise(parts_of(each, Kind.TERM)):
+            if is_group(following, "()") and following.args[0] is pair:
+                return _takes_a_number(ctx, head)
+    return False
+
+
+def _takes_a_number(ctx: Context, function: Node) -> bool:
+    if function.kind != Kind.NAME:
+        return core(function).text in ("sin", "cos", "tan", "cosh", "abs", "sign")
+    if defined := ctx.scope.definitions.get(function.text):
+        return any(each.scalars == {0} and each.form == (0, 1) for each in defined)
+    known = ctx.scope.letters.get(function.text)
+    return known.arguments == (SCALAR,) if known else function.text in ("f", "g", "h")
 
 
 def _decreases(pair: Node) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 
 from proofs.formula import (
@@ -49,6 +50,7 @@ ONE = r"\mathbf{1}"
 
 _TRIALS = (Op.BERNOULLI, Op.BINOMIAL, Op.GEOMETRIC)
 IDENTITY = ("I", r"\mathbf{I}", r"\mathbb{I}")
+_BASIS = (r"\mathbf{i}", r"\mathbf{j}")
 _PI = Node(Kind.NAME, r"\pi")
 _REST = Node(Kind.SUM, "", (Node(Kind.NUMBER, "1"), Node(Kind.SIGNED, "-", (_PI,))))
 _OF_CIRCLES = ("sin", "cos", "tan", "arcsin", "arccos", "arctan")
@@ -79,8 +81,12 @@ def letter(ctx: Context, text: str, node: Node) -> Expr:
         return ctx.bound[text]
     ctx.used.add(text)
     known = ctx.letters.get(text)
+    if text in _BASIS and not ctx.scope.knows(text):
+        ctx.presumed.append(text)
     if text == r"\pi" and _is_in_two_pi(ctx, known, node):
         return apply(Op.PI)
+    if text[5:-1] in ctx.bound and tables.is_mean(ctx, text) and not ctx.definitions(text):
+        raise tables.unknown_mean()  # it moves with the data
     point = _new_point(ctx, text)
     if point is not None and known is None:
         return ctx.introduce(text, point)
@@ -268,8 +274,20 @@ def _new_letter(ctx: Context, text: str) -> Expr:
         )
     var = ctx.introduce(text)
     if ("\\mathbf" in text or "\\boldsymbol" in text) and "_" not in text:
+        if stem(text).islower() and _multiplies_bold_letters(ctx):
+            vector = replace(ctx.letters[text], var=replace(var, shape=Shape(ctx.unknown(text), 1)))
+            raise Revision(ctx.guess.with_letters({text: vector}))
         expect_array(ctx, var)
     return var
+
+
+def _multiplies_bold_letters(ctx: Context) -> bool:
+    """Whether a term has two bold factors. To take them for numbers would make any product commute."""
+
+    def is_bold(factor: Node) -> bool:
+        return any("\\mathbf" in name or "\\boldsymbol" in name for name in letters(factor))
+
+    return any(sum(map(is_bold, each.args)) > 1 for each in nodes(ctx.written) if each.kind == Kind.TERM)
 
 
 def _is_half_of_a_name(ctx: Context, text: str) -> bool:

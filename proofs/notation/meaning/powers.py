@@ -74,9 +74,16 @@ def raised(ctx: Context, base: Expr, exponent: Node) -> Expr:
         return apply(Op.INVERSE, base)
     if is_matrix(base) and not algebra.is_entrywise(base) and not (ctx.typed and is_oblong(ctx, base)):
         return apply(Op.MATRIX_POWER, base, power)
-    if is_vector(base) and power == num(2) and ctx.choose("square", exponent, fair=False):
+    if is_vector(base) and power == num(2) and ctx.choose("square", exponent, fair=False) != _is_geometry(ctx, base):
         return algebra.inner(base, base)
     return apply(Op.POW, base, power)
+
+
+def _is_geometry(ctx: Context, vector: Expr) -> bool:
+    """Beside u · v, the square of an undeclared bold vector is its inner product with itself."""
+    names = [var.name for var in vector.free if var.shape != SCALAR]
+    bold = all(without_font(name) != name and not ctx.scope.knows(name) for name in names)
+    return bold and any(each.text == "·" for each in nodes(ctx.written))
 
 
 def is_oblong(ctx: Context, matrix: Expr) -> bool:

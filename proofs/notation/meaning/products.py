@@ -100,6 +100,10 @@ def _combined(ctx: Context, symbol: Node, left: list[Expr], right: list[Expr]) -
         return [first, *right]
     if symbol.text == "×" and first.shape == _multiplied(ctx, right).shape == Shape(3, 1):
         raise unknown_notation(symbol.span)  # a cross product
+    if symbol.text == "·" and first.shape.cols == 1 and any(map(ctx.is_unknown, first.shape)):
+        other = _multiplied(ctx, right)
+        if other.shape.cols == 1 != other.shape.rows:
+            apply(Op.EQ, first, other)  # gives two undeclared vectors one size
     if symbol.text in ("·", ".") and is_vector(first) and first.shape == (second := _multiplied(ctx, right)).shape:
         entrywise = algebra.is_entrywise(first) and algebra.is_entrywise(second)
         return [

@@ -324,8 +324,11 @@ def _usual(ctx: Context, text: str, index: Node, parts: tuple[Node, ...]) -> Exp
     if capital == text or not ctx.knows(capital) or not is_matrix(matrix := letter(ctx, capital, index)):
         return None
     vectorial = any(is_transposing(each) or each.text in ("'", "⟨⟩") for each in nodes(ctx.root))
-    if len(parts) == 2 or (
-        without_font(text) == "x" and indexed and vectorial and not ctx.choose("rows of X", None, remote=True)
+    numbered = len(index.text) == 2 and index.text.isdigit() and "0" not in index.text
+    if (
+        len(parts) == 2
+        or numbered
+        or (without_font(text) == "x" and indexed and vectorial and not ctx.choose("rows of X", None, remote=True))
     ):
         return part_of(ctx, matrix, index)
     return None

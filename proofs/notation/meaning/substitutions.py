@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 
 from proofs.budget import spend
-from proofs.formula import SCALAR, Expr, Op, is_op, name_in, sizes_in
+from proofs.formula import SCALAR, Bind, Binder, Expr, Op, is_op, name_in, sizes_in, walk
 from proofs.formula.links import is_parameter
 from proofs.notation.errors import unreadable
 from proofs.notation.meaning.context import Context
-from proofs.notation.names import name_of
+from proofs.notation.names import name_of, stem
 from proofs.notation.syntax import Node, letters
 
+_MOMENTS = (r"\mu", r"\sigma", r"\Sigma")
 _LETTER = re.compile(r"\\mathrm\{\w+\}|\\?[a-zA-Z]+")
 
 
@@ -36,6 +37,26 @@ def check_substitution(ctx: Context, formals: Sequence[Node], args: Sequence[Exp
                 "an equation ties this letter to another, which may move with it: define the other one with :=",
                 "une équation lie cette lettre à une autre, qui peut varier avec elle : définissez l'autre avec :=",
             )
+
+
+def check_labels(ctx: Context, formula: Expr) -> Expr:
+    """The formula, unless a name that stays fixed has a moving letter in its subscript, as r_t has under ∫dt."""
+    if any("_" in var.name for var in formula.free):
+        for each in (each for each in walk(formula) if isinstance(each, Bind) and not each.var.integer):
+            if each.binder == Binder.FORALL and not ctx.supposing:
+                continue  # what holds of any value holds of each r_t
+            if any(_is_labelled(var.name, each.var.name) for var in each.body.free - {each.var} if not var.integer):
+                raise unreadable(
+                    "a subscript holds a letter that varies here: write a function, as r(t) for r_t",
+                    "un indice contient une lettre qui varie ici : écrivez une fonction, comme r(t) pour r_t",
+                )
+    return formula
+
+
+def _is_labelled(name: str, letter: str) -> bool:
+    """μ_x and σ_x are the moments of x, and do not move with it."""
+    base, _, subscript = name.partition("_")
+    return letter in _LETTER.findall(subscript) and not (stem(base) in _MOMENTS and letter not in ("s", "t", "u"))
 
 
 def _tied_to(ctx: Context, name: str) -> set[str]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from proofs.formula import Expr, is_matrix, named
-from proofs.notation.errors import unreadable
+from proofs.notation.errors import UnreadableError, unreadable
 from proofs.notation.meaning import conventions
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.definitions import subscript_parts
@@ -75,5 +75,9 @@ def group_mean(ctx: Context, base: Node, index: Node) -> Expr | None:
         mean = ctx.value(over(Kind.FRACTION, [over(Kind.CALL, [operator, cell]), last]))
         return named(base.text + "_{#1}", [ctx.integer(group)], mean)
     if any(map(_is_dot, parts)):
-        raise unreadable("nothing says what this mean runs over", "rien n'indique sur quoi porte cette moyenne")
+        raise unknown_mean()
     return None
+
+
+def unknown_mean() -> UnreadableError:
+    return unreadable("nothing says what this mean runs over", "rien n'indique sur quoi porte cette moyenne")
