@@ -263,7 +263,9 @@ def variables(
         for position, formal in enumerate(formals):
             member = next((each for each in pending if is_membership(each) and each.args[0] == formal), None)
             unnamed = index_sets.unknown(ctx, member) if member and discrete else None
-            domain = unnamed or (member and ctx.read(Node(Kind.GROUP, "∈", member.args[2:], member.args[2].span)))
+            domain: Expr | None = unnamed
+            if member and not unnamed:
+                domain = ctx.read(Node(Kind.GROUP, "∈", member.args[2:], member.args[2].span))
             pending = [each for each in pending if each is not member]
             integer = algebra.holds_integers(domain) if domain else discrete or _is_index(ctx, formal, body)
             if integer and not domain and not discrete and _may_be_real(ctx, formal, found, body):
