@@ -94,7 +94,7 @@ _FUNCTION_NAME = re.compile(r"arg ?m(?:in|ax)|[^\W_]+")
 
 
 def marks(text: str) -> list[Mark]:
-    tokens = list(_TOKEN.finditer(text))
+    tokens = list(_TOKEN.finditer(_with_angles(text)))
     partners = _partners([token[0] for token in tokens])
     found: list[Mark] = []
     at = 0
@@ -138,8 +138,6 @@ def marks(text: str) -> list[Mark]:
             sign = Sign.SPACE
         elif symbol == "∃" and any(following[0] == "!" for following in tokens[at + 1 : at + 2]):
             last = at + 1
-        elif token == "<" and (pair := angles(text, tokens[at].start())):
-            last, sign = next(k for k in range(at, len(tokens)) if tokens[k].end() >= pair.end()), Sign.OPERAND
         elif token in _CUES:
             sign, symbol = Sign.CUE, _CUES[token]
         elif token in (r"\eqref", r"\ref"):
@@ -194,6 +192,15 @@ def marks(text: str) -> list[Mark]:
         found.append(Mark(sign, symbol, tokens[at].start(), tokens[last].end()))
         at = last + 1
     return found
+
+
+def _with_angles(text: str) -> str:
+    """The text, of the same length, with the brackets ⟨ and ⟩ where < and > stand for them."""
+    shown = list(text)
+    for sign in re.finditer(r"(?<!\\left)<", text):
+        if pair := angles(text, sign.start()):
+            shown[pair.start()], shown[pair.end() - 1] = "⟨⟩"
+    return "".join(shown)
 
 
 def _partners(tokens: list[str]) -> dict[int, int]:

@@ -51,7 +51,7 @@ _FANCY_WORD = re.compile(
 _IN_ANGLES = r"(?:\\,|[^<>=,;{}|\\]|\\(?![,{}|\\])|(?<!\\)\{(?:[^{}<>]|\{[^{}<>]{0,40}\}){0,40}\}){1,60}"
 _ANGLES = re.compile(rf"<(?!\s){_IN_ANGLES},{_IN_ANGLES}(?<!\s)>(?!=|\s*[0-9])")
 _SPACED_ANGLES = re.compile(rf"<{_IN_ANGLES},{_IN_ANGLES}>")
-_AWAITS_OPERAND = re.compile(r"(?:^|[-+=(])\s*$")
+_AWAITS_OPERAND = re.compile(r"(?:^|(?<![_^])[-+=(])\s*$")
 _EVENT_IN_WORDS = re.compile(r"(?!no[tn] )[^\W\d_][\w'-]*(?: [\w'-]+)+")
 _IN_PROBABILITY = re.compile(r"(?:P\}?|Pr)(?:\\left)?[(\[](?:[^()\[\]]*(?:[|,]|\\mid|\\c[au]p))?\s*$")
 _ENDS_EVENT = re.compile(r"\s*(?:[)\]|,]|\\(?:mid|right|c[au]p)\b)")

@@ -80,6 +80,8 @@ def subscript(ctx: Context, node: Node) -> Expr:
         return ctx.read(replace(node, args=(base, replace(index, kind=Kind.NUMBER, text="0"))))  # μ_k at k = 0 is μ_0
     text = name_of(base)
     own = name_of(node) or ""
+    if text and index.text == "0" and ctx.scope.opaque and _gives_a_term(ctx.root, base):
+        ctx.presumed.append(own)
     if text and not ctx.scope.knows(own) and own not in ctx.bound:
         if _is_sample_mean(ctx, text, index):
             return letter(ctx, text, base)
@@ -130,6 +132,13 @@ def _term(ctx: Context, text: str, index: Node) -> Expr:
     shapes = [Shape(each.var.shape.rows, 1) if is_matrix(each.var) else SCALAR for each in declared if each.family]
     shapes += [each.var.shape for each in declared if not each.family and each.var.name != text]
     return Call(text + "_{#1}", (place,), shape=shapes[0] if shapes else SCALAR)
+
+
+def _gives_a_term(root: Node, sequence: Node) -> bool:
+    """Whether x_t or its norm is the whole left side. A recurrence then ties it to x_0, which is no free letter."""
+    left = root.args[0] if root.kind == Kind.CHAIN else root
+    left = left.args[0] if is_group(left, "||", "‖‖") else left
+    return left.kind == Kind.SUB and left.args[0] == sequence and left.args[1].text in conventions.ITERATIONS
 
 
 def _is_sample_mean(ctx: Context, text: str, index: Node) -> bool:
