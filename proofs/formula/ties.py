@@ -27,6 +27,7 @@ class _Tie(NamedTuple):
     letter: Var  # the bound letter, as the hypotheses and the shapes know it
     statements: tuple[Expr, ...]
     certain: bool  # if not, the bound letter may only share its name, as μ does in min_μ E[(X − μ)²]
+    var: Var  # what stands for both: the binder's own letter, so a real stays a real, unless shapes hold the other
 
 
 def tied(problem: Problem) -> Problem:
@@ -35,14 +36,14 @@ def tied(problem: Problem) -> Problem:
         return problem
     hypotheses = list(conjuncts(*problem.hypotheses))
     claim = meaning(problem.claim)
-    if is_binder(claim, Binder.FORALL) and (tie := _tie(claim, hypotheses)):
+    if is_binder(claim, Binder.FORALL) and (tie := _tie(claim, hypotheses)) and not tie.letter.random:
         return tied(_opened(problem, claim, tie, hypotheses))
 
     def wrapped(node: Expr) -> Expr:
         if not isinstance(node, Bind) or (tie := _tie(node, hypotheses)) is None:
             return node
-        where, body = (substitute(part, {node.var: tie.letter}) for part in (node.where, node.body))
-        return bind(node.binder, tie.letter, node.domain, apply(Op.UNDER, body, *tie.statements), where, node.span)
+        where, *parts = _merged(node, tie, (node.where, node.body, *tie.statements))
+        return bind(node.binder, tie.var, node.domain, apply(Op.UNDER, *parts), where, node.span)
 
     return replace(
         problem,
@@ -102,28 +103,39 @@ def _may_be_tied(problem: Problem) -> bool:
     """A quick test that nearly every problem fails."""
     binders, sizes = _survey(problem)
     linking = (each for each in conjuncts(*problem.hypotheses) if random_letters(each) or _is_link(each))
-    bound = {node.var.name for node in binders}
+    bound = set(map(_name, binders))
     return bool(bound) and not bound.isdisjoint(var.name for var in sizes.union(*(each.free for each in linking)))
+
+
+def _merged(node: Bind, tie: _Tie, formulas: Sequence[Expr]) -> tuple[Expr, ...]:
+    values = {old: tie.var for old in (node.var, tie.letter) if old != tie.var}
+    return tuple(substitute(each, values) for each in formulas)
 
 
 def _opened(problem: Problem, claim: Bind, tie: _Tie, hypotheses: Sequence[Expr]) -> Problem:
     """What else was said of the letter would narrow the ∀, so a proof may not use it."""
-    where, body = (substitute(part, {claim.var: tie.letter}) for part in (claim.where, claim.body))
-    narrowing = [each for each in hypotheses if tie.letter in each.free and _is_about_numbers(each)]
-    narrowing = [each for each in narrowing if each not in tie.statements]
-    guards = [apply(Op.IN, tie.letter, claim.domain), *([] if where == TRUE else [where])]
-    kept = [each for each in hypotheses if each not in narrowing]
-    return replace(problem, claim=body, hypotheses=(*kept, *guards), presumed=(*problem.presumed, *narrowing))
+    used = variables(claim.body, *tie.statements)
+
+    def is_kept(each: Expr) -> bool:
+        is_index = is_op(each, Op.IN) and is_op(each.args[1], Op.RANGE) and tie.letter not in each.args[0].free
+        return each in tie.statements or tie.letter not in variables(each) or (is_index and each.args[0] in used)
+
+    where, body, *kept = _merged(claim, tie, (claim.where, claim.body, *filter(is_kept, hypotheses)))
+    guards = [apply(Op.IN, tie.var, claim.domain), *([] if where == TRUE else [where])]
+    presumed = [*problem.presumed, *(each for each in hypotheses if not is_kept(each))]
+    if tie.var != tie.letter:  # a size cannot be replaced
+        presumed = [each for each in presumed if tie.letter not in _sizes(list(walk(each)))]
+    return replace(problem, claim=body, hypotheses=(*kept, *guards), presumed=_merged(claim, tie, presumed))
 
 
-def _is_about_numbers(hypothesis: Expr) -> bool:
-    """Whether it says nothing of random letters or of arrays, and does not merely keep an index in its range."""
-    ranges = is_op(hypothesis, Op.IN) and is_op(hypothesis.args[1], Op.RANGE) and len(hypothesis.free) > 1
-    return not ranges and all(var.shape == SCALAR and not var.random for var in hypothesis.free)
+def _name(node: Bind) -> str:
+    """The reader primes a real letter that has the name of a size. If the body lacks it, that size was meant."""
+    is_idle = not node.var.integer and node.binder not in _FOLDS and node.var not in node.body.free
+    return node.var.name.rstrip("'") if is_idle else node.var.name
 
 
 def _tie(node: Bind, hypotheses: Sequence[Expr]) -> _Tie | None:
-    body, name = node.body, node.var.name
+    body, name = node.body, _name(node)
     if is_op(body, Op.UNDER) or node.var.random:
         return None
     nodes = list(walk(body))
@@ -137,7 +149,7 @@ def _tie(node: Bind, hypotheses: Sequence[Expr]) -> _Tie | None:
     if sizes and (node.binder == Binder.LIMIT or not is_index):
         arrays = {var for var in body.free if sizes[0] in variables(var) and var != sizes[0]}
         said = [each for each in hypotheses if each in laws or not arrays.isdisjoint(each.free)]
-        return _Tie(sizes[0], (*said, apply(Op.GE, sizes[0], num(1))), certain=True)
+        return _Tie(sizes[0], (*said, apply(Op.GE, sizes[0], num(1))), certain=True, var=sizes[0])
     stated = [part for each in laws for part in _parameters(each)] if node.binder in _FOLDS else laws
     links = _links(node, set(variables(body, *laws)), hypotheses)
     found = (var for each in (*stated, *links) for var in each.free)
@@ -145,7 +157,8 @@ def _tie(node: Bind, hypotheses: Sequence[Expr]) -> _Tie | None:
     if letter is None:
         return None
     inside = any(node.var in each.free for each in chances) or (node.var in body.free and not chances)
-    return _Tie(letter, (*laws, *links), certain=node.binder == Binder.LIMIT or not inside)
+    var = letter if sizes or letter.random else node.var
+    return _Tie(letter, (*laws, *links), certain=node.binder == Binder.LIMIT or not inside, var=var)
 
 
 def _sizes(nodes: Sequence[Expr]) -> set[Var]:
