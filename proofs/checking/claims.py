@@ -51,6 +51,10 @@ _MAY_NOT_EXIST = Text(
     "The claim says that a value exists, which may depend on the letters: add the hypothesis that it needs.",
     "L'énoncé affirme qu'une valeur existe, ce qui peut dépendre des lettres : ajoutez l'hypothèse qui l'assure.",
 )
+_WIDER = Text(
+    "The ∀ covers values that the givens rule out, where the claim may fail: write the same range in both.",
+    "Le ∀ couvre des valeurs exclues par les données, où l'énoncé peut être faux : donnez-leur le même domaine.",
+)
 _WHERE_DEFINED = Text(", leaving out those where it has no value", ", hormis ceux où l'énoncé n'est pas défini")
 TOO_LONG = Text(
     "The check ran out of time: cut the step into smaller ones.",
@@ -125,7 +129,15 @@ def decide_readings(
 
 
 def _weighed(problem: Problem, steps: float) -> Verdict:
-    return replace(_weigh(tied(problem), steps), problem=problem)
+    opened = tied(problem)
+    verdict = _weigh(opened, steps)
+    is_open = verdict.status == Status.TESTED or (verdict.status.passed and verdict.conditions)
+    if is_open and opened.presumed != problem.presumed:
+        # The search kept to what the givens say of a letter, and the claim's ∀ goes further.
+        presumed = tuple(each for each in opened.presumed if each in problem.presumed)
+        verdict = _weigh(replace(opened, presumed=presumed), steps)
+        verdict = verdict if verdict.status.passed else unchecked(Cause.CONTEXT, _WIDER)
+    return replace(verdict, problem=problem)
 
 
 def _weigh(problem: Problem, steps: float) -> Verdict:

@@ -1,4 +1,4 @@
-"""Claims that could be false only for laws or functions unlike any that the search tries."""
+"""Claims that could be false only for laws, functions or numbers unlike any that the search tries."""
 
 from __future__ import annotations
 
@@ -31,11 +31,34 @@ _REGULAR = (Binder.LIMIT, Binder.DERIVATIVE, Binder.CONVEX, Binder.STRICTLY_CONV
 
 def has_blind_spot(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool:
     tests = (_needs_other_tails, _needs_other_functions, _needs_other_couplings, _needs_unlike_entries, _needs_an_atom)
-    return any(test(conclusion, hypotheses) for test in tests)
+    is_hidden = any(_needs_a_long_sample(node) or _needs_an_exact_angle(node) for node in walk(conclusion))
+    return is_hidden or any(test(conclusion, hypotheses) for test in tests)
 
 
 def _nodes(*formulas: Expr) -> Iterator[Expr]:
     return (node for formula in formulas for node in walk(formula))
+
+
+def _needs_a_long_sample(node: Expr) -> bool:
+    """The mean of a sample's maximum may pass a fixed bound only at a size that is out of reach."""
+    if not is_op(node, *ORDERS):
+        return False
+    low, high = map(meaning, node.args[:: 1 if node.op in (Op.LT, Op.LE) else -1])
+    return any(
+        is_op(mean, Op.EXPECT)
+        and not random_letters(bound)
+        and any(is_binder(each, binder) and each.domain.free - bound.free for each in walk(mean))
+        for mean, binder, bound in ((low, Binder.MAXIMUM, high), (high, Binder.MINIMUM, low))
+    )
+
+
+def _needs_an_exact_angle(node: Expr) -> bool:
+    """Letters are never multiples of π here, and a rank or the limit of a power may jump just there."""
+    parts: Sequence[Expr] = node.args if is_op(node, Op.RANK) else ()
+    if is_binder(node, Binder.LIMIT):
+        powers = (each.args for each in walk(node.body) if is_op(each, Op.POW))
+        parts = [base for base, exponent in powers if node.var in exponent.free - base.free]
+    return any(is_op(each, Op.SIN, Op.COS) and each.free for each in _nodes(*parts))
 
 
 def _lawful(hypotheses: Sequence[Expr]) -> set[Var]:
@@ -131,7 +154,9 @@ def _needs_other_couplings(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool
     named = {var for law in laws for var in random_letters(law.args[0])}
     pairs = ({a, b} for a, b in combinations(named | samples, 2) if is_loose(a, b))
     loose = [(pair, 2 if pair <= normal and not pair <= samples else 1) for pair in pairs]
-    loose += [(trio, 2) for trio in map(set, combinations(named & conclusion.free, 3)) if is_only_pairwise(trio)]
+    paired = {var for group in apart for part in group for var in part if var.random}
+    trios = map(set, combinations((named | paired) & conclusion.free, 3))
+    loose += [(trio, 2) for trio in trios if is_only_pairwise(trio)]
     return any(goes_beyond(node, *each) for each in loose for node in walk(conclusion))
 
 

@@ -6,6 +6,7 @@ from proofs.checking.claims import check_claim
 
 COINS = r"U \sim \mathcal{B}(1/2) ;; V \sim \mathcal{B}(1/2) ;; W \sim \mathcal{B}(1/2)"
 SQUARE = r"M \in \mathbb{R}^{d \times d} ;; N \in \mathbb{R}^{d \times d}"
+SAMPLE = r"Y_1, \dots, Y_m \overset{iid}{\sim} \mathcal{N}(0,1)"
 VECTORS = r"u \in \mathbb{R}^d ;; c \in \mathbb{R}^d"
 
 
@@ -37,6 +38,25 @@ def status(line):
         rf"E[UVW] = 1/8 ;; {COINS} ;; U \perp V ;; V \perp W ;; U \perp W",
         r"\min_{u, v} (u^2 + v^2 - u^2 v^2/5000) = 0",
         r"\lim_{s \to 0^+} (B^\top B + s I)^{-1} B^\top B = I ;; B \in \mathbb{R}^{m \times d}",
+        r"\forall t \in (0, \infty), \operatorname{Var}(N) \ge 1 ;; N \sim \mathcal{P}(t) ;; t \in \mathbb{N}^*",
+        r"\forall m \in \mathbb{R}, E[Y]^2 \ge E[Y] ;; Y \sim \mathcal{N}(m, 1) ;; m \in \mathbb{Z}",
+        r"\min_{m \in [0, 1]} (E[Y]^2 - E[Y]) = 0 ;; Y \sim \mathcal{N}(m, 1) ;; m \in \mathbb{Z}",
+        r"\neg (\exists m \in \mathbb{R}, 2 E[Y] = 1) ;; Y \sim \mathcal{N}(m, 1) ;; m \in \mathbb{Z}",
+        r"c > 0 \implies \forall m \in \mathbb{R}, c E[Y]^2 \ge c E[Y] ;; Y \sim \mathcal{N}(m, 1) ;; m \in \mathbb{Z}",
+        r"\forall m \in \mathbb{R}, E[Y] \ge 1 ;; Y \sim \mathcal{N}(m, 1) ;; v \in \mathbb{R}^m ;; \|v\| = 1",
+        r"\forall m \in \mathbb{R}, E[Y] > 0 ;; Y \sim N(m, 1) ;; m \in \mathbb{N}^* ;; v \in \mathbb{R}^5 ;; v_m = 1",
+        r"\forall t > 0, E[N] \le 1 ;; N \sim \mathcal{P}(t) ;; B \sim \mathcal{B}(t)",
+        r"\forall t \in \mathbb{R}, E[Y] \ge 0 ;; Y \sim \mathcal{N}(t, 1) ;; v \in \mathbb{R}^d ;; \|v\|^2 \le t",
+        r"\forall q \in [0, 1], E[B] < 1 ;; B \sim \mathcal{B}(q) ;; q < 1/2",
+        rf"\forall m \ge 1, \operatorname{{Var}}(\bar Y) < 1 ;; {SAMPLE} ;; j \in \{{3, \dots, m\}}",
+        r"\partial g(t) \ne \emptyset ;; g(t) = -\sqrt{2 - t} ;; t \le 2",
+        r"P(U > 0 \mid V = W) = P(U > 0) ;; U \perp V ;; U \perp W",
+        r"g \text{ is concave} ;; g(t) = \sqrt{\cos(t/3)}",
+        r"\min_{a, b} ((ab - 2)^2 + 3a^2 + 1) = 1",
+        r"\min_{w \in \mathbb{R}^2} ((w_1 w_2 - 1)^2 + w_1^2) = 0",
+        r"E[\max_j Y_j] \le 12 ;; Y_1, \dots, Y_m \overset{iid}{\sim} \mathcal{E}(2)",
+        r"\lim_{k \to \infty} \cos(t)^{2k} = 0 ;; t > 0",
+        rf"\forall m \in (0, \infty), \operatorname{{Var}}(\bar Y) \le 1/2 ;; {SAMPLE} ;; m \ge 2",
     ],
 )
 def test_a_false_claim_does_not_pass(line):
@@ -72,6 +92,15 @@ def test_a_false_claim_is_refuted(line):
         rf"E[UVW] = 1/8 ;; {COINS} ;; U, V, W \text{{ independent}}",
         r"\inf_{u > 0} (u - \ln u) = 1",
         rf"\operatorname{{rank}}(MN) \le \operatorname{{rank}}(N) ;; {SQUARE}",
+        r"\forall t \in (0, \infty), \operatorname{Var}(N) = t ;; N \sim \mathcal{P}(t) ;; t \in \mathbb{N}^*",
+        r"\forall q \in [0, 1], \operatorname{Var}(B) \le 1/4 ;; B \sim \mathcal{B}(q) ;; q < 1/2",
+        rf"\forall m \ge 1, \operatorname{{Var}}(\bar Y) = 1/m ;; {SAMPLE} ;; m \ge 3",
+        r"\partial g(t) \ne \emptyset ;; g(t) = -\sqrt{2 - t} ;; t < 2",
+        r"\operatorname{Cov}(U, V + W) = 0 ;; U \perp V ;; U \perp W",
+        r"g \text{ is concave on } (0, 3) ;; g(t) = \log(\sin t)",
+        r"g \text{ is convex} ;; g(t) = t \log t - \sqrt{t}",
+        r"\min_{a, b} ((ab - 1)^2 + (a - 1)^2) = 0",
+        r"E[\max_j Y_j] \le m ;; Y_1, \dots, Y_m \overset{iid}{\sim} \mathcal{E}(2)",
     ],
 )
 def test_a_true_claim_passes(line):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from enum import Flag, auto
 from functools import reduce
-from itertools import product
+from itertools import combinations, product
 from operator import and_, or_
 
 from flint import fmpq
@@ -18,7 +18,17 @@ from proofs.refuter.arithmetic.dice import Dice, Style
 from proofs.refuter.arithmetic.matrices import Matrix, Value, count_of, entries, related, scale, shaped
 from proofs.refuter.arithmetic.scalars import HALF, ONE, ZERO, compare, is_integer
 from proofs.refuter.arithmetic.spectra import pivots_positive
-from proofs.refuter.arithmetic.truth import FALSE, LIKELY, TRUE, UNKNOWN, NoValueError, Truth, UnknownError, known
+from proofs.refuter.arithmetic.truth import (
+    FALSE,
+    LIKELY,
+    TRUE,
+    UNKNOWN,
+    NoValueError,
+    Truth,
+    UndefinedError,
+    UnknownError,
+    known,
+)
 from proofs.refuter.meaning import crossings
 from proofs.refuter.meaning.frames import Bound, Frame
 from proofs.refuter.meaning.sets import Cube, Interval, admitted
@@ -221,7 +231,24 @@ def convex(bound: Bound, strictly: bool) -> Truth:
                 if below == FALSE:
                     return FALSE
                 seen += 1 if below >= LIKELY else -10
-    return LIKELY if seen > 20 and not (strictly and _may_be_flat(bound)) else UNKNOWN
+    return LIKELY if seen > 20 and not (strictly and _may_be_flat(bound)) and not _has_gap(bound) else UNKNOWN
+
+
+def _has_gap(bound: Bound) -> bool:
+    """Whether the body has no value between two points that have one, so that its domain is not convex."""
+
+    def is_defined(x: Value) -> Truth:
+        try:
+            if bound.admits(x) != TRUE:
+                return UNKNOWN
+            bound.at(x)
+        except NoValueError as error:
+            return FALSE if isinstance(error, UndefinedError) else UNKNOWN
+        return TRUE
+
+    far = () if bound.domain.size else (fmpq(2 * k + 1, 2) * fmpq(3, 2) ** abs(k) for k in range(-8, 9))
+    points = [x for x in (*admitted(bound).probes(6), *far) if is_defined(x) == TRUE]
+    return any(is_defined(scale(HALF, x + y)) == FALSE for x, y in combinations(points, 2))
 
 
 def _may_be_flat(bound: Bound) -> bool:

@@ -53,6 +53,7 @@ EXACT_STEPS = 100_000
 MAXIMISING = frozenset({Binder.MAXIMUM, Binder.SUPREMUM, Binder.ARGMAX})
 TWIN_STARTS, SAME_DEPTH, APART = 10, 1e-10, fmpq(1, 20)
 PERIODIC, REMOTE = (Op.SIN, Op.COS, Op.FLOOR), fmpq(1000)
+JUMP = fmpq(1, 1000)  # of a cost, between a minimiser's estimate and the simple fraction beside it
 STEP_LENGTHS = (fmpq(1), fmpq(1, 16), fmpq(1, 2**20))
 DISTANCES = tuple(fmpq(10) ** k for k in (4, 15, 2, 3, 6, 9, 40, 200))  # in several variables, the first two
 GAPS = tuple(fmpq(10) ** -k for k in (9, 40, 600))
@@ -197,13 +198,21 @@ class Optimisers(Set):
         return least if self.sense > 0 else -least
 
     def _runs_away(self, x: Value) -> bool:
-        """Whether the optimum seems only to be approached, at infinity or at an open end."""
+        """Whether the optimum seems only to be approached, at infinity, at an open end or beside a jump."""
         rounded = entrywise(lambda entry: roots.simple_fraction(entry, 1000), x)
         if self.bound.domain.contains(rounded) == FALSE:
+            return True
+        if self.bound.admits(rounded) == TRUE and self._jumps(x, rounded):
             return True
         farther = scale(fmpq(2), rounded)
         is_far = any(abs(entry) > 5 for entry in entries(rounded)) and self.bound.admits(farther) == TRUE
         return is_far and compare(self.cost(farther), self.cost(x), (-1,)) == TRUE
+
+    def _jumps(self, x: Value, beside: Value) -> bool:
+        try:
+            return compare(self.cost(beside), self.cost(x) + JUMP * (1 + abs(self.cost(x))), (1,)) == TRUE
+        except UndefinedError:
+            return True
 
     def _over_integers(self) -> Scalar:
         """The least integer that meets a condition is found by counting up; nothing else can be."""

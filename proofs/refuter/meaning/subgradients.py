@@ -14,15 +14,27 @@ from flint import fmpq
 from proofs.budget import at_most
 from proofs.formula import Binder, bind, space
 from proofs.refuter.arithmetic.dice import Dice, Style
-from proofs.refuter.arithmetic.matrices import Value, count_of, dot, entries, equal, scale, shaped
+from proofs.refuter.arithmetic.matrices import Value, count_of, dot, entries, equal, identity, scale, shaped, size_of
 from proofs.refuter.arithmetic.scalars import compare
-from proofs.refuter.arithmetic.truth import FALSE, LIKELY, TRUE, UNKNOWN, NoValueError, Truth, UnknownError, confirmed
+from proofs.refuter.arithmetic.truth import (
+    FALSE,
+    LIKELY,
+    TRUE,
+    UNKNOWN,
+    DivergentError,
+    NoValueError,
+    Truth,
+    UndefinedError,
+    UnknownError,
+    confirmed,
+)
 from proofs.refuter.meaning import sets
 from proofs.refuter.meaning.convexity import Is, surely
-from proofs.refuter.meaning.derivatives import Subdifferential, restricted
+from proofs.refuter.meaning.derivatives import Function, Subdifferential, restricted
 from proofs.refuter.meaning.frames import Bound, is_symbolic
 
 EXACT_STEPS = 8_000
+NEAR = fmpq(1, 10**9)
 DISTANCES = (fmpq(1), fmpq(1, 100), fmpq(5), fmpq(1000))
 
 
@@ -79,8 +91,25 @@ class Supporting(sets.Set):
         return self.local.landmarks()
 
 
+def _is_at_an_edge(function: Function, point: Value) -> bool:
+    try:
+        for axis, step in product(identity(len(entries(point))).lines(), (NEAR, -NEAR)):
+            function.at(point + scale(step, shaped(size_of(point), axis)))
+    except UndefinedError:
+        return True
+    return False
+
+
 def subdifferential(bound: Bound) -> sets.Set:
-    local, node = Subdifferential(*restricted(bound)), bound.node
+    node, (function, point) = bound.node, restricted(bound)
+    try:
+        local = Subdifferential(function, point)
+    except NoValueError as error:
+        function.at(point)
+        if not isinstance(error, UndefinedError) and not _is_at_an_edge(function, point):
+            raise
+        # Where the function has a value, the set exists: at an edge or a concave kink, it may be empty.
+        raise DivergentError from None
     everywhere = bound.evaluator.bound(bind(Binder.CONVEX, node.var, space(node.var.shape), node.body), bound.frame)
     _, *indices = bound.domain
 
