@@ -118,7 +118,7 @@ def _opened(problem: Problem, claim: Bind, tie: _Tie, hypotheses: Sequence[Expr]
 
     def is_kept(each: Expr) -> bool:
         is_index = is_op(each, Op.IN) and is_op(each.args[1], Op.RANGE) and tie.letter not in each.args[0].free
-        return each in tie.statements or tie.letter not in variables(each) or (is_index and each.args[0] in used)
+        return each in tie.statements or tie.letter not in variables(each) or (is_index and each.children[0] in used)
 
     where, body, *kept = _merged(claim, tie, (claim.where, claim.body, *filter(is_kept, hypotheses)))
     guards = [apply(Op.IN, tie.var, claim.domain), *([] if where == TRUE else [where])]
