@@ -73,3 +73,8 @@ def test_a_false_claim_is_refuted(line):
 )
 def test_a_false_claim_does_not_pass(line):
     assert not status(line).passed
+
+
+@pytest.mark.parametrize("law", [r"\mathcal{N}(0, 1)", r"\mathcal{E}(1)"])
+def test_the_end_of_a_support_may_be_an_unknown_that_is_solved_for(law):
+    assert not status(rf"a = b ;; X \sim {law} ;; X \sim \mathcal{{U}}(a, b)").flagged

@@ -251,10 +251,10 @@ def _remote(source: Spread, far: fmpq, side: int) -> Scalar:
     low, high = source.support.low, source.support.high
     end, other = (high, low) if side > 0 else (low, high)
     if isinstance(source.support, sets.Range):
-        return low + min(far, _FAR[2]).floor() if type(end) is float else end
+        return low + fmpq(min(far, _FAR[2]).floor()) if type(end) is float else end
     if type(end) is float:
         return (ZERO if type(other) is float else other) + side * far
-    return end + (-side if type(other) is float else other - end) / far
+    return end + divide(fmpq(-side) if type(other) is float else other - end, far)
 
 
 def remote_outcomes(spread: Sequence[Spread]) -> Iterator[Outcome]:
