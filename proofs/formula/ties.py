@@ -66,7 +66,8 @@ def untied(problem: Problem) -> tuple[Problem, bool] | None:
         if not isinstance(node, Bind) or (tie := _tie(node, hypotheses)) is None or tie.certain:
             return node
         binders.append(node.binder)
-        var = fresh(node.var, node.var, node.where, node.body, *hypotheses)
+        primed = Var(node.var.name + "'")  # `_name` would tie it again
+        var = fresh(node.var, node.var, primed, node.where, node.body, *hypotheses)
         where, body = (substitute(part, {node.var: var}) for part in (node.where, node.body))
         return bind(node.binder, var, node.domain, body, where, node.span)
 
@@ -103,7 +104,7 @@ def _may_be_tied(problem: Problem) -> bool:
     """A quick test that nearly every problem fails."""
     binders, sizes = _survey(problem)
     linking = (each for each in conjuncts(*problem.hypotheses) if random_letters(each) or _is_link(each))
-    bound = set(map(_name, binders))
+    bound = {name for node in binders for name in (node.var.name, _name(node))}
     return bool(bound) and not bound.isdisjoint(var.name for var in sizes.union(*(each.free for each in linking)))
 
 
@@ -129,13 +130,31 @@ def _opened(problem: Problem, claim: Bind, tie: _Tie, hypotheses: Sequence[Expr]
 
 
 def _name(node: Bind) -> str:
-    """The reader primes a real letter that has the name of a size. If the body lacks it, that size was meant."""
-    is_idle = not node.var.integer and node.binder not in _FOLDS and node.var not in node.body.free
-    return node.var.name.rstrip("'") if is_idle else node.var.name
+    """The reader primes a letter that has the name of a size, so a primed letter may stand for the plain one."""
+    if _is_idle(node):
+        return node.var.name.rstrip("'")
+    plain = node.var.name.removesuffix("'")
+    return node.var.name if plain != node.var.name and plain in {var.name for var in node.body.free} else plain
+
+
+def _is_idle(node: Bind) -> bool:
+    """Whether the body lacks the real letter that is bound, which makes sense only if they are tied."""
+    return not node.var.integer and node.binder not in _FOLDS and node.var not in node.body.free
 
 
 def _tie(node: Bind, hypotheses: Sequence[Expr]) -> _Tie | None:
-    body, name = node.body, _name(node)
+    name = _name(node)
+    if name == node.var.name or _is_idle(node):
+        return _tie_by_name(node, name, hypotheses)
+    if tie := _tie_by_name(node, node.var.name, hypotheses):
+        return tie
+    # The prime may also be the author's, so both readings are kept.
+    tie = _tie_by_name(node, name, hypotheses, resizes=False)
+    return tie._replace(certain=False) if tie and tie.letter.integer else None
+
+
+def _tie_by_name(node: Bind, name: str, hypotheses: Sequence[Expr], resizes: bool = True) -> _Tie | None:
+    body = node.body
     if is_op(body, Op.UNDER) or node.var.random:
         return None
     nodes = list(walk(body))
@@ -146,6 +165,7 @@ def _tie(node: Bind, hypotheses: Sequence[Expr]) -> _Tie | None:
     laws = _about({var for each in ([body] if everywhere else chances) for var in random_letters(each)}, hypotheses)
     is_index = any(is_op(each, Op.ENTRY, Op.ROW, Op.COLUMN) and node.var in each.args[1:] for each in nodes)
     sizes = [var for var in _sizes([*nodes, *(n for each in laws for n in walk(each))]) if var.name == name]
+    sizes = sizes if resizes else []
     if sizes and (node.binder == Binder.LIMIT or not is_index):
         arrays = {var for var in body.free if sizes[0] in variables(var) and var != sizes[0]}
         said = [each for each in hypotheses if each in laws or not arrays.isdisjoint(each.free)]

@@ -298,7 +298,10 @@ class Context:
         others = [value for key, value in self.bound.items() if key != name]
         sizes = [dim for letter in self.letters.values() for dim in letter.var.shape if not isinstance(dim, int)]
         outer = [Var(name)] if not captures and (self.knows(name) or name in letters(self.root)) else []
-        return fresh(var, *others, *(() if resizes and var in sizes else sizes), *outer, *self.given)
+        sizes = [] if resizes and var in sizes else sizes
+        if var in sizes and any(letter.var.random for letter in self.letters.values()):
+            var = replace(var, name=name + "'")  # a law may depend on it, and `ties` knows it by this name
+        return fresh(var, *others, *sizes, *outer, *self.given)
 
     @contextmanager
     def binding(self, values: Mapping[str, Expr], held: frozenset[str] = frozenset()) -> Iterator[None]:
