@@ -274,7 +274,7 @@ def check_claim(claim: str, given: str | Sequence[str] = (), lang: Lang = "en") 
     verdict = guarded(lambda: judge(claim, givens, lang == "fr"))
 
     def repair() -> str | None:
-        found = guarded(lambda: suggest(claim, scope_of(givens, claim, lang == "fr"), verdict, decide, rivals=False))
+        found = guarded(lambda: suggest(claim, scope_of(givens, claim, lang == "fr"), verdict, decide))
         return found.claim if isinstance(found, Repair) else None
 
     return replace(verdict, lang=lang, repair=repair if verdict.status.flagged else None)

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import islice
 
 from proofs import refuter
 from proofs.budget import OutOfBudgetError, at_most, limit, spend
 from proofs.checking.edits import Edit, edits
-from proofs.checking.verdict import Mistake, Status, Verdict
-from proofs.formula import SCALAR, Apply, Expr, Op, Problem, Sort, Span, size, variables
+from proofs.checking.verdict import Status, Verdict
+from proofs.formula import SCALAR, Apply, Expr, Op, Problem, Sort, size, variables
 from proofs.formula.operators import RELATIONS
 from proofs.formula.printer import latex
 from proofs.language import Text
@@ -18,31 +17,9 @@ from proofs.notation import NotationError, Reading, Scope, read
 
 MAX_EDITS = 240
 MAX_DECISIONS = 6
-STEPS = 2_000_000  # for a search that looks for rivals
-QUICK_STEPS = 200_000
+STEPS = 200_000
 _STEPS_TO_READ = 8_000
 _STEPS_TO_SCREEN = 60_000  # for one candidate
-
-_ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE, Op.SUCC, Op.SUCCEQ, Op.NE, Op.SUBSET)
-
-
-@dataclass
-class _Unrivalled:
-    """True if the rest of a search finds nothing. That costs more than the repair did, so it waits to be asked."""
-
-    rivals: Iterator[str]
-
-    @cached_property
-    def _holds(self) -> bool:
-        with suppress(OutOfBudgetError), limit(STEPS):
-            return next(self.rivals, None) is None
-        return False
-
-    def __bool__(self) -> bool:
-        return self._holds
-
-    def __reduce__(self) -> tuple[type[bool], tuple[bool]]:
-        return bool, (self.__dict__.get("_holds", False),)  # a search cannot leave its process
 
 
 @dataclass(frozen=True)
@@ -53,7 +30,7 @@ class Repair:
     edit: Edit | None
     hypothesis: str | None
     verdict: Verdict
-    unique: bool | _Unrivalled = field(default=False, repr=False, compare=False)
+    unique: bool = field(default=False, repr=False, compare=False)
 
     def help(self, written: str) -> Text:
         """What to change in the text as it was `written`."""
@@ -67,35 +44,15 @@ class Repair:
         return Text(f"with ${new}$ for ${old}$, {outcome.en}", f"avec ${new}$ au lieu de ${old}$, {outcome.fr}")
 
 
-def suggest(
-    text: str,
-    scope: Scope,
-    verdict: Verdict,
-    decide: Callable[[Problem], Verdict],
-    *,
-    pose: Callable[[Reading], Problem] = Reading.problem,
-    within: Span | None = None,
-    hypotheses: bool = True,
-    rivals: bool = True,
-) -> Repair | None:
-    """The likeliest repair of a refuted or ill-formed claim, among those that change only the text `within`.
-
-    Without `rivals` the search is a short one, and what it finds is not called unique.
-    """
-    with suppress(OutOfBudgetError), limit(STEPS if rivals else QUICK_STEPS):
+def suggest(text: str, scope: Scope, verdict: Verdict, decide: Callable[[Problem], Verdict]) -> Repair | None:
+    """The likeliest repair of a refuted or ill-formed claim."""
+    with suppress(OutOfBudgetError), limit(STEPS):
         written = _reading(text, scope)
-        survivors = _survivors(text, scope, written, verdict, pose, within or Span(0, len(text)))
-        for edit, problem in islice(survivors, MAX_DECISIONS):
+        for edit, problem in islice(_survivors(text, scope, written, verdict), MAX_DECISIONS):
             if (outcome := decide(problem)).status.passed:
-                rest = (
-                    other.apply(text)
-                    for other, posed in survivors
-                    if _is_tight(other, posed.claim) and not decide(posed).status.flagged
-                )
-                is_candidate = rivals and _is_tight(edit, problem.claim)
-                return Repair(edit.apply(text), edit, None, outcome, _Unrivalled(rest) if is_candidate else False)
-        if hypotheses and written:
-            return _with_hypothesis(text, written, verdict, decide, pose)
+                return Repair(edit.apply(text), edit, None, outcome)
+        if written:
+            return _with_hypothesis(text, written, verdict, decide)
     return None
 
 
@@ -114,25 +71,18 @@ def _near_reading(text: str, written: Reading) -> Reading | None:
     return None
 
 
-def _survivors(
-    text: str, scope: Scope, written: Reading | None, verdict: Verdict, pose: Callable[[Reading], Problem], within: Span
-) -> Iterator[tuple[Edit, Problem]]:
+def _survivors(text: str, scope: Scope, written: Reading | None, verdict: Verdict) -> Iterator[tuple[Edit, Problem]]:
     """The edits that a quick search cannot break. Each counterexample that is found also screens the next ones."""
     examples = [verdict.refutation] if verdict.refutation else []
     seen = {written.formula} if written else set()
-    inside = (
-        edit
-        for edit in edits(text, written.scope if written else scope)
-        if all(within.start <= start and end <= within.end for (start, end), _ in edit.changes)
-    )
-    for edit in islice(inside, MAX_EDITS):
+    for edit in islice(edits(text, written.scope if written else scope), MAX_EDITS):
         problem = None
         with at_most(_STEPS_TO_SCREEN), suppress(NotationError):
             reading = _near_reading(edit.apply(text), written) if written else _reading(edit.apply(text), scope)
             if reading is None or reading.formula in seen or says_nothing(reading.formula):
                 continue
             seen.add(reading.formula)
-            posed = pose(reading)
+            posed = reading.problem()
             if any(refuter.holds_at(posed.claim, example) is False for example in examples):
                 continue
             search = refuter.search(posed, thorough=False)
@@ -153,20 +103,10 @@ def says_nothing(claim: Expr) -> bool:
     return claim.sort != Sort.TRUTH
 
 
-def _is_tight(edit: Edit, claim: Expr) -> bool:
-    """Many edits make an inequality true by weakening it, and the author alone knows which bound was meant."""
-    is_bound = isinstance(claim, Apply) and claim.op in _ORDERS
-    return not is_bound or edit.kind in (Mistake.ORDER, Mistake.TRANSPOSE, Mistake.SHAPE)
-
-
 def _with_hypothesis(
-    text: str,
-    written: Reading,
-    verdict: Verdict,
-    decide: Callable[[Problem], Verdict],
-    pose: Callable[[Reading], Problem],
+    text: str, written: Reading, verdict: Verdict, decide: Callable[[Problem], Verdict]
 ) -> Repair | None:
-    problem, decisions = pose(written), 0
+    problem, decisions = written.problem(), 0
     for hypothesis in _usual_hypotheses(problem.claim):
         extra = _reading(hypothesis, written.scope)
         if extra is None or (verdict.refutation and refuter.holds_at(extra.formula, verdict.refutation)):
