@@ -18,7 +18,9 @@ from proofs.library import read_problem
 # An internal error, which users would see as `unchecked`, fails the test that meets it.
 os.environ["CORRIGE_STRICT"] = "1"
 
-os.environ["XDG_CACHE_HOME"] = (_CACHE := tempfile.TemporaryDirectory()).name
+# No test touches the user's own cache. platformdirs reads the first on Linux and macOS, the second on Windows.
+_CACHE = tempfile.TemporaryDirectory()
+os.environ["XDG_CACHE_HOME"] = os.environ["WIN_PD_OVERRIDE_LOCAL_APPDATA"] = _CACHE.name
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
