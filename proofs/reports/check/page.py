@@ -7,8 +7,8 @@ from itertools import groupby
 
 from markupsafe import Markup, escape
 
-from proofs.checking.steps import CheckedDocument
-from proofs.checking.verdict import Status
+from proofs.checking.steps import CheckedDocument, Step
+from proofs.checking.verdict import Cause, Status
 from proofs.documents.outline import Part, caption
 from proofs.documents.sources import Begin, Block, Break, End, Heading, Item, Math, Notice, Prose, Region, Source
 from proofs.language import Lang, Text
@@ -32,7 +32,22 @@ def page(documents: Sequence[CheckedDocument], lang: Lang) -> str:
     firsts = [sum(len(each.steps) for each in documents[:k]) for k in range(len(documents))]
     sheets = [_Sheet(checked, first, lang) for checked, first in zip(documents, firsts, strict=True)]
     template = environment_of(__package__, lang).get_template("page.html")
-    return template.render(sheets=sheets, wording=wording, signs=SIGNS)
+    return template.render(
+        sheets=sheets, wording=wording, signs=SIGNS, kind=_kind, label=_label, sign=_sign, printable=printable
+    )
+
+
+def _kind(step: Step) -> str:
+    """Its class in the style sheet."""
+    return "doubt" if step.verdict.cause == Cause.DOUBT else step.status.value
+
+
+def _label(step: Step) -> Text:
+    return wording.DOUBT if step.verdict.cause == Cause.DOUBT else wording.STATUSES[step.status]
+
+
+def _sign(step: Step) -> str:
+    return "!" if step.verdict.cause == Cause.DOUBT else SIGNS[step.status]
 
 
 class _Sheet:
@@ -44,6 +59,16 @@ class _Sheet:
         self.starts: dict[Source, list[tuple[int, int]]] = {}
         for number, step in sorted(self.steps.items(), key=lambda entry: entry[1].region.start):
             self.starts.setdefault(step.region.source, []).append((step.region.start, number))
+
+    def doubts(self) -> list[tuple[int, Step]]:
+        """With their numbers, the likeliest slip first."""
+        numbers = {id(step): number for number, step in self.steps.items()}
+        return [(numbers[id(step)], step) for step in self.checked.doubts]
+
+    def place(self, region: Region) -> str:
+        if region.source is self.checked.document.source:
+            return f"{Text('line', 'ligne').say(self.lang)} {region.line}"
+        return f"{printable(region.source.name)}:{region.line}"
 
     def paragraphs(self) -> Iterator[Markup]:
         line: list[Markup] = []
@@ -102,10 +127,10 @@ class _Sheet:
         formula = marked_mathml(before + _one_tab_stop(text.text) + after, block.display, marks)
         badges = Markup().join(
             Markup('<button data-step="{}" title="{}">{}</button>').format(
-                number, wording.STATUSES[status].say(self.lang), SIGNS[status]
+                number, _label(step).say(self.lang), _sign(step)
             )
             for number in numbers
-            if (status := self.steps[number].status) != Status.ASSUMED
+            if (step := self.steps[number]).status != Status.ASSUMED
         )
         kind = "display" if block.display else "inline"
         return Markup('<span class="{}"><span class="formula">{}</span><span>{}</span></span>').format(
