@@ -247,10 +247,12 @@ class _Editor:
             for name, argument in pairwise(term.args):
                 if name.kind == Kind.WORD and argument.kind in (Kind.NAME, Kind.SUB):
                     spellings[over(Kind.CALL, [argument, name])] = f"{self._of(name)}({self._of(argument)})"
-        for name, forms in self.scope.definitions.items():
+        for letter, forms in self.scope.definitions.items():
             if forms[0].subscripts and not forms[0].parameters:
                 script = "".join(each.text for each in forms[0].subscripts)
-                spellings[Node(Kind.SUB, "", (Node(Kind.NAME, name), *forms[0].subscripts))] = f"{name}_{{{script}}}"
+                spellings[Node(Kind.SUB, "", (Node(Kind.NAME, letter), *forms[0].subscripts))] = (
+                    f"{letter}_{{{script}}}"
+                )
         for node in factors:
             for other, spelling in spellings.items() if node in spellings else ():
                 if node in other.args[:1] or other in node.args[:1]:
