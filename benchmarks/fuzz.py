@@ -182,7 +182,9 @@ def run_document(path, checked):
             return
         result = check_document(path)
         records.document_json(result, "fr"), page.page([result], "en")
-        list(terminal.Terminal("en", True, 80).document(result)), list(records.workflow_commands(result, "en"))
+        screen = terminal.Terminal("en", True, 80)
+        [list(screen.finding(step)) for step in result.findings], list(screen.rest(result, strict=True))
+        list(records.workflow_commands(result, "en"))
         list(patches.diff(patches.patches(result, only_unique=False)))
 
 
