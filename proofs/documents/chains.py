@@ -200,8 +200,11 @@ def _separates(run: list[Mark], mark: Mark, rest: list[Mark], quantified: bool) 
     if quantified:
         return mark.sign != Sign.COMMA or _has_relation(run) or len(_until(shown, Sign.RELATION, Sign.COMMA)) > 1
     last = next(each for each in reversed(run) if each.sign not in _LAYOUT)
-    if mark.sign == Sign.COLON or last.sign in (Sign.RELATION, Sign.OPERATOR) or not _has_relation(run):
+    if mark.sign == Sign.COLON or last.sign in (Sign.RELATION, Sign.OPERATOR):
         return False
+    if not _has_relation(run):  # the cells of a table are not factors
+        cell = mark.sign == Sign.COLUMN and ahead[0].sign in _LAYOUT and shown[0].sign == Sign.OPERAND
+        return cell and any(each.sign == Sign.COLUMN for each in ahead[ahead.index(shown[0]) :])
     return mark.sign == Sign.COMMA or (mark.sign != Sign.STOP and shown[0].sign != Sign.OPERATOR)
 
 

@@ -141,6 +141,9 @@ OTHER_CASES = words(
 )  # fmt: skip
 SYSTEM = words(r"syst[eè]me?s?", r"constraints", r"contraintes", r"simultaneous\w*")
 OPTIMAL = words(r"(?:opti|mini|maxi)m\w+", r"solutions?", r"estimat\w+", r"mle", r"emv")
+CANDIDATE = re.compile(  # the sentence's one formula is a value to try
+    r"[^⟦]*⟦\d+⟧ ?(?:convient|marche|works|will do|(?:est|is) (?:\w+ ){0,2}(?:solution|(?:mini|maxi)mi\w+))[^⟦]*"
+)
 FROM_NOW_ON = words(
     r"from now on",
     r"henceforth",
@@ -162,7 +165,8 @@ _EXTREME = words(
 )  # fmt: skip
 _AT = re.compile(rf"(?:(?<!\w)(?:at|for|when|en|pour|lorsque|quand|au point)|{EQUIVALENCE.pattern})[ :]*$")
 _OPTIMUM_IS = re.compile(
-    r"(?:(?:mini|maxi)mi[sz]eu?r|optimum|critical point|point critique)\w*(?: de \S+| of \S+)? (?:est|is|vaut)\b[^⟦.]{0,40}$"
+    r"(?:(?:mini|maxi)mi[sz]eu?r|optimum|critical point|point critique)\w*(?: de \S+| of \S+)? "
+    r"(?:est|is|vaut)\b[^⟦.]{0,40}$"
 )
 _POSITIVE = r"positi\w+|non-?negative|variances?|eigenvalues|valeurs propres"
 _DEFINITE = r"definite|d[ée]finies? positives?|covariances?|p\.?s\.?d"

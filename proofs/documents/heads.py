@@ -14,7 +14,7 @@ from proofs.notation.syntax import SCRIPTS, bare, core, is_group, letters, nodes
 _OPERATORS = ("E", "P", "V", r"\mathrm{E}", r"\mathrm{V}", r"\mathrm{P}", r"\mathbf{E}", r"\mathbf{V}", r"\mathbf{P}")
 _MARK = re.compile(r"\\(?:wide)?(?:hat|tilde)|\*|\\star|\\ast|[_^]\{\\(?:mathrm|text)")
 _CHANCE = re.compile(
-    r"\\mathbb\s*\{?[EPV]|\\Pr\b|\{[EPV]\}|\b(?:[Vv]ar|[Cc]ov)\b|(?<![a-zA-Z\\])[EP](?:_\S+?)?\s*(?:\\left|\\[bB]igl?)?[(\[]"
+    r"\\mathbb\s*\{?[EPV]|\\Pr\b|\{[EPV]\}|\b(?:[Vv]ar|[Cc]ov)\b|\{S[DE]\}|(?<![a-zA-Z\\])[EP](?:_\S+?)?\s*(?:\\left|\\[bB]igl?)?[(\[]"
 )
 _SPACES = (r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}")
 

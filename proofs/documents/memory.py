@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from proofs.documents.heads import names
 from proofs.documents.narrative import Remark
@@ -24,8 +24,8 @@ _NAMING = (Use.DEFINITION, Use.VALUE, Use.RESULT)
 class Said:
     premise: Premise
     level: int
-    origin: Origin = Origin()
-    question: Question = Question()
+    origin: Origin = field(default_factory=Origin)
+    question: Question = field(default_factory=Question)
     local: bool = False  # it is gone for good when its part ends
     labels: tuple[str, ...] = ()
     stated: bool = False  # by a question sheet or by the user

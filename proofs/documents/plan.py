@@ -102,6 +102,7 @@ class _Planner:
         self._obscure: set[str] = set()
         self._matrices: set[str] = set()
         self._unread = False  # whether this part supposes something in words that were not understood
+        self._unread_in: set[str] = set()  # the exercises of a question sheet that do
         self._silent = False  # whether the last sentence had no formula
         self._absurd = False  # whether the last sentence reached a contradiction
         self._following: Statement | None = None
@@ -169,6 +170,8 @@ class _Planner:
         self.memory.remarks.append(remark)
         self._obscure |= remark.obscure
         self._unread |= remark.unread
+        if remark.unread and self._stated:
+            self._unread_in.add(self.extents.part.question.exercise)
         self._matrices.update(name for text in remark.mentions for name in matrices_in(text))
         if cues.OTHER_CASES.search(remark.words):
             self.extents.next_case(always=True)
@@ -188,6 +191,8 @@ class _Planner:
                 Premise(Chain((chain.sides[0], chain.sides[-1]), chain.relations[-1:]).text.text, Use.DECLARATION)
             )
             statement = replace(statement, chain=(chain := Chain(chain.sides[:-1], chain.relations[:-1])))
+        if statement.mood == Mood.GOAL and cues.CANDIDATE.fullmatch(statement.words):
+            statement = replace(statement, mood=Mood.LET)
         texts = [side.text for side in chain.sides]
         self._matrices.update(name for text in texts for name in matrices_in(text))
         purpose = purpose_of(statement, self.memory, self._used, leads)
@@ -459,6 +464,7 @@ class _Planner:
         bearing = self.memory.bearing(texts, cited, among)
         letters = frozenset().union(*map(letters_of, (*texts, *(each.premise.text for each in bearing))))
         framing = frame(statement, link, self.memory, self._following)
+        unread = self._unread or statement.restricted or self.extents.part.question.exercise in self._unread_in
         task = Task(
             left.text, relation.text.text, right.text, relation.symbol, stance,
             premises=tuple(replace(each.premise, cited=True) if each in cited else each.premise for each in bearing),
@@ -472,7 +478,7 @@ class _Planner:
             meanings=suggested,
             standards=restated,
             frame=framing,
-            obscure=letters if self._unread or statement.restricted else letters & self._obscure,
+            obscure=letters if unread else letters & self._obscure,
             matrices=letters & self._matrices,
             rare=letters & self.survey.rare,
             topics=self.survey.topics(letters),

@@ -127,9 +127,9 @@ def _of_name(
     if chain.relations[0].symbol == ":=":
         return Purpose.DEFINITION
     known = reach is not None and reach <= (Reach.NEARBY if statement.concluded else Reach.ENDED)
-    if cues.locates(statement.lead) and not known and name not in names(right):
-        if not found.parameters or stems(left) <= stems(right) | {stem_of(name)}:
-            return Purpose.SOLUTION
+    solved = name not in names(right) and (not found.parameters or stems(left) <= stems(right) | {stem_of(name)})
+    if cues.locates(statement.lead) and not known and solved:
+        return Purpose.SOLUTION
     if found.parameters:
         return _of_function(found, right, mood, known, leads)
     if mood == Mood.IFF or (leads == "⇔" and not statement.arrow):

@@ -37,7 +37,7 @@ def test_only_an_unchecked_verdict_has_a_cause(claim, given, cause):
 
 
 def test_a_doubt_carries_its_counterexample(tmp_path):
-    (path := tmp_path / "notes.md").write_text("One finds $a^2 + b c = u (v + w) - 3$.")
+    (path := tmp_path / "notes.md").write_text("Hence $|t|^3 + 2 t^2 |t| = 5 t^4 + t + 7$.")
     (step,) = check_document(path).steps
     assert step.verdict.cause == Cause.DOUBT
     assert step.verdict.counterexample.values

@@ -27,13 +27,15 @@ def statuses(result):
 
 def test_each_exercise_takes_its_own_definitions():
     answer = "1. On a $G'(t) = 2(t - a) + 2ct$.\n\n"
-    assert statuses(check(f"Exercice 1\n\n{answer}Exercice 2\n\n{answer}")) == ["proved", "refuted"]
+    result = check(f"Exercice 1\n\n{answer}Exercice 2\n\n{answer}")
+    assert statuses(result) == ["proved", "unchecked"]
+    assert result.steps[-1].verdict.cause == "doubt"  # at a kink, words often pick a side
 
 
-def test_a_sheet_makes_a_slip_of_several_tokens_a_finding():
+def test_a_slip_of_several_tokens_in_a_closed_step_is_a_finding():
     text = "Exercice 1\n\nDonc $(t - a)^2 + c t^2 = t^3 + a^4 + c$."
     assert statuses(check(text)) == ["refuted"]
-    assert statuses(check(text, sheet="")) == ["unchecked"]
+    assert statuses(check(text, sheet="")) == ["refuted"]
 
 
 def test_a_hypothesis_in_unknown_words_withholds_that_finding():
@@ -65,7 +67,7 @@ def test_a_denominator_that_may_vanish_is_a_gap():
 
 
 def test_the_definition_that_most_steps_wait_for_comes_first():
-    result = check("On a $2H(t) = 2t^2 + 4$. Puis $H(t) - 2 = t \\cdot t$. Enfin $K(t) + 1 = t$.", sheet="")
+    result = check("On a $2H(t) = 2t^2 + 4$. Puis $H(t) t = t^5 + 7$. Enfin $K(t) + 1 = t$.", sheet="")
     assert result.missing == [("H", 2), ("K", 1)]
 
 

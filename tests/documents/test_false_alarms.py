@@ -25,6 +25,16 @@ RIGHT = {
     "positive, unsaid": r"$$\sqrt{4 c^2 t^2} + c + t = 2 c t + c + t$$",
     "letter defined in words": "Write $m$ for the average of the sample.\n\nThen $\\sum_{i=1}^n (x_i - "
     "m)^2 = \\sum_{i=1}^n x_i^2 - n m^2$.",
+    "letter named in French": r"On écrit $m$ pour le centre du nuage. Donc $\sum_{i=1}^n (x_i - m)^2 = "
+    r"\sum_{i=1}^n x_i^2 - n m^2$.",
+    "cells of a table": r"\begin{align} \frac{s^2}{t^2} & \quad s^2 = t^2 & F & = \frac{a}{b} \end{align}",
+    "variable that counts": r"We find $$P(N > 2) = 1 - P(N = 1) - P(N = 2)$$",
+    "variable that is continuous": r"Hence $P(\min(U, V) < 3) = 1 - P(\min(U, V) > 3)$.",
+    "values that a variable takes": r"Score $W = 1$ for a win. Then $$1 \times P(W = 1) + 0 \times P(W = 0) = 1/4$$",
+    "name of two letters": r"Let $L(t) = t^3 (1 - t)$. Thus $LL(t) = \ln(L(t))$.",
+    "bold type dropped": r"Thus $2 M_a \mathbf{u} - 2 M_a \mathbf{v} = 2 \mathbf{M}_a (\mathbf{u} - \mathbf{v})$.",
+    "number with a space": r"The gap is $0. 75 - 0.25 = 0.5$.",
+    "three lines": r"The triangle lies between the lines $y = 0$, $x = y$ and $x = 4 - y$.",
     "unbiased": r"The estimator is unbiased: $\mathbb{E}[\hat\theta] = \theta$.",
     "same law": r"$$\mathbb{E}[X_1 + X_2] + \mathbb{E}[X_1] = 2\mathbb{E}[X_1] + \mathbb{E}[X_1]$$",
     "function reused": "Take $f(t) = t^2 + t$, so $f'(t) = 2t + 1$.\n\nAnother one is $f(t) = t^2 - t$, "

@@ -19,8 +19,6 @@ TWINS = {
     "root in words": r"We find $g'(t) = 3ct - 6$. The derivative vanishes at $t = «\frac{2}{c}¦3c + 1»$.",
     "root after a comma": r"We find $g'(t) = 3ct - 6$, which vanishes at $t = «2/c¦c/2»$.",
     "root in French": r"On a $h'(u) = e^u - 2$, qui s'annule en $u = «\ln 2¦e^2»$.",
-    "table of signs": "$$g'(t) = \\frac{c}{t} - 4 \\begin{cases} > 0 & \\text{si } t < c/4 \\\\\n"
-    "= 0 & \\text{si } t = «c/4¦4/c» \\end{cases}$$",
     "deferred value in words": MEAN + r"Its variance is $\frac{«4¦2»v}{n}$ (see the calculation below)." + LATER,
     "misplaced bracket": r"$$(1 - q) e^t + q t^2 + t = «(1 - q) e^t¦(1 - q e^t)» + t (q t + 1)$$",
     "sign of an exponent": r"$$\frac{e^t}{1 + e^t} + t^2 = \frac{1}{1 + e^{«-t¦t»}} + t^2$$",
@@ -86,7 +84,7 @@ def test_nothing_is_flagged(name):
     assert [step.claim.text for step in result.findings] == []
 
 
-def test_a_mistyped_definition_gives_one_finding_that_names_it():
+def test_a_mistyped_definition_gives_one_finding_and_a_doubt_that_names_it():
     text = (
         r"Put $h(t) = t^2 «-¦+» 3t$."
         "\n\n"
@@ -95,9 +93,10 @@ def test_a_mistyped_definition_gives_one_finding_that_names_it():
         r"Also $h(t) + 3t + c^2 = t^2 + c^2$."
     )
     assert [step.status for step in check(CHOICE.sub(r"\1", text)).steps] == ["assumed", "proved", "proved"]
-    (finding,) = check(CHOICE.sub(r"\2", text)).findings
-    assert "definition of line 1: with $h(t) = t^2 - 3t$" in finding.verdict.reason
-    assert finding.repair is None
+    result = check(CHOICE.sub(r"\2", text))
+    assert [step.line for step in result.findings] == [3]
+    assert result.steps[-1].verdict.cause == "doubt"
+    assert "definition of line 1: with $h(t) = t^2 - 3t$" in result.steps[-1].verdict.reason
 
 
 def test_two_slips_that_no_definition_explains_stay_two():

@@ -12,8 +12,9 @@ from os import PathLike
 from typing import Any
 
 from proofs.checking.document import cache, gaps, origins
-from proofs.checking.document.outcomes import Outcome, outcome_of
+from proofs.checking.document.outcomes import Outcome
 from proofs.checking.document.sequence import in_sequence
+from proofs.checking.document.steps import outcome_of
 from proofs.checking.steps import CheckedDocument, Gap, Step
 from proofs.checking.verdict import Cause
 from proofs.checking.workers import shared_map

@@ -115,7 +115,7 @@ def _may_use(result: Premise, task: Task) -> bool:
 
 
 def _likeliest(results: Sequence[Premise]) -> list[Premise]:
-    return sorted(results[::-1], key=lambda each: not each.cited)[:MOST_SINGLE]
+    return sorted(results, key=lambda each: each.cited)[::-1][:MOST_SINGLE]
 
 
 def _with_values(plain: Attempt, results: Sequence[Premise], ground: Ground) -> Attempt:

@@ -10,6 +10,7 @@ from proofs.checking.edits import Edit
 from proofs.checking.verdict import Mistake
 from proofs.documents.heads import is_marked, stem_of
 from proofs.formula import (
+    ONE,
     Apply,
     Bind,
     Binder,
@@ -37,6 +38,7 @@ _CALCULUS = (Binder.DERIVATIVE, Binder.INTEGRAL, Binder.LIMIT, Binder.SUBDIFFERE
 _DIFFERENTIAL = re.compile(
     r"(?<![a-zA-Z\\_^])d\}? ?(?:[a-zA-Z](?![a-z])|\\(?!right|cdot|times|log|ln|[gl]eq?\b)[a-zA-Z])"
 )
+_MISLEADING = re.compile(r"(?<![A-Za-z\\])([A-Z])\1 ?(?:\\left)?\(|\d\. \d|\^\d\.?\d")
 _FOLDS = (Binder.SUM, Binder.PRODUCT)
 _DENSITIES = ("p", "q", "P")
 
@@ -63,6 +65,18 @@ def has_hidden_dependence(formula: Expr, text: str) -> bool:
     derivatives = (node for node in walk(formula) if isinstance(node, Bind) and node.binder == Binder.DERIVATIVE)
     idle = any(node.var not in node.body.free and unknowns(node.body) for node in derivatives)
     return idle or any(re.search(r"\\partial|\\nabla|\\frac", name) for name in unknowns(formula))
+
+
+def is_misleading(text: str) -> bool:
+    """Whether it may not mean what it prints: `LL(t)` is one name, `0. 48` one number, and `2^35` is 2³·5 or 2³⁵."""
+    return bool(_MISLEADING.search(text))
+
+
+def changes_an_event(written: Problem, repaired: Expr) -> bool:
+    """Of a variable with no law, P(X > 1) may be P(X ≥ 1), or P(X ≥ 2): words say whether it is continuous."""
+    before, after = ({node for node in walk(each) if is_op(node, Op.INDICATOR)} for each in (written.claim, repaired))
+    lawful = any(has_operator(each, Op.FOLLOWS) for each in written.hypotheses)
+    return before != after and is_random(written.claim) and not lawful
 
 
 def has_operator(formula: Expr, *operators: Op) -> bool:
@@ -180,10 +194,14 @@ def _cancellations(formula: Expr) -> int:
     for node in parts_written(formula):
         match node:
             case Apply(Op.ADD, (first, Apply(Op.NEG, (second,)))) | Apply(Op.ADD, (Apply(Op.NEG, (first,)), second)):
-                count += first == second
+                count += _factors(first) == _factors(second)
             case Apply(Op.DIV, (top, bottom)):
-                count += top == bottom
+                count += _factors(top) == _factors(bottom)
     return count
+
+
+def _factors(term: Expr) -> list[Expr]:
+    return [each for each in operands(Op.MUL, term) if each != ONE]
 
 
 def parts_written(formula: Expr) -> list[Expr]:
@@ -193,6 +211,12 @@ def parts_written(formula: Expr) -> list[Expr]:
 
 def _calls(formula: Expr) -> int:
     return sum(isinstance(node, Named | Call) and bool(node.args) for node in parts_written(formula))
+
+
+def drops_a_function(written: Expr, repaired: Expr) -> bool:
+    """Whether the repair takes out a value of an unknown function, which words may have said to be constant."""
+    before, after = (sum(isinstance(node, Call) for node in parts_written(each)) for each in (written, repaired))
+    return after < before
 
 
 def accounts_for_letters(
@@ -205,6 +229,10 @@ def accounts_for_letters(
         return False
     if edit.kind != Mistake.WRONG_SYMBOL:
         return not removed
+    # An author who drops the bold type still means the same letter.
+    fonts = [{name.removesuffix(FAMILY) for name in unknowns(each)} for each in (written, repaired)]
+    if before == after and fonts[0] != fonts[1]:
+        return False
     # The a_k may well be the columns of A.
     if any(old.lower() == new.lower() for old in removed for new in after):
         return False

@@ -123,6 +123,8 @@ def _distinct(trials: Sequence[Trial]) -> list[Trial]:
 def _is_certain(task: Task, trial: Trial) -> bool:
     if any(each.text in trial.unread and each.name for each in trial.used):
         return False  # a letter that has a definition was taken to be free
+    if evidence.is_misleading(task.text):
+        return False
     claim = trial.problem.claim
     exact = not task.loose and not task.warned and task.relation not in "≠≈" and not numbers.has_rounding(trial.text)
     if trial.attempt.ground in (Ground.SOLUTION, Ground.CONSEQUENCE):
@@ -237,13 +239,17 @@ def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem, settled
         return False
     if evidence.merges(written, repaired.claim, defined=not task.obscure):
         return False
+    if evidence.changes_an_event(trial.problem, repaired.claim) or (is_random(written) and not settled):
+        return False
+    if task.obscure and ground not in _ALONE[1:] and evidence.drops_a_function(written, repaired.claim):
+        return False
     # Two equations of one system may well differ by one symbol.
     if (not task.concluded or task.stance == Stance.EQUATION) and task.first and evidence.is_restated(repaired):
         return False
     if ground == Ground.CONSEQUENCE and task.relation in _ORDERS and _is_equivalent(trial, repaired):
         return True
     # An equation in β̂ is not mended by making it one in β.
-    tied = ground == Ground.CONSEQUENCE or is_zero(task.right)
+    tied = ground not in _ALONE or is_zero(task.right)
     if tied and edit.kind == Mistake.WRONG_SYMBOL and edit.part.end <= len(task.left):
         return False
     if task.relation == "∈" and "[" in task.right:  # a wider interval is a weaker bound

@@ -59,8 +59,8 @@ def _around(text: str, span: Span) -> list[str]:
         if token[0] in _OPENING:
             opened.append(token.start())
         elif token[0] in _CLOSING and opened and (start := opened.pop()) <= span.start < token.end():
-            if text[start] in "([" and (head := _HEAD.search(text, max(0, start - 60), start)):
-                pieces.append(text[head.start() : token.end()])
+            head = text[start] in "([" and _HEAD.search(text, max(0, start - 60), start)
+            pieces += [text[head.start() : token.end()]] if head else []
     return [piece for piece in pieces if piece]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from enum import Enum, auto
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from proofs import refuter
 from proofs.checking.document.posing import functions
@@ -27,6 +28,9 @@ from proofs.formula import (
     walk,
 )
 from proofs.language import Text
+
+if TYPE_CHECKING:
+    import numpy as np
 
 _DECIMAL = re.compile(r"(?<![\d.])(\d*)(?:\.|,|\{,\})(\d{1,15})(?!\d)")
 _WRITTEN_OUT = (Op.NEG, Op.ABOVE, Op.BESIDE, Op.TRANSPOSE)
@@ -110,6 +114,7 @@ def _is_written_out(side: Expr) -> bool:
     return isinstance(side, Num) or (is_op(side, *_WRITTEN_OUT) and all(map(_is_written_out, side.args)))
 
 
-def _value(side: Expr):  # type: ignore[no-untyped-def]
+def _value(side: Expr) -> "np.ndarray | None":
     points = refuter.instances((), [side], 1)
-    return refuter.approximate(side, points[0]) if points else None
+    value = refuter.approximate(side, points[0]) if points else None
+    return None if isinstance(value, bool) else value

@@ -117,8 +117,9 @@ class _Sequence:
                     and (text := self.decide(Suspect(premise, (first.task, entry.task))))
                 ):
                     one, two = first.region.line, origin.line
-                    en = f"It fails as line {one} does. The slip may be in the definition of line {two}: with ${text}$, both hold."
-                    fr = f"C'est faux comme la ligne {one}. L'erreur est peut-être dans la définition de la ligne {two} : avec ${text}$, les deux sont justes."
+                    en = f"It fails as line {one} does. The slip may be in the definition of line {two}"
+                    fr = f"C'est faux comme la ligne {one}. L'erreur est peut-être dans la définition de la ligne {two}"
+                    en, fr = f"{en}: with ${text}$, both hold.", f"{fr} : avec ${text}$, les deux sont justes."
                     doubt = replace(
                         outcome.verdict, status=Status.UNCHECKED, cause=Cause.DOUBT, repair=None, why=Text(en, fr)
                     )

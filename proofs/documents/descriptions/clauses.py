@@ -34,6 +34,7 @@ LONGEST = 4000  # characters; the cost of a sentence grows as the square of its 
 
 _SIZE = re.compile(r"\(?\s*([\w+-]{1,5}\s*(?:\\times|×)\s*[\w+-]{1,5})\s*\)?")
 _SET = re.compile(r"(?:\\left\s*)?(?:[\[\]]|\\\{|\(.*\]$)|\\mathcal\s*\{?[MS]\}?_")
+_MORE_WORDS = re.compile(r" ?(?!and\b|et\b)[^\W\d]")
 _ROLES = ("noise", "weights", "labels")
 _INTRODUCING = (Mood.LET, Mood.SUPPOSE, Mood.WHERE)
 
@@ -378,7 +379,9 @@ class _Sentence:
             self.understood.append(range(clause.start, max(said.end, clause.start + 1)))
         doubted = mood is None and self.mood == Mood.PLAIN and not self.words.endswith("?")
         doubted = doubted and any(sort_of(each) not in (Sort.NOUN, Sort.NEUTRAL) for each in said.facts)
-        if said.unknown or clause.strange or unwritten or doubted:
+        # A letter that is introduced, and then described in no known way, may stand for anything.
+        told = self.mood == Mood.LET and not facts and _MORE_WORDS.match(self.words, max(said.end, clause.start))
+        if said.unknown or clause.strange or unwritten or doubted or told:
             for each in subjects:
                 defined = each.equated or (referents.is_defined(each) and self.mood != Mood.LET)
                 if each.is_letter and not defined:

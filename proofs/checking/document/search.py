@@ -1,0 +1,100 @@
+"""The search for a way in which a step is right."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from proofs import refuter
+from proofs.checking.document import evidence, numbers
+from proofs.checking.document.attempts import Attempt, Ground, Sides
+from proofs.checking.document.numbers import Agreement
+from proofs.checking.document.outcomes import Outcome, places_used
+from proofs.checking.document.posing import is_random
+from proofs.checking.document.solving import GAP
+from proofs.checking.document.trials import POINTS, Trial, points_of, trial_of
+from proofs.checking.verdict import Status, Verdict
+from proofs.documents.heads import is_zero, size
+from proofs.documents.premises import Reach, Use
+from proofs.documents.roles import Role
+from proofs.documents.tasks import Task
+from proofs.formula import Expr, Named, Sort, Var
+from proofs.formula.printer import latex
+
+MOST_UNDECIDED = 2  # such trials of one step; each costs a whole search
+_WITHOUT_LAWS = (Ground.NUMBERS, Ground.FEWER, Ground.BARE)
+
+
+class Search:
+    """The trials of one step."""
+
+    def __init__(self, task: Task, sides: Sides) -> None:
+        self.task, self.sides = task, sides
+        self.failed: list[Trial] = []
+        self.undecided: list[Trial] = []
+        self.unread: list[Trial] = []
+        self.apart: list[tuple[Trial, Agreement]] = []  # those between numbers
+        self._decisions = 0
+        self._seen: set[object] = set()
+
+    def confirmed(self, attempt: Attempt) -> Outcome | None:
+        trial = trial_of(self.task, attempt, self.sides)
+        if not trial.readings or any(text.startswith(GAP) for text in trial.unread):
+            self.unread.append(trial)
+            return None
+        if trial.problem in self._seen:
+            return None
+        self._seen.add(trial.problem)
+        if numbers.is_numeric(trial) and (found := numbers.compared(trial, self.task.relation == "≈")):
+            if found[0] == Agreement.ROUNDED:
+                return replace(self._outcome(trial, numbers.rounded(trial, found[1])), role=Role.APPROXIMATION)
+            if found[0] != Agreement.EXACT:
+                self.apart.append((trial, found[0]))
+                return None
+        if trial.fails:
+            self.failed.append(trial)
+            return None
+        if attempt.control and not trial_of(self.task, replace(attempt, frame=attempt.control), self.sides).fails:
+            return None
+        if self._decisions >= MOST_UNDECIDED + (attempt.ground == Ground.BARE) or not (
+            trial.points or (attempt.ground == Ground.PLAIN and attempt.light)
+        ):
+            self.undecided.append(trial)
+            return None
+        if _is_degenerate(trial):
+            self.undecided.append(trial)
+            return None
+        self._decisions += 1
+        # What goes without saying is shown as a condition, if the step needs it.
+        bare = trial_of(self.task, replace(attempt, tacit=False), self.sides)
+        tacit = [each for each in trial.problem.hypotheses if each not in bare.problem.hypotheses]
+        if tacit and not bare.fails and not refuter.search(bare.problem, thorough=False).counterexample:
+            trial, tacit = (trial, tacit) if bare.verdict.status == Status.REFUTED else (bare, [])
+        # What fails under its law is not saved by a few other laws, which may all miss the event.
+        thin = trial.verdict.status == Status.TESTED and attempt.ground in _WITHOUT_LAWS and self.failed
+        if trial.verdict.status.passed and not (thin and is_random(trial.problem.claim)):
+            return self._outcome(trial, trial.verdict, tacit)
+        (self.failed if trial.verdict.status == Status.REFUTED else self.undecided).append(trial)
+        return None
+
+    def _outcome(self, trial: Trial, verdict: Verdict, tacit: Sequence[Expr] = ()) -> Outcome:
+        supposed = [each for each in trial.used if each.use in (Use.HYPOTHESIS, Use.MODEL)]
+        lapsed = [each.text for each in supposed if each.reach > Reach.OPEN]
+        conditions = (*verdict.conditions, *map(latex, tacit), *lapsed)
+        solving = trial.attempt.ground in (Ground.SOLUTION, Ground.CONSEQUENCE) and self.task.first
+        role = Role.EQUATION if solving or self.task.relation == "⇔" else Role.CLAIM
+        return Outcome(
+            replace(verdict, conditions=conditions), role, trial.attempt.ground, places_used(self.task, trial)
+        )
+
+
+def _is_degenerate(trial: Trial) -> bool:
+    """Whether the premises together force one of its letters to vanish, which none of them says. Much holds there."""
+    if not trial.problem.hypotheses or not trial.points:
+        return False
+    points, nil = points_of(trial.problem, POINTS), [each.left for each in trial.premises if is_zero(each.right)]
+    for node in evidence.parts_written(trial.problem.claim):
+        is_letter = isinstance(node, Var) or (isinstance(node, Named) and not node.args)
+        if is_letter and node.sort == Sort.VALUE and not any(size(left) == 1 for left in nil):
+            values = [refuter.approximate(node, point) for point in points]
+            if len(values) > 1 and all(value is not None and not abs(value).max() for value in values):
+                return True
+    return False
