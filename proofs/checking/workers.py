@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -66,7 +66,9 @@ def parallel_map(
     return [results[place] for place in range(len(items))]
 
 
-def shared_map(work: Callable[[Item], Result], items: Sequence[Item], jobs: int | None = None) -> Iterator[Result]:
+def shared_map(
+    work: Callable[[Item], Result], items: Sequence[Item], jobs: int | None = None
+) -> Generator[Result, None, None]:
     """`map(work, items)`, with each result as soon as it is known.
 
     This process works from the first item. If that takes long, others join in from the last. It never waits for them,

@@ -27,7 +27,7 @@ from proofs.documents.meanings.standards import standards
 from proofs.documents.memory import Memory, Said
 from proofs.documents.narrative import Event, Remark, Statement
 from proofs.documents.outline import BLOCK, DOCUMENT, EXERCISE, PARAGRAPH, SENTENCE, Boundary, Part
-from proofs.documents.premises import Premise, Reach, Use, letters_of
+from proofs.documents.premises import Premise, Reach, Use, is_about, letters_of
 from proofs.documents.purposes import INTRODUCING, Purpose, named, purpose_of
 from proofs.documents.roles import Question, Role
 from proofs.documents.sources.blocks import Skipped
@@ -131,6 +131,7 @@ class _Planner:
                 case Statement():
                     self._following = following if isinstance(following, Statement) else None
                     self._read(event, self._following.arrow if self._following else "")
+                    self._before = self._before if event.spoken else event
         self._settle(self._announced)
         self._close_cases()
         if stated:
@@ -213,7 +214,6 @@ class _Planner:
             self.memory.recognise((statement.origin or chain).sides[0].text, texts[1:], statement.origin is not None)
         if chain.relations and statement.mood != Mood.GOAL:
             self._used.update(*map(names, texts))
-            self._before = statement
 
     def _say(self, premise: Premise, region: Region | None = None, level: int | None = None, **more: object) -> Said:
         level = self.extents.part.level if level is None else level
@@ -366,6 +366,9 @@ class _Planner:
         origin = Origin(value.region().line, entries)
 
         def keep(premise: Premise) -> None:
+            supposed = (each for each in self.memory.in_force() if each.supposed)
+            under = tuple(each.text for each in supposed if is_about(each, letters_of(premise.text)))
+            premise = replace(premise, under=under)
             self._last.append(self._say(premise, None, level, origin=origin, labels=statement.labels))
             self._ends = [each for each in self._last if each.premise.use != Use.DEFINITION]
 

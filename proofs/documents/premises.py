@@ -45,6 +45,7 @@ class Premise:
     reach: Reach = Reach.OPEN
     cited: bool = False  # the step refers to it, or comes straight after it
     supposed: bool = False  # perhaps for a contradiction
+    under: tuple[str, ...] = ()  # what was supposed of its letters where a result was drawn
 
     @property
     def key(self) -> tuple[str, Form]:

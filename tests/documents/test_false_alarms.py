@@ -35,6 +35,8 @@ RIGHT = {
     "bold type dropped": r"Thus $2 M_a \mathbf{u} - 2 M_a \mathbf{v} = 2 \mathbf{M}_a (\mathbf{u} - \mathbf{v})$.",
     "number with a space": r"The gap is $0. 75 - 0.25 = 0.5$.",
     "three lines": r"The triangle lies between the lines $y = 0$, $x = y$ and $x = 4 - y$.",
+    "equivalence that is to be checked": r"So $2 a - c z = 0 \iff z = 2a / c$. It remains to check the bound: "
+    r"$|2a| \leq 1 \iff |a| \leq 1/2$.",
     "unbiased": r"The estimator is unbiased: $\mathbb{E}[\hat\theta] = \theta$.",
     "same law": r"$$\mathbb{E}[X_1 + X_2] + \mathbb{E}[X_1] = 2\mathbb{E}[X_1] + \mathbb{E}[X_1]$$",
     "function reused": "Take $f(t) = t^2 + t$, so $f'(t) = 2t + 1$.\n\nAnother one is $f(t) = t^2 - t$, "

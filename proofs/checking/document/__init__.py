@@ -5,7 +5,7 @@ rest on. The second decides each task on its own (`outcomes`), so that the work 
 from one run to the next. `sequence` then goes through the outcomes in order, and `findings` says what is an error.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from os import PathLike
@@ -95,9 +95,9 @@ class _Results:
             self.used[job] = self._earlier[job] = result
         return result
 
-    def of_all(self, wanted: Sequence[Job], jobs: int | None) -> Iterator[Any]:
+    def of_all(self, wanted: Sequence[Job], jobs: int | None) -> Generator[Any, None, None]:
         new = [job for job in dict.fromkeys(wanted) if job not in self._earlier]
-        with closing(shared_map(_done, new, jobs)) as fresh:  # type: ignore[type-var]
+        with closing(shared_map(_done, new, jobs)) as fresh:
             waiting = set(new)
             for job in wanted:
                 # Our own failure is met again here, where the caller is watching for it.

@@ -10,7 +10,6 @@ from proofs.checking.edits import Edit
 from proofs.checking.verdict import Mistake
 from proofs.documents.heads import is_marked, stem_of
 from proofs.formula import (
-    ONE,
     Apply,
     Bind,
     Binder,
@@ -23,6 +22,7 @@ from proofs.formula import (
     Sort,
     is_op,
     meaning,
+    num,
     operands,
     shown_parts,
     unfold,
@@ -201,7 +201,7 @@ def _cancellations(formula: Expr) -> int:
 
 
 def _factors(term: Expr) -> list[Expr]:
-    return [each for each in operands(Op.MUL, term) if each != ONE]
+    return [each for each in operands(Op.MUL, term) if each != num(1)]
 
 
 def parts_written(formula: Expr) -> list[Expr]:

@@ -16,7 +16,7 @@ from proofs.checking.document import evidence, habits, numbers
 from proofs.checking.document.attempts import Ground, Sides
 from proofs.checking.document.posing import is_random, unknowns
 from proofs.checking.document.slips import confirmed, edited, survivors
-from proofs.checking.document.trials import POINTS, Trial, is_likely, points_of, trial_of
+from proofs.checking.document.trials import POINTS, Trial, is_likely, points_of, trial_of, vanishes
 from proofs.checking.edits import Edit
 from proofs.checking.repairs import Repair
 from proofs.checking.verdict import Mistake
@@ -291,11 +291,7 @@ def _has_idle_term(problem: Problem) -> bool:
     terms = [
         node for node in (evidence.parts_written(pair[1]) if pair else ()) if node.sort == Sort.VALUE and node.free
     ]
-    for term in terms:
-        values = [refuter.approximate(term, point) for point in points]
-        if values and all(value is not None and abs(value).max() < 1e-12 for value in values):
-            return True
-    return False
+    return bool(points) and any(vanishes(term, points) for term in terms)
 
 
 def excuse(task: Task, case: Case) -> tuple[Expr, ...]:

@@ -44,4 +44,6 @@ def places_used(task: Task, trial: Trial) -> tuple[int, ...]:
 
 
 def repaired(verdict: Verdict, repair: Repair | None) -> Verdict:
-    return replace(verdict, repair=repair.claim, mistake=repair.edit and repair.edit.kind) if repair else verdict
+    if repair is None:
+        return verdict
+    return replace(verdict, repair=repair.claim, mistake=repair.edit.kind if repair.edit else None)

@@ -73,10 +73,9 @@ def built(givens: tuple[Given, ...], french: bool) -> Built:
         return Built(replace(scope_of((), french=french), row_gradients=True, opaque=True))
     scope, unread = built(givens[:-1], french)
     text, name = givens[-1]
-    role = "definition" if name else "hypothesis"
     for each in _loosened(scope, name, text):
         with apart(READING_STEPS), suppress(NotationError):
-            return Built(assume(text, each, role=role), unread)
+            return Built(assume(text, each, role="definition" if name else "hypothesis"), unread)
     return Built(scope, unread | {text})
 
 

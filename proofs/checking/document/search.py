@@ -10,14 +10,15 @@ from proofs.checking.document.numbers import Agreement
 from proofs.checking.document.outcomes import Outcome, places_used
 from proofs.checking.document.posing import is_random
 from proofs.checking.document.solving import GAP
-from proofs.checking.document.trials import POINTS, Trial, points_of, trial_of
+from proofs.checking.document.trials import POINTS, Trial, points_of, trial_of, vanishes
 from proofs.checking.verdict import Status, Verdict
-from proofs.documents.heads import is_zero, size
+from proofs.documents.heads import is_zero, names, size
 from proofs.documents.premises import Reach, Use
 from proofs.documents.roles import Role
 from proofs.documents.tasks import Task
-from proofs.formula import Expr, Named, Sort, Var
+from proofs.formula import SCALAR, Expr, Named, Sort, Var
 from proofs.formula.printer import latex
+from proofs.notation.names import without_font
 
 MOST_UNDECIDED = 2  # such trials of one step; each costs a whole search
 _WITHOUT_LAWS = (Ground.NUMBERS, Ground.FEWER, Ground.BARE)
@@ -34,13 +35,14 @@ class Search:
         self.apart: list[tuple[Trial, Agreement]] = []  # those between numbers
         self._decisions = 0
         self._seen: set[object] = set()
+        self._kinds: dict[str, Var] | None = None  # the matrices and random variables that open hypotheses speak of
 
     def confirmed(self, attempt: Attempt) -> Outcome | None:
         trial = trial_of(self.task, attempt, self.sides)
         if not trial.readings or any(text.startswith(GAP) for text in trial.unread):
             self.unread.append(trial)
             return None
-        if trial.problem in self._seen:
+        if trial.problem in self._seen or self._narrows(trial):
             return None
         self._seen.add(trial.problem)
         if numbers.is_numeric(trial) and (found := numbers.compared(trial, self.task.relation == "≈")):
@@ -75,10 +77,22 @@ class Search:
         (self.failed if trial.verdict.status == Status.REFUTED else self.undecided).append(trial)
         return None
 
+    def _narrows(self, trial: Trial) -> bool:
+        """Whether, for want of a premise, it takes a matrix or a random variable for a number, where more is true."""
+        free = trial.readings[0].formula.free
+        if self._kinds is None:
+            said = (each for each in trial.premises if each.reach == Reach.OPEN and each.use != Use.DEFINITION)
+            letters = frozenset().union(*(names(each.text) for each in said))
+            self._kinds = {var.name: var for var in free if without_font(var.name) in letters}
+        pairs = ((var, self._kinds[var.name]) for var in free if var.name in self._kinds)
+        return any(var.shape == SCALAR != first.shape or var.random < first.random for var, first in pairs)
+
     def _outcome(self, trial: Trial, verdict: Verdict, tacit: Sequence[Expr] = ()) -> Outcome:
         supposed = [each for each in trial.used if each.use in (Use.HYPOTHESIS, Use.MODEL)]
         lapsed = [each.text for each in supposed if each.reach > Reach.OPEN]
-        conditions = (*verdict.conditions, *map(latex, tacit), *lapsed)
+        held = {each.text for each in self.task.premises if each.reach == Reach.OPEN}
+        lapsed += [text for each in trial.used for text in each.under if text not in held]
+        conditions = (*verdict.conditions, *map(latex, tacit), *dict.fromkeys(lapsed))
         solving = trial.attempt.ground in (Ground.SOLUTION, Ground.CONSEQUENCE) and self.task.first
         role = Role.EQUATION if solving or self.task.relation == "⇔" else Role.CLAIM
         return Outcome(
@@ -93,8 +107,7 @@ def _is_degenerate(trial: Trial) -> bool:
     points, nil = points_of(trial.problem, POINTS), [each.left for each in trial.premises if is_zero(each.right)]
     for node in evidence.parts_written(trial.problem.claim):
         is_letter = isinstance(node, Var) or (isinstance(node, Named) and not node.args)
-        if is_letter and node.sort == Sort.VALUE and not any(size(left) == 1 for left in nil):
-            values = [refuter.approximate(node, point) for point in points]
-            if len(values) > 1 and all(value is not None and not abs(value).max() for value in values):
-                return True
+        suspect = is_letter and node.sort == Sort.VALUE and not any(size(left) == 1 for left in nil)
+        if suspect and len(points) > 1 and vanishes(node, points):
+            return True
     return False

@@ -28,7 +28,7 @@ def confirmed(edit: Edit, problem: Problem, sides: Sides) -> Repair | None:
 
 
 def survivors(
-    trial: Trial, sides: Sides, start: int = 0, turned: bool = False, only: Collection[Mistake] = Mistake
+    trial: Trial, sides: Sides, start: int = 0, turned: bool = False, only: Collection[Mistake] = (*Mistake,)
 ) -> Iterator[tuple[Edit, Problem]]:
     """The edits of the text from `start` on that no point breaks, likeliest first. If `turned`, of its relation."""
     scope = trial.readings[0].scope if trial.readings else trial.scope

@@ -90,11 +90,11 @@ def _solved(task: Task, source: Premise, defining: Sequence[Premise], differenti
             " ".join(each.right for each in (source, *needed([text], defining)[1]))
         )
         body = rf"\nabla_{{{unknown}}} \left( {text} \right)" if differentiated and not kinked else text
-        function = Premise(f"{GAP}({formals}) := {body}", Use.DEFINITION, f"{GAP}({formals})", body, GAP, (0, 1))
+        gap = Premise(f"{GAP}({formals}) := {body}", Use.DEFINITION, f"{GAP}({formals})", body, GAP, (0, 1))
         frame = rf"{GAP}\left( {', '.join(['#2', *others.values()])} \right) = 0"
         control = f"{GAP}({formals}) = 0"
         frame = frame.removesuffix("= 0") + rf"\leq {GAP}({formals})" if kinked else frame
-        yield Solved(source, _name(unknown), function, frame, control)
+        yield Solved(source, _name(unknown), gap, frame, control)
 
 
 def twins(equations: Sequence[Premise], text: str) -> list[Premise]:

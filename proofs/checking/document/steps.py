@@ -91,7 +91,7 @@ def _definition(task: Task, sides: Sides) -> Outcome:
         return Outcome(replace(verdict, status=Status.UNCHECKED, cause=Cause.UNREAD), Role.DEFINITION)
     mending = (edit for edit in edits(task.text, trial_of(task, plain, sides).scope) if edit.kind == Mistake.SHAPE)
     edit = next((each for each in mending if not definition_error(task, plain, edited(sides, each))), None)
-    repair = edit and Repair(edit.apply(task.text), edit, None, assumed(Role.DEFINITION).verdict)
+    repair = Repair(edit.apply(task.text), edit, None, assumed(Role.DEFINITION).verdict) if edit else None
     return Outcome(repaired(verdict, repair), Role.DEFINITION, repair=repair)
 
 

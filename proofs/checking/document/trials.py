@@ -175,6 +175,11 @@ def _truth(claim: Expr, point: refuter.Point) -> bool | None:
     return None
 
 
+def vanishes(term: Expr, points: Sequence[refuter.Point]) -> bool:
+    values = (refuter.approximate(term, point) for point in points)
+    return all(value is not None and not isinstance(value, bool) and abs(value).max() < 1e-12 for value in values)
+
+
 def is_broken(problem: Problem, points: Sequence[refuter.Point] | None = None) -> bool:
     if problem.claim.sort != Sort.TRUTH:
         return False

@@ -9,6 +9,7 @@ from proofs.checking.document.attempts import Ground, Sides
 from proofs.checking.document.numbers import Agreement
 from proofs.checking.document.outcomes import Outcome, assumed, places_used, repaired
 from proofs.checking.document.posing import functions, unknowns
+from proofs.checking.document.search import Search
 from proofs.checking.document.slips import confirmed, survivors
 from proofs.checking.document.trials import Trial
 from proofs.checking.repairs import Repair
@@ -128,7 +129,7 @@ def _between_numbers(task: Task, sides: Sides, trial: Trial, agreement: Agreemen
     # In "X = 1 for heads", X takes a value and is not given one.
     drawn = is_chance(trial.text) and any(each.name[:1].isupper() and is_number(each.right) for each in trial.used)
     general = not (is_number(task.left) or is_number(task.right) or task.concluded or numbers.has_rounding(task.text))
-    if drawn or (general and task.first) or evidence.is_misleading(trial.text):
+    if drawn or (general and task.first and not task.frame) or evidence.is_misleading(trial.text):
         return Outcome(unchecked(Cause.CONTEXT, _NOT_AN_IDENTITY))
     own = is_number(task.left) and is_number(task.right)
     near = all(

@@ -1,0 +1,33 @@
+"""Wrong steps that a looser reading of their premises would prove."""
+
+import pytest
+
+from proofs.checking.document import check_loaded
+from proofs.documents.sources import load_text
+
+
+def last(text):
+    return check_loaded(load_text(text, "notes.md"), []).steps[-1]
+
+
+@pytest.mark.parametrize(
+    ("opening", "wrong", "right"),
+    [
+        ("Let $A$ and $B$ be square matrices. We have", "(A+B)^2 = A^2 + 2AB + B^2", "(A+B)^2 = A^2 + AB + BA + B^2"),
+        ("Soient $U$ et $V$ deux matrices symétriques. On a", "(U-V)(U+V) = U^2 - V^2", "(U+V)^\\top = V + U"),
+        ("Let $u$ and $v$ be vectors. Then", r"(u^\top v)^2 = \|u\|^2 \|v\|^2", r"u^\top v = v^\top u"),
+    ],
+)
+def test_a_shape_given_in_words_is_kept(opening, wrong, right):
+    assert not last(f"{opening} ${wrong}$.").status.passed
+    assert last(f"{opening} ${right}$.").status == "proved"
+
+
+def test_a_result_keeps_the_hypothesis_of_its_question_as_a_condition():
+    step = last("Question 1. Suppose $x > 0$. Then $|x| = x$.\n\nQuestion 2. We have $\\sqrt{x^2} = x$.")
+    assert step.verdict.conditions == ("x > 0",)
+
+
+def test_a_variable_with_a_law_is_not_tested_without_it():
+    text = r"Let $X \sim \mathcal{B}(200, 0.08)$. Then $P(X < 20) = P(X < 20.5)$."
+    assert not last(text).status.passed
