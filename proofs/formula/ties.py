@@ -165,7 +165,7 @@ def _tie_by_name(node: Bind, name: str, hypotheses: Sequence[Expr], resizes: boo
     laws = _about({var for each in ([body] if everywhere else chances) for var in random_letters(each)}, hypotheses)
     is_index = any(is_op(each, Op.ENTRY, Op.ROW, Op.COLUMN) and node.var in each.args[1:] for each in nodes)
     sizes = [var for var in _sizes([*nodes, *(n for each in laws for n in walk(each))]) if var.name == name]
-    sizes = sizes if resizes else []
+    sizes = [var for var in sizes if resizes and var.shape == node.var.shape]
     if sizes and (node.binder == Binder.LIMIT or not is_index):
         arrays = {var for var in body.free if sizes[0] in variables(var) and var != sizes[0]}
         said = [each for each in hypotheses if each in laws or not arrays.isdisjoint(each.free)]

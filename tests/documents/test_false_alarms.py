@@ -37,6 +37,10 @@ RIGHT = {
     "three lines": r"The triangle lies between the lines $y = 0$, $x = y$ and $x = 4 - y$.",
     "equivalence that is to be checked": r"So $2 a - c z = 0 \iff z = 2a / c$. It remains to check the bound: "
     r"$|2a| \leq 1 \iff |a| \leq 1/2$.",
+    "example without its index": r"Let $f(\mathbf{x}^{(i)} | \mathbf{w}) = \mathbf{w}^\top \mathbf{x}$. Thus "
+    r"$\frac{\partial f(\mathbf{x}^{(i)} | \mathbf{w})}{\partial \mathbf{w}} = (\mathbf{x}^{(i)})^\top$.",
+    "end of a proof of uniqueness": r"We saw that $$G(m) + \|A d\|^2 \leq (G(u) + G(v)) / 2$$ But $G(u) \leq G(m)$, "
+    r"and likewise for the other. Hence $\|A d\|^2 \leq 0$.",
     "unbiased": r"The estimator is unbiased: $\mathbb{E}[\hat\theta] = \theta$.",
     "same law": r"$$\mathbb{E}[X_1 + X_2] + \mathbb{E}[X_1] = 2\mathbb{E}[X_1] + \mathbb{E}[X_1]$$",
     "function reused": "Take $f(t) = t^2 + t$, so $f'(t) = 2t + 1$.\n\nAnother one is $f(t) = t^2 - t$, "

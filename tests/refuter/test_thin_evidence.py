@@ -116,3 +116,8 @@ def test_integrals_of_a_gradient_are_compared_point_by_point():
     given = rf"{VECTORS} ;; h : \mathbb{{R}}^d \to \mathbb{{R}}"
     assert status(rf"{inner} \le {lengths} ;; {given}") == "proved"
     assert status(rf"{inner} < {lengths} ;; {given}") == "refuted"
+
+
+def test_a_bound_vector_is_not_the_size_that_shares_its_name():
+    given = [r"w \in \mathbb{R}^p", r"S \in \mathbb{R}^{p \times p}"]
+    assert check_claim(r"\max_{p \in \mathbb{R}^p} w^\top S w = w^\top S w", given).cause != "internal"

@@ -130,7 +130,9 @@ def is_plain(formula: Expr) -> bool:
         isinstance(inner, Bind) and inner.binder in _FOLDS for node in sums for inner in parts_written(node.body)
     )
     ragged = any(has_operator(node.domain, Op.ENTRY) for node in walk(formula) if isinstance(node, Bind))
-    return not nested and not ragged and not any("_" in name and "bar" in name for name in unknowns(formula))
+    written = {var.name for var in formula.free}
+    both = any(name + FAMILY in written for name in written)  # x often stands for x⁽ⁱ⁾
+    return not (nested or ragged or both or any("_" in name and "bar" in name for name in unknowns(formula)))
 
 
 def is_worked(formula: Expr) -> bool:

@@ -259,7 +259,10 @@ def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem, settled
     if task.relation == "⇔":
         return edit.changes[0][0].start > len(task.left)
     if task.relation in _ORDERS:
-        sure = settled or ground == Ground.PLAIN
+        # "Hence ‖x‖² ≤ 0" is how many proofs end.
+        bounds = any(each.use == Use.RESULT and each.reach == Reach.OPEN and not each.left for each in task.premises)
+        drawn = task.first and task.concluded and bounds and ground in _ALONE
+        sure = (settled or ground == Ground.PLAIN) and not drawn
         return sure and evidence.is_sharp(edit, written, repaired.claim) and size(task.left) + size(task.right) >= 4
     if ground == Ground.MEANING:
         return is_chance(task.left) or not evidence.is_rescaled(written, repaired.claim)
