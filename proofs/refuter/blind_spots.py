@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations, permutations
 
 from proofs.formula import (
+    FALSE,
     SCALAR,
     Apply,
     Bind,
@@ -14,10 +15,12 @@ from proofs.formula import (
     Expr,
     Num,
     Op,
+    Sort,
     Var,
     is_binder,
     is_op,
     meaning,
+    num,
     random_letters,
     walk,
 )
@@ -26,11 +29,16 @@ from proofs.formula.operators import ORDERS
 from proofs.refuter.confirming.recurrences import defined_term
 
 _REARRANGING = (Op.ADD, Op.NEG, Op.TRANSPOSE, Op.ENTRY, Op.ROW, Op.COLUMN, Op.ABOVE, Op.BESIDE, Op.TRACE)
+_DISCRETE = (Op.BERNOULLI, Op.BINOMIAL, Op.POISSON, Op.GEOMETRIC, Op.CATEGORICAL)
 _REGULAR = (Binder.LIMIT, Binder.DERIVATIVE, Binder.CONVEX, Binder.STRICTLY_CONVEX)
 
 
 def has_blind_spot(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool:
-    tests = (_needs_other_tails, _needs_other_functions, _needs_other_couplings, _needs_unlike_entries, _needs_an_atom)
+    tests = (
+        _needs_other_tails, _needs_other_functions, _needs_other_couplings, _needs_unlike_entries, _needs_an_atom,
+        _needs_a_null_event, _needs_a_constant_normal, _needs_an_infinite_factor, _needs_a_jump_at_an_end,
+        _needs_a_far_atom,
+    )  # fmt: skip
     is_hidden = any(_needs_a_long_sample(node) or _needs_an_exact_angle(node) for node in walk(conclusion))
     return is_hidden or any(test(conclusion, hypotheses) for test in tests)
 
@@ -203,3 +211,88 @@ def _needs_an_atom(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool:
     return any(is_op(node, Op.NORMAL) and may_be_singular(node.args[1]) for node in nodes) and any(
         is_op(node, Op.INDICATOR) and random_letters(node) for node in walk(conclusion)
     )
+
+
+def _bare_events(formula: Expr) -> set[Var]:
+    """The events that are spoken of as sets, and not through their probabilities."""
+    formula = meaning(formula)
+    if isinstance(formula, Var):
+        return {formula} if formula.sort is Sort.TRUTH else set()
+    if is_op(formula, Op.EXPECT, Op.INDEPENDENT, Op.IID, Op.FOLLOWS):
+        return set()
+    return set().union(*map(_bare_events, formula.children))
+
+
+def _needs_a_null_event(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool:
+    """Here an event of probability 0 is empty, and what holds given X = c, where X has a density, holds for all c."""
+    means = [node for node in _nodes(conclusion, *hypotheses) if is_op(node, Op.EQ, Op.LE, Op.GE)]
+    said = [node for node in means if not (is_op(node, Op.GE) and node.args[1] == num(0))]
+    weighed = {var for node in _nodes(*said) if is_op(node, Op.EXPECT) for var in node.free}
+    if not weighed.isdisjoint(_bare_events(conclusion)):
+        return True
+    laws = [node for node in _nodes(*hypotheses) if is_op(node, Op.FOLLOWS) and not is_op(node.args[1], *_DISCRETE)]
+    given = (each for node in _nodes(*hypotheses) if is_op(node, Op.EXPECT) for each in node.args[1:])
+    return any(is_op(each, Op.EQ) and each.free <= law.free for each in given for law in laws)
+
+
+def _needs_a_constant_normal(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool:
+    """The variance of a normal number is never 0 here, though a hypothesis may say in so many words that it can be."""
+    closed = {var for each in hypotheses if _allows_zero(each) for var in each.free}
+    closed -= {each.args[0] for each in hypotheses if is_op(each, Op.GT, Op.NE, Op.SUCC)}
+    variances = (node.args[1] for node in _nodes(*hypotheses) if is_op(node, Op.NORMAL) and node.shape == SCALAR)
+    is_sensitive = any(is_op(node, Op.LT, Op.GT, Op.NE, Op.INDICATOR) for node in walk(conclusion))
+    return is_sensitive and any(not closed.isdisjoint(each.free) for each in variances)
+
+
+def _allows_zero(statement: Expr) -> bool:
+    match meaning(statement):
+        case Apply(Op.GE, (Var(), low)) | Apply(Op.LE, (low, Var())):
+            return low == num(0)
+        case Apply(Op.IN, (Var(), members)) if is_op(interval := meaning(members), Op.INTERVAL):
+            return interval.args[0] == num(0) and interval.args[2] != FALSE
+        case other:
+            return is_op(other, Op.SUCCEQ)
+
+
+def _needs_an_infinite_factor(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool:
+    """A centred factor makes the mean of a product 0 here, though an independent factor may have no mean."""
+    laws = [node for node in _nodes(*hypotheses) if is_op(node, Op.FOLLOWS)]
+    heavy = {var for law in laws if is_op(meaning(law.args[1]), Op.CAUCHY, Op.STUDENT) for var in random_letters(law)}
+    lawful = _lawful(hypotheses)
+
+    def may_have_no_mean(factor: Expr) -> bool:
+        steep = (node.args[-1] for node in walk(factor) if is_op(node, Op.EXP, Op.DIV, Op.POW))
+        return not heavy.isdisjoint(factor.free) or any(not lawful.isdisjoint(each.free) for each in steep)
+
+    means = (meaning(node.args[0]) for node in walk(conclusion) if is_op(node, Op.EXPECT))
+    pairs = (pair for each in means if is_op(each, Op.MUL) for pair in permutations(each.args, 2))
+    return any(
+        _degree(one, random_letters(one)) == 1
+        and random_letters(one).isdisjoint(other.free)
+        and may_have_no_mean(other)
+        for one, other in pairs
+    )
+
+
+def _needs_a_jump_at_an_end(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool:
+    """Functions that are only named are continuous here, so what holds on an open interval reaches its ends."""
+    for node in (each for each in _nodes(*hypotheses) if isinstance(each, Bind)):
+        if is_op(interval := meaning(node.domain), Op.INTERVAL):
+            ends = {end for end, closed in zip(interval.args[:2], interval.args[2:], strict=True) if closed == FALSE}
+            names = {each.name for each in walk(node.body) if isinstance(each, Call)}
+            calls = (each for each in walk(conclusion) if isinstance(each, Call) and each.name in names)
+            if any(not ends.isdisjoint(each.args) for each in calls):
+                return True
+    return False
+
+
+def _needs_a_far_atom(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool:
+    """A law that is fitted to given moments may put no weight between two thresholds, or beyond one."""
+    means = (node for node in _nodes(*hypotheses) if is_op(node, Op.EXPECT) and not is_op(node.args[0], Op.INDICATOR))
+    fitted = {var for node in means for var in random_letters(node) if var.sort is Sort.VALUE} - _lawful(hypotheses)
+
+    def has_event(side: Expr) -> bool:
+        return any(is_op(node, Op.INDICATOR) and not fitted.isdisjoint(node.free) for node in walk(side))
+
+    relations = (node for node in walk(conclusion) if is_op(node, Op.EQ, *ORDERS))
+    return any((any if node.op is Op.EQ else all)(map(has_event, node.args)) for node in relations)
