@@ -8,7 +8,7 @@ from proofs.formula import Op, Var
 from proofs.notation import declarations, recurrences, restrictions
 from proofs.notation.defining import Role, definition_in, with_definition
 from proofs.notation.doubts import doubts_in
-from proofs.notation.errors import NotationError, unknown_notation, unreadable
+from proofs.notation.errors import NotationError, law_at_a_point, unknown_notation, unreadable
 from proofs.notation.hypotheses import known_spelling, with_fact
 from proofs.notation.lexer import tokenize
 from proofs.notation.meaning import binders, conventions, groups
@@ -58,6 +58,8 @@ def assume(text: str, scope: Scope, node: Node | None = None, role: Role = "auto
         for statement in sorted(statements, key=lambda each: each.kind == Kind.PROPERTY and each.text in CURVATURES):
             rule = recurrences.as_hypothesis(statement, statements, scope) if scope.sequences else None
             scope = with_fact(text, scope, rule) if rule else _assume(text, scope, statement, role)
+        if any(scope.restricts(name) for fact in scope.facts for name in fact.general):
+            raise law_at_a_point()
         if scope.definitions is not before:
             new = [first for name, (first, *_) in scope.definitions.items() if first not in before.get(name, ())]
             said = [part for each in statements for part in (items(each.args[1]) if _is_signature(each) else [each])]

@@ -92,7 +92,9 @@ def definition_in(node: Node, scope: Scope, text: str) -> Definition | None:
     complete = all(each.text in letters(found.body) for each in found.parameters)
     if (word and not scope.library(found.name)) or ((word or found.name in ("E", "P", "V")) and not complete):
         return None
-    return found if found.parameters else replace(found, name=known_spelling(scope, found.name))
+    known = known_spelling(scope, found.name)
+    # A letter that is defined from its namesake in another font is not that namesake.
+    return found if found.parameters or known in letters(found.body) else replace(found, name=known)
 
 
 def with_definition(text: str, scope: Scope, whole: Node, equation: Node, role: Role) -> Scope | None:

@@ -71,3 +71,10 @@ def wrong_count() -> UnreadableError:
 
 def no_variable() -> UnreadableError:
     return UndefinedError(Text("nothing says which letter varies here", "rien n'indique quelle lettre varie ici"))
+
+
+def law_at_a_point() -> UnreadableError:
+    return unreadable(
+        "a conditional law must hold for all values of its condition: write Y | X, or a letter with no other use",
+        "une loi conditionnelle doit valoir pour toute valeur de sa condition : écrivez Y | X, ou une lettre libre",
+    )

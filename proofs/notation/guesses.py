@@ -7,7 +7,8 @@ flagged. A name that was cut into factors is different: its letters can cancel, 
 import re
 from collections.abc import Iterator, Sequence
 
-from proofs.formula import SCALAR, Bind, Call, Expr, Op, Var, is_binder, is_op, walk
+from proofs.formula import SCALAR, Bind, Call, Expr, Op, Var, is_binder, is_op, operands, walk
+from proofs.formula.operators import ORDERS
 from proofs.formula.ties import OPTIMA
 from proofs.notation.factors import Factors, doubtful_factors
 from proofs.notation.glued import runs_in, spelling
@@ -17,9 +18,10 @@ from proofs.notation.meaning.sets import with_open_infinities
 from proofs.notation.names import FAMILY, mean_of, squared_name, stem, without_font
 from proofs.notation.reading import Reading
 from proofs.notation.scope import PLAIN, Scope
-from proofs.notation.syntax import Kind, Node, letters
+from proofs.notation.syntax import Kind, Node, letters, nodes
 
 _PLAIN = re.compile(r"(\\?[a-zA-Z]+)(?:_\{(?:[1-9]\d*(?:,\d)?|0(?:,\d)?|\\bullet)\})?(?:\^\{2\})?")
+_QUARTILES = frozenset(f"Q_{{{k}}}" for k in range(5))
 _AT_A_PLACE = re.compile(r"(.+)_\{([a-z](?:[-+][a-z0-9]+)*)\}")
 
 
@@ -55,6 +57,7 @@ def free_names(reading: Reading) -> Iterator[str]:
         if _is_a_term(scope, formula, var) or (var not in rearranged and _is_marked(scope, var.name)):
             yield var.name.removesuffix(FAMILY)
     yield from _being_defined(reading)
+    yield from _usual_statistics(reading)
 
 
 def needs_finite_letters(reading: Reading) -> bool:
@@ -111,6 +114,26 @@ def _on_both_sides(formula: Expr) -> frozenset[Var]:
     if not is_op(formula, Op.EQ) or any(var.random or var.shape != SCALAR for var in formula.free):
         return frozenset()
     return formula.children[0].free & formula.children[1].free
+
+
+def _usual_statistics(reading: Reading) -> Iterator[str]:
+    """Quartiles, R² and correlations have an order and a range. An arc beside a large number may be in degrees."""
+    if reading.written is None:
+        return
+    written, names = list(nodes(reading.written)), {var.name for var in reading.formula.free}
+    numerals = {each.text for each in written if each.kind == Kind.NUMBER}
+    if (
+        not names
+        and any(len(each.partition(".")[0]) > 1 for each in numerals)
+        and r"\pi" not in letters(reading.written)
+    ):
+        yield from (f"\\{each.text}" for each in written if each.text in ("arcsin", "arccos", "arctan"))
+    if not names <= reading.undeclared or not all(is_op(each, *ORDERS) for each in operands(Op.AND, reading.formula)):
+        return
+    squares = [each for each in written if squared_name(each)]
+    is_correlation = names in ({"r"}, {r"\rho"}) or (names == {"R"} and squares)
+    if (len(names) > 1 and names <= _QUARTILES) or (is_correlation and numerals <= {"0", "1", "2"}):
+        yield min(names)
 
 
 def _being_defined(reading: Reading) -> Iterator[str]:

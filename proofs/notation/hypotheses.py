@@ -5,7 +5,7 @@ from dataclasses import replace
 from proofs.formula import TRUE, is_op, variables
 from proofs.formula.operators import ORDERS
 from proofs.notation.meaning.context import Context, Guess
-from proofs.notation.reading import learnt, supposed
+from proofs.notation.reading import learnt, optimal_indices, refreshed, supposed
 from proofs.notation.scope import Scope, Standing
 from proofs.notation.syntax import DOTS, Node
 
@@ -28,4 +28,6 @@ def with_fact(text: str, scope: Scope, node: Node) -> Scope:
         for name, letter in scope.letters.items()
         if letter.var not in fact.indices
     }
-    return replace(scope, letters=letters, facts=scope.facts if remark else (*scope.facts, fact))
+    scope = replace(scope, letters=letters, facts=scope.facts if remark else (*scope.facts, fact))
+    pinned = optimal_indices(fact.statement)
+    return refreshed(scope, pinned) if pinned else scope

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import permutations
 
 from proofs.budget import spend
 from proofs.formula import (
@@ -23,12 +24,16 @@ from proofs.formula import (
     bind,
     conjunction,
     indices,
+    is_binder,
     is_op,
+    meaning,
+    operands,
     substitute,
     transform,
     variables,
     walk,
 )
+from proofs.formula.ties import OPTIMA
 from proofs.notation.domains import within_domains
 from proofs.notation.errors import MAX_DEPTH, NotationError, past_limit, too_deep
 from proofs.notation.glued import fused
@@ -121,7 +126,7 @@ def _guarded(fact: Fact, scope: Scope, claim: Expr) -> Fact:
     for other in (part for each in scope.facts if not each.indices for part in each.parts):
         own = {var: by_name[var.name] for var in other.free if var.name in by_name}
         limits = len(own) > 1 or (own and claim.free.isdisjoint(own.values()))
-        if limits and all(var.integer or var.name in conventions.INDICES for var in other.free):
+        if limits:
             guards.append(substitute(other, own))
     if len(fact.indices) == 2 and all(_compares_members(part, *fact.indices) for part in fact.parts):
         guards.append(apply(Op.NE, *fact.indices))
@@ -299,12 +304,27 @@ def supposed(text: str, scope: Scope, node: Node, chosen: Mapping[Hashable, int]
     ctx, statement = next(solutions(scope, node, text, work, chosen))
     ranges = ranges_of(ctx, statement)
     indices = [var for var in sorted(statement.free, key=lambda var: var.name) if _is_free_index(ctx, var, ranges)]
+    if indices:
+        pinned = optimal_indices(statement).union(*(optimal_indices(each.statement) for each in scope.facts))
+        indices = [var for var in indices if var.name not in pinned]
     own = tuple(each for each in ranges if not each.free.isdisjoint(indices))
     others = [each for each in ranges if each not in own]
     statement = conjunction([*others, statement]) if others and statement != TRUE else statement
     # A choice that is already made, be it because the first option has no meaning, is no longer open.
     open_ = tuple((key, each) for key, each in ctx.ambiguities.items() if each.fair and key not in ctx.guess.choices)
-    return ctx, Fact(statement, tuple(indices), own, text, node, frozenset(ctx.used), open_)
+    return ctx, Fact(statement, tuple(indices), own, text, node, frozenset(ctx.used), open_, frozenset(ctx.general))
+
+
+def optimal_indices(statement: Expr) -> set[str]:
+    """The j of `j = argmax_i x_i` or of `x_j = max_i x_i`. It is one index, and not each of them."""
+    found: set[str] = set()
+    for part in (each for each in operands(Op.AND, statement) if is_op(each, Op.IN, Op.EQ)):
+        for side, other in permutations(part.children):
+            if is_binder(optimum := meaning(other), *OPTIMA):
+                own = side.free - optimum.free
+                if isinstance(side, Var) or side.free - own == optimum.body.free - {optimum.var}:
+                    found |= {var.name for var in own if var.name in conventions.INDICES}
+    return found
 
 
 def _is_free_index(ctx: Context, var: Var, ranges: tuple[Expr, ...]) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from functools import cached_property
 
-from proofs.formula import Binder, Expr, Op, Shape, Var, conjunction, operands, variables
+from proofs.formula import Binder, Expr, Op, Shape, Var, conjunction, is_op, operands, variables
 from proofs.notation.algebra import closed
 from proofs.notation.names import FAMILY, without_font
 from proofs.notation.syntax import Node
@@ -72,6 +72,7 @@ class Fact:
     node: Node | None = None
     uses: frozenset[str] = frozenset()
     ambiguities: tuple[tuple[Hashable, Ambiguity], ...] = ()  # where its text has other fair readings
+    general: frozenset[str] = frozenset()  # letters that stand for every value, as the x of Y | X = x ∼ law
 
     @cached_property
     def formula(self) -> Expr:
@@ -138,6 +139,13 @@ class Scope:
     def knows(self, name: str) -> bool:
         """Whether the name is declared or defined, and not merely used."""
         return name in self.definitions or (name in self.letters and self.letters[name].declared)
+
+    def restricts(self, name: str) -> bool:
+        """Whether a given defines or bounds the letter, or has it for a size or for a parameter of a law."""
+        parts = (part for fact in self.facts for part in fact.parts)
+        said = [each for each in parts if is_op(each, Op.FOLLOWS) or not any(var.random for var in each.free)]
+        shapes = [each.var for key, each in self.letters.items() if key != name]
+        return name in self.definitions or any(var.name == name for var in variables(*said, *shapes))
 
     def with_letters(self, letters: Mapping[str, Letter]) -> Scope:
         return replace(self, letters={**self.letters, **letters})

@@ -272,7 +272,7 @@ def variables(
                 integer = False
             low = high = None
             if domain is None and integer:
-                low, high, pending = _ends(ctx, formal, formals[position + 1 :], found, pending)
+                low, high, pending = _ends(ctx, formal, formals[position + 1 :], found, pending, discrete)
                 domain = None if high is None else apply(Op.RANGE, low or num(1), high)
             last = domain.children[1] if domain is not None and is_op(domain, Op.RANGE) else INFINITY
             resizes = (last == INFINITY or not discrete) and not _picks_entries(ctx, formal, body)
@@ -425,7 +425,7 @@ def _is_index(ctx: Context, formal: Node, body: Sequence[Node]) -> bool:
 
 
 def _ends(
-    ctx: Context, formal: Node, later: Sequence[Node], found: Sequence[Node], pending: list[Node]
+    ctx: Context, formal: Node, later: Sequence[Node], found: Sequence[Node], pending: list[Node], discrete: bool
 ) -> tuple[Expr | None, Expr | None, list[Node]]:
     """The first and last value of an index, from inequalities. In `1 ≤ i < j ≤ n`, both run from 1 to n."""
     ends: list[Expr | None] = [None, None]
@@ -441,7 +441,9 @@ def _ends(
                 continue
             upper = (symbol in "<≤") == (end is sides[-1])
             # In Σ_{n ≤ x}, nothing makes x an integer.
-            read = ctx.integer if letters(end).isdisjoint(("x", "y")) else ctx.value
+            reals = [each for each in letters(end) & conventions.REALS if each in ("x", "y") or ctx.scope.knows(each)]
+            read = ctx.value if reals else ctx.count_or_power
+            ctx.presumed += sorted(reals) if reals and not algebra.is_integer(ctx.value(end)) and discrete else ()
             if ends[upper] is None and (algebra.is_integer(value := read(end)) or end.text == "∞"):
                 ends[upper] = (
                     value if end.text == "∞" else algebra.shifted(value, -_ORDER[symbol] if upper else _ORDER[symbol])

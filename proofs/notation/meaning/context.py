@@ -24,10 +24,13 @@ from proofs.formula import (
     indices,
     is_op,
     meaning,
+    name_in,
+    walk,
 )
 from proofs.notation import algebra
 from proofs.notation.errors import MAX_DIMENSION, MAX_NODES, NotationError, past_limit, unknown_notation, unreadable
-from proofs.notation.names import FAMILY, without_font
+from proofs.notation.meaning import conventions
+from proofs.notation.names import FAMILY, stem, without_font
 from proofs.notation.scope import Ambiguity, Definition, Letter, Scope, Standing
 from proofs.notation.syntax import Kind, Node, letters
 from proofs.notation.tokens import is_typed
@@ -86,6 +89,7 @@ class Context:
         self.elastic: list[Var] = []  # the sizes of I and 1 that nothing has fixed yet
         self.real: set[Hashable] = set()  # the uses of i and j that were found not to be the imaginary unit
         self.presumed: list[str] = []  # the names that were given one of several usual meanings
+        self.general: set[str] = set()  # the letters that stand for every value of a random variable
         self.count = 0
 
     def _sized(self, letter: Letter) -> Letter:
@@ -138,12 +142,47 @@ class Context:
     def truth(self, node: Node) -> Expr:
         return self.of_sort(Sort.TRUTH, node)
 
-    def integer(self, node: Node) -> Expr:
-        """A value in which undeclared letters are integers."""
+    def integer(self, node: Node, by_custom: bool = True) -> Expr:
+        """A value that must be an integer. So is the x of x + 1, and by custom the n of 2n, but not the x of 2x."""
         expr = self.value(node)
         if not algebra.is_integer(expr):
-            self.retype([var for var in _plain_letters(expr) if self.is_open(var, Standing.BOUNDED)], integer=True)
+            usual = [var for var in _plain_letters(expr) if by_custom and self._is_usually_whole(var, expr)]
+            for found in (usual, _whole_with(expr)):
+                self.retype([var for var in found if self.is_open(var, Standing.BOUNDED)], integer=True)
         return expr
+
+    def _is_usually_whole(self, var: Var, expr: Expr) -> bool:
+        name = stem(var.name)
+        products = (each.children for each in walk(expr) if is_op(each, Op.MUL) and var in each.children)
+        if name in ("p", "q") and any(name_in(factor) in conventions.COUNTS for each in products for factor in each):
+            return False  # np may be a mean
+        return name in conventions.WHOLE or (name in conventions.SIZES and not self.scope.knows(var.name))
+
+    def likely_integer(self, node: Node) -> Expr:
+        """A value that is most often an integer, but has a meaning otherwise, as the exponent of a matrix has."""
+        doubtful = [var for var in self._unsettled(node) if var.name in conventions.REALS]
+        return self.value(node) if doubtful and self.choose("real letters", None) else self.count_or_power(node)
+
+    def count_or_power(self, node: Node) -> Expr:
+        """An integer in a place where its letters need not be integers. Remotely they are, as in (−1)^{2x}."""
+        expr = self.integer(node)
+        others = [var for var in _plain_letters(expr) if self.is_open(var, Standing.BOUNDED) and not var.integer]
+        if others and self.choose("whole letters", None, remote=True):
+            self.retype(others, integer=True)
+        return expr
+
+    def questioned(self, node: Node) -> Expr:
+        """A value that is claimed to be an integer. That does not make it one, though a usual count may be one."""
+        counts = [var for var in self._unsettled(node) if stem(var.name) in conventions.INDICES | conventions.COUNTS]
+        if counts and not self.choose("real letters", None):
+            self.retype(counts, integer=True)
+        return self.value(node)
+
+    def _unsettled(self, node: Node) -> list[Var]:
+        """The letters of a sum or a product that the givens allow to be integers, and do not make so."""
+        whole = [each.var for each in self.scope.letters.values() if each.var.integer]
+        found = _plain_letters(self.value(node))
+        return [var for var in found if self.is_open(var, Standing.BOUNDED) and var not in whole]
 
     def dimension(self, node: Node) -> Dim:
         expr = self.integer(node)
@@ -357,3 +396,11 @@ def _plain_letters(expr: Expr) -> list[Var]:
     if isinstance(expr, Var):
         return [expr] if expr.shape == SCALAR else []
     return [var for arg in expr.children for var in _plain_letters(arg)] if is_op(expr, Op.ADD, Op.NEG, Op.MUL) else []
+
+
+def _whole_with(expr: Expr) -> list[Var]:
+    """The letter that is an integer exactly when the expression is, if there is one."""
+    if isinstance(expr, Var):
+        return [expr] if expr.shape == SCALAR else []
+    others = [term for term in expr.children if not algebra.is_integer(term)]
+    return _whole_with(others[0]) if is_op(expr, Op.ADD, Op.NEG) and len(others) == 1 else []

@@ -8,6 +8,9 @@ def _letters(row: str) -> frozenset[str]:
 INDICES = _letters("i j k l ell")
 POSITIONS = _letters("m n p q r s J K N S")  # on an array, these are indices too
 COUNTS = _letters("n m k N K")
+WHOLE = INDICES | COUNTS | _letters("d I J M T")  # in a sum or a product that is an integer, so are these
+SIZES = _letters("a b c h p q r s t B D H L P")  # and these, unless a hypothesis speaks of them
+REALS = _letters("x y z alpha beta gamma lambda theta")  # where reals have a meaning too, these may be real
 ITERATIONS = _letters("k t n")
 SCALARS = _letters("c k n t lambda alpha gamma eta rho sigma tau kappa nu L K N R T")
 MATRICES = _letters("A B C D H M P Q S U V W X Sigma Lambda Omega Phi Gamma")

@@ -14,7 +14,7 @@ _WHOLE = conventions.COUNTS | conventions.INDICES | {"p", "q", "r"}
 def binomial(ctx: Context, top: Node, bottom: Node) -> Expr:
     """Where the top is negative or no integer, it is n(n − 1)…(n − k + 1)/k!, as in Newton's series."""
     real = any(each.kind == Kind.FRACTION or each.text == "/" for each in nodes(top)) or r"\alpha" in letters(top)
-    n, k = ctx.value(top) if real else ctx.integer(top), ctx.integer(bottom)
+    n, k = ctx.value(top) if real else ctx.likely_integer(top), ctx.integer(bottom)
     if not algebra.is_integer(k) or (algebra.is_integer(n) and top.kind != Kind.SIGNED):
         return library(ctx, "binom", n, k)
     j = algebra.new_index(n, k, name="j")

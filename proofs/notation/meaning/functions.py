@@ -1,6 +1,8 @@
 """The built-in functions. Those that a formula can define are in the library."""
 
+import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from proofs.formula import (
     SCALAR,
@@ -31,6 +33,7 @@ from proofs.notation.syntax import (
     Kind,
     Node,
     call_of,
+    core,
     is_group,
     items,
     letters,
@@ -45,6 +48,8 @@ _ENTRYWISE = {
     "log": Op.LOG, "exp": Op.EXP, "sqrt": Op.SQRT, "abs": Op.ABS, "sign": Op.SIGN, "sin": Op.SIN, "cos": Op.COS,
     "arctan": Op.ARCTAN, "erf": Op.ERF, "floor": Op.FLOOR, "factorial": Op.FACTORIAL,
 }  # fmt: skip
+
+_POWER_OF_A_BASE = re.compile(r"10+|0\.0*1|2|4|8|16|32|64|128|256|512|1024")
 
 OF_MATRIX = {
     "tr": Op.TRACE, "det": Op.DET, "rank": Op.RANK, "inv": Op.INVERSE, "solve": Op.INVERSE, "transpose": Op.TRANSPOSE,
@@ -113,6 +118,10 @@ def _array(ctx: Context, arguments: Sequence[Node]) -> Expr:
 
 def _norm(ctx: Context, arguments: Sequence[Node]) -> Expr:
     order = arguments[1] if arguments[1:] else None
+    if order is not None:
+        expect_array(ctx, value := ctx.value(arguments[0]))
+        if value.shape == SCALAR:
+            raise unknown_notation()  # the two may be the coordinates of a vector
     return norms.norm(ctx, arguments[0], order)
 
 
@@ -195,6 +204,9 @@ def built_in(ctx: Context, head: Node, arguments: Sequence[Node]) -> Expr:
         raise unknown_notation(head.span)
     if base.text == "log" and len(arguments) == 1 and (radix := _radix(ctx, base)):
         return definitions.library(ctx, "log base", ctx.value(arguments[0]), subscripts=[num(radix)])
+    if base.text in ("sin", "cos") and len(arguments) == 1 and _is_in_degrees(ctx):
+        angle = apply(Op.DIV, apply(Op.MUL, apply(Op.PI), ctx.value(arguments[0])), num(180))
+        return apply(_ENTRYWISE[base.text], angle)
     if base.text in _ENTRYWISE and len(arguments) == 1:
         return powers.entrywise(ctx, _ENTRYWISE[base.text], *arguments)
     numbers, build = SPECIAL.get(base.text, ((), _dot))
@@ -204,10 +216,37 @@ def built_in(ctx: Context, head: Node, arguments: Sequence[Node]) -> Expr:
 
 
 def _radix(ctx: Context, word: Node) -> int | None:
-    """In a claim on numbers alone, "log" may be a calculator's, or count bits. None is the natural one."""
-    if ctx.unfolding or "og" not in ctx.source[slice(*word.span)] or ctx.root.kind != Kind.CHAIN or letters(ctx.root):
+    """Where numbers hint at it, "log" may be a calculator's, or count bits. None is the natural one."""
+    source = ctx.unfolding[-1].source if ctx.unfolding else ctx.source
+    if "og" not in source[slice(*word.span)]:
         return None
-    return (None, 10, 2)[ctx.choose("radix", None, 3, remote=True)]
+    sides = ctx.root.args[::2] if ctx.root.kind == Kind.CHAIN else ()
+    terms = [term for side in sides for term in parts_of(side, Kind.SUM)]
+    if terms and "ln" not in source and all(sum(each.text == "log" for each in nodes(term)) == 1 for term in terms):
+        return None  # another base would only scale every term
+    is_worked_out = any(not letters(side) and side.text != "0" for side in sides) and "e" not in letters(ctx.root)
+    if is_worked_out or any(_POWER_OF_A_BASE.fullmatch(each) for each in _numerals_under(ctx.root, ("log",))):
+        return (None, 10, 2)[ctx.choose("radix", None, 3, remote=True)]
+    return None
+
+
+def _is_in_degrees(ctx: Context) -> bool:
+    """An angle of ten or more, with no π in sight, may be."""
+    angles = _numerals_under(ctx.root, ("sin", "cos", "tan", "cot", "sec", "csc"))
+    if r"\pi" in letters(ctx.root) or all(len(each.partition(".")[0]) < 2 for each in angles):
+        return False
+    return bool(ctx.choose("degrees", None, remote=True))
+
+
+def _numerals_under(root: Node, functions: Sequence[str]) -> list[str]:
+    """Those in what directly follows one of these functions. An exponent is left out."""
+
+    def numerals(node: Node) -> list[str]:
+        parts = node.args[:1] if node.kind in (Kind.SUB, Kind.SUP) else node.args
+        return [node.text] if node.kind == Kind.NUMBER else [text for part in parts for text in numerals(part)]
+
+    pairs = (pair for each in nodes(root) for pair in pairwise(each.args))
+    return [text for head, argument in pairs if core(head).text in functions for text in numerals(argument)]
 
 
 def inverse_function(ctx: Context, function: Node, power: Node, arguments: Sequence[Node]) -> Expr:

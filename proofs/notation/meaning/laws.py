@@ -123,7 +123,7 @@ def law(ctx: Context, node: Node, shape: Shape) -> Expr:
         and upper.text == "2"
         and len(degrees := [lower, *arguments] if lower else arguments) == 1
     ):
-        count = ctx.integer(degrees[0])
+        count = ctx.likely_integer(degrees[0])
         return named(r"\chi^{2}(#1)", [count], apply(Op.GAMMA, apply(Op.DIV, count, num(2)), num(Fraction(1, 2))))
     if name in ("t", "T") and lower is not None and not rest:
         arguments, lower = [lower], None

@@ -59,7 +59,10 @@ def raised(ctx: Context, base: Expr, exponent: Node) -> Expr:
         return algebra.transposed(apply(Op.INVERSE, base))
     if exponent.kind == Kind.SUP and is_transposing(exponent.args[0]):
         return raised(ctx, raised(ctx, base, exponent.args[0]), exponent.args[1])
-    power = ctx.integer(exponent) if is_matrix(base) or base == apply(Op.NEG, num(1)) else ctx.value(exponent)
+    if base == apply(Op.NEG, num(1)):
+        power = ctx.count_or_power(exponent)
+    else:
+        power = ctx.likely_integer(exponent) if is_matrix(base) else ctx.value(exponent)
     literal = unsigned(power)
     if isinstance(literal, Num) and literal.value > MAX_EXPONENT:
         raise past_limit("this exponent", "cet exposant", MAX_EXPONENT, exponent.span)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from proofs.formula import (
     SCALAR,
+    TRUE,
     Expr,
     Op,
     apply,
@@ -21,7 +22,7 @@ from proofs.formula import (
     walk,
 )
 from proofs.notation import algebra
-from proofs.notation.errors import undefined_function, unknown_notation, unreadable
+from proofs.notation.errors import law_at_a_point, undefined_function, unknown_notation, unreadable
 from proofs.notation.meaning import conventions, statistics
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.definitions import bound_to, library
@@ -190,6 +191,10 @@ def conditional_law(ctx: Context, subject: Node, condition: Sequence[Node], node
         make_random(ctx, each, surely=True)
     if [part.text for part in condition[1::2]] not in ([], ["="]):
         raise unknown_notation()
+    for point in condition[2:]:
+        if not _is_any_value(ctx, point, condition[0], node):
+            raise law_at_a_point()
+        ctx.general.add(ctx.spelled(name_of(point) or ""))
     with bound_to(ctx, condition[2:], [given][: len(condition) // 2]):
         found = law(ctx, node, value.shape)
     if is_op(found, Op.BERNOULLI):
@@ -198,6 +203,23 @@ def conditional_law(ctx: Context, subject: Node, condition: Sequence[Node], node
     if not is_op(found, Op.NORMAL) or any(var.random for var in found.children[1].free):
         raise unknown_notation()
     return _regression(value, given, *found.children)
+
+
+def _is_any_value(ctx: Context, point: Node, variate: Node, written_law: Node) -> bool:
+    """Whether the x of `Y | X = x ∼ law` stands for every value of X, and not for one or a few."""
+    name = ctx.spelled(name_of(point) or "")
+    plain, letter = without_font(name), ctx.letters.get(name)
+    if not name or ctx.scope.restricts(name) or (letter and letter.var.random):
+        return False
+    uses = list(nodes(written_law)).count(point)
+    ranges = items(ctx.root.args[0]) if ctx.root.kind == Kind.QUANTIFIED and ctx.root.text == "∀" else ()
+    uses += sum(each == point or [part.text for part in each.args] == [name, "∈", r"\mathbb{R}"] for each in ranges)
+    if list(nodes(ctx.root)).count(point) > uses + 1:
+        return False  # the same text may put a condition on it
+    if plain == without_font(name_of(variate) or "").lower():
+        return True
+    is_variable = plain == stem(plain) and plain.islower() and plain not in ("e", r"\pi")
+    return is_variable and (uses > 0 or plain in conventions.DUMMIES)
 
 
 def _regression(value: Expr, given: Expr, mean: Expr, variance: Expr) -> Expr:
@@ -210,11 +232,16 @@ def normal_pair(first: Expr, second: Expr, mean: Expr, covariance: Expr) -> Expr
     """`(X, Y) ∼ N(m, Σ)`, as the law of X and the regression of Y on X."""
     m, n = (_written_entry(mean, k, 0) for k in (0, 1))
     a, b, c, d = (_written_entry(covariance, i, j) for i in (0, 1) for j in (0, 1))
-    slope = b if a == num(1) else apply(Op.DIV, b, a)
+    slope = b if a == num(1) or b == num(0) else apply(Op.DIV, b, a)
+    degenerate = []
+    if slope is not b and a.free:
+        # A hypothesis is supposed to have a value, so a bare quotient would rule out a constant X.
+        slope = apply(Op.CASES, apply(Op.NE, a, num(0)), slope, TRUE, num(0))
+        degenerate = [apply(Op.IMPLIES, apply(Op.EQ, a, num(0)), apply(Op.EQ, b, num(0)))]
     line = apply(Op.ADD, n, apply(Op.MUL, slope, minus(first, m)))
     regression = _regression(second, first, line, minus(d, apply(Op.MUL, slope, b)))
     symmetry = [apply(Op.EQ, b, c)] * (b != c)
-    return conjunction([*symmetry, apply(Op.FOLLOWS, first, apply(Op.NORMAL, m, a)), *regression.children])
+    return conjunction([*symmetry, *degenerate, apply(Op.FOLLOWS, first, apply(Op.NORMAL, m, a)), *regression.children])
 
 
 def _written_entry(array: Expr, i: int, j: int) -> Expr:

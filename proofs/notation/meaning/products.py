@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
-from proofs.formula import SCALAR, Binder, Expr, Named, Op, Shape, Sort, apply, is_square, is_vector, name_in
+from proofs.formula import SCALAR, Binder, Expr, Named, Op, Shape, Sort, apply, is_matrix, is_square, is_vector, name_in
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation
 from proofs.notation.meaning import conventions, sets
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.ellipses import folded
-from proofs.notation.meaning.groups import operand
+from proofs.notation.meaning.groups import operand, sequence
 from proofs.notation.meaning.shapes import expect_array, expect_matrices
-from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, joined
+from proofs.notation.syntax import DOTS, Kind, Node, core, is_group, items, joined
+
+_BULLETS = (r"\bullet", "•", "∙")
 
 
 def is_operator(node: Node) -> bool:
@@ -36,6 +38,8 @@ def product(ctx: Context, parts: Sequence[Node]) -> Expr:
         raise unknown_notation()
     if symbols and all(each.text == "×" for each in symbols) and _are_sets(runs):
         return sets.cartesian(ctx, [run[0] for run in runs])
+    if _may_be_vectors(parts) and ctx.choose("pairs in brackets", None, remote=True):
+        return algebra.inner(sequence(ctx, parts[0]), sequence(ctx, parts[2]))
     factors = [operand(ctx, part) for part in runs[0]]
     for symbol, before, run in zip(symbols, runs, runs[1:], strict=False):
         values = [operand(ctx, part) for part in run]
@@ -45,6 +49,13 @@ def product(ctx: Context, parts: Sequence[Node]) -> Expr:
         else:
             factors = _combined(ctx, symbol, factors, values)
     return _multiplied(ctx, factors)
+
+
+def _may_be_vectors(parts: Sequence[Node]) -> bool:
+    """`[a, b] · [c, d]`."""
+    if len(parts) != 3 or parts[1].text != "·":
+        return False
+    return all(is_group(each, "[]") and len(items(each.args[0])) == 2 for each in parts[::2])
 
 
 def _are_sets(runs: Sequence[Sequence[Node]]) -> bool:
@@ -98,6 +109,10 @@ def _combined(ctx: Context, symbol: Node, left: list[Expr], right: list[Expr]) -
         return [first, second] if SCALAR in (first.shape, second.shape) else [apply(Op.HADAMARD, first, second)]
     if first.shape == SCALAR:
         return [first, *right]
+    if is_matrix(first) and ctx.source[slice(*symbol.span)].strip() in _BULLETS:
+        second = _multiplied(ctx, right)
+        if is_matrix(second) and ctx.choose("bullet", None, remote=True):
+            return [algebra.inner(first, second)]
     if symbol.text == "×" and first.shape == _multiplied(ctx, right).shape == Shape(3, 1):
         raise unknown_notation(symbol.span)  # a cross product
     if symbol.text == "·" and first.shape.cols == 1 and any(map(ctx.is_unknown, first.shape)):
@@ -139,15 +154,19 @@ def _as_row(ctx: Context, left: list[Expr], right: list[Expr]) -> list[Expr] | N
 
 
 def dotted_product(ctx: Context, factors: Sequence[Node]) -> Expr:
-    runs, _ = _split(factors)
-    if len(runs) == 1:
-        at = factors.index(DOTS)
-        width = len(factors) - at - 1
-        runs = [
-            *[list(factors[max(k - width, 0) : k]) for k in range(at, 0, -max(width, 1))][::-1],
-            [DOTS],
-            list(factors[at + 1 :]),
-        ]
-    if not all(runs) or any(each.text == "/" for each in factors):
+    runs, symbols = _split(factors)
+    runs = [part for run in runs for part in _around_dots(run)]
+    if not all(runs) or any(each.text not in ("·", "×", "*", ".", "@") for each in symbols):
         raise unknown_notation()
     return algebra.multiply(folded(ctx, Binder.PRODUCT, [joined(Kind.TERM, run) for run in runs], ctx.value))
+
+
+def _around_dots(run: list[Node]) -> list[list[Node]]:
+    """The terms of `a_1 b_1 a_2 b_2 ⋯ a_n b_n`. Each has as many factors as the last."""
+    if DOTS not in run or run == [DOTS]:
+        return [run]
+    at = run.index(DOTS)
+    last = run[at + 1 :]
+    width = len(last) or at
+    before = [run[max(end - width, 0) : end] for end in range(at, 0, -width)]
+    return [*before[::-1], [DOTS], *([last] if last else [])]

@@ -30,6 +30,7 @@ from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.curvature import CURVATURES, curvature, function_of, has_sign
 from proofs.notation.meaning.powers import is_oblong
 from proofs.notation.meaning.randomness import make_random
+from proofs.notation.meaning.relations import is_supposed
 from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.meaning.variates import independence, orthogonal
 from proofs.notation.names import name_of, stem
@@ -41,11 +42,14 @@ from proofs.notation.syntax import (
     Node,
     bare,
     call_of,
+    core,
     is_group,
     items,
     joined,
     letters,
+    nodes,
     over,
+    parts_of,
 )
 
 
@@ -103,13 +107,38 @@ def described(ctx: Context, node: Node) -> Expr:
     if (last := subjects[-1]).kind == Kind.CHAIN and last.args[1].text != "↦":
         if last.args[1].text not in ("∈", "∼", "∼iid", "=", ":=") and last.args[0].kind == Kind.NUMBER:
             raise unknown_notation(last.span)
-        subjects = [*subjects[:-1], *_sides(ctx, last, ctx.source[last.span.end : end])]
-        found.append(ctx.truth(joined(Kind.LIST, items(node), ",")))
+        if subjects == [last] and (meant := _named_subject(ctx, last, said)) is not None:
+            subjects = [meant]
+        else:
+            subjects = [*subjects[:-1], *_sides(ctx, last, ctx.source[last.span.end : end])]
+            found.append(ctx.truth(joined(Kind.LIST, items(node), ",")))
+            # In a claim, the relation may only introduce its subject.
+            heads = (name_of(parts_of(each, Kind.TERM)[0]) for each in subjects)
+            ctx.presumed += [name for name in heads if name and name not in ctx.scope.definitions]
     names = {each.text for each in said}
     # The noun says what the adjectives are about.
     for each in sorted(_with_domain(said), key=lambda each: each.text not in NOUNS):
         found += _stated(ctx, each.text, subjects, each.args[1:], names)
     return conjunction([each for each in found if each != TRUE])
+
+
+def _named_subject(ctx: Context, relation: Node, said: Sequence[Node]) -> Node | None:
+    """The claim "f(x) = x² is convex" is about x², if f is only a name for it."""
+    if ctx.supposing or [each.text for each in relation.args[1::2]] not in (["="], [":="]):
+        return None
+    head, _, body = relation.args
+    title, *rest = parts_of(head, Kind.TERM)
+    name = ctx.spelled(name_of(title) or "")
+    if not name or name in ctx.bound or name in ctx.scope.definitions or ctx.scope.library(name):
+        return None
+    if list(nodes(ctx.root)).count(core(title)) > 1 or any(name in fact.uses for fact in ctx.scope.facts):
+        return None
+    if not rest:
+        return body
+    if rest[1:] or not is_group(rest[0], "()") or not name_of(formal := rest[0].args[0]) or name in ("E", "P", "V"):
+        return None
+    is_pointwise = all(each.text not in (*CURVATURES, "function") and not each.args[1:] for each in said)
+    return body if is_pointwise else binders.relation(formal, "↦", body)
 
 
 def _sides(ctx: Context, relation: Node, words: str) -> list[Node]:
@@ -244,7 +273,7 @@ def _of_one(ctx: Context, name: str, subject: Node, extra: Sequence[Node], names
     if name in ("even", "odd"):
         if subject.text in conventions.FUNCTIONS:
             raise unknown_notation()
-        return definitions.library(ctx, name, ctx.integer(subject)).children[-1]
+        return _has_parity(ctx, name, subject)
     if name in ("integer", "natural"):
         return _is_whole(ctx, name, subject)
     if name == "nonzero":
@@ -294,9 +323,16 @@ def _is_array(ctx: Context, name: str, value: Expr, names: set[str]) -> Expr:
     return TRUE
 
 
+def _has_parity(ctx: Context, name: str, subject: Node) -> Expr:
+    """Whoever speaks of parity has integers in mind, unless a given has brought in the letter otherwise."""
+    is_free = all(each in conventions.WHOLE or not ctx.scope.knows(each) for each in letters(subject))
+    value = ctx.integer(subject) if is_free or is_supposed(ctx, subject) else ctx.value(subject)
+    ctx.presumed += sorted(var.name for var in value.free if not var.integer and ctx.is_open(var))
+    return definitions.library(ctx, name, value).children[-1]
+
+
 def _is_whole(ctx: Context, name: str, subject: Node) -> Expr:
-    """Only a letter that is open to it is made an integer. Of n/2 or of a real x, it is a statement."""
-    value = ctx.integer(subject) if ctx.supposing and name_of(subject) else ctx.value(subject)
+    value = ctx.integer(subject, by_custom=False) if is_supposed(ctx, subject) else ctx.questioned(subject)
     whole = [] if algebra.is_integer(value) and ctx.supposing else [apply(Op.EQ, apply(Op.FLOOR, value), value)]
     return conjunction([*whole, *([apply(Op.GE, value, num(0))] if name == "natural" else [])])
 

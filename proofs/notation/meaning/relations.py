@@ -37,8 +37,10 @@ from proofs.notation.syntax import (
     DOTS,
     Kind,
     Node,
+    bare,
     cartesian_factors,
     is_group,
+    is_statement,
     items,
     letters,
     links,
@@ -46,6 +48,7 @@ from proofs.notation.syntax import (
     parts_of,
     rewritten,
     statements,
+    without_properties,
 )
 
 ORDERS = {"<": Op.LT, "≤": Op.LE, ">": Op.GT, "≥": Op.GE}
@@ -81,6 +84,25 @@ def _is_asserted(ctx: Context, node: Node) -> bool:
     """Whether a chain is the claim or one of its parts, and not an event or a condition."""
     claim = ctx.root.args[0] if ctx.root.text == "if" else ctx.root
     return any(node is each for each in statements(claim))
+
+
+def is_supposed(ctx: Context, part: Node) -> bool:
+    """Whether `part` is the set of a membership, or the subject of a property, that all the rest may rely on."""
+    match ctx.root:
+        case root if ctx.supposing:
+            premise = root
+        case Node(Kind.INFIX, "if", (claim, premise)) | Node(Kind.LOGIC, _, (premise, Node(_, "⇒"), claim)):
+            if not is_statement(claim):
+                return False
+        case _:
+            return False
+    for statement in statements(bare(premise)):
+        last = items(matter := without_properties(statement))[-1]
+        if last.kind == Kind.CHAIN and last.args[-2].text == "∈" and last.args[-1] is part:
+            return True
+        if matter is not statement and any(each is part for each in items(matter)):
+            return True
+    return False
 
 
 def _with_both_signs(ctx: Context, left: Node, symbol: Node, right: Node) -> Expr:
@@ -201,7 +223,7 @@ def _member(ctx: Context, left: Node, right: Node) -> Expr:
     members = sets.of(ctx, right)
     value = algebra.fitted(ctx.value(left), members.shape)
     if algebra.holds_integers(members) and not is_op(members, Op.FINITE) and value.shape == SCALAR:
-        value = ctx.integer(left)
+        value = ctx.integer(left, by_custom=False) if is_supposed(ctx, right) else ctx.questioned(left)
     if ctx.supposing and is_op(members, Op.REALS) and value.shape == members.shape:
         return TRUE
     found = meaning(members)
