@@ -13,6 +13,7 @@ from proofs.language import InputError, Text
 from proofs.lazy import lazy
 from proofs.library import scope_of
 from proofs.notation import Node, NotationError, Reading, Scope, assume, name_of, read, readings
+from proofs.notation.meaning.conventions import COUNTS
 from proofs.notation.scope import Standing
 from proofs.notation.syntax import Kind, bare, core, is_statement, letters
 
@@ -136,9 +137,12 @@ def _by_sort(found: list[Reading]) -> tuple[list[Reading], list[Reading]]:
 
 
 def _settled(reading: Reading) -> Reading:
-    """A letter that a hypothesis bounds keeps its shape: no answer can turn λ > 0 into a matrix."""
+    """A letter that a hypothesis bounds keeps its shape: no answer can turn λ > 0 into a matrix.
+
+    A usual count stays open, since an answer may sum up to the n of n ≥ 1.
+    """
     letters = {
-        name: replace(letter, standing=Standing.DECLARED) if letter.declared else letter
+        name: replace(letter, standing=Standing.DECLARED) if letter.declared and name not in COUNTS else letter
         for name, letter in reading.scope.letters.items()
     }
     return replace(reading, scope=replace(reading.scope, letters=letters))

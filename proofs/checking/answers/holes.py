@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 
 from proofs import refuter
 from proofs.checking.answers.pairs import Pair
@@ -9,15 +10,18 @@ from proofs.checking.answers.probes import Probes
 from proofs.checking.answers.solutions import domain_of
 from proofs.checking.verdict import Status, Verdict
 from proofs.formula import (
+    SCALAR,
     Apply,
     Bind,
     Binder,
     Expr,
     Op,
+    Sort,
     apply,
     head,
     num,
     shown_parts,
+    substitute,
     template_in,
     walk,
     with_children,
@@ -25,6 +29,7 @@ from proofs.formula import (
 from proofs.notation import NotationError, read
 
 _PARTIAL = {Op.DIV, Op.POW, Op.SQRT, Op.LOG, Op.FACTORIAL, Op.INVERSE, Op.MATRIX_POWER, Op.CASES, Op.THE}
+_PIECEWISE = {Op.ABS, Op.SIGN, Op.MAX, Op.MIN, Op.FLOOR, Op.INDICATOR, Op.CASES, Op.SQRT, Op.ARCTAN}
 _CLOSURES = {Op.LT: Op.LE, Op.LE: Op.LE, Op.GT: Op.GE, Op.GE: Op.GE}
 
 
@@ -68,10 +73,20 @@ def _closure(condition: Expr) -> Expr | None:
     """What must hold for the condition to fail on a thin set at most; None if that is always so."""
     match condition:
         case Apply(Op.NE):
-            return None
+            return _here_or_nearby(condition) if any(head(node) in _PIECEWISE for node in walk(condition)) else None
         case Apply(op, args) if op in _CLOSURES:
             return apply(_CLOSURES[op], *args)
         case Bind(Binder.FORALL, body=body) | Apply(Op.IMPLIES, (_, body)):
             inner = _closure(body)
             return inner and with_children(condition, [*condition.children[:-1], inner])
     return condition
+
+
+def _here_or_nearby(condition: Expr) -> Expr | None:
+    """A formula in pieces may be 0 on a whole piece. It then stays 0 when each letter moves by a step of its own."""
+    letters = sorted(condition.free, key=lambda var: var.name)
+    if not letters or any(var.shape != SCALAR or var.sort != Sort.VALUE for var in letters):
+        return None
+    steps = [num(2 + k if var.integer else Fraction(1, 97 + 4 * k)) for k, var in enumerate(letters)]
+    moved = {var: apply(Op.ADD, var, step) for var, step in zip(letters, steps, strict=True)}
+    return apply(Op.OR, condition, substitute(condition, moved))

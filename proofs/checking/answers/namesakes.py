@@ -1,6 +1,7 @@
 """Whether two left-hand sides are spellings of one quantity. Only the differences listed here are overlooked."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from proofs.checking.answers.sides import is_differential
@@ -37,6 +38,7 @@ class Derivative(NamedTuple):
     order: int
     variables: frozenset[Node] = frozenset()
     point: tuple[Node, ...] = ()
+    repeated: frozenset[tuple[Node, int]] = frozenset()  # how often each variable is taken, if there are several
 
 
 def same_derivative(ours: Node, theirs: Node) -> bool:
@@ -58,7 +60,7 @@ def same_derivative(ours: Node, theirs: Node) -> bool:
     elif not all(map(name_of, first.point + second.point)):
         return False
     if first.variables and second.variables:
-        return first.variables == second.variables
+        return (first.variables, first.repeated) == (second.variables, second.repeated)
     variables, point = first.variables or second.variables, first.point or second.point
     return not variables or not point or variables == {*point}
 
@@ -96,5 +98,15 @@ def _with_signs(parts: list[Node]) -> Derivative | None:
     if not function or sign.text not in _SIGNS or (upper and upper.text not in ("2", "3", "4")):
         return None
     below = [each for each in bottom if each.text not in _SIGNS] + ([lower] if lower else [])
-    variables = frozenset(each.args[0] if each.kind == Kind.SUP else each for each in below)
-    return Derivative(function, int(upper.text) if upper else 1, variables)
+    order = int(upper.text) if upper else 1
+    taken = _taken(below, order)
+    return Derivative(function, order, frozenset(taken), repeated=frozenset(taken.items() if len(taken) > 1 else ()))
+
+
+def _taken(below: list[Node], order: int) -> Counter[Node]:
+    """Exponents count derivatives where they add up to the order. Otherwise σ² or W^{(1)} is itself the variable."""
+    counted: Counter[Node] = Counter()
+    for each in below:
+        is_power = each.kind == Kind.SUP and each.args[1].text in ("2", "3", "4")
+        counted[bare(each.args[0] if is_power else each)] += int(each.args[1].text) if is_power else 1
+    return counted if counted.total() == order else Counter(map(bare, below))

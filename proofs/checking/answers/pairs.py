@@ -24,6 +24,7 @@ from proofs.formula import (
     meaning,
     num,
     size,
+    substitute,
 )
 from proofs.notation import Node, NotationError, Reading, name_of
 from proofs.notation.meaning.conventions import INDICES
@@ -126,10 +127,16 @@ def _paired(reading: Reading, place: int, answers: list[Reading], target: Target
     keys = (target.relations if _is_about_solutions(reading, target) else target.values) or target.readings
     # Where the two have the same doubt, as `1/2a` and `b/2ab` have, it most likely goes the same way in both.
     is_shared = [each.formula.sort for each in answers] == [each.formula.sort for each in keys]
-    answer, found = reading.formula, []
+    found: list[Pair] = []
     for k, key in enumerate(keys):
+        unlike = _unlike_letters(key, reading) if k else {}  # the answer was read with the first key's letters
+        if not all(var.integer for var in unlike.values()):
+            continue
+        answer = substitute(reading.formula, unlike) if unlike else reading.formula
         # Either of the two may bring in a given that has another reading.
         scope = replace(reading.scope, facts=key.scope.facts) if key.varied and not reading.varied else reading.scope
+        if unlike:
+            scope = replace(scope.with_letters(key.scope.letters), facts=key.scope.facts)
         context = Reading(key.formula, scope, (*key.ranges, *reading.ranges), varied=reading.varied or key.varied)
         remote = reading.remote or key.remote or (is_shared and k != place)
         ours, theirs = _as(answer, key.formula), _as(key.formula, answer)
@@ -137,6 +144,12 @@ def _paired(reading: Reading, place: int, answers: list[Reading], target: Target
         named = {var.name for var in (answer.free - ours.free) | (theirs.free - key.formula.free)}
         found.append(Pair(ours, theirs, answer, key.formula, context, tuple(sorted(foreign - named)), remote))
     return found
+
+
+def _unlike_letters(key: Reading, answer: Reading) -> dict[Var, Var]:
+    """The answer's letters that are integers in just one of the two, each with the key's."""
+    ours = {name: letter.var for name, letter in answer.scope.letters.items()}
+    return {ours[var.name]: var for var in key.formula.free if ours.get(var.name, var).integer != var.integer}
 
 
 def _is_about_solutions(reading: Reading, target: Target) -> bool:
