@@ -220,7 +220,10 @@ def _radix(ctx: Context, word: Node) -> int | None:
     source = ctx.unfolding[-1].source if ctx.unfolding else ctx.source
     if "og" not in source[slice(*word.span)]:
         return None
-    sides = ctx.root.args[::2] if ctx.root.kind == Kind.CHAIN else ()
+    claim = ctx.root
+    while claim.kind == Kind.QUANTIFIED:
+        claim = claim.args[1]
+    sides = claim.args[::2] if claim.kind == Kind.CHAIN else ()
     terms = [term for side in sides for term in parts_of(side, Kind.SUM)]
     if terms and "ln" not in source and all(sum(each.text == "log" for each in nodes(term)) == 1 for term in terms):
         return None  # another base would only scale every term
