@@ -227,7 +227,9 @@ def _radix(ctx: Context, word: Node) -> int | None:
     terms = [term for side in sides for term in parts_of(side, Kind.SUM)]
     if terms and "ln" not in source and all(sum(each.text == "log" for each in nodes(term)) == 1 for term in terms):
         return None  # another base would only scale every term
-    is_worked_out = any(not letters(side) and side.text != "0" for side in sides) and "e" not in letters(ctx.root)
+    gives_a_value = all(each.text in ("=", "≈") for each in claim.args[1::2]) and "e" not in letters(claim)
+    numbers = [side for side in sides if not letters(side) and side.text != "0"]
+    is_worked_out = numbers and (gives_a_value or not letters(claim))
     if is_worked_out or any(_POWER_OF_A_BASE.fullmatch(each) for each in _numerals_under(ctx.root, ("log",))):
         return (None, 10, 2)[ctx.choose("radix", None, 3, remote=True)]
     return None
