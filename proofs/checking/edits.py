@@ -205,7 +205,7 @@ class _Editor:
             elif not follows and self._is_term(node) and self._may_be_negated(node):
                 yield self._around(Mistake.SIGN, node, "-")
         for base, exponent in (node.args for node in self._each(Kind.SUP)):
-            if base.text == "e" and exponent.kind == Kind.NAME:
+            if base.text == "e" and exponent.kind in (Kind.NAME, Kind.SUB):
                 negated = f"-{self._of(exponent)}"
                 new = negated if self._is_braced(exponent) else f"{{{negated}}}"
                 yield self._put(Mistake.SIGN, exponent, new, self._parent(exponent))

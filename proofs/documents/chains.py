@@ -229,10 +229,12 @@ def _chain(text: Traced, run: list[Mark]) -> Iterator[Piece]:
     relations = []
     for mark in run[start:end]:
         if mark.sign == Sign.RELATION:
-            relations.append(_relation(mark.text, text[mark.start : mark.end]))
+            relations.append(_relation(mark.text.replace("=:", ":="), text[mark.start : mark.end]))
             sides.append([])
         elif mark.sign not in _LAYOUT:
             sides[-1].append(mark)
+    if [mark.text for mark in run if mark.sign == Sign.RELATION] == ["=:"] and all(sides):
+        sides.reverse()
     if start < end:
         yield Chain(tuple(_side(text, side, run[start].start) for side in sides), tuple(relations))
     if any(mark.sign == Sign.STOP for mark in run[end:]):

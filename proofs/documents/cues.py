@@ -31,7 +31,7 @@ CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
     (Mood.LET, 12, words(
         r"let(?!'s| us)(?:ting)?", r"defin(?:e|es|ed|ing)", r"denot(?:e|es|ed|ing)", r"consider(?:ing)?",
         r"introduc(?:e|ing)", r"(?:^|(?<=et ))soit", r"soient", r"pos(?:e|ons|ant|era)",
-        r"(?:on note(?:ra)?|notons|notant)(?! que| qu')", r"d[ée]fini(?:e?s?|t|ssons|ssant)",
+        r"(?:on note(?:ra)?|notons|notant)(?! que| qu')", r"d[ée]fini(?:e?s?|t|ssons|ssant)(?! positi| n[ée]gati)",
         r"consid[èé]r(?:e|ons|ant)", r"introdui(?:t|sons|sant)", r"appel(?:le|ons)", r"se donne", r"d[ée]signe",
     )),
     (Mood.LET, 1, words(
@@ -48,13 +48,13 @@ CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
         r"there (?:exists?|is|are)", r"il existe", r"pour l(?:e|a|es)quel(?:le)?s?", r"for which",
         r"v[ée]rifi(?:e|ent)(?=\s*$)", r"(?:with|having|ayant) (?:the|la) (?:property|propri[ée]t[ée])",
         r"need", r"il faut(?: que)?",
-        r"pla[çc]ons-nous (?:en|dans le cas o[ùu])", r"de (?:telle )?sorte que",
+        r"pla[çc]ons-nous (?:en|dans le cas o[ùu])", r"(?<=\w )de (?:telle )?sorte que",
     )),
     (Mood.IF, 3, words(
         r"if", r"when(?:ever)?", r"for(?: all| any| every| each)?(?! (?:example|instance))", r"cases?", r"provided",
         r"as long as", r"unless", r"at(?: the point)?", r"si", r"s'il", r"lorsqu(?:e|')", r"quand", r"cas(?: o[ùu])?",
         r"pour(?: tou[ts]| toutes?| chaque)?", r"d[èe]s que", r"tant que", r"quel(?:le)?s? que soi(?:en)?t",
-        r"pourvu que", r"[àa] condition que", r"au point",
+        r"pourvu que", r"[àa] condition que", r"au point", r"ce qui (?:suppose|exige)", r"which (?:assumes|requires)",
     )),
     (Mood.IFF, 2, EQUIVALENCE),
     (Mood.WHERE, 4, words(r"where", r"(?<!d')(?<!cas )où")),
@@ -76,6 +76,7 @@ CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
         r"se r[ée][ée]crit", r"vaut", r"c'est-[àa]-dire", r"(?<=, )soit", r"autrement dit", r"par cons[ée]quent",
         r"par suite", r"en particulier", r"in particular", r"de plus", r"moreover", r"finalement", r"remarqu(?:e|ons)",
         r"condui(?:t|sent) [àa]", r"fournit", r"se traduit", r"n[ée]cessairement", r"necessarily",
+        r"(?<!\w )de (?:telle )?sorte que", r"si bien que", r"whence", r"il reste", r"leaving", r"conclusion",
         r"puis", r"il (?:s'ensuit|en r[ée]sulte)",
     )),
     (Mood.SINCE, 4, words(
@@ -98,6 +99,21 @@ JOINING = re.compile(r"[\s,;]*(?:(?:and|et)(?: that| que| qu')?)?[\s,]*")
 RESTRICTING = re.compile(
     r"(?:^|[.:;] )(?:for|if|when|under|with|pour|si|quand|lorsqu|sous|avec|dans le cas|in the case)[^⟦,.]{6,80},"
 )
+_SATISFIES = re.compile(r"satisf(?:ies|y)|v[ée]rifi(?:e|ent)")  # before a display, this asserts
+# Between two formulas, these say that the second is equivalent to the first.
+EQUIVALENT = re.compile(
+    r"[\s,;:]*(?:(?:ce qui|cela|ceci|which|this|that)(?: (?:est vrai|a lieu|se produit|holds|is true|happens))? )?"
+    rf"(?:(?:donc|encore|alors) )?{EQUIVALENCE.pattern}[\s,:]*"
+)
+_IS_ZERO = r"s'annule|est nul(?:le)?|vanishes|is zero|equals zero"
+# "… if and only if" after these is about the sign of the last thing that was worked out.
+SIGN_OF_LAST = re.compile(
+    rf"[^⟦]*?(?<!ne )(?<!not )\b(?:(?P<zero>{_IS_ZERO})|(?P<positive>positi(?:f|ve))|(?P<negative>n[ée]gati(?:f|ve)))"
+    rf"(?: donc)? {EQUIVALENCE.pattern}[\s,:]*"
+)
+CONCEDING = re.compile(r".*\b(?:même (?:si|lorsque|quand|pour)|even (?:if|when|for))\s*")  # it restricts nothing
+BECAUSE = re.compile(r"[\s,(]*(?:car|because|since|puisque|as|vu que)[\s,]*")
+ON_INTERVAL = re.compile(r"(?:^|[,;:] )(?:sur|on|over)(?: l'intervalle| the interval)? ⟦(\d+)⟧")
 RESTATING = re.compile(
     r"[\s,;:]*(?:c'est-[àa]-dire|soit(?: encore)?|ou encore|i\.e\.|that is|autrement dit|equivalently)[\s,:]*"
     rf"(?:(?:{EQUIVALENCE.pattern}|si|if|when|lorsque|quand|pour|for|d[èe]s que|as soon as)[\s,:]*)?"
@@ -126,10 +142,11 @@ QUIZ = words(
 LOOSE = words(
     r"up to", r"approximat\w+", r"approch[ée]\w*", r"taylor", r"d[ée]veloppement limit[ée]", r"pr[èe]s(?! d)",
     r"proportion\w+", r"(?:ignor|dropp?|omitt?|neglect|n[ée]glig|absorb|discard)\w*", r"abus\w*",
-    r"(?:first|second)[- ]order (?!cond)\w+", r"rescal\w+", r"asymptoti\w+",
+    r"(?:first|second)[- ]order (?!cond)\w+", r"rescal\w+",
     r"roughly", r"about(?= ⟦)", r"environ", r"mod(?:ulo)?", r"(?<!\ba )bits?", r"in base", r"en base",
     r"degrees(?! of)", r"degrés(?! de)",
 )  # fmt: skip
+ASYMPTOTIC = words(r"asymptoti\w+")  # as these, of a formula that has a size in it
 BY_CONTRADICTION = words(r"par l'absurde", r"(?:by|for(?: a)?|towards? a|par) contradiction")  # it opens the argument
 CONTRADICTION = words(r"contradi\w+", r"contredi\w+", r"absurde?", r"impossible")
 OTHER_CASES = words(
@@ -207,12 +224,17 @@ def mood_of(lead: str, before: Mood | None = None, display: bool = False) -> Moo
             after = lead[cue.end() :]
             near = len(after.split()) <= reach and not (reach <= 4 and re.search("[,⟦]", after))
             near = near and not (display and each == Mood.IF and (after.strip() or _introduces_result(cue)))
+            near = near and not (display and _SATISFIES.fullmatch(cue[0]))
             if near:
                 found.append((cue.end(), len(cue[0]), each))
     mood = Mood.WHERE if before == Mood.WHERE and "," not in lead and not display else Mood.PLAIN
     for _, _, each in sorted(found, key=lambda cue: cue[:2]):
         mood = mood if _yields(each, mood) else each
     return mood
+
+
+def is_loose(words: str, letters: frozenset[str]) -> bool:
+    return bool(LOOSE.search(words) or (ASYMPTOTIC.search(words) and not letters.isdisjoint("nNtTk")))
 
 
 def locates(lead: str) -> bool:

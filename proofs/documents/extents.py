@@ -3,17 +3,13 @@
 import re
 from dataclasses import replace
 
-from proofs.documents.heads import stems
+from proofs.documents.heads import is_number, stems
 from proofs.documents.memory import Memory, Said
-from proofs.documents.outline import DOCUMENT, ITEM, PARAGRAPH, SENTENCE, Boundary, Part
+from proofs.documents.outline import DOCUMENT, ITEM, PARAGRAPH, SENTENCE, SERIES, Boundary, Part
 from proofs.documents.premises import Reach, Use
 from proofs.documents.roles import Question
 
-_ORDINALS = {
-    label: str(rank)
-    for labels in ("abcdefgh", ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii"])
-    for rank, label in enumerate(labels, 1)
-}
+_ORDINALS = {label: str(rank) for labels in SERIES for rank, label in enumerate(labels, 1)}
 
 
 class Extents:
@@ -24,6 +20,8 @@ class Extents:
         self._asked: dict[Question, list[Said]] = {}
         self._conditions: list[Said] = []  # of the case in hand
         self._drawn = False  # whether anything has been drawn from them
+        self._worked = False  # whether anything has been drawn in this question
+        self._unworked = 0  # the questions since the first of their series, if nothing was drawn in them
         self._worded = False  # whether their sentence goes on in words
         self._headings: list[Said] = []  # the conditions that had a paragraph to themselves
 
@@ -34,6 +32,11 @@ class Extents:
         return self.memory.add(said)
 
     def cross(self, boundary: Boundary) -> None:
+        if boundary.ends <= PARAGRAPH and self.part.part == Part.QUESTION and not self._worked:
+            # In "do it for n = 15" the number is the data of the question.
+            for said in (each for each in self._conditions if each.premise.name and is_number(each.premise.right)):
+                said.premise, said.level = replace(said.premise, use=Use.VALUE, supposed=False), self.part.level
+                self._asked.setdefault(_key(said.question), []).append(replace(said))
         if boundary.ends <= PARAGRAPH:
             # "Case 1: x > 0." in a paragraph of its own holds for what follows.
             if boundary.ends == PARAGRAPH and not (self._drawn or self._worded):
@@ -44,10 +47,20 @@ class Extents:
         self.memory.cross(boundary)
         if boundary.part == Part.TEXT:
             return
-        self.answering = self.answering or boundary.part == Part.SOLUTION
+        self.answering = self.answering or boundary.part == Part.SOLUTION or self._starts_again(boundary)
+        self._worked = self._worked and boundary.question == self.part.question
         before, self.part = self.part.question, boundary
         if boundary.question != before or boundary.part == Part.EXERCISE:
             self._recall(boundary.question)
+
+    def _starts_again(self, boundary: Boundary) -> bool:
+        """Whether the numbers start again after several questions in which nothing was worked out."""
+        same = boundary.part == Part.QUESTION and boundary.question.exercise == self.part.question.exercise
+        if same and _order(boundary.question) == (1,):
+            asked, self._unworked = self._unworked, 0
+            return asked > 1
+        self._unworked += same
+        return False
 
     def open_correction(self, numbered: bool) -> None:
         """The question sheets are over. Their exercises are matched by number, where both documents have one."""
@@ -93,9 +106,11 @@ class Extents:
         self._conditions.append(self.add(said))
         self._worded = worded
 
-    def draw(self) -> None:
-        """Something is concluded under the open conditions, so that the next condition starts another case."""
+    def draw(self, worked: bool = False) -> None:
+        """Something is stated under the open conditions, so that the next condition starts another case."""
         self._drawn = bool(self._conditions)
+        if worked:
+            self._worked, self._unworked = True, 0
 
     def next_case(self, always: bool = False) -> None:
         if self._drawn or always:

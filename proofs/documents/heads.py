@@ -8,14 +8,15 @@ from proofs.library.definitions import lookup
 from proofs.notation import Definition, Kind, Node, NotationError, name_of, parse
 from proofs.notation.defining import definition_of
 from proofs.notation.meaning import conventions
-from proofs.notation.names import SQUARED, stem, without_font
+from proofs.notation.names import SQUARED, signed_name, stem, without_font
 from proofs.notation.syntax import SCRIPTS, bare, core, is_group, letters, nodes, parts_of, rewritten
 
 _OPERATORS = ("E", "P", "V", r"\mathrm{E}", r"\mathrm{V}", r"\mathrm{P}", r"\mathbf{E}", r"\mathbf{V}", r"\mathbf{P}")
-_MARK = re.compile(r"\\(?:wide)?(?:hat|tilde)|\*|\\star|\\ast|[_^]\{\\(?:mathrm|text)")
+_MARK = re.compile(r"\\(?:wide)?(?:hat|tilde)|\*|\\star|\\ast|\^\{?\+|[_^]\{\\(?:mathrm|text)")
 _CHANCE = re.compile(
     r"\\mathbb\s*\{?[EPV]|\\Pr\b|\{[EPV]\}|\b(?:[Vv]ar|[Cc]ov)\b|\{S[DE]\}|(?<![a-zA-Z\\])[EP](?:_\S+?)?\s*(?:\\left|\\[bB]igl?)?[(\[]"
 )
+_ENTRY = re.compile(r"([a-z])_\{[ijkl],?[ijkl]\}")
 _SPACES = (r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}")
 
 
@@ -45,9 +46,14 @@ def names(text: str) -> frozenset[str]:
     if node is None:
         return frozenset()
     transposes = {id(each.args[1]) for each in nodes(node) if each.kind == Kind.SUP and each.args[1].text == "T"}
-    return frozenset(
-        without_font(name) for each in nodes(node) if id(each) not in transposes and (name := name_of(each))
-    )
+    found = (name_of(each) or signed_name(each) for each in nodes(node) if id(each) not in transposes)
+    return frozenset(without_font(name) for name in found if name)
+
+
+@lru_cache(maxsize=4096)
+def entered(text: str) -> frozenset[str]:
+    """The capitals whose entries it may write in lower case, as h_ij for H."""
+    return frozenset(entry[1].upper() for name in names(text) if (entry := _ENTRY.fullmatch(name)))
 
 
 def head(left: str, right: str) -> Definition | None:
@@ -109,6 +115,14 @@ def is_marked(text: str) -> bool:
 def is_chance(text: str) -> bool:
     """Whether it has a probability or a moment."""
     return bool(_CHANCE.search(text))
+
+
+def is_moment(text: str) -> bool:
+    """Whether it is the mean or the variance of one letter."""
+    node = syntax(text)
+    last = node.args[-1] if node and node.kind in (Kind.TERM, Kind.CALL) and len(node.args) == 2 else None
+    inner = last.args[0] if last and is_group(last, "()", "[]") else None
+    return is_chance(text) and inner is not None and name_of(inner) is not None
 
 
 def is_zero(text: str) -> bool:

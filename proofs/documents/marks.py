@@ -41,6 +41,7 @@ class Mark:
 
 
 _SYMBOLS = {spelling: text for spelling, text in spellings.SYMBOLS.items() if spelling not in ("~", "!=", "~=", "<>")}
+_SYMBOLS |= dict.fromkeys(["=:", r"\eqqcolon", r"\eqcolon", "≕"], "=:")
 _LONG = sorted((s for s in _SYMBOLS if (len(s) > 1 and s[0] not in "\\&%*.") or s in ("...", "..")), key=len)
 _TOKEN = re.compile(
     r"\\(?:begin|end)\s*\{[a-zA-Z]+\*?\}|\\\\\*?(?:\[-?[\d.]* ?\\?[a-z]+\])?"
@@ -74,6 +75,7 @@ _SIGNS = {
     **dict.fromkeys(spellings.RELATIONS, Sign.RELATION), **dict.fromkeys(spellings.ARROWS, Sign.ARROW),
     **dict.fromkeys("+-±·×/", Sign.OPERATOR), **dict.fromkeys("∀∃", Sign.QUANTIFIER),
     **dict.fromkeys(",;", Sign.COMMA),
+    "=:": Sign.RELATION,
     ":": Sign.COLON, ".": Sign.STOP, "…": Sign.DOTS, "&": Sign.COLUMN, "|": Sign.BAR, "⊥": Sign.OPERAND,
 }  # fmt: skip
 _CUES = {

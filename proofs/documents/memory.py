@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from proofs.documents.heads import names
 from proofs.documents.narrative import Remark
-from proofs.documents.outline import EXERCISE, PARAGRAPH, Boundary, Part
+from proofs.documents.outline import EXERCISE, PARAGRAPH, SENTENCE, Boundary, Part
 from proofs.documents.premises import Form, Premise, Reach, Use, is_about, needed
 from proofs.documents.roles import Question
 from proofs.documents.tasks import Origin
@@ -62,6 +62,9 @@ class Memory:
         if boundary.ends <= EXERCISE:
             self.kernel = ()
         self.end(lambda each: each.level >= boundary.ends)
+        # A case may go on in the next paragraph, but not in the next question, nor after the sentence that it closes.
+        over = SENTENCE if boundary.ends >= PARAGRAPH else PARAGRAPH
+        self.said = [each for each in self.said if each.level < over]
         if boundary.ends <= EXERCISE and boundary.part in (Part.SECTION, Part.EXERCISE):
             for each in self.said:
                 if each.premise.reach != Reach.OPEN:
@@ -85,6 +88,7 @@ class Memory:
 
     def bearing(self, texts: Sequence[str], cited: Sequence[Said], among: Sequence[Said]) -> list[Said]:
         """What a step with these sides could rest on, in the order in which it was said."""
+        among = _without_replaced(among)
         named = _latest([each for each in among if each.premise.name and each.premise.use in _NAMING])
         definitions = [each.premise for each in named]
         letters = needed(texts, definitions)[0]
@@ -125,17 +129,22 @@ def _subjects(said: Said) -> frozenset[str]:
     return frozenset([said.premise.name]) if said.premise.name else names(said.premise.text)
 
 
-def _latest(named: Sequence[Said]) -> list[Said]:
-    """For each name and use, the last that was said, and the last that is in an open part.
+def _without_replaced(said: Sequence[Said]) -> list[Said]:
+    """A definition ends the results and the values that its name had before it."""
+    last = {each.premise.key: at for at, each in enumerate(said) if each.premise.use == Use.DEFINITION}
+    return [
+        each
+        for at, each in enumerate(said)
+        if not (each.premise.name and each.premise.use in (Use.RESULT, Use.VALUE))
+        or at > last.get(each.premise.key, -1)
+    ]
 
-    A definition ends the results and the values that the name had before it.
-    """
+
+def _latest(named: Sequence[Said]) -> list[Said]:
+    """For each name and use, the last that was said, and the last that is in an open part."""
     found: dict[tuple[object, ...], Said] = {}
     for each in named:
         premise = each.premise
-        if premise.use == Use.DEFINITION:
-            for use in (Use.RESULT, Use.VALUE):
-                found.pop((premise.key, use), None)
         found[premise.key, premise.use] = each
         if premise.reach == Reach.OPEN and premise.use == Use.DEFINITION:
             found[premise.key, Reach.OPEN] = each

@@ -21,10 +21,13 @@ LONGEST_SENTENCE = 60  # formulas; a longer run of them is read in several parts
 _LETTER = r"(?:\\[a-zA-Z]+(?:\{[^{}]*\})*|[α-ωΑ-Ω]|(?<![\w'])[a-zA-Z](?=[_^]))"
 _BARE_SYMBOL = re.compile(rf"(?<!\w){_LETTER}(?:[_^](?:\{{[^{{}}]*\}}|\\[a-zA-Z]+|[^\s,.]))*(?!\w)")
 _STOP = re.compile(r"[.?!](?=\s|$)")
-_CAPITALISED = re.compile(r"\s*[A-ZÀ-Ý][a-zà-ÿ]")
+_CAPITALISED = re.compile(r"\s*\(?(?:[A-ZÀ-Ý][a-zà-ÿ']|À )")
 _EVERY = re.compile(r"(?:for (?:all|every|each|any)|pour (?:tou[ts]|chaque)|quel que soit)(?: \w+)? ⟦(\d+)⟧")
 _INDICES = ("i", "j", "k", "l")
 _REFERENCE = re.compile(r"\(ref:([^()]+)\)")
+_VARIABLE = re.compile(r"[^()=]+\((\\?[a-zA-Z]+)\)")
+_INTERVAL = re.compile(r"\s*(?:\\left\s*)?[\[\](]|\s*\\mathbb\s*\{?R\}?\s*[_^]\{?[-+*]")
+_LABEL = re.compile(r"\s*\((?P<label>[a-h]|[iv]{1,4})\)(?=\s+[A-ZÀ-Ý])")
 _LISTS = ("enumerate", "itemize")
 _BULLET = re.compile(r"\s*[—–•-]\s")
 _INTRODUCING = (Mood.LET, Mood.SUPPOSE, Mood.WHERE)
@@ -46,6 +49,7 @@ class Statement:
     lead: str = ""  # the words since its sentence began, or since the statement before
     boxed: bool = False
     aside: bool = False  # a condition in the middle of a sentence, which ends with it
+    reason: bool = False  # for the statement before it, as after "because"
     granted: bool = False  # by a comment, or by the user
     labels: tuple[str, ...] = ()  # by which the text may refer to it
     cites: frozenset[str] = frozenset()  # the labels that its words refer to
@@ -237,7 +241,17 @@ class _Narrator:
                 at = stop.end()
                 if not self.listing:
                     self.end_sentence()
+                    at = self.question(words, at)
         self.sentence.text += words[at:]
+
+    def question(self, words: str, at: int) -> int:
+        """Questions may run on in one paragraph. The place after the label, if the next sentence has one."""
+        found = _LABEL.match(words, at)
+        if found is None or not self.outline.is_next(found["label"]):
+            return at
+        self.start(self.outline.opening(Part.QUESTION, found["label"]))
+        self.fresh = False
+        return found.end()
 
     def formula(self, math: Math) -> None:
         self.fresh = False
@@ -310,23 +324,29 @@ def _statements(sentence: _Sentence, described: Sequence[Description], context: 
     yield from (_spoken(each, context) for each in described if each.after < 0)
     mood: Mood | None = None
     since, conditional = 0, False
+    inline = explaining = False  # of the statement before: whether it is in the text, and a reason for its own
     for found in FORMULA.finditer(words):
         formula, lead = formulas[int(found[1])], words[since : found.start()].lstrip()
         chain = formula.chain
         stated = bool(chain.relations) or bool(re.search(r"\\text\{\s*o[ru]\s*\}", chain.sides[0].text))
         own = cues.mood_of(lead, mood, formula.display)
-        arrow = formula.arrow or ("⇔" if mood is not None and cues.EQUIVALENCE.fullmatch(lead.strip(" ,")) else "")
+        arrow = formula.arrow or ("⇔" if mood is not None and cues.EQUIVALENT.fullmatch(lead) else "")
+        bare = lead.strip() in (",", ":", "")
         if arrow:
             own = Mood.THEN
         elif mood in (Mood.IFF, Mood.IF) and cues.RESTATING.fullmatch(lead):
             own, arrow = Mood.THEN, "⇔"
-        elif own == mood == Mood.IF and lead.strip() in (",", ":", "") and not conditional:
+        elif own == mood and mood in (Mood.IF, Mood.SINCE) and bare and not conditional and not explaining:
             own = own if _more_conditions(words[found.end() :]) and not formula.display else Mood.THEN
+        elif own == mood and mood in (Mood.LET, Mood.WHERE) and bare and formula.display and inline:
+            own = Mood.THEN  # as after "writing a = b,"
         if stated:
             follows = mood is not None and not lead.strip(", ")
             joined = bool(cues.JOINING.fullmatch(lead))
             closing = conditional if joined else mood is not None and not cues.COORDINATING.search(lead)
             conditional = own == Mood.IF and closing and not cues.locates(lead)
+            explaining = (explaining and joined) or (mood is not None and bool(cues.BECAUSE.fullmatch(lead)))
+            yield from _on_interval(chain, lead, formulas, context)
             yield Statement(
                 chain,
                 own,
@@ -341,11 +361,21 @@ def _statements(sentence: _Sentence, described: Sequence[Description], context: 
                 lead=lead,
                 aside=own == Mood.IF and mood not in (None, Mood.IF) and bool(cues.COORDINATING.search(lead)),
                 boxed=formula.boxed,
+                reason=explaining and not re.search("[,:][^.;]*⟦", words[found.end() :]),
                 labels=formula.labels,
                 cites=frozenset(_REFERENCE.findall(context)).union(*(each.cites for each in chain.relations)),
             )
-            mood, since = own, found.end()
+            mood, since, inline = own, found.end(), not formula.display
         yield from (_spoken(each, context) for each in described if each.after == int(found[1]))
+
+
+def _on_interval(chain: Chain, lead: str, formulas: Sequence[_Formula], context: str) -> Iterator[Statement]:
+    """ "On ]0, 1[, f′(t) = …" is about the t of that interval."""
+    found, variable = cues.ON_INTERVAL.search(lead), _VARIABLE.fullmatch(chain.sides[0].text.strip())
+    interval = formulas[int(found[1])].chain if found else None
+    if interval and variable and _INTERVAL.match(interval.text.text):
+        member = Description(0, rf"{variable[1]} \in {interval.text.text}", interval, Mood.IF)
+        yield _spoken(member, context)
 
 
 def _spoken(description: Description, context: str) -> Statement:
@@ -389,6 +419,7 @@ def _ordered(statements: list[Statement]) -> list[Statement]:
         concluded = any(each.mood == Mood.THEN and not each.spoken for each in statements[at + 1 : at + 2])
         declares = bool(statement.chain.relations) and is_space(statement.chain.sides[1].text)
         explains = statement.mood == Mood.WHERE or (statement.spoken and statement.mood not in (Mood.IF, Mood.THEN))
+        explains = explains or statement.reason
         if claim is not None and (explains or (statement.after and not concluded)):
             ordered.insert(claim, statement)
             claim += 1

@@ -3,12 +3,14 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from proofs.documents.roles import Question
 
 # A part ends every part of its own level or a deeper one. Headings have the levels from 1 to 6.
 DOCUMENT, SLIDE, EXERCISE, BLOCK, ITEM, PARAGRAPH, SENTENCE = 0, 6, 7, 8, 10, 20, 21
+SERIES = (tuple("abcdefgh"), ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii"))
 
 
 class Part(StrEnum):
@@ -37,6 +39,10 @@ _CAPTION = re.compile(
     re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"\s*(?:\(?(\d{1,2})\)|(\d{1,2})\.|\(?([a-h]|[iv]{1,4})\)|([a-h])\.)(?=\s|$)")
+_ANSWER_TO = re.compile(
+    rf"\s*(?:{_NAMES[Part.SOLUTION]}) (?:to|of|for|de|à|du) (?:la question |question |part |partie )?\(?([a-h]|\d+)\b",
+    re.IGNORECASE,
+)
 
 
 class Caption(NamedTuple):
@@ -87,8 +93,12 @@ class Outline:
 
     def heading(self, level: int, title: str) -> Boundary:
         found = caption(title)
+        if found and found.kind == Part.QUESTION and not found.number and not self._exercise:
+            return self.exercise("", level)
+        if answer := _ANSWER_TO.match(title):
+            return self.opening(Part.QUESTION, answer[1])
         if found and found.kind == Part.QUESTION and (self._exercise or not title.strip()[0].isdigit()):
-            return self.item(found.number, 0)
+            return self.opening(Part.QUESTION, found.number) if found.number.isalpha() else self.item(found.number, 0)
         if found and found.kind in (Part.THEOREM, Part.PROOF, Part.SOLUTION):
             return self.opening(found.kind)
         if found and found.kind == Part.EXERCISE:
@@ -125,6 +135,11 @@ class Outline:
         if self.level >= ITEM:
             return self.text()
         return self._start(part, ITEM if part == Part.PROOF else BLOCK, BLOCK)
+
+    def is_next(self, label: str) -> bool:
+        """Whether it starts a series of questions, or goes on with the one in hand."""
+        last = next(reversed(self._numbers.values()), "")
+        return label in ("a", "i") or any(pair == (last, label) for each in SERIES for pair in pairwise(each))
 
     def closing(self, part: Part) -> Boundary:
         if part in (Part.PROOF, Part.EXAMPLE) and self.level == BLOCK:

@@ -8,16 +8,19 @@ from proofs.documents import cues
 from proofs.documents.chains import Chain, Relation
 from proofs.documents.cues import Mood
 from proofs.documents.descriptions import FORMULA, OPTIMUM
+from proofs.documents.equivalences import equivalent_to, is_bounds
 from proofs.documents.extents import Extents
 from proofs.documents.heads import (
     is_chance,
     is_condition,
     is_derivative,
     is_marked,
+    is_moment,
     is_number,
     is_space,
     is_zero,
     names,
+    size,
     syntax,
     title,
 )
@@ -258,7 +261,8 @@ class _Planner:
                 premise, SENTENCE if statement.after or statement.aside else PARAGRAPH, Origin(link.region.line)
             )
             self.extents.open_case(said, worded)
-            self._last = [said]
+            # A closing condition is read before its claim, which still comes straight after the statement before.
+            self._last = [*self._last * statement.after, said]
             return
         if cues.FROM_NOW_ON.search(statement.words):
             level = min(level, BLOCK - 1)
@@ -300,15 +304,15 @@ class _Planner:
         """The steps of a chain, and then what later steps may take from it."""
         chain, first = statement.chain, len(self.plan.entries)
         if statement.mood not in (*INTRODUCING, Mood.IF):
-            self.extents.draw()
+            self.extents.draw(worked=purpose == Purpose.CLAIM and statement.mood != Mood.GOAL)
         if statement.origin is None:
             self._chain, self._ends = [], []
         if purpose in (Purpose.RANGE, Purpose.UPDATE):
             self._enter(chain, len(chain.relations) - 1, _ROLES[purpose], hidden=statement.spoken)
             return
-        before = self._before
-        if statement.arrow == "⇔" and before and before.chain.relations and purpose != Purpose.DEFINITION:
-            self._equivalence(before, statement)
+        equivalent = equivalent_to(statement, purpose, self._before, [each.premise for each in self._last], self._used)
+        if equivalent:
+            self._equivalence(equivalent, statement)
         elif purpose in _ROLES and (purpose != Purpose.VALUE or statement.mood in (*INTRODUCING, Mood.IF)):
             self._link(statement, 0, _ROLES[purpose], Stance.DEFINITION if purpose == Purpose.DEFINITION else None)
         elif purpose != Purpose.CONDITION or statement.mood == Mood.IFF:
@@ -318,16 +322,40 @@ class _Planner:
         fresh = purpose == Purpose.SOLUTION and not names(chain.sides[0].text) <= self._used | self.memory.variables
         if fresh or purpose in (Purpose.DEFINITION, Purpose.MODEL, Purpose.VALUE, Purpose.NAMING):
             self._introduce(statement, purpose, opening)
-        bounds = statement.arrow == "⇔" and all(each.symbol in "<≤>≥" for each in chain.relations)
-        for index in range(1, 0 if bounds else len(chain.relations)):
+        for index in range(1, 0 if equivalent and is_bounds(chain) else len(chain.relations)):
+            if name := self._inner_name(statement, index):
+                self._enter(chain, index, Role.DEFINITION)
+                self._say(self._equation(name, Use.DEFINITION), name.region)
+                continue
             solved = index == len(chain.relations) - 1 and self._is_set_to_zero(statement)
             bound = purpose == Purpose.CONDITION or (statement.mood in INTRODUCING and is_condition(chain.link(index)))
             stance = Stance.EQUATION if solved else Stance.CONDITION if bound else Stance.ASSERTED
             if statement.mood in INTRODUCING and is_chance(chain.sides[index].text) > is_chance(chain.sides[-1].text):
                 stance = Stance.SUPPOSED
+            if (
+                purpose == Purpose.VALUE
+                and size(chain.sides[index].text) == 1
+                and not is_number(chain.sides[index].text)
+            ):
+                stance = Stance.VALUE
             self._link(statement, index, Role.CLAIM, stance)
         if not statement.warned:
             self._conclude(statement, purpose, tuple(range(first, len(self.plan.entries))))
+
+    def _inner_name(self, statement: Statement, index: int) -> Chain | None:
+        """The definition that a later link makes of a new name: λ ≥ λ₀ = …, or … = H(η) at the end of a chain."""
+        chain = statement.chain
+        link = chain.link(index)
+        if link.relations[0].symbol not in ("=", ":=") or not all(side.text for side in link.sides):
+            return None
+        bound = chain.relations[index - 1].symbol in "<≤>≥"
+        closing = index == len(chain.relations) - 1 and link.relations[0].symbol == ":="
+        turned = Chain(link.sides[::-1], link.relations)
+        for each in [link] * bound + [turned] * closing:
+            found = named(each.sides[0].text, each.sides[1].text, self.memory)
+            if found and self.memory.reach_of(title(found), found.form) is None and size(each.sides[1].text) > 1:
+                return None if title(found) in self._used | names(each.sides[1].text) else each
+        return None
 
     def _is_set_to_zero(self, statement: Statement) -> bool:
         chain = statement.chain
@@ -377,6 +405,9 @@ class _Planner:
         if is_derivative(start.text) and not symbols and not _HIGHER.search(start.text):
             solved = is_zero(value.text)
             value = chain.sides[-2] if solved else value
+            # The same derivative in another case is another equation.
+            older = {each.premise.right for each in self.memory.said if each.premise.left == start.text}
+            self.memory.end(lambda each: each.premise.use == Use.EQUATION and each.premise.left in older, Reach.FAR)
             keep(Premise(f"{value.text} = 0", Use.EQUATION, value.text, "0"))
             if value is start:
                 return
@@ -385,13 +416,14 @@ class _Planner:
         )
         use = Use.EQUATION if solving else Use.VALUE if is_number(value.text) and not symbols else Use.RESULT
         use = Use.RESULT if use == Use.VALUE and value.text.strip() in ("0", "1") else use
+        for side in chain.sides[1:-1] if not symbols else ():
+            if is_moment(side.text) or (use == Use.VALUE and size(side.text) == 1 and not is_number(side.text)):
+                keep(self._equation(Chain((side, value), (relation,)), use))
         keep(self._equation(Chain((start, value), (relation,)), use))
 
-    def _equivalence(self, before: Statement, statement: Statement) -> None:
+    def _equivalence(self, left: Traced, statement: Statement) -> None:
         """The step is `A ⇔ B`, which may not rest on A."""
-        left = before.chain.link(len(before.chain.relations) - 1).text
-        whole = statement.chain if all(each.symbol in "<≤>≥" for each in statement.chain.relations) else None
-        right = (whole or statement.chain.link(0)).text
+        right = (statement.chain if is_bounds(statement.chain) else statement.chain.link(0)).text
         both = Chain((left, right), (Relation.plain("⇔", right.region()),))
         among = [each for each in self.memory.said if each not in self._last]
         self._link(replace(statement, chain=both), 0, Role.EQUATION, Stance.ASSERTED, among)
@@ -474,7 +506,7 @@ class _Planner:
             first=first,
             concluded=statement.concluded,
             vanishing=stance == Stance.SOLUTION and cues.is_bare_root(statement.lead),
-            loose=is_conjectural(framing, link) if framing else bool(cues.LOOSE.search(statement.words)),
+            loose=is_conjectural(framing, link) if framing else cues.is_loose(statement.words, names(link.text.text)),
             warned=statement.warned,
             above=earlier,
             below=below,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 
-from proofs.documents.heads import names, stems
+from proofs.documents.heads import entered, names, stems
 from proofs.notation.meaning import conventions
 
 Form = tuple[int, int]  # the number of subscripts and of parameters
@@ -60,6 +60,7 @@ def needed(texts: Iterable[str], definitions: Sequence[Premise]) -> tuple[frozen
     """The letters of the texts and of the definitions that they use, however indirectly, and those definitions."""
     texts = list(texts)
     written = set().union(*map(names, texts))
+    written |= frozenset().union(*map(entered, texts)) - {each.name.upper() for each in definitions if each.form[0]}
     found: dict[Premise, None] = {}
     while more := [each for each in definitions if each.name in written and each not in found]:
         found.update(dict.fromkeys(more))

@@ -57,7 +57,7 @@ def purpose_of(statement: Statement, memory: Memory, used: Collection[str], lead
     left, right, relation = chain.sides[0].text, chain.sides[1].text, chain.relations[0].symbol
     if relation == "←":
         return Purpose.UPDATE
-    if _is_range(chain):
+    if _is_range(chain) or cues.CONCEDING.fullmatch(statement.lead):
         return Purpose.RANGE
     if (relation == "∈" and is_space(right)) or (relation == "→" and re.search(r":|\\colon", left)):
         return Purpose.DECLARATION
@@ -67,11 +67,13 @@ def purpose_of(statement: Statement, memory: Memory, used: Collection[str], lead
         or (syntax(right) == DOTS and mood not in (Mood.THEN, Mood.GOAL))
     ):
         return Purpose.HYPOTHESIS
+    if _shares_a_value(chain):
+        return Purpose.HYPOTHESIS if mood == Mood.IF else Purpose.VALUE
     found = named(left, right, memory) if relation in ("=", ":=") and not statement.origin else None
-    return (found and _of_name(found, statement, memory, used, leads)) or _of_relation(statement, leads)
+    return (found and _of_name(found, statement, memory, used, leads)) or _of_relation(statement, used, leads)
 
 
-def _of_relation(statement: Statement, leads: str) -> Purpose:
+def _of_relation(statement: Statement, used: Collection[str], leads: str) -> Purpose:
     chain, mood = statement.chain, statement.mood
     left, right, relation = chain.sides[0].text, chain.sides[1].text, chain.relations[0].symbol
     if statement.origin or (is_derivative(left) and not is_zero(right) and relation == "="):
@@ -83,6 +85,16 @@ def _of_relation(statement: Statement, leads: str) -> Purpose:
     short = is_condition(chain.link(0)) and not statement.arrow and not statement.boxed
     aside = short and mood in (Mood.PLAIN, Mood.SINCE) and len(chain.relations) == 1 and not is_number(left)
     if mood in (Mood.LET, Mood.SUPPOSE, Mood.IF) or (mood == Mood.WHERE and short):
+        return Purpose.HYPOTHESIS
+    # Nothing can be concluded of a letter that has not been written yet.
+    if (
+        short
+        and relation in "<≤>≥"
+        and is_zero(right)
+        and not leads
+        and stem_of(left.strip()) not in used
+        and size(left) == 1
+    ):
         return Purpose.HYPOTHESIS
     if aside and not leads and (relation != "=" or is_zero(right)):
         return Purpose.HYPOTHESIS
@@ -145,7 +157,8 @@ def _of_name(
         return Purpose.DEFINITION
     if is_number(right) and _is_literal(right) and not known and not statement.concluded:
         return Purpose.VALUE
-    if known or (name in used and (statement.concluded or mood == Mood.SUPPOSE or name in memory.variables)):
+    stated = statement.concluded or mood in (Mood.SUPPOSE, Mood.SINCE) or name in memory.variables
+    if known or (name in used and stated):
         return None if mood == Mood.SUPPOSE else Purpose.CLAIM
     return Purpose.NAMING
 
@@ -170,6 +183,13 @@ def named(left: str, right: str, memory: Memory) -> Definition | None:
         return None
     general = head(left, left)
     return general if general and memory.reach_of(title(general), general.form) else head(left, right)
+
+
+def _shares_a_value(chain: Chain) -> bool:
+    """As α₁ = α₂ = 1 does."""
+    *letters, value = (side.text for side in chain.sides)
+    plain = len(letters) > 1 and all(size(each) == 1 and not is_number(each) for each in letters)
+    return plain and is_number(value) and {each.symbol for each in chain.relations} == {"="}
 
 
 def _is_range(chain: Chain) -> bool:

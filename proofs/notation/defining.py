@@ -10,7 +10,7 @@ from proofs.notation.hypotheses import known_spelling, with_fact
 from proofs.notation.meaning import conventions, definitions
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.search import solutions
-from proofs.notation.names import SQUARED, is_upper_label, name_of, squared_name, stem, without_font
+from proofs.notation.names import SQUARED, is_upper_label, name_of, signed_name, squared_name, stem, without_font
 from proofs.notation.reading import learnt, refreshed
 from proofs.notation.scope import PLAIN, Definition, Scope, Standing
 from proofs.notation.syntax import (
@@ -36,8 +36,8 @@ Role = Literal["auto", "definition", "hypothesis"]
 def definition_of(head: Node, body: Node, source: str) -> Definition | None:
     """`head = body` as a definition, if the head is a letter with parameters that are distinct letters."""
     title, *rest = parts_of(head, Kind.TERM)
-    if not rest and (square := squared_name(title)):
-        return Definition(square, (), (), (), body, square, source)
+    if not rest and (whole := squared_name(title) or signed_name(title)):
+        return Definition(whole, (), (), (), body, whole, source)
     if rest and (rest[1:] or rest[0].kind not in (Kind.GROUP, Kind.SUB) or not is_group(core(rest[0]), "()")):
         return None
     parameters = _parameters(core(rest[0]).args[0]) if rest else ()
@@ -103,6 +103,8 @@ def with_definition(text: str, scope: Scope, whole: Node, equation: Node, role: 
     if definition is None:
         return None
     name, forced = definition.name, role == "definition" or equation.args[1].text == ":="
+    if not forced and signed_name(equation.args[0]):
+        return None  # x⁺ = x is as well a hypothesis on a positive part
     again = any(each.form == definition.form for each in scope.definitions.get(name, ()))
     if again and not forced and _is_relabelled(scope, definition):
         raise unreadable(

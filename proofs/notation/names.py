@@ -114,6 +114,13 @@ def name_of(node: Node) -> str | None:
     return f"{base}{'_' if node.kind == Kind.SUB else '^'}{{{script}}}"
 
 
+def signed_name(node: Node) -> str | None:
+    """The name of w⁺ where it is a letter, such as the next iterate, and no positive part."""
+    is_signed = node.kind == Kind.SUP and node.args[1].kind == Kind.SYMBOL and node.args[1].text in ("+", "-")
+    base = name_of(node.args[0]) if is_signed else None
+    return base and f"{base}^{{{node.args[1].text}}}"
+
+
 def squared_name(node: Node) -> str | None:
     """The name of σ² where it is one variable."""
     root = name_of(node.args[0]) if node.kind == Kind.SUP and node.args[1].text == "2" else None

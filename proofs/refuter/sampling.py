@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from typing import TYPE_CHECKING, Any
 
 from flint import arb, fmpq
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 STEPS = 200_000
 RECIPES = (Recipe((2, 3, 4), Style.GENERIC), Recipe((3, 2, 4), Style.NEAR), Recipe((3, 2, 4), Style.GENERIC))
+_SMALL = (Recipe((2,), Style.GENERIC), Recipe((3, 2), Style.NEAR))
 
 
 @dataclass(frozen=True)
@@ -40,13 +41,20 @@ class Point:
 
 
 @precision()
-def instances(hypotheses: Sequence[Expr], letters: Sequence[Expr], count: int, steps: int = STEPS) -> list[Point]:
-    """Up to `count` generic instances of the hypotheses, which give a value to the letters of these formulas."""
+def instances(
+    hypotheses: Sequence[Expr], letters: Sequence[Expr], count: int, steps: int = STEPS, largest: Collection[str] = ()
+) -> list[Point]:
+    """Up to `count` generic instances of the hypotheses, which give a value to the letters of these formulas.
+
+    In the first few, the dimension that `largest` names exceeds the others.
+    """
     found: list[Point] = []
     with suppress(OutOfBudgetError), limit(steps):
         builder, dice = Setting(hypotheses, letters).builder(), Dice(7)
-        for recipe in islice(cycle(RECIPES), 3 * count + 3):
-            if len(found) < count and (instance := builder.build(recipe, dice)):
+        names = sorted(builder.counts & set(largest))[-1:]
+        tall = [(each, {name: fmpq(max(each.sizes) + 1)}) for name in names for each in _SMALL]
+        for recipe, fixed in islice(chain(tall, ((each, {}) for each in cycle(RECIPES))), 3 * count + 3):
+            if len(found) < count and (instance := builder.build(recipe, dice, fixed)):
                 found.append(Point(instance.frame, builder.letters, Evaluator()))
     return found
 

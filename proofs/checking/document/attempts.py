@@ -1,5 +1,6 @@
 """The ways in which a step could be right: by itself, from an earlier result, as the solution of an equation…"""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -7,13 +8,16 @@ from typing import NamedTuple
 
 from proofs.checking.document.rewriting import places, rewritten
 from proofs.checking.document.solving import equations_for, twins
-from proofs.documents.heads import is_chance, is_derivative, is_number, is_zero, names, size, stem_of, syntax
+from proofs.documents.heads import is_chance, is_derivative, is_moment, is_number, is_zero, names, size, stem_of, syntax
 from proofs.documents.meanings.frames import framed
 from proofs.documents.memory import is_in_force
 from proofs.documents.premises import COUNTERS, Premise, Reach, Use, letters_of, needed
 from proofs.documents.tasks import Stance, Task
 
 MOST_SINGLE = 3  # earlier results that are tried one at a time
+
+_IDENTITY = re.compile(r"(?<![a-zA-Z\\])I_(?:[npd]|\{[npd]\})(?!\s*\()")  # among numbers, it takes their size
+_CURVATURE = re.compile(r"(.+?) \\text\{ (?:strictly )?con(?:vex|cave)\}")
 
 
 class Ground(Enum):
@@ -56,23 +60,42 @@ class Attempt:
         left, sign, right = sides
         (left, first), (right, second) = (rewritten(side, self.rewriting) for side in (self.left or left, right))
         text = framed(self.frame, left, right) if self.frame else f"{left} {sign} {right}"
-        return text, [*first, *second]
+        return _IDENTITY.sub("I", text) if self.ground == Ground.NUMBERS else text, [*first, *second]
+
+    def with_numbers(self, premise: Premise) -> tuple[str, list[Premise]]:
+        """A definition with the data written into it, as Xᵀy is in b = Xᵀy / n, and those data."""
+        if premise not in self.defining:
+            return premise.text, []
+        right, used = rewritten(premise.right, [each for each in self.rewriting if is_number(each.right)])
+        return _IDENTITY.sub("I", f"{premise.left} = {right}" if used else premise.text), used
 
 
 def attempts(task: Task) -> Iterator[Attempt]:
     """The likeliest and the cheapest first."""
     premises = [each for each in task.premises if _is_of_use(each, task)]
     plain = replace(_in_force(premises), frame=task.frame)
+    # No instance gives a law to a letter that is defined, so the one is tried without the other.
+    laws = {each: name for each in plain.supposed for name in _subjects_of_law(each, plain.defining)}
+    plain, lawful = replace(plain, supposed=tuple(each for each in plain.supposed if each not in laws)), plain
     yield plain
     if task.stance == Stance.SUPPOSED:
         return
+    if laws:
+        yield replace(lawful, defining=tuple(each for each in plain.defining if each.name not in laws.values()))
     if "#1" in task.frame and task.relation == "=":
         yield replace(plain, ground=Ground.LITERAL, frame="")
     results = [each for each in premises if each.use == Use.RESULT and _may_use(each, task)]
+    if task.stance == Stance.SOLUTION and any(each.cited and each.use == Use.EQUATION for each in premises):
+        results = [each for each in results if syntax(each.left) != syntax(task.left)]  # it solved another equation
     latest = _with_values(plain, results, Ground.VALUES)
     if task.stance == Stance.SOLUTION:
         yield from _solutions(task, plain, latest)
     yield from (latest, replace(latest, defining=plain.defining), replace(latest, rewriting=()))
+    # A name that stands on both sides is most often just carried along, and its definition only gets in the way.
+    shared = names(task.left) & names(task.right)
+    for each in (plain, latest):
+        kept = tuple(other for other in each.defining if other.name not in shared)
+        yield replace(each, ground=Ground.FEWER, defining=kept)
     written = needed([task.text], plain.defining)[0]
     singles = [each for each in results if each.name in written or (each.left and places(task.text, each.left))]
     yield from (_with_values(plain, [each], Ground.VALUES) for each in _likeliest(singles))
@@ -82,21 +105,27 @@ def attempts(task: Task) -> Iterator[Attempt]:
         yield from _solutions(task, plain, latest)
     yield from (replace(each, ground=Ground.ABOVE, left=side) for side in task.above for each in (plain, latest))
     yield from _consequences(task, plain, latest, results)
+    yield from _with_moments(task, plain, latest, results)
     yield replace(plain, light=False)
     declared = tuple(each for each in plain.supposed if each.use == Use.DECLARATION)
     yield replace(plain, ground=Ground.FEWER, supposed=declared)
     yield Attempt(Ground.BARE, (), declared, frame=task.frame)
-    shared = names(task.left) & names(task.right)
-    yield replace(
-        plain, ground=Ground.FEWER, defining=tuple(each for each in plain.defining if each.name not in shared)
-    )
     own = _in_force([each for each in premises if each.reach == Reach.OPEN])
     yield replace(own, ground=Ground.FEWER, frame=task.frame)
     yield from _distant(premises, plain, written)
 
 
+def _subjects_of_law(premise: Premise, defining: Sequence[Premise]) -> list[str]:
+    subject, drawn, _ = premise.text.partition(r"\sim")
+    return [each.name for each in defining if drawn and not each.form[1] and syntax(each.left) == syntax(subject)]
+
+
 def _is_of_use(premise: Premise, task: Task) -> bool:
     """A letter that stands for a probability is just a number in a step that speaks of none."""
+    if (curved := _CURVATURE.fullmatch(premise.text)) and any(
+        each.use == Use.DEFINITION and each.name in names(curved[1]) and each.form[1] for each in task.premises
+    ):
+        return False  # of a function that is defined, this is a remark, and a costly one to meet
     described = premise.name and is_chance(premise.right) and not is_chance(task.text)
     return not described or (premise.name in names(task.left) - names(task.right) and size(task.left) <= 3)
 
@@ -136,7 +165,7 @@ def _numerical(task: Task, plain: Attempt, results: Sequence[Premise]) -> Iterat
         if (each.reach == Reach.OPEN or numeric) and each.name not in shared
         if not (task.first and syntax(each.left) == syntax(task.left) and not task.concluded)
     ]
-    if values and (numeric or any(map(str.isdigit, task.text))):
+    if any(each.name or each.use == Use.VALUE for each in values) and (numeric or any(map(str.isdigit, task.text))):
         valued = {each.name for each in values}
         declared = [each for each in plain.supposed if each.use == Use.DECLARATION]
         shapes = tuple(each for each in declared if valued.isdisjoint(names(each.text)))
@@ -154,13 +183,14 @@ def _consequences(task: Task, plain: Attempt, latest: Attempt, results: Sequence
         for each in task.premises
         if (each in results and not each.name and not is_derivative(each.left) and not is_chance(each.left))
         or (solving and each.use == Use.EQUATION and (each.reach <= Reach.ENDED or each.cited))
+        or (each.use == Use.HYPOTHESIS and each.cited and each.reach > Reach.OPEN)
     ]
     letters = needed([task.text], latest.defining)[0] | COUNTERS
 
     def is_within(premise: Premise) -> bool:
         """An equation with a letter of its own says nothing of the others."""
-        defined = {each.name for each in latest.defining}
-        return len({stem_of(name) for name in names(premise.text) - defined} - letters) <= (not premise.left)
+        defined = {stem_of(each.name) for each in latest.defining}
+        return len({stem_of(name) for name in names(premise.text)} - defined - letters) <= (not premise.left)
 
     within = [each for each in relations if is_within(each)]
     recent = [each for each in relations if each.reach == Reach.OPEN or each.cited][-MOST_SINGLE:]
@@ -172,6 +202,14 @@ def _consequences(task: Task, plain: Attempt, latest: Attempt, results: Sequence
         yield Attempt(Ground.CONSEQUENCE, (), written, group, frame=task.frame)
         for each in (plain, replace(latest, rewriting=())):
             yield replace(each, ground=Ground.CONSEQUENCE, supposed=supposed, rests=(*group, *each.rests))
+
+
+def _with_moments(task: Task, plain: Attempt, latest: Attempt, results: Sequence[Premise]) -> Iterator[Attempt]:
+    """The mean or the variance that was stated of a letter serves for all that is built from that letter."""
+    defined = {each.name for each in latest.defining}
+    moments = [each for each in results if is_moment(each.left) and defined.isdisjoint(names(each.left))]
+    for each in (plain, latest) if moments and is_chance(task.text) else ():
+        yield replace(each, ground=Ground.VALUES, supposed=(*each.supposed, *moments), rests=(*moments, *each.rests))
 
 
 def _solutions(task: Task, plain: Attempt, latest: Attempt) -> Iterator[Attempt]:

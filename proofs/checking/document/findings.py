@@ -13,17 +13,17 @@ from itertools import islice
 from proofs import refuter
 from proofs.budget import at_most
 from proofs.checking.document import evidence, habits, numbers
-from proofs.checking.document.attempts import Ground, Sides
+from proofs.checking.document.attempts import Attempt, Ground, Sides
 from proofs.checking.document.posing import is_random, unknowns
 from proofs.checking.document.slips import confirmed, edited, survivors
 from proofs.checking.document.trials import POINTS, Trial, is_likely, points_of, trial_of, vanishes
 from proofs.checking.edits import Edit
 from proofs.checking.repairs import Repair
 from proofs.checking.verdict import Mistake
-from proofs.documents.heads import is_chance, is_number, is_zero, names, size, syntax
+from proofs.documents.heads import entered, is_chance, is_derivative, is_number, is_zero, names, size, syntax
 from proofs.documents.premises import COUNTERS, Reach, Use, letters_of
 from proofs.documents.tasks import Stance, Task
-from proofs.formula import Expr, Op, Problem, ShapeError, Sort, apply, is_matrix, is_op, is_square
+from proofs.formula import Expr, Op, Problem, ShapeError, Sort, apply, is_matrix, is_op, is_square, walk
 from proofs.formula.operators import ORDERS
 
 REPAIR_STEPS = 300_000  # for one trial
@@ -47,6 +47,7 @@ class Case:
     telling: bool = False  # whether that repair is one that no missing hypothesis would explain
     excuse: tuple[Expr, ...] = ()  # a usual hypothesis under which it seems to hold
     certain: bool = True  # whether it is meant to be exact, and what it rests on is near
+    drawn: bool = False  # whether the text draws it from the line before
 
     @property
     def is_finding(self) -> bool:
@@ -56,7 +57,8 @@ class Case:
     def weight(self) -> int:
         """How much it is worth a look, from 0."""
         reasons = 4 * self.closed + 4 * self.telling + 2 * self.balanced + (self.repair is not None)
-        return int(self.telling) if self.excuse else max(0, reasons - 2 * (not self.certain))
+        least = int(self.drawn and self.certain)
+        return int(self.telling) if self.excuse else max(least, reasons - 2 * (not self.certain))
 
 
 def weigh(task: Task, sides: Sides, failed: Sequence[Trial], settled: bool) -> Case:
@@ -69,10 +71,19 @@ def weigh(task: Task, sides: Sides, failed: Sequence[Trial], settled: bool) -> C
         closed = balanced and trial.attempt.ground not in _ALONE[1:] and _is_closed(task, sides, trial, understood)
         closed = closed and not task.frame  # a frame is itself a guess
         closed = closed or (task.relation in "<>" and syntax(task.left) == syntax(task.right) is not None)
-        case = Case(trial, closed, balanced, certain=_is_certain(task, trial))
+        drawn = not task.first or (task.concluded and trial.attempt.ground != Ground.PLAIN)
+        drawn = drawn and task.stance == Stance.ASSERTED and understood and not is_number(task.right)
+        drawn = drawn and trial.attempt.ground != Ground.SOLUTION and _is_within_reach(task, trial)
+        case = Case(trial, closed, balanced, certain=_is_certain(task, trial), drawn=drawn)
         # The same claim under hypotheses that tie no letters has the same repairs.
         sought = trial.problem.claim, tuple(each for each in trial.problem.hypotheses if not is_op(each, *ORDERS))
-        hopeful = case.certain or task.loose or task.relation == "≈" or numbers.has_rounding(task.text)
+        hopeful = (
+            case.certain
+            or _are_conditions(task, trial, Reach.ENDED)
+            or task.loose
+            or task.relation == "≈"
+            or numbers.has_rounding(task.text)
+        )
         if hopeful and (balanced or _is_within_reach(task, trial)) and len(searched) < MOST_SEARCHED:
             case = case if sought in searched else _with_repair(task, sides, case, settled)
             searched.add(sought)
@@ -94,7 +105,8 @@ def _accusers(task: Task, failed: Sequence[Trial]) -> Iterator[Trial]:
     named = task.stance in (Stance.NAMING, Stance.SOLUTION)
     if task.stance == Stance.ASSERTED:
         # An edit that makes it true with no premise at all is the surest, and the cheapest to find.
-        bare = [each for each in by_ground[Ground.BARE] if _has_same_letters(each)]
+        free = (each for ground in _ALONE[:0:-1] for each in by_ground[ground] if not each.used)
+        bare = [each for each in free if _has_same_letters(each) and _is_unconstrained(each)][:1]
         yield from bare
         yield from by_ground[Ground.PLAIN][-1:] or by_ground[Ground.FEWER][:1] or by_ground[Ground.BARE] * (not bare)
     if task.stance == Stance.SOLUTION:
@@ -107,7 +119,12 @@ def _accusers(task: Task, failed: Sequence[Trial]) -> Iterator[Trial]:
     drawn = by_ground[Ground.CONSEQUENCE] if task.stance != Stance.NAMING else []
     widest = sorted(drawn, key=lambda each: len(each.problem.hypotheses))[-1:]
     yield from {id(each): each for each in (*_distinct(drawn)[:1], *widest)}.values()
-    yield from by_ground[Ground.NUMBERS][:1] if task.stance == Stance.ASSERTED else ()
+    # An inequality in a letter is to be solved for it, whatever value the letter had before.
+    yield from by_ground[Ground.NUMBERS][:1] if task.stance == Stance.ASSERTED and task.relation == "=" else ()
+
+
+def _is_unconstrained(trial: Trial) -> bool:
+    return trial.attempt.ground == Ground.BARE or all(each.use == Use.DECLARATION for each in trial.attempt.supposed)
 
 
 def _has_same_letters(trial: Trial) -> bool:
@@ -121,6 +138,8 @@ def _distinct(trials: Sequence[Trial]) -> list[Trial]:
 
 
 def _is_certain(task: Task, trial: Trial) -> bool:
+    if entered(task.text) & ({each.name for each in task.premises} - {each.name for each in trial.used}):
+        return False
     if any(each.text in trial.unread and each.name for each in trial.used):
         return False  # a letter that has a definition was taken to be free
     if evidence.is_misleading(task.text):
@@ -130,8 +149,15 @@ def _is_certain(task: Task, trial: Trial) -> bool:
     if trial.attempt.ground in (Ground.SOLUTION, Ground.CONSEQUENCE):
         led = task.concluded or task.stance == Stance.SOLUTION or any(each.cited for each in trial.attempt.rests)
         led = led or (trial.attempt.ground == Ground.SOLUTION and trial.attempt.rests[0].reach == Reach.OPEN)
+        led = led or (task.stance == Stance.CONDITION and _are_conditions(task, trial, Reach.OPEN))
         exact = exact and (led or not task.first)
     return exact and not (evidence.has_density(claim) or evidence.has_hidden_dependence(claim, trial.text))
+
+
+def _are_conditions(task: Task, trial: Trial, reach: Reach) -> bool:
+    """Whether it is an inequality after "if and only if", tried against one other that is no farther than this."""
+    rests = [each for each in trial.attempt.rests if each.use == Use.EQUATION and not each.left]
+    return task.stance == Stance.CONDITION and task.relation in _ORDERS and len(rests) == 1 and rests[0].reach <= reach
 
 
 def _is_balanced(task: Task, trial: Trial) -> bool:
@@ -221,6 +247,8 @@ def _with_repair(task: Task, sides: Sides, case: Case, settled: bool) -> Case:
             copied = copied or (not task.first and trial.attempt.ground not in _ALONE)
             if not copied and evidence.is_hollow(problem.claim, trial.problem.claim):
                 continue
+            if _is_circular(task, edit, edited(sides, edit)):
+                continue
             if not _is_telling(task, trial, edit, problem, settled):
                 weak = weak or (edit, problem)
             elif repair := confirmed(edit, problem, sides):
@@ -232,8 +260,23 @@ def _with_repair(task: Task, sides: Sides, case: Case, settled: bool) -> Case:
     return replace(case, repair=confirmed(*weak, sides)) if weak and task.relation not in _ORDERS else case
 
 
+def _is_circular(task: Task, edit: Edit, mended: Sides) -> bool:
+    """Whether a letter that is put in or taken out makes a lone letter or number equal itself: x = 1·x, 1 = x / x."""
+    if task.relation != "=" or min(size(mended.left), size(mended.right)) > 1 or edit.kind == Mistake.SIGN:
+        return False
+    if any(is_chance(side) or is_derivative(side) or not syntax(side) for side in (mended.left, mended.right)):
+        return False
+    if size(mended.left) + size(mended.right) > SMALLEST_SLIP:
+        return False
+    trial = trial_of(task, Attempt(Ground.BARE, (), ()), mended)
+    return bool(trial.readings) and bool(trial.problem.claim.free) and is_likely(trial.problem)
+
+
 def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem, settled: bool) -> bool:
     written, ground = trial.problem.claim, trial.attempt.ground
+    # With t² for t on both sides it is another claim, and no repair of this one.
+    if edit.part.start < len(task.left) < edit.part.end and not evidence.mends_a_product(edit):
+        return False
     known = frozenset(name for each in trial.premises for name in names(each.text)) - task.obscure
     if not evidence.accounts_for_letters(edit, written, repaired.claim, task.rare, known):
         return False
@@ -248,6 +291,8 @@ def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem, settled
         return False
     if ground == Ground.CONSEQUENCE and task.relation in _ORDERS and _is_equivalent(trial, repaired):
         return True
+    if task.stance == Stance.CONDITION and task.relation in _ORDERS:
+        return False  # a condition need not follow from anything
     # An equation in β̂ is not mended by making it one in β.
     tied = ground not in _ALONE or is_zero(task.right)
     if tied and edit.kind == Mistake.WRONG_SYMBOL and edit.part.end <= len(task.left):
@@ -257,7 +302,8 @@ def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem, settled
     if ground == Ground.CONSEQUENCE and _is_one_point(trial) and not (task.concluded and trial.attempt.rests[0].cited):
         return False
     if task.relation == "⇔":
-        return edit.changes[0][0].start > len(task.left)
+        # One way often holds where the other waits for a hypothesis.
+        return edit.changes[0][0].start > len(task.left) + len(task.sign)
     if task.relation in _ORDERS:
         # "Hence ‖x‖² ≤ 0" is how many proofs end.
         bounds = any(each.use == Use.RESULT and each.reach == Reach.OPEN and not each.left for each in task.premises)
@@ -277,10 +323,14 @@ def _is_one_point(trial: Trial) -> bool:
 
 def _is_equivalent(trial: Trial, repaired: Problem) -> bool:
     """Whether the repaired inequality says just what the earlier one does, and not less."""
-    sources = {each.text for each in trial.attempt.rests}
+    sources = {
+        each.text for each in trial.attempt.rests if each not in trial.attempt.defining + trial.attempt.rewriting
+    }
     earlier = [fact.statement for fact in trial.readings[0].scope.facts if fact.source in sources]
     if len(earlier) != 1 or earlier[0].sort != Sort.TRUTH:
         return False
+    # As it was posed: one with a free index holds for them all.
+    earlier = [each for each in repaired.hypotheses if earlier[0] in walk(each)][:1] or earlier
     others = tuple(each for each in repaired.hypotheses if not each.free >= earlier[0].free)
     both = Problem(apply(Op.IFF, earlier[0], repaired.claim), others)
     if not refuter.search(Problem(earlier[0], others), thorough=False).counterexample:

@@ -109,7 +109,7 @@ def _about(
             for each, own in letters.items()
             if each not in kept
             and (not own.isdisjoint(reached) if own else not counts.isdisjoint(each.free))
-            and not (light and each not in forced and (not (own <= reached or random) or _is_optimal(each)))
+            and not (light and each not in forced and _is_heavy(each, own <= reached, random))
         ]
         if not more:
             return tuple(each for each in letters if each in kept)
@@ -117,6 +117,12 @@ def _about(
             kept[each] = None
             reached |= letters[each]
             counts |= {var for var in variables(each) if var.integer}
+
+
+def _is_heavy(hypothesis: Expr, within: bool, random: bool) -> bool:
+    """One that is not `within` the letters in hand is left out, unless it may give a random letter its law."""
+    implicit = is_op(hypothesis, Op.EQ) and not isinstance(hypothesis.args[0], Var) and not is_random(hypothesis)
+    return _is_optimal(hypothesis) or not (within or (random and not implicit))
 
 
 def is_random(formula: Expr) -> bool:

@@ -16,12 +16,13 @@ from proofs.documents.heads import is_zero, names, size
 from proofs.documents.premises import Reach, Use
 from proofs.documents.roles import Role
 from proofs.documents.tasks import Task
-from proofs.formula import SCALAR, Expr, Named, Sort, Var
+from proofs.formula import SCALAR, Expr, Named, Op, Sort, Var
 from proofs.formula.printer import latex
 from proofs.notation.names import without_font
 
 MOST_UNDECIDED = 2  # such trials of one step; each costs a whole search
 _WITHOUT_LAWS = (Ground.NUMBERS, Ground.FEWER, Ground.BARE)
+_FAR_FETCHED = (Ground.CONSEQUENCE, Ground.DISTANT)
 
 
 class Search:
@@ -54,9 +55,9 @@ class Search:
         if trial.fails:
             self.failed.append(trial)
             return None
-        if attempt.control and not trial_of(self.task, replace(attempt, frame=attempt.control), self.sides).fails:
+        if attempt.control and not self._is_constraint(attempt):
             return None
-        if self._decisions >= MOST_UNDECIDED + (attempt.ground == Ground.BARE) or not (
+        if self._decisions >= MOST_UNDECIDED + (attempt.ground in (Ground.FEWER, Ground.BARE)) or not (
             trial.points or (attempt.ground == Ground.PLAIN and attempt.light)
         ):
             self.undecided.append(trial)
@@ -76,6 +77,16 @@ class Search:
             return self._outcome(trial, trial.verdict, tacit)
         (self.failed if trial.verdict.status == Status.REFUTED else self.undecided).append(trial)
         return None
+
+    @property
+    def settled(self) -> bool:
+        """Whether nothing suggests that it holds. Far premises that no point could be found for suggest nothing."""
+        return not any(each.points or each.attempt.ground not in _FAR_FETCHED for each in self.undecided)
+
+    def _is_constraint(self, attempt: Attempt) -> bool:
+        """Whether the equation that it solves fails somewhere. No law matters to that."""
+        supposed = tuple(each for each in attempt.supposed if r"\sim" not in each.text)
+        return trial_of(self.task, replace(attempt, frame=attempt.control, supposed=supposed), self.sides).fails
 
     def _narrows(self, trial: Trial) -> bool:
         """Whether, for want of a premise, it takes a matrix or a random variable for a number, where more is true."""
@@ -104,8 +115,12 @@ def _is_degenerate(trial: Trial) -> bool:
     """Whether the premises together force one of its letters to vanish, which none of them says. Much holds there."""
     if not trial.problem.hypotheses or not trial.points:
         return False
-    points, nil = points_of(trial.problem, POINTS), [each.left for each in trial.premises if is_zero(each.right)]
-    for node in evidence.parts_written(trial.problem.claim):
+    points = points_of(trial.problem, POINTS)
+    nil = [each.left for each in trial.premises if is_zero(each.right) and each.reach == Reach.OPEN]
+    labels = frozenset().union(
+        *(each.free for each in trial.problem.hypotheses if evidence.has_operator(each, Op.FINITE))
+    )
+    for node in (each for each in evidence.parts_written(trial.problem.claim) if each not in labels):
         is_letter = isinstance(node, Var) or (isinstance(node, Named) and not node.args)
         suspect = is_letter and node.sort == Sort.VALUE and not any(size(left) == 1 for left in nil)
         if suspect and len(points) > 1 and vanishes(node, points):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from proofs.documents.heads import head, is_chance, is_derivative, is_marked, is_zero, names, stem_of, syntax
+from proofs.documents.heads import head, is_chance, is_derivative, is_marked, is_number, is_zero, names, stem_of, syntax
 from proofs.documents.premises import COUNTERS, Premise, Reach, Use, needed
 from proofs.documents.tasks import Stance, Task
 from proofs.notation import Kind, Node, name_of
@@ -40,7 +40,7 @@ def equations_for(task: Task, defining: Sequence[Premise]) -> list[Solved]:
     written = [
         each
         for each in written
-        if each.use == Use.EQUATION or each.cited or (each.reach == Reach.OPEN and is_zero(each.right))
+        if each.use == Use.EQUATION or each.cited or (each.reach == Reach.OPEN and _is_to_solve(each, task))
     ]
     written += [each for each in near if each.use == Use.EQUATION and is_derivative(each.left)]
     written.sort(key=lambda each: not each.cited)
@@ -61,6 +61,19 @@ def equations_for(task: Task, defining: Sequence[Premise]) -> list[Solved]:
     return solved[:MOST_EQUATIONS]
 
 
+def _is_to_solve(equation: Premise, task: Task) -> bool:
+    """An identity has the same letters on both sides, and the unknown of an equation may stand on one alone."""
+    sides = [syntax(task.left) in _letters(side).values() for side in (equation.left, equation.right)]
+    return is_zero(equation.right) or (task.concluded and equation.use == Use.RESULT and sides == [True, False])
+
+
+def _eliminated(task: Task, letters: dict[str, Node], defining: Sequence[Premise]) -> list[str]:
+    """The one letter of an equation that is gone from a value with a name of its own, as b is from θ̂ = A⁻¹y."""
+    kept = needed([task.right], defining)[0] | COUNTERS | {each.name for each in defining} | {"I", "T"}
+    gone = [name for name, node in letters.items() if node.kind == Kind.NAME and _name(name) not in kept]
+    return gone if len(gone) == 1 and not is_number(task.right) else []
+
+
 def _solved(task: Task, source: Premise, defining: Sequence[Premise], differentiated: bool) -> Iterator[Solved]:
     text = source.right if differentiated else rf"\left( {source.left} \right) - \left( {source.right} \right)"
     plain = [each for each in defining if not each.form[1]]
@@ -76,6 +89,8 @@ def _solved(task: Task, source: Premise, defining: Sequence[Premise], differenti
     if not own and task.stance == Stance.SOLUTION and differentiated and source.form[1] == 1:
         function = head(source.left, source.left)
         own = [name for each in (function.parameters if function else ()) if (name := name_of(each))]
+    if not own and source.cited and not differentiated and is_marked(task.left) and "(" not in task.left:
+        own = _eliminated(task, letters, plain)
     for unknown in own[:1]:
         # The other unknowns are at their own solutions, as a is in b̂ = ȳ − â x̄.
         others = {

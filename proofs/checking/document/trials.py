@@ -11,7 +11,7 @@ from proofs import refuter
 from proofs.budget import apart, at_most, spend
 from proofs.checking.claims import TOO_LONG, decide, decide_readings, guarded
 from proofs.checking.document import habits
-from proofs.checking.document.attempts import Attempt, Sides
+from proofs.checking.document.attempts import Attempt, Ground, Sides
 from proofs.checking.document.posing import pose
 from proofs.checking.document.scopes import READING_STEPS, Built, Given, built, chosen, givens_of
 from proofs.checking.document.solving import GAP
@@ -103,6 +103,10 @@ def trial_of(task: Task, attempt: Attempt, sides: Sides) -> Trial:
     text, written = attempt.claim(sides)
     premises = chosen([text], attempt.defining, attempt.supposed)
     givens = givens_of(premises, attempt.defining)
+    if attempt.ground == Ground.NUMBERS:
+        pairs = [attempt.with_numbers(each) for each in premises]
+        givens = tuple(given._replace(text=new) for given, (new, _) in zip(givens, pairs, strict=True))
+        written += [each for _, rules in pairs for each in rules]
     scope, unread, found, error = _read(text, givens, task.french, task.matrices)
     sources = [*written, *attempt.rests[:1]] if GAP in text else written
     return Trial(attempt, text, [*premises, *sources], scope, unread, found, error)
@@ -156,15 +160,18 @@ def _without_gap(node: Expr) -> Expr:
 
 @lru_cache(maxsize=64)
 def points_of(problem: Problem, count: int = 1) -> Sequence[refuter.Point]:
-    """Where a logarithm or a root has no value at the first point, they are drawn between 0 and 1."""
+    """Where a logarithm or a root has no value at the first point, they are drawn between 0 and 1.
+
+    The first have more observations than variables, without which XᵀX has no inverse.
+    """
     hypotheses, steps = [*problem.hypotheses, *problem.presumed], (count + 1) * POINT_STEPS
     with apart():
-        points = refuter.instances(hypotheses, [problem.claim], count, steps)
+        points = refuter.instances(hypotheses, [problem.claim], count, steps, _SIZES)
         partial = points and any(is_op(node, Op.LOG, Op.SQRT, Op.POW) for node in walk(problem.claim))
         if partial and _truth(problem.claim, points[0]) is None:
             reals = [var for var in problem.claim.free if var.sort == Sort.VALUE and not (var.integer or var.random)]
             bounds = [apply(op, var, num(end)) for var in sorted(reals, key=lambda var: var.name) for op, end in _UNIT]
-            return refuter.instances([*hypotheses, *bounds], [problem.claim], count, steps) or points
+            return refuter.instances([*hypotheses, *bounds], [problem.claim], count, steps, _SIZES) or points
         return points
 
 

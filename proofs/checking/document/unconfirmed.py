@@ -18,7 +18,7 @@ from proofs.documents.heads import is_chance, is_number, names, size, stem_of
 from proofs.documents.premises import Reach, Use
 from proofs.documents.roles import Role
 from proofs.documents.tasks import Stance, Task
-from proofs.formula import Op, is_vector
+from proofs.formula import is_vector
 from proofs.formula.printer import latex
 from proofs.language import Text
 from proofs.notation import ClashError, IllFormedError
@@ -62,19 +62,25 @@ def unconfirmed(task: Task, sides: Sides, search: Search) -> Outcome:
         and not (search.failed and task.stance != Stance.ASSERTED)
     ):
         return _meaningless(task, sides, search.unread)
+    first = search.unread[0] if search.unread else None
+    if first and first.attempt.ground == Ground.PLAIN and isinstance(first.error, IllFormedError | ClashError):
+        clash = _meaningless(task, sides, search.unread)
+        if clash.verdict.status.flagged:
+            return clash
     if not search.failed:
         return Outcome(search.undecided[0].verdict) if search.undecided else _left_open(task, None)
     if task.warned:
         return Outcome(unchecked(Cause.CONTEXT, _WARNED))
-    case = findings.weigh(task, sides, search.failed, not search.undecided)
+    case = findings.weigh(task, sides, search.failed, search.settled)
     trial = case.trial
     settling = r" \land ".join(map(latex, case.excuse))
     if (case.is_finding or case.weight >= LEAST_DOUBT) and trial.verdict.status == Status.REFUTED:
         case = replace(case, repair=None) if _changes_the_question(task, case.repair) else case
         verdict = repaired(trial.verdict, case.repair) if case.is_finding else _doubt(trial.verdict, case.repair)
         return Outcome(
-            verdict, Role.CLAIM, trial.attempt.ground, places_used(task, trial), case.repair, case.weight, settling
-        )
+            verdict, Role.CLAIM, trial.attempt.ground, places_used(task, trial), case.repair, case.weight, settling,
+            () if case.is_finding or case.repair or case.balanced else _missing(search.failed[0]),
+        )  # fmt: skip
     if settling:
         en = f"It holds if ${settling}$, which was not found among the hypotheses."
         fr = f"C'est vrai si ${settling}$, ce qui n'a pas été trouvé parmi les hypothèses."
@@ -116,13 +122,10 @@ def _missing(trial: Trial) -> tuple[str, ...]:
 
 
 def _between_numbers(task: Task, sides: Sides, trial: Trial, agreement: Agreement) -> Outcome:
-    # A value that is only given may well be that of another application.
-    given = task.stance == Stance.VALUE and not any(each.use == Use.VALUE for each in trial.used)
-    if (
-        task.stance != Stance.ASSERTED
-        and trial.attempt.ground != Ground.SOLUTION
-        and not (given and size(task.left) > 1)
-    ):
+    # The value of a lone letter that is only given may well be that of another application.
+    worked_out = task.stance == Stance.VALUE and size(task.left) > 1
+    worked_out = worked_out and all(each.reach == Reach.OPEN for each in trial.used if each.use == Use.VALUE)
+    if task.stance != Stance.ASSERTED and trial.attempt.ground != Ground.SOLUTION and not worked_out:
         return _left_open(task, None)
     if task.warned or trial.verdict.status != Status.REFUTED or trial.attempt.ground in (Ground.ABOVE, Ground.DISTANT):
         return Outcome(unchecked(Cause.CONTEXT, _WARNED if task.warned else _FROM_DATA))
@@ -137,7 +140,7 @@ def _between_numbers(task: Task, sides: Sides, trial: Trial, agreement: Agreemen
     )
     worked = size(task.left) > 1 or not own
     near = near and (trial.attempt.ground != Ground.SOLUTION or trial.attempt.rests[0].cited)
-    based = r"\log" in trial.text and evidence.has_operator(trial.problem.claim, Op.LOG)  # its base may be 2 or 10
+    based = r"\log" in trial.text and numbers.holds_in_another_base(trial, task.relation == "≈")
     sure = agreement == Agreement.APART and worked and near and not based and not (task.loose and task.relation == "=")
     verdict = trial.verdict if sure and (own or task.stance != Stance.NAMING) else _doubt(trial.verdict, None)
     return Outcome(verdict, Role.APPROXIMATION, trial.attempt.ground, places_used(task, trial), weight=5)
@@ -168,10 +171,14 @@ def _is_loose(trial: Trial) -> bool:
 
 
 def _mended_product(task: Task, sides: Sides, trial: Trial) -> Repair | None:
+    # The value of a derivative is fixed by its left side, so there one letter may also stand for another.
+    kinds = _MISSPELLINGS if task.computing else _MISSPELLINGS[:3]
     with at_most(findings.REPAIR_STEPS * (5 if task.rivals else 1)):
-        found = survivors(trial, sides, only=(Mistake.ORDER, Mistake.TRANSPOSE, Mistake.SHAPE))
+        found = survivors(trial, sides, only=kinds)
         for edit, problem in found:
             hollow = evidence.is_hollow(problem.claim, None) or functions(problem.claim)
-            if evidence.mends_a_product(edit) and not hollow and (repair := confirmed(edit, problem, sides)):
+            swapped = edit.kind == Mistake.WRONG_SYMBOL and edit.part.start > len(task.left)
+            mends = swapped or evidence.mends_a_product(edit)
+            if mends and not hollow and (repair := confirmed(edit, problem, sides)):
                 return replace(repair, unique=task.rivals and next(found, None) is None)
     return None

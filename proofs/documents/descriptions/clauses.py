@@ -108,6 +108,7 @@ class _Sentence:
                 self.at = clause.said.end
             place = max(found.end(), self.at)
         self._hear(len(self.words))
+        self._note_law()
         self.reading.unread = any(map(self._is_unread, markers.SUPPOSING.finditer(self.words)))
         # A sentence of equations about the topic leaves it as it was.
         topic = self.referents.topic
@@ -117,6 +118,17 @@ class _Sentence:
         if not any(each.relations for each in self.chains):
             self.referents.last = None
         return self.reading
+
+    def _note_law(self) -> None:
+        """As in "the number of calls follows a Poisson law with mean λ"."""
+        verb = markers.FOLLOWS.search(self.words)
+        if verb is None or "⟦" in self.words[: verb.start()] or markers.CONDITIONED.search(self.words):
+            return
+        facts = predicate(self.words, verb.start()).facts
+        if facts and self.chains:
+            setting = Setting(self.chains, Referents(), self.french, supposing=True, conditioned=False)
+            texts = (each.text for each in Writer([Subject("X", self.chains[0])], facts, setting).formulas())
+            self.referents.law = next((each.partition(r"\sim ")[2] for each in texts if r"\sim " in each), "")
 
     def _hear(self, end: int) -> None:
         count = self.written.count("⟦", 0, end)

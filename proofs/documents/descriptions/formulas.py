@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from proofs.documents.chains import Chain
-from proofs.documents.descriptions.lexicon import LAWS, NUMBERS, OF_COLUMNS, OF_ROWS, PARTS, QUALITIES, Sort
+from proofs.documents.descriptions.lexicon import DENSITY, LAWS, NUMBERS, OF_COLUMNS, OF_ROWS, PARTS, QUALITIES, Sort
 from proofs.documents.descriptions.predicates import EQUALS, NAMES, Fact, sort_of
 from proofs.documents.descriptions.subjects import Referents, Subject, is_oblong, subjects_in
 from proofs.documents.heads import head, is_number, is_space, names, size, stem_of, syntax
@@ -127,6 +127,8 @@ class Writer:
         sort, _, template = QUALITIES[fact.name]
         if sort == Sort.NAME:
             return self._name(subject, fact)
+        if fact.name == "density":
+            return self._density(subject, fact)
         if fact.name == "limit":
             return self._limit(subject, fact)
         if fact.name in _OF_MATRICES and not self._may_be_matrix(subject):
@@ -264,6 +266,8 @@ class Writer:
         elif fact.name == "diagonal of" and given:
             entry = subjects_in(given)[0].member
             template = rf"# = \operatorname{{diag}}({entry})" if names(entry) & conventions.INDICES else ""
+        elif fact.name == "diagonal of weights" and (weights := self.referents.roles.get("weights")):
+            template = rf"# = \operatorname{{diag}}({weights.member})" if weights.family else ""
         elif fact.name == "that value" and (last := self.referents.last):
             solved = subjects_in(last)[0]
             same = solved.is_letter and solved.stem == subject.stem and solved.text != subject.text
@@ -292,7 +296,11 @@ class Writer:
         own = [each for each in self.facts if not each.part]
         named = next((each for each in own if each.name in (*LAWS, "law", "standard normal")), None)
         if named is None:
-            return [], []
+            drawn = subject.family and subject.stem.isupper() and self.said & {"iid", "sample"}
+            if not drawn or not self.referents.law or self.said & {"density", "same law"}:
+                return [], []
+            law, self.referents.law = self.referents.law, ""
+            return [Formula(rf"{subject.text} \sim {law}", Force.PROPERTY, subject.chain)], []
         self.referents.distributed.add(subject.letter)
         law, used = "", [named]
         if named.name == "law":
@@ -313,6 +321,16 @@ class Writer:
         if not law:
             return self.miss(), used
         return [Formula(rf"{subject.text} \sim {law}", Force.PROPERTY, subject.chain)], used
+
+    def _density(self, subject: Subject, fact: Fact) -> list[Formula]:
+        """With the indicator of where it holds, if that is said."""
+        value, *places = (self.chain(each) for each in fact.values)
+        variable = subject.stem.lower()
+        if value is None or value.relations or variable not in names(value.text.text) or variable == subject.stem:
+            return self.miss()
+        support = [each.text.text if each.relations else rf"{variable} \in {each.text.text}" for each in places if each]
+        body = rf"\left({value.text.text}\right)" + "".join(rf" \mathbf{{1}}_{{{each}}}" for each in support)
+        return [Formula(f"{DENSITY}_{{{subject.stem}}}({variable}) = {body}", Force.DEFINITION, subject.chain)]
 
     def _are_vectors(self, fact: Fact) -> bool:
         several = len(self.subjects) > 1 or self.subjects[0].family
@@ -348,6 +366,9 @@ class Writer:
         if fact.name == NAMES:
             chain = self.chain(fact.values[0]) if fact.values else None
             owners = subjects_in(chain) if chain else self.referents.topic
+            sample = self.referents.roles.get("variables")
+            if not chain and sample and fact.part in ("sum", "mean", "average") and not any(x.family for x in owners):
+                owners = [sample] if fact.values or _BARRED.fullmatch(subject.text) else owners
             if not chain and fact.part in ("columns", "rows") and not any(each.stem.isupper() for each in owners):
                 owners = self.referents.matrix()
             if subject.equated or (self.referents.is_defined(subject) and not self.setting.supposing):
@@ -454,10 +475,12 @@ class Writer:
             return self.miss()
         is_name = len(names(value)) <= 2 and size(value) <= 2 and _NAME.fullmatch(value) and not is_number(value)
         known = self.referents.is_defined(subject) or subject.letter in self.referents.distributed
-        known = (
-            known or bool(_ESTIMATE.match(subject.text)) or (fact.asserted and fact.part in _MOMENTS and not is_name)
+        noise = self.referents.roles.get("noise")
+        stated = (
+            fact.asserted and fact.part in _MOMENTS and not is_name and not (noise and noise.letter == subject.letter)
         )
-        if chain and chain.relations and size(value) > 1 and not is_number(value):
+        known = known or bool(_ESTIMATE.match(subject.text)) or stated
+        if chain and chain.relations and chain.relations[0].symbol == "=" and size(value) > 1 and not is_number(value):
             return []  # the formula has a left side of its own
         if self.setting.supposing or not known or (is_name and fact.part == "rank"):
             return [Formula(f"{term} = {value}", Force.BOUND, subject.chain)]

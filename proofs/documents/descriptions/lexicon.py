@@ -10,6 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 OPTIMUM = r"\operatorname{argmin}"  # stands for the solutions of the problem in hand, or of the function that follows
+DENSITY = r"\mathrm{pdf}"  # with a random letter as its subscript, the density that words give it
 NUMBERS = {"zero": "0", "un": "1", "one": "1", "deux": "2", "two": "2", "trois": "3", "three": "3"}
 UNACCENTED = str.maketrans("éèêîôâç−", "eeeioac-")  # "à" and "où" keep theirs, which tell them from "a" and "ou"
 
@@ -179,6 +180,7 @@ QUALITIES = {
         r"matrice diagonale (?:des|de (?:coefficients|termes|éléments)(?: diagonaux)?(?: les)?) F"
         r"|diagonal matrix (?:of(?: the)?|with(?: diagonal)? (?:entries|elements)) F",
     ),
+    "diagonal of weights": Quality(Sort.NAME, r"matrice diagonale des poids|diagonal matrix of (?:the )?weights"),
     "covariance matrix": Quality(
         Sort.NOUN,
         r"(?:covariance|gram) matri(?:x|ces)|matrices? de (?:(?:variances?-)?covariances?|gram)",
@@ -317,7 +319,13 @@ QUALITIES = {
         Sort.CHANCE,
         rf"{_LAW}(?:loi|law|distribution)(?: (?:de )?(?!sur|on|over)[a-z]+)? F"
         r"|(?:sui(?:t|vent)(?: une)?|follows?(?: an?| the)?|distributed (?:as|according to)|drawn from) F|"
-        r"(?:(?<=i\.d\. )|(?<=iid ))F",
+        r"(?:(?<=i\.d\. )|(?<=iid )|(?<=independent ))F",
+    ),
+    "density": Quality(
+        Sort.CHANCE,
+        r"(?:(?:de |with |a |has |have )?(?:même |the same |a common )?(?:loi|law|distribution)(?: \w+)?,? )?"
+        r"(?:de|(?:a|ont|admet) pour|with|has|have)(?: (?:the )?(?:même|common))? (?:densité|density|pdf) F"
+        r",?(?: (?:sur|on|pour|for|si|if) F)?",
     ),
     "uniform": Quality(
         Sort.CHANCE,

@@ -42,7 +42,7 @@ PARTITIVE = re.compile(r"(?:des|du|some) |.*\b(?:\w+est|first|last|other|plus|pr
 THAT = re.compile(r"(?<!\w)(?:que |qu'|that )(?:\w+ |l')?$")
 TRUSTED_THAT = re.compile(
     r"(?:suppos|assum|admet|rappel|recall|sait|savons|know|not[eo]|remarqu|observ|tel|such|sorte|dedui|voit|see|parce"
-    r"|follows|resulte|hypoth|so |et |and |puis|lors|tandis|given|fact|impos|requir|donne)[^,;:⟦]{0,30}"
+    r"|sachant|follows|resulte|hypoth|so |et |and |puis|lors|tandis|given|fact|impos|requir|donne)[^,;:⟦]{0,30}"
     r"(?:que |qu'|that )(?:\w+ |l')?$"
 )
 # What follows one of these is asked, denied or only imagined.
@@ -62,9 +62,10 @@ CONDITIONAL = cues.words(
     r"sinon", r"otherwise", r"under", r"sous",
 )  # fmt: skip
 CONDITIONED = cues.words(
-    r"sachant", r"condition(?:al|nel)\w*", r"given ⟦\d+⟧", r"a posteriori", r"posterior", r"asymptoti\w+",
+    r"sachant(?! qu)", r"condition(?:al|nel)\w*", r"given ⟦\d+⟧", r"a posteriori", r"posterior", r"asymptoti\w+",
     r"approxim\w+",
 )  # fmt: skip
+FOLLOWS = cues.words("suit", "suivent", "follows?")
 FRENCH = cues.words("soit", "soient", "avec", "où", "on suppose", "si", "les?", "la", "de", "un")
 SUPPOSING = cues.words(
     r"suppos(?:e|ons|ant|ing|era|ee?s?)", r"assum(?:e|ing|ed)", r"on admet(?:tra)?|admettons", r"on impose|imposons",

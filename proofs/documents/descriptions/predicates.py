@@ -10,6 +10,7 @@ NAMES = "names"  # the subject is the name of a part of something else
 
 _VERB = (
     r"is|are|be|being|est|sont|soit|soient|étant|sera|seront|denot(?:es?|ing)|désign(?:e|ent|ant)|stands? for"
+    r"|(?:a|ont) été|ha(?:s|ve) been"
     r"|(?:assumed|taken|supposed)(?: to be)?|supposée?s?|reste(?:nt)?|remains?|form(?:s|e|ent)?"
 )
 _SINGULAR = r"is|est|has|a (?:pour|des|une?)"
@@ -30,6 +31,7 @@ _EQUAL = (
     r"|denoted|given|donnée?s?|by|par|les|the|vecteurs|vectors|tou(?:te)?s|all) )*V(?! -)"
 )
 OWNER = r"(?:de|des|of)(?: (?:la|the))?(?: matri(?:ce|x))? F"
+_OF_THE_SAMPLE = r"(?:des|de ces|de l'|of the|of these) ?(observations|variables|mesures|échantillon|sample|data)"
 _JOINER = r", (?:and|et|but|mais)|,|and|et|but|mais"
 _RELATIVE = r"which|that|qui"
 # After these the last quality stands as it was said, and nothing more is said of the subject.
@@ -218,7 +220,7 @@ class _Reader:
             self.at = part.end
             if part.name in ("columns", "rows") and not ranked:
                 self.take("F(?= (?:de|of) )")
-            if (owner := self.take(OWNER)) or owned:
+            if (owner := self.take(OWNER) or self.take(_OF_THE_SAMPLE)) or owned:
                 self.segment.append(Fact(NAMES, (owner or ())[1:], part.name))
                 self.begun = True
                 return True

@@ -110,6 +110,7 @@ class Referents:
     defined: set[str] = field(default_factory=set)  # the subjects that a formula gives a value to
     distributed: set[str] = field(default_factory=set)  # the letters that have a law
     written: set[str] = field(default_factory=set)
+    law: str = ""  # one that no letter was given, and that the next sample is drawn from
     topic: Sequence[Subject] = ()  # what "it" and "they" stand for
     last: Chain | None = None  # the equation that "this quantity" stands for
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from proofs.documents import cues
 from proofs.documents.heads import head, title
+from proofs.documents.meanings.definitions import changes_of_variable, next_terms
+from proofs.documents.meanings.densities import integrals
 from proofs.documents.meanings.estimators import errors
 from proofs.documents.meanings.models import likelihoods, moments
 from proofs.documents.memory import Memory
@@ -18,6 +20,9 @@ def meanings(statement: Statement, memory: Memory) -> Iterator[str]:
     if statement.chain.relations[0].symbol == "=":
         yield from moments(statement, memory)
         yield from errors(statement, memory)
+        yield from integrals(statement, memory)
+        yield from next_terms(statement, memory)
+        yield from changes_of_variable(statement, memory)
         yield from _derived(statement, memory)
 
 

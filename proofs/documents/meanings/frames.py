@@ -120,7 +120,7 @@ def _variables(subject: str, *sides: str) -> list[list[str]]:
     written = frozenset().union(*map(names, sides))
     letters = [[part(subject, each) for each in arguments_in(group) if _is_variable(each)] for group in groups]
     letters = [[each for each in group if names(each) <= written] for group in letters]
-    is_data = all(len(each) == 1 for each in stems(part(subject, groups[0])))
+    is_data = all(len(each) == 1 for each in stems(part(subject, groups[0]))) and not subject.startswith(r"\pi")
     return [group for group in letters[: 1 + is_data] if group]
 
 

@@ -1,0 +1,44 @@
+"""What a statement is said to be equivalent to."""
+
+from collections.abc import Collection, Sequence
+
+from proofs.documents import cues
+from proofs.documents.chains import Chain
+from proofs.documents.cues import Mood
+from proofs.documents.heads import head, is_marked, names, title
+from proofs.documents.narrative import Statement
+from proofs.documents.premises import Premise, Use
+from proofs.documents.purposes import Purpose
+from proofs.documents.sources.places import Traced
+
+_SIGNS = {"zero": ("=", "="), "positive": (r"\geq", ">"), "negative": (r"\leq", "<")}
+
+
+def is_bounds(chain: Chain) -> bool:
+    """Whether it is one statement although it has several links, as 0 < η < 1 is."""
+    return all(each.symbol in "<≤>≥" for each in chain.relations)
+
+
+def equivalent_to(
+    statement: Statement, purpose: Purpose, before: Statement | None, last: Sequence[Premise], used: Collection[str]
+) -> Traced | None:
+    """`last` is what the statement `before` has left, and `used` are the names written so far."""
+    if before is None or not before.chain.relations or purpose == Purpose.DEFINITION:
+        return None
+    if statement.arrow == "⇔":
+        whole = before.chain if is_bounds(before.chain) else before.chain.link(len(before.chain.relations) - 1)
+        return None if _names_a_solution(statement, used) else whole.text
+    said = cues.SIGN_OF_LAST.fullmatch(statement.lead)
+    derivative = next((each for each in last if each.use == Use.EQUATION and each.right == "0"), None)
+    if statement.mood != Mood.IFF or purpose == Purpose.SOLUTION or not (said and said.lastgroup and derivative):
+        return None
+    # Words seldom say whether the bound counts, so it does where the formula has it.
+    sign = _SIGNS[said.lastgroup][statement.chain.relations[0].symbol in "<>"]
+    return Traced.standing_for(f"{derivative.left} {sign} 0", statement.chain.sides[0].region())
+
+
+def _names_a_solution(statement: Statement, used: Collection[str]) -> bool:
+    """An equation in p is not equivalent to one in a new letter p̂: it is solved by it."""
+    left, right = (side.text for side in statement.chain.sides[:2])
+    found = head(left, right) if statement.chain.relations[0].symbol == "=" else None
+    return found is not None and is_marked(left) and title(found) not in {*used, *names(right)}
