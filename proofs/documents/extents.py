@@ -24,9 +24,12 @@ class Extents:
         self._unworked = 0  # the questions since the first of their series, if nothing was drawn in them
         self._worded = False  # whether their sentence goes on in words
         self._headings: list[Said] = []  # the conditions that had a paragraph to themselves
+        self._opening: list[Said] = []  # what a solution says before its first numbered answer
 
     def add(self, said: Said) -> Said:
         said.question = self.part.question
+        if self.part.part == Part.SOLUTION:
+            self._opening.append(said)
         if said.level < PARAGRAPH and said.premise.use not in (Use.EQUATION, Use.RESULT):
             self._asked.setdefault(_key(said.question), []).append(replace(said))
         return self.memory.add(said)
@@ -49,7 +52,10 @@ class Extents:
             return
         self.answering = self.answering or boundary.part == Part.SOLUTION or self._starts_again(boundary)
         self._worked = self._worked and boundary.question == self.part.question
-        before, self.part = self.part.question, boundary
+        if boundary.part == Part.QUESTION and _order(boundary.question) == (1,):
+            for said in self._opening:
+                said.question = boundary.question._replace(number="")
+        before, self.part, self._opening = self.part.question, boundary, []
         if boundary.question != before or boundary.part == Part.EXERCISE:
             self._recall(boundary.question)
 

@@ -15,9 +15,10 @@ _OPERATORS = ("E", "P", "V", r"\mathrm{E}", r"\mathrm{V}", r"\mathrm{P}", r"\mat
 _MARK = re.compile(r"\\(?:wide)?(?:hat|tilde)|\*|\\star|\\ast|\^\{?\+|[_^]\{\\(?:mathrm|text)")
 _CHANCE = re.compile(
     r"\\mathbb\s*\{?[EPV]|\\Pr\b|\{[EPV]\}|\b(?:[Vv]ar|[Cc]ov)\b|\{S[DE]\}|(?<![a-zA-Z\\])[EP](?:_\S+?)?\s*(?:\\left|\\[bB]igl?)?[(\[]"
+    r"|(?<![a-zA-Z\\])V(?:\\left)?[(\[]\s*(?:[XYZ]\s*(?:\\right)?[)\]]|\\(?:var)?epsilon|\\(?:wide)?(?:hat|tilde|bar))"
 )
 _ENTRY = re.compile(r"([a-z])_\{[ijkl],?[ijkl]\}")
-_SPACES = (r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}")
+_SPACES = (r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}", r"\mathbf{R}")
 
 
 @lru_cache(maxsize=4096)
@@ -74,8 +75,12 @@ def head(left: str, right: str) -> Definition | None:
     if core(parts_of(node, Kind.TERM)[0]).kind != Kind.NAME and not lookup(found.name):
         return None
     arguments = [core(each).text for each in found.parameters]
-    operator = found.name in _OPERATORS and any(each[0].isupper() or is_marked(each) for each in arguments)
+    operator = found.name in _OPERATORS and any(map(_is_variate, arguments))
     return None if found.parameters and (found.name.endswith("'") or operator) else found
+
+
+def _is_variate(letter: str) -> bool:
+    return letter[0].isupper() or is_marked(letter) or letter in (r"\epsilon", r"\varepsilon")
 
 
 def title(definition: Definition) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from proofs.documents.heads import names
 from proofs.documents.narrative import Remark
 from proofs.documents.outline import EXERCISE, PARAGRAPH, SENTENCE, Boundary, Part
-from proofs.documents.premises import Form, Premise, Reach, Use, is_about, needed
+from proofs.documents.premises import Form, Premise, Reach, Use, is_about, letters_of, needed
 from proofs.documents.roles import Question
 from proofs.documents.tasks import Origin
 
@@ -82,6 +82,16 @@ class Memory:
         """That of the nearest definition of the name."""
         same = (each.premise for each in self.said if each.premise.key == (name, form))
         return min((each.reach for each in same if each.use == Use.DEFINITION), default=None)
+
+    def is_piece(self, name: str, form: Form) -> bool:
+        """Whether the function was last written out in one case, and another case is now in hand."""
+        same = [each.premise for each in self.said if each.premise.key == (name, form)]
+        pieces = [each for each in same if each.use == Use.DEFINITION][-1:]
+        held = {each.text for each in self.in_force() if each.supposed}
+        return bool(held) and any(not held.issuperset(each.under) for each in pieces)
+
+    def supposed_of(self, text: str) -> tuple[str, ...]:
+        return tuple(each.text for each in self.in_force() if each.supposed and is_about(each, letters_of(text)))
 
     def in_force(self) -> tuple[Premise, ...]:
         return tuple(each.premise for each in self.said if is_in_force(each.premise))

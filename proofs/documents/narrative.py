@@ -20,7 +20,7 @@ LONGEST_SENTENCE = 60  # formulas; a longer run of them is read in several parts
 
 _LETTER = r"(?:\\[a-zA-Z]+(?:\{[^{}]*\})*|[α-ωΑ-Ω]|(?<![\w'])[a-zA-Z](?=[_^]))"
 _BARE_SYMBOL = re.compile(rf"(?<!\w){_LETTER}(?:[_^](?:\{{[^{{}}]*\}}|\\[a-zA-Z]+|[^\s,.]))*(?!\w)")
-_STOP = re.compile(r"[.?!](?=\s|$)")
+_STOP = re.compile(r"[.?!](?:\)(?=\s+[A-ZÀ-Ý]|\s*$)|(?=\s|$))")
 _CAPITALISED = re.compile(r"\s*\(?(?:[A-ZÀ-Ý][a-zà-ÿ']|À )")
 _EVERY = re.compile(r"(?:for (?:all|every|each|any)|pour (?:tou[ts]|chaque)|quel que soit)(?: \w+)? ⟦(\d+)⟧")
 _INDICES = ("i", "j", "k", "l")
@@ -310,6 +310,8 @@ class _Narrator:
             )
             for each in statements
         ]
+        if words.startswith("(") and words.endswith(".)"):
+            statements = [replace(each, aside=each.mood == Mood.IF) for each in statements]
         self.events += [Remark(words, mentions, frozenset(reading.obscure), reading.unread), *statements]
         if any(each.after or each.aside for each in statements):
             self.events.append(self.outline.text(SENTENCE))

@@ -30,7 +30,7 @@ from proofs.documents.meanings.standards import standards
 from proofs.documents.memory import Memory, Said
 from proofs.documents.narrative import Event, Remark, Statement
 from proofs.documents.outline import BLOCK, DOCUMENT, EXERCISE, PARAGRAPH, SENTENCE, Boundary, Part
-from proofs.documents.premises import Premise, Reach, Use, is_about, letters_of
+from proofs.documents.premises import Premise, Reach, Use, letters_of
 from proofs.documents.purposes import INTRODUCING, Purpose, named, purpose_of
 from proofs.documents.roles import Question, Role
 from proofs.documents.sources.blocks import Skipped
@@ -41,6 +41,7 @@ from proofs.language import Lang, Text
 from proofs.notation.syntax import DOTS
 
 _HIGHER = re.compile(r"''|\\prime\s*\\prime|(?:\\nabla|\\partial|d\}?)\s*(?:_\S+?)?\^")
+_SHAPE = re.compile(r"\\text\{ (?:vector|matrix)\}$")
 _EQUAL = ("=", ":=", "=!", "≈")
 _NO_SIDE = Text("one side of it is missing, or is only dots", "un de ses membres manque, ou n'est fait que de points")
 _ROLES = {
@@ -254,6 +255,9 @@ class _Planner:
         text = "".join(rf"\forall {index}, " for index in statement.every if not case) + link.text.text
         supposed = statement.mood in (Mood.SUPPOSE, Mood.IF, Mood.PLAIN) and not statement.spoken and symbol != "∈"
         premise = replace(self._equation(link, Use.HYPOTHESIS), text=text, supposed=supposed)
+        if statement.spoken and _SHAPE.search(text):
+            self._say(Premise(text, Use.DECLARATION), link.region)
+            return
         level = self.extents.part.level
         if case and not self._stated:
             worded = len(FORMULA.split(statement.words)[-1].split()) > 3  # "if …, then nothing is left to prove"
@@ -370,6 +374,8 @@ class _Planner:
         numeric = purpose == Purpose.VALUE or (purpose == Purpose.NAMING and is_number(link.sides[1].text))
         use = Use.VALUE if numeric else Use.MODEL if purpose == Purpose.MODEL else Use.DEFINITION
         premise = self._equation(link, use)
+        if purpose == Purpose.NAMING and premise.form[1] and self.extents.in_case:
+            premise = replace(premise, under=self.memory.supposed_of(premise.left))
         # A letter that was free before is free again after its part, and one concluded in a case holds for it alone.
         local = use == Use.DEFINITION and premise.form == (0, 0) and premise.name in self._used & self.memory.variables
         level = PARAGRAPH if self.extents.in_case and statement.mood == Mood.THEN else None
@@ -394,9 +400,7 @@ class _Planner:
         origin = Origin(value.region().line, entries)
 
         def keep(premise: Premise) -> None:
-            supposed = (each for each in self.memory.in_force() if each.supposed)
-            under = tuple(each.text for each in supposed if is_about(each, letters_of(premise.text)))
-            premise = replace(premise, under=under)
+            premise = replace(premise, under=self.memory.supposed_of(premise.text))
             self._last.append(self._say(premise, None, level, origin=origin, labels=statement.labels))
             self._ends = [each for each in self._last if each.premise.use != Use.DEFINITION]
 
@@ -408,7 +412,7 @@ class _Planner:
             # The same derivative in another case is another equation.
             older = {each.premise.right for each in self.memory.said if each.premise.left == start.text}
             self.memory.end(lambda each: each.premise.use == Use.EQUATION and each.premise.left in older, Reach.FAR)
-            keep(Premise(f"{value.text} = 0", Use.EQUATION, value.text, "0"))
+            keep(Premise(f"{value.text} = 0", Use.EQUATION, value.text, "0", implied=not solved))
             if value is start:
                 return
         solving = (

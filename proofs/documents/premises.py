@@ -45,6 +45,7 @@ class Premise:
     reach: Reach = Reach.OPEN
     cited: bool = False  # the step refers to it, or comes straight after it
     supposed: bool = False  # perhaps for a contradiction
+    implied: bool = False  # a derivative that the text works out, and does not itself set to zero
     under: tuple[str, ...] = ()  # what was supposed of its letters where a result was drawn
 
     @property

@@ -13,6 +13,8 @@ from proofs.documents.heads import (
     is_chance,
     is_condition,
     is_derivative,
+    is_marked,
+    is_moment,
     is_number,
     is_space,
     is_zero,
@@ -84,7 +86,8 @@ def _of_relation(statement: Statement, used: Collection[str], leads: str) -> Pur
         return Purpose.VALUE
     short = is_condition(chain.link(0)) and not statement.arrow and not statement.boxed
     aside = short and mood in (Mood.PLAIN, Mood.SINCE) and len(chain.relations) == 1 and not is_number(left)
-    if mood in (Mood.LET, Mood.SUPPOSE, Mood.IF) or (mood == Mood.WHERE and short):
+    moment = is_moment(left) and len(chain.relations) == 1 and not is_marked(left)
+    if mood in (Mood.LET, Mood.SUPPOSE, Mood.IF) or (mood == Mood.WHERE and (short or moment)):
         return Purpose.HYPOTHESIS
     # Nothing can be concluded of a letter that has not been written yet.
     if (
@@ -139,6 +142,7 @@ def _of_name(
     if chain.relations[0].symbol == ":=":
         return Purpose.DEFINITION
     known = reach is not None and reach <= (Reach.NEARBY if statement.concluded else Reach.ENDED)
+    known = known and not (found.parameters and memory.is_piece(name, found.form))
     solved = name not in names(right) and (not found.parameters or stems(left) <= stems(right) | {stem_of(name)})
     if cues.locates(statement.lead) and not known and solved:
         return Purpose.SOLUTION

@@ -8,7 +8,18 @@ from typing import NamedTuple
 
 from proofs.checking.document.rewriting import places, rewritten
 from proofs.checking.document.solving import equations_for, twins
-from proofs.documents.heads import is_chance, is_derivative, is_moment, is_number, is_zero, names, size, stem_of, syntax
+from proofs.documents.heads import (
+    is_chance,
+    is_derivative,
+    is_marked,
+    is_moment,
+    is_number,
+    is_zero,
+    names,
+    size,
+    stem_of,
+    syntax,
+)
 from proofs.documents.meanings.frames import framed
 from proofs.documents.memory import is_in_force
 from proofs.documents.premises import COUNTERS, Premise, Reach, Use, letters_of, needed
@@ -182,7 +193,7 @@ def _consequences(task: Task, plain: Attempt, latest: Attempt, results: Sequence
         each
         for each in task.premises
         if (each in results and not each.name and not is_derivative(each.left) and not is_chance(each.left))
-        or (solving and each.use == Use.EQUATION and (each.reach <= Reach.ENDED or each.cited))
+        or (solving and each.use == Use.EQUATION and _may_follow(task, each, plain))
         or (each.use == Use.HYPOTHESIS and each.cited and each.reach > Reach.OPEN)
     ]
     letters = needed([task.text], latest.defining)[0] | COUNTERS
@@ -202,6 +213,17 @@ def _consequences(task: Task, plain: Attempt, latest: Attempt, results: Sequence
         yield Attempt(Ground.CONSEQUENCE, (), written, group, frame=task.frame)
         for each in (plain, replace(latest, rewriting=())):
             yield replace(each, ground=Ground.CONSEQUENCE, supposed=supposed, rests=(*group, *each.rests))
+
+
+def _may_follow(task: Task, equation: Premise, plain: Attempt) -> bool:
+    """A derivative is zero at a few points only. Nothing is drawn from that but an equation for those points."""
+    if not equation.implied:
+        return equation.reach <= Reach.ENDED or equation.cited
+    sought = task.stance in (Stance.EQUATION, Stance.SOLUTION, Stance.CONDITION)
+    defined = any(syntax(each.left) == syntax(task.left) for each in plain.defining)
+    if task.relation not in "=∈" or (defined and not sought and not is_marked(task.left)):
+        return False
+    return equation.cited or equation.reach <= (Reach.ENDED if sought or is_marked(task.text) else Reach.OPEN)
 
 
 def _with_moments(task: Task, plain: Attempt, latest: Attempt, results: Sequence[Premise]) -> Iterator[Attempt]:

@@ -262,6 +262,8 @@ def _with_repair(task: Task, sides: Sides, case: Case, settled: bool) -> Case:
 
 def _is_circular(task: Task, edit: Edit, mended: Sides) -> bool:
     """Whether a letter that is put in or taken out makes a lone letter or number equal itself: x = 1·x, 1 = x / x."""
+    if task.relation == "=" and size(task.left) == 1 and names(task.left) <= names(mended.right) > names(task.right):
+        return not is_number(task.left)
     if task.relation != "=" or min(size(mended.left), size(mended.right)) > 1 or edit.kind == Mistake.SIGN:
         return False
     if any(is_chance(side) or is_derivative(side) or not syntax(side) for side in (mended.left, mended.right)):

@@ -43,6 +43,8 @@ class Search:
         if not trial.readings or any(text.startswith(GAP) for text in trial.unread):
             self.unread.append(trial)
             return None
+        if attempt.ground == Ground.NUMBERS and not trial.used:
+            return None
         if trial.problem in self._seen or self._narrows(trial):
             return None
         self._seen.add(trial.problem)

@@ -34,7 +34,7 @@ LONGEST = 4000  # characters; the cost of a sentence grows as the square of its 
 
 _SIZE = re.compile(r"\(?\s*([\w+-]{1,5}\s*(?:\\times|×)\s*[\w+-]{1,5})\s*\)?")
 _SET = re.compile(r"(?:\\left\s*)?(?:[\[\]]|\\\{|\(.*\]$)|\\mathcal\s*\{?[MS]\}?_")
-_MORE_WORDS = re.compile(r" ?(?!and\b|et\b)[^\W\d]")
+_MORE_WORDS = re.compile(r" ?(?!and\b|et\b|(?:tel(?:le)?s? que|such that|verifiant|satisfying) ⟦)[^\W\d]")
 _ROLES = ("noise", "weights", "labels")
 _INTRODUCING = (Mood.LET, Mood.SUPPOSE, Mood.WHERE)
 

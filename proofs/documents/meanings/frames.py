@@ -18,6 +18,9 @@ _CONSTANT = re.compile(
     r"\+\s*(?:\\(?:text\w*|mathrm|operatorname)\s*\{\s*)?(?:(?i:const(?:ante?)?|cste?|cte)\.?|C\^\{\S*te\}*)\s*\}?'*\s*$"
 )
 _LETTER_CONSTANT = re.compile(r"\+\s*[CcK]\s*$")
+_SAID_CONSTANT = re.compile(
+    r"constant|(?:ne dépend|indépendante?) (?:pas )?de|(?:not depend on|independent of|free of)"
+)
 _UP_TO_A_TERM = re.compile(r"constante additive|additive constant")
 _UP_TO_A_CONSTANT = re.compile(
     r"à (?:une|des) constantes? près|(?:up to|ignoring|dropping|omitting) (?:a |the )?constant"
@@ -103,7 +106,8 @@ def _drops_a_term(words: str, subject: str, left: str, right: str) -> bool:
     if _CONSTANT.search(left) or _CONSTANT.search(right) or _UP_TO_A_TERM.search(words):
         return True
     said = _UP_TO_A_CONSTANT.search(words) and not _UP_TO_A_FACTOR.search(words)
-    return bool(_LOGARITHM.search(subject) and (said or _has_own_constant(left, right)))
+    own = _has_own_constant(left, right)
+    return bool((_LOGARITHM.search(subject) and (said or own)) or (own and _SAID_CONSTANT.search(words)))
 
 
 def _has_own_constant(left: str, right: str) -> bool:

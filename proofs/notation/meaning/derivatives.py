@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from proofs.formula import (
     SCALAR,
+    Bind,
     Binder,
     Call,
     Expr,
@@ -15,6 +16,7 @@ from proofs.formula import (
     apply,
     bind,
     fresh,
+    is_matrix,
     is_op,
     is_vector,
     num,
@@ -150,6 +152,8 @@ def differentiated(ctx: Context, variables: Sequence[Node], body: Node, binder: 
     point = place.children[0]
     name = ctx.spelled(name_of(formal) or squared_name(formal) or "")
     var = ctx.new_variable(name, Var(name, shape=point.shape))
+    if variables[1:] and formal.kind == Kind.NAME and not ctx.in_library:
+        formal = replace(formal, text=name)  # the next variable must still find the bold w of a plain w_k
     with definitions.bound_to(ctx, [formal], [var]):
         value = differentiated(ctx, variables[1:], body) if variables[1:] else operand(ctx, body)
     if value.sort != Sort.VALUE:
@@ -245,7 +249,9 @@ def gradient(ctx: Context, operator: Node, body: Node) -> Expr:
             and ctx.choose("subdifferential", operator, fair=False) != _is_among_sets(ctx)
         )
         found = differentiated(ctx, variables, body, Binder.SUBDIFFERENTIAL if subdifferential else Binder.DERIVATIVE)
-    return _laid_out(ctx, found) if order == 1 and found.sort == Sort.VALUE else found
+    # A gradient may be written as a row, but one in a matrix has the shape of that matrix.
+    shaped = isinstance(found, Bind) and is_matrix(found.var) and base.text == "∇"
+    return _laid_out(ctx, found) if order == 1 and found.sort == Sort.VALUE and not shaped else found
 
 
 def _subscripted_variables(ctx: Context, symbol: str, lower: Node, body: Node, order: int) -> list[Node]:
