@@ -87,7 +87,7 @@ def weigh(task: Task, sides: Sides, failed: Sequence[Trial], settled: bool) -> C
         if hopeful and (balanced or _is_within_reach(task, trial)) and len(searched) < MOST_SEARCHED:
             case = case if sought in searched else _with_repair(task, sides, case, settled)
             searched.add(sought)
-        case = replace(case, excuse=excuse(task, case)) if case.weight else case
+        case = replace(case, excuse=_excuse(task, case, _bounds(failed))) if case.weight else case
         if case.excuse and trial.attempt.ground in (*_ALONE, Ground.VALUES):
             return case
         if best is None or (case.is_finding, case.weight) > (best.is_finding, best.weight):
@@ -349,9 +349,17 @@ def _has_idle_term(problem: Problem) -> bool:
     return bool(points) and any(vanishes(term, points) for term in terms)
 
 
-def excuse(task: Task, case: Case) -> tuple[Expr, ...]:
-    """A hypothesis that authors often leave out, under which no point breaks the step."""
+def _bounds(failed: Sequence[Trial]) -> list[Expr]:
+    """Those that the hypotheses in force put on single letters."""
+    held = (each for trial in failed[:1] if trial.attempt.ground == Ground.PLAIN for each in trial.problem.hypotheses)
+    return [each for each in held if is_op(each, *ORDERS) and len(each.free) == 1]
+
+
+def _excuse(task: Task, case: Case, bounds: Sequence[Expr]) -> tuple[Expr, ...]:
+    """A hypothesis that authors often leave out and that fits the `bounds`, under which no point breaks the step."""
     problem = case.trial.problem
+    kept = (each for each in bounds if each.free <= problem.claim.free and each not in problem.hypotheses)
+    problem = replace(problem, hypotheses=(*problem.hypotheses, *kept))
     if case.trial.attempt.ground == Ground.SOLUTION and not any(map(is_matrix, problem.claim.free)):
         return ()
     # A lost transpose forces a matrix to be square. That it might then be symmetric is no excuse.
