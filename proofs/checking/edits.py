@@ -209,6 +209,8 @@ class _Editor:
                 negated = f"-{self._of(exponent)}"
                 new = negated if self._is_braced(exponent) else f"{{{negated}}}"
                 yield self._put(Mistake.SIGN, exponent, new, self._parent(exponent))
+            elif base.text == "e" and exponent.kind == Kind.SUM:
+                yield self._around(Mistake.SIGN, exponent, "-(", ")")
         for node in self._each(Kind.SUM):
             if self._parent(node).kind == Kind.CHAIN and self._may_be_negated(node):
                 yield self._around(Mistake.SIGN, node, "-(", ")")
@@ -490,6 +492,9 @@ class _Editor:
                     for term in lost if len(lost) == 1 else ():
                         new = " + " * (term.kind != Kind.SIGNED) + self._of(term)
                         yield self._around(Mistake.MISSING_TERM, after, "", new)
+            if side.kind != Kind.SUM and (first := chain.args[0]).kind == Kind.SUM:
+                last = first.args[-1]
+                yield self._around(Mistake.MISSING_TERM, side, "", " + " * (last.kind != Kind.SIGNED) + self._of(last))
             yield from (self._around(Mistake.MISSING_TERM, side, "", f" {sign} 1") for sign in "+-")
             # The cross term of a square.
             for node in self._each(Kind.SUP):

@@ -31,7 +31,8 @@ CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
     (Mood.LET, 12, words(
         r"let(?!'s| us)(?:ting)?", r"defin(?:e|es|ed|ing)", r"denot(?:e|es|ed|ing)", r"consider(?:ing)?",
         r"introduc(?:e|ing)", r"(?:^|(?<=et ))soit", r"soient", r"pos(?:e|ons|ant|era)",
-        r"(?:on note(?:ra)?|notons|notant)(?! que| qu')", r"d[ée]fini(?:e?s?|t|ssons|ssant)(?! positi| n[ée]gati)",
+        r"(?:on note(?:ra)?|notons|notant)(?! que| qu')", r"d[ée]fini(?:e?s?|t|ssons)(?! positi| n[ée]gati)",
+        r"en d[ée]finissant",
         r"consid[èé]r(?:e|ons|ant)", r"introdui(?:t|sons|sant)", r"appel(?:le|ons)", r"se donne", r"d[ée]signe",
     )),
     (Mood.LET, 1, words(
@@ -105,11 +106,12 @@ EQUIVALENT = re.compile(
     r"[\s,;:]*(?:(?:ce qui|cela|ceci|which|this|that)(?: (?:est vrai|a lieu|se produit|holds|is true|happens))? )?"
     rf"(?:(?:donc|encore|alors) )?{EQUIVALENCE.pattern}[\s,:]*"
 )
-_IS_ZERO = r"s'annule|est nul(?:le)?|vanishes|is zero|equals zero"
+_IS_ZERO = r"s'annule|nul(?:le)?|vanishes|is zero|equals zero"
 # "… if and only if" after these is about the sign of the last thing that was worked out.
 SIGN_OF_LAST = re.compile(
-    rf"[^⟦]*?(?<!ne )(?<!not )\b(?:(?P<zero>{_IS_ZERO})|(?P<positive>positi(?:f|ve))|(?P<negative>n[ée]gati(?:f|ve)))"
-    rf"(?: donc)? {EQUIVALENCE.pattern}[\s,:]*"
+    r"[^⟦]*?(?<!ne )(?<!not )\b"
+    rf"(?:(?P<zero>{_IS_ZERO})|(?P<positive>positi(?:f|ve))|(?P<negative>n[ée]gati(?:f|ve)))"
+    rf"(?: donc)? (?:{EQUIVALENCE.pattern}|quand|lorsque|when)[\s,:]*"
 )
 CONCEDING = re.compile(r".*\b(?:même (?:si|lorsque|quand|pour)|even (?:if|when|for))\s*")  # it restricts nothing
 BECAUSE = re.compile(r"[\s,(]*(?:car|because|since|puisque|as|vu que)[\s,]*")
@@ -118,6 +120,7 @@ RESTATING = re.compile(
     r"[\s,;:]*(?:c'est-[àa]-dire|soit(?: encore)?|ou encore|i\.e\.|that is|autrement dit|equivalently)[\s,:]*"
     rf"(?:(?:{EQUIVALENCE.pattern}|si|if|when|lorsque|quand|pour|for|d[èe]s que|as soon as)[\s,:]*)?"
 )
+LINKING = re.compile(f"{EQUIVALENT.pattern}|{RESTATING.pattern}")
 COORDINATING = words("and", "et", "but", "mais", "or", "ou", "while", "tandis que", "puis", "whereas")
 
 # A formula near these words may be false on purpose.
@@ -140,7 +143,8 @@ QUIZ = words(
 )
 # Near these, an equals sign may hide a constant or a remainder.
 LOOSE = words(
-    r"up to", r"approximat\w+", r"approch[ée]\w*", r"taylor", r"d[ée]veloppement limit[ée]", r"pr[èe]s(?! d)",
+    r"up to(?! ?⟦|\s*$)", r"approximat\w+", r"approch[ée]\w*", r"taylor", r"d[ée]veloppement limit[ée]",
+    r"pr[èe]s(?! d)",
     r"proportion\w+", r"(?:ignor|dropp?|omitt?|neglect|n[ée]glig|absorb|discard)\w*", r"abus\w*",
     r"(?:first|second)[- ]order (?!cond)\w+", r"rescal\w+",
     r"roughly", r"about(?= ⟦)", r"environ", r"mod(?:ulo)?", r"(?<!\ba )bits?", r"in base", r"en base",
@@ -185,6 +189,9 @@ _OPTIMUM_IS = re.compile(
     r"(?:(?:mini|maxi)mi[sz]eu?r|optimum|critical point|point critique)\w*(?: de \S+| of \S+)? "
     r"(?:est|is|vaut)\b[^⟦.]{0,40}$"
 )
+_ANNULLED = re.compile(r"(?<!s')\b(?:annul(?:e|ons|ant|er)|(?:z[ée]ro|racine|root) (?:de|of))\s*$")
+_VANISHING = re.compile(r",? (?:qui |which )?(?:s'annule (?:en|pour)|vanishes (?:at|for)|(?:equal )?to zero)\b")
+_DENIED = words("ne", r"n'\w+", "not", "never")
 _POSITIVE = r"positi\w+|non-?negative|variances?|eigenvalues|valeurs propres"
 _DEFINITE = r"definite|d[ée]finies? positives?|covariances?|p\.?s\.?d"
 _CENTRED = r"cent(?:e?red|r[ée]e?s?)|zero[- ]mean|mean zero|(?:moyenne|esp[ée]rance) nulle"
@@ -240,6 +247,17 @@ def is_loose(words: str, letters: frozenset[str]) -> bool:
 def locates(lead: str) -> bool:
     """Whether the words before `t = …` make it the point at which something vanishes, or is least or greatest."""
     return bool((_AT.search(lead) and _EXTREME.search(lead[-80:])) or _OPTIMUM_IS.search(lead))
+
+
+def finds_a_zero(lead: str) -> bool:
+    """As "the derivative vanishes when" does."""
+    found = SIGN_OF_LAST.fullmatch(lead)
+    return found is not None and found.lastgroup == "zero" and bool(GRADIENT.search(lead))
+
+
+def vanishes(lead: str, rest: str) -> bool:
+    """Whether the words around an expression set it to zero."""
+    return bool(_ANNULLED.search(lead) or _VANISHING.match(rest)) and not _DENIED.search(lead[-40:])
 
 
 def is_bare_root(lead: str) -> bool:

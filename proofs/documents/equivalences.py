@@ -1,5 +1,6 @@
 """What a statement is said to be equivalent to."""
 
+import re
 from collections.abc import Collection, Sequence
 
 from proofs.documents import cues
@@ -25,12 +26,16 @@ def equivalent_to(
     """`last` is what the statement `before` has left, and `used` are the names written so far."""
     if before is None or not before.chain.relations or purpose == Purpose.DEFINITION:
         return None
-    if statement.arrow == "⇔":
+    worded = bool(re.search(r"\w\w", statement.lead)) and not cues.LINKING.fullmatch(statement.lead)
+    if statement.arrow == "⇔" and not worded:  # otherwise the words are its left side
         whole = before.chain if is_bounds(before.chain) else before.chain.link(len(before.chain.relations) - 1)
         return None if _names_a_solution(statement, used) else whole.text
-    said = cues.SIGN_OF_LAST.fullmatch(statement.lead)
+    arrow = statement.arrow == "⇔"
+    said = cues.SIGN_OF_LAST.fullmatch(statement.lead + "ssi" * arrow)
     derivative = next((each for each in last if each.use == Use.EQUATION and each.right == "0"), None)
-    if statement.mood != Mood.IFF or purpose == Purpose.SOLUTION or not (said and said.lastgroup and derivative):
+    if (statement.mood != Mood.IFF and not arrow) or purpose == Purpose.SOLUTION:
+        return None
+    if not (said and said.lastgroup and derivative):
         return None
     # Words seldom say whether the bound counts, so it does where the formula has it.
     sign = _SIGNS[said.lastgroup][statement.chain.relations[0].symbol in "<>"]

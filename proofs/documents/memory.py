@@ -38,7 +38,9 @@ class Memory:
         self._written: dict[str, int] = {}  # the last statement in which each name stands
         self._count = 0
         self.kernel: tuple[str, ...] = ()  # the last density that was found up to a constant, and its values
+        self.kernel_steps: tuple[int, ...] = ()  # the places of the entries that found it
         self.remarks: deque[Remark] = deque(maxlen=MOST_REMARKS)  # those since the sentence that found it
+        self.asked = ""  # the words of the question in hand, before anything is worked out in it
         self.variables: set[str] = set()  # the letters that some function takes as its argument
 
     def add(self, said: Said) -> Said:
@@ -54,13 +56,16 @@ class Memory:
         self._count += 1
         self._written.update(dict.fromkeys(frozenset().union(*map(names, texts)), self._count))
 
-    def recognise(self, density: str, values: Sequence[str], goes_on: bool) -> None:
+    def recognise(self, density: str, values: Sequence[str], goes_on: bool, steps: Iterable[int]) -> None:
+        self.kernel_steps = (*self.kernel_steps * goes_on, *steps)
         self.kernel = (*(self.kernel if goes_on and self.kernel else (density,)), *values)
         self.remarks = deque([*self.remarks][-1:], MOST_REMARKS)
 
     def cross(self, boundary: Boundary) -> None:
         if boundary.ends <= EXERCISE:
             self.kernel = ()
+        if boundary.part in (Part.SECTION, Part.EXERCISE, Part.QUESTION):
+            self.asked = ""
         self.end(lambda each: each.level >= boundary.ends)
         # A case may go on in the next paragraph, but not in the next question, nor after the sentence that it closes.
         over = SENTENCE if boundary.ends >= PARAGRAPH else PARAGRAPH

@@ -11,12 +11,13 @@ from proofs.documents import cues
 from proofs.documents.chains import Arrow, Chain, Piece, Relation, cut
 from proofs.documents.cues import Mood
 from proofs.documents.descriptions import FORMULA, Describer, Description
-from proofs.documents.heads import is_space, stems
+from proofs.documents.heads import is_space, size, stems
 from proofs.documents.outline import BLOCK, PARAGRAPH, SENTENCE, SLIDE, Boundary, Outline, Part, caption, environment
 from proofs.documents.sources.blocks import Begin, Block, Break, Directive, End, Heading, Item, Math, Prose
 from proofs.documents.sources.places import Region, Source, Traced
 
 LONGEST_SENTENCE = 60  # formulas; a longer run of them is read in several parts
+SMALLEST_ROOTED = 4  # letters and numbers; a shorter expression that is said to vanish is only a name
 
 _LETTER = r"(?:\\[a-zA-Z]+(?:\{[^{}]*\})*|[α-ωΑ-Ω]|(?<![\w'])[a-zA-Z](?=[_^]))"
 _BARE_SYMBOL = re.compile(rf"(?<!\w){_LETTER}(?:[_^](?:\{{[^{{}}]*\}}|\\[a-zA-Z]+|[^\s,.]))*(?!\w)")
@@ -28,6 +29,7 @@ _REFERENCE = re.compile(r"\(ref:([^()]+)\)")
 _VARIABLE = re.compile(r"[^()=]+\((\\?[a-zA-Z]+)\)")
 _INTERVAL = re.compile(r"\s*(?:\\left\s*)?[\[\](]|\s*\\mathbb\s*\{?R\}?\s*[_^]\{?[-+*]")
 _LABEL = re.compile(r"\s*\((?P<label>[a-h]|[iv]{1,4})\)(?=\s+[A-ZÀ-Ý])")
+_SIGN = re.compile(r"⟧ \s*([=<>])\s*$")  # typed between two formulas
 _LISTS = ("enumerate", "itemize")
 _BULLET = re.compile(r"\s*[—–•-]\s")
 _INTRODUCING = (Mood.LET, Mood.SUPPOSE, Mood.WHERE)
@@ -273,6 +275,12 @@ class _Narrator:
         labels = tuple(name for end, name in rows if place.line <= end.line <= place.end_line)
         formula = _Formula(chain, None, self.arrow, self.directive, display, boxed, labels)
         self.arrow = ""
+        if (sign := _SIGN.search(self.sentence.text)) and chain.sides[0].text:
+            last = self.sentence.formulas[-1]
+            relations = (*last.chain.relations, Relation.plain(sign[1], place), *chain.relations)
+            last.chain = Chain((*last.chain.sides, *chain.sides), relations)
+            self.sentence.text, self.main = self.sentence.text[: sign.start() + 2], last
+            return
         if not chain.sides[0].text and chain.relations:
             if self.main is None:
                 return
@@ -336,6 +344,8 @@ def _statements(sentence: _Sentence, described: Sequence[Description], context: 
         bare = lead.strip() in (",", ":", "")
         if arrow:
             own = Mood.THEN
+        elif own == Mood.IF and cues.finds_a_zero(lead) and size(chain.sides[0].text) > 1:
+            own = Mood.IFF
         elif mood in (Mood.IFF, Mood.IF) and cues.RESTATING.fullmatch(lead):
             own, arrow = Mood.THEN, "⇔"
         elif own == mood and mood in (Mood.IF, Mood.SINCE) and bare and not conditional and not explaining:
@@ -368,6 +378,8 @@ def _statements(sentence: _Sentence, described: Sequence[Description], context: 
                 cites=frozenset(_REFERENCE.findall(context)).union(*(each.cites for each in chain.relations)),
             )
             mood, since, inline = own, found.end(), not formula.display
+        elif size(chain.text.text) >= SMALLEST_ROOTED and cues.vanishes(lead, words[found.end() :]):
+            yield _spoken(Description(0, f"{chain.text.text} = 0", chain, Mood.SOLVE), context)
         yield from (_spoken(each, context) for each in described if each.after == int(found[1]))
 
 

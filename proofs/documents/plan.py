@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 from proofs.documents import cues
 from proofs.documents.chains import Chain, Relation
 from proofs.documents.cues import Mood
-from proofs.documents.descriptions import FORMULA, OPTIMUM
+from proofs.documents.descriptions import FORMULA
+from proofs.documents.equations import EQUAL, inner_name, is_set_to_zero, premise_of, with_optimum
 from proofs.documents.equivalences import equivalent_to, is_bounds
 from proofs.documents.extents import Extents
 from proofs.documents.heads import (
@@ -21,9 +22,10 @@ from proofs.documents.heads import (
     is_zero,
     names,
     size,
+    stems,
     syntax,
-    title,
 )
+from proofs.documents.hints import Hints
 from proofs.documents.meanings import meanings
 from proofs.documents.meanings.frames import frame, is_conjectural
 from proofs.documents.meanings.standards import standards
@@ -31,18 +33,19 @@ from proofs.documents.memory import Memory, Said
 from proofs.documents.narrative import Event, Remark, Statement
 from proofs.documents.outline import BLOCK, DOCUMENT, EXERCISE, PARAGRAPH, SENTENCE, Boundary, Part
 from proofs.documents.premises import Premise, Reach, Use, letters_of
-from proofs.documents.purposes import INTRODUCING, Purpose, named, purpose_of
+from proofs.documents.purposes import INTRODUCING, Purpose, purpose_of
 from proofs.documents.roles import Question, Role
 from proofs.documents.sources.blocks import Skipped
 from proofs.documents.sources.places import Region, Traced
-from proofs.documents.survey import Survey, matrices_in
+from proofs.documents.survey import Survey
 from proofs.documents.tasks import Entry, Origin, Stance, Task
 from proofs.language import Lang, Text
 from proofs.notation.syntax import DOTS
 
+LONGEST_QUESTION = 400  # characters
+
 _HIGHER = re.compile(r"''|\\prime\s*\\prime|(?:\\nabla|\\partial|d\}?)\s*(?:_\S+?)?\^")
 _SHAPE = re.compile(r"\\text\{ (?:vector|matrix)\}$")
-_EQUAL = ("=", ":=", "=!", "≈")
 _NO_SIDE = Text("one side of it is missing, or is only dots", "un de ses membres manque, ou n'est fait que de points")
 _ROLES = {
     Purpose.RANGE: Role.HYPOTHESIS, Purpose.MODEL: Role.HYPOTHESIS, Purpose.VALUE: Role.HYPOTHESIS,
@@ -103,10 +106,7 @@ class _Planner:
         self._stated = False  # whether a question sheet is being read
         self._used: set[str] = set()  # the names written in this section
         self._granted: set[str] = set()  # the steps that a comment says to assume, without their spaces
-        self._obscure: set[str] = set()
-        self._matrices: set[str] = set()
-        self._unread = False  # whether this part supposes something in words that were not understood
-        self._unread_in: set[str] = set()  # the exercises of a question sheet that do
+        self._hints = Hints()
         self._silent = False  # whether the last sentence had no formula
         self._absurd = False  # whether the last sentence reached a contradiction
         self._following: Statement | None = None
@@ -155,9 +155,8 @@ class _Planner:
         if boundary.part != Part.TEXT:
             self._before, self._last = None, []
         if boundary.ends <= EXERCISE and boundary.part != Part.SOLUTION:
-            self._used, self._unread = set(), False
-        if boundary.part == Part.EXERCISE and not self.extents.answering:
-            self._obscure, self._matrices = set(), set()
+            self._used = set()
+        self._hints.cross(boundary, self.extents.answering)
         self.extents.cross(boundary)
 
     def _hear(self, remark: Remark) -> None:
@@ -173,11 +172,10 @@ class _Planner:
         opening = cues.SUPPOSING.search(remark.words) or cues.BY_CONTRADICTION.search(remark.words)
         self._absurd = bool(cues.CONTRADICTION.search(remark.words)) and not opening
         self.memory.remarks.append(remark)
-        self._obscure |= remark.obscure
-        self._unread |= remark.unread
-        if remark.unread and self._stated:
-            self._unread_in.add(self.extents.part.question.exercise)
-        self._matrices.update(name for text in remark.mentions for name in matrices_in(text))
+        self.memory.asked += f" {remark.words}" * (
+            not self.extents.worked and len(self.memory.asked) < LONGEST_QUESTION
+        )
+        self._hints.hear(remark, self.extents.part.question.exercise if self._stated else None)
         if cues.OTHER_CASES.search(remark.words):
             self.extents.next_case(always=True)
             self._cases = None
@@ -199,10 +197,10 @@ class _Planner:
         if statement.mood == Mood.GOAL and cues.CANDIDATE.fullmatch(statement.words):
             statement = replace(statement, mood=Mood.LET)
         texts = [side.text for side in chain.sides]
-        self._matrices.update(name for text in texts for name in matrices_in(text))
-        purpose = purpose_of(statement, self.memory, self._used, leads)
+        self._hints.see(texts)
+        purpose, first = purpose_of(statement, self.memory, self._used, leads), len(self.plan.entries)
         if purpose == Purpose.HYPOTHESIS and statement.mood in (Mood.IF, Mood.PLAIN):
-            self.extents.next_case()
+            self.extents.next_case(about=stems(texts[0]) if statement.after else None)
         if purpose == Purpose.DECLARATION:
             self._say(Premise(chain.text.text, Use.DECLARATION), chain.region)
             return
@@ -215,7 +213,8 @@ class _Planner:
         self.memory.hear(texts)
         whole = (*(statement.origin.relations if statement.origin else ()), *chain.relations)
         if any(each.symbol == "∝" for each in whole):
-            self.memory.recognise((statement.origin or chain).sides[0].text, texts[1:], statement.origin is not None)
+            density, steps = (statement.origin or chain).sides[0].text, range(first, len(self.plan.entries))
+            self.memory.recognise(density, texts[1:], statement.origin is not None, steps)
         if chain.relations and statement.mood != Mood.GOAL:
             self._used.update(*map(names, texts))
 
@@ -228,20 +227,20 @@ class _Planner:
 
     def _suppose(self, statement: Statement) -> None:
         """Each link is supposed, but for one that works out a side."""
-        chain, mood = self._with_optimum(statement.chain), statement.mood
+        chain, mood = with_optimum(statement.chain, self.memory), statement.mood
         links = [chain.link(index) for index in range(len(chain.relations))] or [chain]
         if len(links) > 1 and any(syntax(side.text) == DOTS for side in chain.sides):  # x₁ ≤ … ≤ xₙ is one statement
             self._enter(chain, len(links) - 1, Role.HYPOTHESIS, hidden=statement.spoken)
             self._say(Premise(chain.text.text, Use.HYPOTHESIS), chain.region)
             return
         compares = bool(chain.relations) and chain.relations[0].symbol[0] not in "∼⊥" and not statement.spoken
-        case = mood == Mood.IF or (compares and mood == Mood.PLAIN and statement.lead.strip(" ,") != "")
+        case = mood == Mood.IF or (compares and mood == Mood.PLAIN and not cues.JOINING.fullmatch(statement.lead))
         # In "for λ > 0, let …" the condition lasts as long as the name does.
         case = case and not (cues.INTRODUCING.search(statement.words.rpartition(". ")[2]) and is_condition(links[0]))
         if case and chain.relations and self._cases is not None and not self._stated:
             self._cases.append(Case(chain, self.memory.in_force()))
         for index, link in enumerate(links):
-            worked = index > 0 and link.relations[0].symbol in _EQUAL and not is_condition(link)
+            worked = index > 0 and link.relations[0].symbol in EQUAL and not is_condition(link)
             if link.relations and not statement.spoken:
                 sure = is_condition(link) and mood not in (Mood.PLAIN, Mood.SINCE)
                 is_open = worked or (not sure and not link.relations[0].symbol.startswith("∼"))
@@ -254,7 +253,7 @@ class _Planner:
         symbol = link.relations[0].symbol if link.relations else ""
         text = "".join(rf"\forall {index}, " for index in statement.every if not case) + link.text.text
         supposed = statement.mood in (Mood.SUPPOSE, Mood.IF, Mood.PLAIN) and not statement.spoken and symbol != "∈"
-        premise = replace(self._equation(link, Use.HYPOTHESIS), text=text, supposed=supposed)
+        premise = replace(premise_of(link, Use.HYPOTHESIS, self.memory), text=text, supposed=supposed)
         if statement.spoken and _SHAPE.search(text):
             self._say(Premise(text, Use.DECLARATION), link.region)
             return
@@ -271,38 +270,6 @@ class _Planner:
         if cues.FROM_NOW_ON.search(statement.words):
             level = min(level, BLOCK - 1)
         self._last = [self._say(premise, link.region, level, labels=statement.labels)]
-
-    def _with_optimum(self, chain: Chain) -> Chain:
-        """What is called a solution is one of the problem in hand, if there is only one."""
-        opening, _, function = chain.sides[-1].text.partition(" ")
-        if opening != OPTIMUM:
-            return chain
-        premises = self.memory.in_force()
-        members = (each.text.partition(r"\in") for each in premises)
-        problems = {problem.strip() for name, _, problem in members if "arg" in problem and "=" not in name}
-        if function:
-            name = function.partition("(")[0] + "("
-            calls = [each.left for each in premises if each.form[1] and each.left.startswith(name)][-1:]
-            calls = [function] if "(" in function else calls
-            problems = {f"{OPTIMUM}_{{{call[len(name) : -1]}}} {call}" for call in calls}
-        if len(problems) != 1:
-            return chain
-        return Chain((chain.sides[0], Traced.standing_for(problems.pop(), chain.region)), chain.relations)
-
-    def _equation(self, link: Chain, use: Use) -> Premise:
-        if not link.relations or link.relations[0].symbol not in _EQUAL:
-            return Premise(link.text.text, use)
-        left, right = (side.text for side in link.sides)
-        text, found = f"{left} = {right}", named(left, right, self.memory)
-        # R(k*) = 8 gives one value of a function, and not the function.
-        point = found and found.parameters and (is_number(right) or is_marked(left.partition("(")[2]))
-        if (
-            found is None
-            or (point and use != Use.DEFINITION)
-            or (use != Use.DEFINITION and title(found) in names(right) and not found.subscripts)
-        ):
-            return Premise(text, use, left, right)
-        return Premise(text, use, left, right, title(found), found.form)
 
     def _state(self, statement: Statement, purpose: Purpose) -> None:
         """The steps of a chain, and then what later steps may take from it."""
@@ -327,11 +294,11 @@ class _Planner:
         if fresh or purpose in (Purpose.DEFINITION, Purpose.MODEL, Purpose.VALUE, Purpose.NAMING):
             self._introduce(statement, purpose, opening)
         for index in range(1, 0 if equivalent and is_bounds(chain) else len(chain.relations)):
-            if name := self._inner_name(statement, index):
+            if name := inner_name(statement, index, self.memory, self._used):
                 self._enter(chain, index, Role.DEFINITION)
-                self._say(self._equation(name, Use.DEFINITION), name.region)
+                self._say(premise_of(name, Use.DEFINITION, self.memory), name.region)
                 continue
-            solved = index == len(chain.relations) - 1 and self._is_set_to_zero(statement)
+            solved = index == len(chain.relations) - 1 and is_set_to_zero(statement)
             bound = purpose == Purpose.CONDITION or (statement.mood in INTRODUCING and is_condition(chain.link(index)))
             stance = Stance.EQUATION if solved else Stance.CONDITION if bound else Stance.ASSERTED
             if statement.mood in INTRODUCING and is_chance(chain.sides[index].text) > is_chance(chain.sides[-1].text):
@@ -346,26 +313,6 @@ class _Planner:
         if not statement.warned:
             self._conclude(statement, purpose, tuple(range(first, len(self.plan.entries))))
 
-    def _inner_name(self, statement: Statement, index: int) -> Chain | None:
-        """The definition that a later link makes of a new name: λ ≥ λ₀ = …, or … = H(η) at the end of a chain."""
-        chain = statement.chain
-        link = chain.link(index)
-        if link.relations[0].symbol not in ("=", ":=") or not all(side.text for side in link.sides):
-            return None
-        bound = chain.relations[index - 1].symbol in "<≤>≥"
-        closing = index == len(chain.relations) - 1 and link.relations[0].symbol == ":="
-        turned = Chain(link.sides[::-1], link.relations)
-        for each in [link] * bound + [turned] * closing:
-            found = named(each.sides[0].text, each.sides[1].text, self.memory)
-            if found and self.memory.reach_of(title(found), found.form) is None and size(each.sides[1].text) > 1:
-                return None if title(found) in self._used | names(each.sides[1].text) else each
-        return None
-
-    def _is_set_to_zero(self, statement: Statement) -> bool:
-        chain = statement.chain
-        derived = is_derivative((statement.origin or chain).sides[0].text)
-        return chain.relations[-1].symbol == "=!" or (derived and is_zero(chain.sides[-1].text))
-
     def _introduce(self, statement: Statement, purpose: Purpose, entries: tuple[int, ...]) -> None:
         # Of "let p = P(Y = 1) = σ(η)", the side that can be computed with.
         chain = statement.chain
@@ -373,20 +320,22 @@ class _Planner:
         link = Chain((chain.sides[0], chain.sides[1 + (later and statement.mood in INTRODUCING)]), chain.relations[:1])
         numeric = purpose == Purpose.VALUE or (purpose == Purpose.NAMING and is_number(link.sides[1].text))
         use = Use.VALUE if numeric else Use.MODEL if purpose == Purpose.MODEL else Use.DEFINITION
-        premise = self._equation(link, use)
+        premise = premise_of(link, use, self.memory)
         if purpose == Purpose.NAMING and premise.form[1] and self.extents.in_case:
             premise = replace(premise, under=self.memory.supposed_of(premise.left))
         # A letter that was free before is free again after its part, and one concluded in a case holds for it alone.
-        local = use == Use.DEFINITION and premise.form == (0, 0) and premise.name in self._used & self.memory.variables
+        alias = size(premise.right) == 1 and not is_marked(premise.left)
+        local = use == Use.DEFINITION and premise.form == (0, 0) and premise.name in self._used
+        local = local and (alias or premise.name in self.memory.variables)
         level = PARAGRAPH if self.extents.in_case and statement.mood == Mood.THEN else None
         origin = Origin(link.region.line, entries)
-        self._obscure.discard(premise.name)
+        self._hints.define(premise.name)
         self._last = [self._say(premise, None, level, origin=origin, local=local, labels=statement.labels)]
 
     def _conclude(self, statement: Statement, purpose: Purpose, entries: tuple[int, ...]) -> None:
         """A chain leaves the relation between its two ends."""
         chain, start = statement.chain, (statement.origin or statement.chain).sides[0]
-        symbols = [each for each in chain.relations if each.symbol not in _EQUAL]
+        symbols = [each for each in chain.relations if each.symbol not in EQUAL]
         if statement.origin:
             entries = (*(at for _, at in self._chain if at < min(entries, default=0)), *entries)
         elif self._last and len(chain.relations) == 1:
@@ -416,14 +365,15 @@ class _Planner:
             if value is start:
                 return
         solving = (
-            purpose in (Purpose.EQUATION, Purpose.CONDITION) and not self._equation(chain.link(0), Use.RESULT).name
+            purpose in (Purpose.EQUATION, Purpose.CONDITION)
+            and not premise_of(chain.link(0), Use.RESULT, self.memory).name
         )
         use = Use.EQUATION if solving else Use.VALUE if is_number(value.text) and not symbols else Use.RESULT
         use = Use.RESULT if use == Use.VALUE and value.text.strip() in ("0", "1") else use
         for side in chain.sides[1:-1] if not symbols else ():
             if is_moment(side.text) or (use == Use.VALUE and size(side.text) == 1 and not is_number(side.text)):
-                keep(self._equation(Chain((side, value), (relation,)), use))
-        keep(self._equation(Chain((start, value), (relation,)), use))
+                keep(premise_of(Chain((side, value), (relation,)), use, self.memory))
+        keep(premise_of(Chain((start, value), (relation,)), use, self.memory))
 
     def _equivalence(self, left: Traced, statement: Statement) -> None:
         """The step is `A ⇔ B`, which may not rest on A."""
@@ -466,7 +416,7 @@ class _Planner:
                 replace(entry, question=each.question, announced=True) for entry in self.plan.entries[start:]
             ]
             origin = Origin(each.statement.chain.region.line, tuple(range(start, len(self.plan.entries))))
-            premise = self._equation(each.statement.chain, Use.RESULT)
+            premise = premise_of(each.statement.chain, Use.RESULT, self.memory)
             self._say(premise, None, min(self.extents.part.level, BLOCK), origin=origin, labels=each.statement.labels)
         self._announced = [each for each in self._announced if each not in announced]
 
@@ -490,7 +440,7 @@ class _Planner:
         equal = relation.symbol == "=" and stance != Stance.EQUATION
         self._chain = [*above, (left, len(self.plan.entries))] if equal else []
         restated = standards(statement) if first else ()
-        if stance is None or (statement.spoken and stance == Stance.DEFINITION):
+        if stance is None or (statement.spoken and stance in (Stance.DEFINITION, Stance.EQUATION)):
             self._enter(chain, index, role, hidden=statement.spoken)
             return
         among = self.memory.said if among is None else among
@@ -503,12 +453,13 @@ class _Planner:
         bearing = self.memory.bearing(texts, cited, among)
         letters = frozenset().union(*map(letters_of, (*texts, *(each.premise.text for each in bearing))))
         framing = frame(statement, link, self.memory, self._following)
-        unread = self._unread or statement.restricted or self.extents.part.question.exercise in self._unread_in
         task = Task(
             left.text, relation.text.text, right.text, relation.symbol, stance,
             premises=tuple(replace(each.premise, cited=True) if each in cited else each.premise for each in bearing),
             first=first,
+            named=len(above) == 1 and any(each.names for each in self.plan.entries[above[0][1] :][:1]),
             concluded=statement.concluded,
+            boxed=statement.boxed and statement.mood not in INTRODUCING,
             vanishing=stance == Stance.SOLUTION and cues.is_bare_root(statement.lead),
             loose=is_conjectural(framing, link) if framing else cues.is_loose(statement.words, names(link.text.text)),
             warned=statement.warned,
@@ -517,11 +468,11 @@ class _Planner:
             meanings=suggested,
             standards=restated,
             frame=framing,
-            obscure=letters if unread else letters & self._obscure,
-            matrices=letters & self._matrices,
+            obscure=self._hints.obscure(letters, statement, self.extents.part.question.exercise),
+            matrices=letters & self._hints.matrices,
             rare=letters & self.survey.rare,
             topics=self.survey.topics(letters),
-            defines=self._equation(link, Use.DEFINITION).name if stance == Stance.DEFINITION else "",
+            defines=premise_of(link, Use.DEFINITION, self.memory).name if stance == Stance.DEFINITION else "",
             stated=not letters.isdisjoint(self.plan.stated),
             french=self.survey.french,
         )  # fmt: skip
@@ -545,6 +496,7 @@ class _Planner:
             written += [relation.text.text, side.text]
         place, question = chain.sides[index + 1].region(), self.extents.part.question
         claim, known = chain.link(index).text, self.memory.in_force()
+        basis = Origin(entries=self.memory.kernel_steps if self.memory.kernel else ())
         self.plan.entries.append(
-            Entry(place, claim, role, question, tuple(written), task, tuple(origins), known, directive)
+            Entry(place, claim, role, question, tuple(written), task, tuple(origins), known, directive, basis)
         )

@@ -33,6 +33,8 @@ from proofs.notation.meaning import conventions
 from proofs.notation.syntax import DOTS, core, items, nodes, parts_of
 
 INTRODUCING = (Mood.LET, Mood.SUPPOSE, Mood.WHERE)
+_OWN_FUNCTION = re.compile(r"P\(([a-z]|\\[a-z]+)\)")
+_NOISE = (r"\epsilon", r"\varepsilon")
 _LAWS = ("∼", "∼iid", "∼ind", "⊥")
 
 
@@ -87,7 +89,8 @@ def _of_relation(statement: Statement, used: Collection[str], leads: str) -> Pur
     short = is_condition(chain.link(0)) and not statement.arrow and not statement.boxed
     aside = short and mood in (Mood.PLAIN, Mood.SINCE) and len(chain.relations) == 1 and not is_number(left)
     moment = is_moment(left) and len(chain.relations) == 1 and not is_marked(left)
-    if mood in (Mood.LET, Mood.SUPPOSE, Mood.IF) or (mood == Mood.WHERE and (short or moment)):
+    noise = moment and mood == Mood.PLAIN and not stems(left).isdisjoint(_NOISE)  # no step works out its moments
+    if mood in (Mood.LET, Mood.SUPPOSE, Mood.IF) or (mood == Mood.WHERE and (short or moment)) or noise:
         return Purpose.HYPOTHESIS
     # Nothing can be concluded of a letter that has not been written yet.
     if (
@@ -99,11 +102,19 @@ def _of_relation(statement: Statement, used: Collection[str], leads: str) -> Pur
         and size(left) == 1
     ):
         return Purpose.HYPOTHESIS
+    if mood == Mood.PLAIN and statement.follows and not leads and not statement.arrow and _is_between(chain):
+        return Purpose.HYPOTHESIS
     if aside and not leads and (relation != "=" or is_zero(right)):
         return Purpose.HYPOTHESIS
     solved = relation == "=!" or (relation == "=" and is_derivative(left) and is_zero(right))
     solved = solved or (is_zero(right) and len(chain.relations) == 1 and bool(cues.OPTIMAL.search(statement.lead)))
     return Purpose.EQUATION if solved or leads or mood == Mood.SOLVE else Purpose.CLAIM
+
+
+def _is_between(chain: Chain) -> bool:
+    """As 0 < p < 1 is."""
+    bounds = len(chain.relations) == 2 and all(each.symbol in "<≤" for each in chain.relations)
+    return bounds and all(size(side.text) <= 1 for side in chain.sides)
 
 
 def _gives_data(statement: Statement) -> bool:
@@ -183,10 +194,16 @@ def _of_function(found: Definition, body: str, mood: Mood, known: bool, leads: s
 
 def named(left: str, right: str, memory: Memory) -> Definition | None:
     """What `left = right` would define. `S_λ(β)` is the function defined earlier even where λ is not on the right."""
-    if is_chance(left):
+    if is_chance(left) and not _is_own_function(left, right):
         return None
     general = head(left, left)
     return general if general and memory.reach_of(title(general), general.form) else head(left, right)
+
+
+def _is_own_function(left: str, right: str) -> bool:
+    """As P(w) = ‖w‖² is, where P(A) = ½ and E(x) = E(y) are not."""
+    found = _OWN_FUNCTION.fullmatch(left.strip())
+    return found is not None and found[1] in names(right) and not is_chance(right) and r"\mid" not in right
 
 
 def _shares_a_value(chain: Chain) -> bool:

@@ -35,7 +35,9 @@ class Task:
     stance: Stance = Stance.ASSERTED
     premises: tuple[Premise, ...] = ()
     first: bool = True  # of its chain
+    named: bool = False  # its left side is what the row before defines a name as
     concluded: bool = False  # words, an arrow or a box draw it as a consequence
+    boxed: bool = False
     vanishing: bool = False  # the words say that something is zero there, and not what
     loose: bool = False  # the words near it speak of an approximation or a dropped constant
     warned: bool = False  # they speak of something false
@@ -83,4 +85,10 @@ class Entry:
     origins: tuple[Origin, ...] = ()  # one for each premise of the task
     environment: tuple[Premise, ...] = field(default=(), repr=False)  # all that is in force
     directive: str = ""
+    basis: Origin = field(default_factory=Origin)  # that of the density which its meanings may be read from
     announced: bool = False  # before its proof, whose results are among its premises
+
+    @property
+    def names(self) -> bool:
+        """Whether it may do no more than give a name to its right side."""
+        return self.role == Role.DEFINITION or (self.task is not None and self.task.stance == Stance.NAMING)

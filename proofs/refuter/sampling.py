@@ -53,7 +53,7 @@ def instances(
         builder, dice = Setting(hypotheses, letters).builder(), Dice(7)
         names = sorted(builder.counts & set(largest))[-1:]
         tall = [(each, {name: fmpq(max(each.sizes) + 1)}) for name in names for each in _SMALL]
-        for recipe, fixed in islice(chain(tall, ((each, {}) for each in cycle(RECIPES))), 3 * count + 3):
+        for recipe, fixed in islice(chain(tall, ((each, {}) for each in cycle(RECIPES))), 3 * count + 12):
             if len(found) < count and (instance := builder.build(recipe, dice, fixed)):
                 found.append(Point(instance.frame, builder.letters, Evaluator()))
     return found

@@ -102,3 +102,14 @@ def test_a_finding_carries_its_repair():
     (finding,) = check(LOSS + r"Then $\nabla J(w) = 2A^\top(Aw + b)$.").findings
     assert finding.verdict.suggestion == r"\nabla J(w) = 2A^\top(Aw - b)"
     assert finding.verdict.counterexample is not None
+
+
+def test_a_slip_is_found_in_the_row_that_is_given_a_name():
+    text = r"Let $e \in \mathbb{R}^n$. Define $$R = \sum_{i=1}^n e_i = e^\top e$$"
+    assert len(check_loaded(load_text(text, "notes.md")).findings) == 1
+    assert not check_loaded(load_text(text.replace("e_i", "e_i^2"), "notes.md")).findings
+
+
+def test_a_boxed_result_that_nothing_leads_to_is_not_a_definition():
+    (step,) = check_loaded(load_text(r"Finalement $$\boxed{r = \frac{a + b}{c}}$$", "notes.md")).steps
+    assert step.status == "unchecked"

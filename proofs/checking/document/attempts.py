@@ -28,6 +28,7 @@ from proofs.documents.tasks import Stance, Task
 MOST_SINGLE = 3  # earlier results that are tried one at a time
 
 _IDENTITY = re.compile(r"(?<![a-zA-Z\\])I_(?:[npd]|\{[npd]\})(?!\s*\()")  # among numbers, it takes their size
+_MOVING = re.compile(r"\\(?:partial|nabla|arg|min|max)|\{d\}")
 _CURVATURE = re.compile(r"(.+?) \\text\{ (?:strictly )?con(?:vex|cave)\}")
 
 
@@ -40,6 +41,7 @@ class Ground(Enum):
     MEANING = auto()  # its left side is what the words suggest
     ABOVE = auto()  # from an earlier row of its chain
     LITERAL = auto()  # as the equation that is written, without its frame
+    CUSTOM = auto()  # with the x_i as the rows of X, which the text does not say
     FEWER = auto()  # without what earlier parts said of its letters
     BARE = auto()  # with nothing but the shapes of its letters
     DISTANT = auto()  # with what is no longer in force
@@ -85,6 +87,11 @@ def attempts(task: Task) -> Iterator[Attempt]:
     """The likeliest and the cheapest first."""
     premises = [each for each in task.premises if _is_of_use(each, task)]
     plain = replace(_in_force(premises), frame=task.frame)
+    if is_chance(task.text) and not _MOVING.search(task.text):
+        # A moment is worked out by writing the model in. Data stay fixed only while a parameter moves.
+        models = tuple(each for each in plain.supposed if each.use == Use.MODEL and each.name and each.form[0])
+        others = tuple(each for each in plain.supposed if each not in models)
+        plain = replace(plain, defining=(*models, *plain.defining), supposed=others)
     # No instance gives a law to a letter that is defined, so the one is tried without the other.
     laws = {each: name for each in plain.supposed for name in _subjects_of_law(each, plain.defining)}
     plain, lawful = replace(plain, supposed=tuple(each for each in plain.supposed if each not in laws)), plain
@@ -117,6 +124,7 @@ def attempts(task: Task) -> Iterator[Attempt]:
     yield from (replace(each, ground=Ground.ABOVE, left=side) for side in task.above for each in (plain, latest))
     yield from _consequences(task, plain, latest, results)
     yield from _with_moments(task, plain, latest, results)
+    yield from _with_rows(task, plain, latest)
     yield replace(plain, light=False)
     declared = tuple(each for each in plain.supposed if each.use == Use.DECLARATION)
     yield replace(plain, ground=Ground.FEWER, supposed=declared)
@@ -234,12 +242,35 @@ def _with_moments(task: Task, plain: Attempt, latest: Attempt, results: Sequence
         yield replace(each, ground=Ground.VALUES, supposed=(*each.supposed, *moments), rests=(*moments, *each.rests))
 
 
+def _with_rows(task: Task, plain: Attempt, latest: Attempt) -> Iterator[Attempt]:
+    """The x_i beside a matrix X are its rows, and the x_j its columns, where the text does not say what they are."""
+    letters, definitions = needed([task.text], latest.defining)
+    defined = {each.name for each in definitions}
+    shaped = (each.text for each in plain.supposed if each.use == Use.DECLARATION and r"\times" in each.text)
+    matrices = task.matrices.union(*(names(text.partition(r"\in")[0]) for text in shaped))
+    for matrix in sorted(each for each in matrices & letters - defined if len(each) == 1):
+        small = matrix.lower()
+        for index, value in (("i", rf"{matrix}_{{i,:}}^\top"), ("j", f"{matrix}_{{:,j}}")):
+            if f"{small}_{{{index}}}" in letters and small not in defined and _is_indexed(small, task, definitions):
+                text = f"{small}_{index} = {value}"
+                tie = Premise(text, Use.DEFINITION, f"{small}_{index}", value, small, (1, 0), under=(text,))
+                for each in (plain, latest):
+                    yield replace(each, ground=Ground.CUSTOM, defining=(tie, *each.defining))
+
+
+def _is_indexed(letter: str, task: Task, definitions: Sequence[Premise]) -> bool:
+    """Whether it always has an index."""
+    texts = " ".join([task.text, *(each.right for each in definitions)])
+    return not re.search(rf"(?<![a-zA-Z\\]){letter}(?![a-z]|\}}?_)", texts)
+
+
 def _solutions(task: Task, plain: Attempt, latest: Attempt) -> Iterator[Attempt]:
     for source, unknown, function, frame, control in equations_for(task, plain.defining):
         for each in (plain, latest):
             defining = [other for other in each.defining if other.name != unknown or other.form[1]]
             rests = (source, *each.rests)
-            yield Attempt(Ground.SOLUTION, (*defining, function), plain.supposed, rests, frame=frame, control=control)
+            supposed = tuple(other for other in plain.supposed if other != source)
+            yield Attempt(Ground.SOLUTION, (*defining, function), supposed, rests, frame=frame, control=control)
 
 
 def _distant(premises: Sequence[Premise], plain: Attempt, written: frozenset[str]) -> Iterator[Attempt]:

@@ -39,6 +39,7 @@ _DIFFERENTIAL = re.compile(
     r"(?<![a-zA-Z\\_^])d\}? ?(?:[a-zA-Z](?![a-z])|\\(?!right|cdot|times|log|ln|[gl]eq?\b)[a-zA-Z])"
 )
 _MISLEADING = re.compile(r"(?<![A-Za-z\\])([A-Z])\1 ?(?:\\left)?\(|\d\. \d|\^\d\.?\d")
+_AT_A_NUMBER = re.compile(r"(\\[a-zA-Z]+|[a-zA-Z])'*(?:\\left)?\(\s*\d+\s*(?:\\right)?\)")
 _FOLDS = (Binder.SUM, Binder.PRODUCT)
 _DENSITIES = ("p", "q", "P")
 
@@ -70,6 +71,12 @@ def has_hidden_dependence(formula: Expr, text: str) -> bool:
 def is_misleading(text: str) -> bool:
     """Whether it may not mean what it prints: `LL(t)` is one name, `0. 48` one number, and `2^35` is 2³·5 or 2³⁵."""
     return bool(_MISLEADING.search(text))
+
+
+def misses_a_call(formula: Expr, text: str) -> bool:
+    """Whether J′(0) or f(1) was read as a product, for want of the function."""
+    free = {var.name.rstrip("'") for var in formula.free}
+    return any(found[1] in free for found in _AT_A_NUMBER.finditer(text))
 
 
 def changes_an_event(written: Problem, repaired: Expr) -> bool:

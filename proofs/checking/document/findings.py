@@ -32,6 +32,7 @@ MOST_SEARCHED = 4  # trials
 SMALLEST_SLIP = 6  # letters and numbers; a shorter equation is one edit from an identity by chance
 
 _ALONE = (Ground.PLAIN, Ground.FEWER, Ground.BARE)
+_GUESSED = (Ground.SOLUTION, Ground.MEANING)
 _ORDERS = frozenset("<≤>≥")
 
 
@@ -73,7 +74,7 @@ def weigh(task: Task, sides: Sides, failed: Sequence[Trial], settled: bool) -> C
         closed = closed or (task.relation in "<>" and syntax(task.left) == syntax(task.right) is not None)
         drawn = not task.first or (task.concluded and trial.attempt.ground != Ground.PLAIN)
         drawn = drawn and task.stance == Stance.ASSERTED and understood and not is_number(task.right)
-        drawn = drawn and trial.attempt.ground != Ground.SOLUTION and _is_within_reach(task, trial)
+        drawn = drawn and trial.attempt.ground not in _GUESSED and _is_within_reach(task, trial)
         case = Case(trial, closed, balanced, certain=_is_certain(task, trial), drawn=drawn)
         # The same claim under hypotheses that tie no letters has the same repairs.
         sought = trial.problem.claim, tuple(each for each in trial.problem.hypotheses if not is_op(each, *ORDERS))
@@ -112,7 +113,10 @@ def _accusers(task: Task, failed: Sequence[Trial]) -> Iterator[Trial]:
     if task.stance == Stance.SOLUTION:
         yield from _distinct(by_ground[Ground.SOLUTION])
     if task.stance == Stance.ASSERTED or named:
-        yield from by_ground[Ground.VALUES][:1]
+        valued = by_ground[Ground.VALUES]
+        yield from valued[:1]
+        yield from [each for each in valued[1:] if each.attempt.supposed != valued[0].attempt.supposed][-1:]
+        yield from by_ground[Ground.CUSTOM][:1]
         yield from by_ground[Ground.MEANING]
     if task.stance != Stance.SOLUTION:
         yield from _distinct(by_ground[Ground.SOLUTION])
@@ -145,6 +149,8 @@ def _is_certain(task: Task, trial: Trial) -> bool:
     if evidence.is_misleading(task.text):
         return False
     claim = trial.problem.claim
+    if evidence.misses_a_call(claim, trial.text):
+        return False
     exact = not task.loose and not task.warned and task.relation not in "≠≈" and not numbers.has_rounding(trial.text)
     if trial.attempt.ground in (Ground.SOLUTION, Ground.CONSEQUENCE):
         led = task.concluded or task.stance == Stance.SOLUTION or any(each.cited for each in trial.attempt.rests)
@@ -230,7 +236,7 @@ def _is_within_reach(task: Task, trial: Trial) -> bool:
 
 def _with_repair(task: Task, sides: Sides, case: Case, settled: bool) -> Case:
     trial = case.trial
-    replaced = trial.attempt.ground in (Ground.SOLUTION, Ground.MEANING)
+    replaced = trial.attempt.ground in _GUESSED
     weak = None
     likely = case.balanced or task.computing or not task.first
     likely = likely or (trial.attempt.ground == Ground.MEANING and _has_same_letters(trial))
@@ -239,8 +245,10 @@ def _with_repair(task: Task, sides: Sides, case: Case, settled: bool) -> Case:
         turned = task.relation in _ORDERS and (
             trial.attempt.ground != Ground.CONSEQUENCE or not trial.attempt.rests[0].cited
         )
+        # The left side has been checked against the row before, unless that row only gives it a name.
+        checked = not task.first and not task.named
         found = survivors(
-            trial, sides, len(task.left) + 1 if replaced or not task.first or task.relation == "⇔" else 0, turned
+            trial, sides, len(task.left) + 1 if replaced or checked or task.relation == "⇔" else 0, turned
         )
         for edit, problem in islice(found, MOST_SURVIVORS):
             copied = task.concluded and task.first and (trial.attempt.ground not in _ALONE or size(task.left) <= 3)
@@ -314,7 +322,8 @@ def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem, settled
         return sure and evidence.is_sharp(edit, written, repaired.claim) and size(task.left) + size(task.right) >= 4
     if ground == Ground.MEANING:
         return is_chance(task.left) or not evidence.is_rescaled(written, repaired.claim)
-    long = size(task.left) + size(task.right) >= SMALLEST_SLIP or ground not in _ALONE
+    length = size(task.left) + size(task.right) + all(map(evidence.is_worked, evidence.sides(written) or ()))
+    long = length >= SMALLEST_SLIP or ground not in _ALONE
     return long or not task.first or task.computing or (task.concluded and evidence.is_worked(written))
 
 

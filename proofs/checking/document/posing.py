@@ -15,7 +15,6 @@ from proofs.formula import (
     Var,
     apply,
     conjunction,
-    conjuncts,
     is_binder,
     is_op,
     meaning,
@@ -35,7 +34,7 @@ def pose(reading: Reading, light: bool = False, sources: Sequence[str] = ()) -> 
     problem = reading.problem()
     claim, hypotheses, presumed = problem.claim, [*problem.hypotheses], [] if light else [*problem.presumed]
     hypotheses, presumed = _agreeing(claim, hypotheses, presumed)
-    hypotheses = [*_constraining(claim, hypotheses), *_same_sizes(hypotheses)]
+    hypotheses = [*_constraining(claim, hypotheses)]
     if not is_random(claim):
         hypotheses, presumed = _on_values(hypotheses), _on_values(presumed)
     forced = [fact.statement for fact in reading.scope.facts if fact.source in sources]
@@ -68,19 +67,6 @@ def _constraining(claim: Expr, hypotheses: Sequence[Expr]) -> Iterator[Expr]:
         )
         if not isinstance(letter, Var) or letter.integer or any(letter in each.free for each in others):
             yield hypothesis
-
-
-def _same_sizes(hypotheses: Sequence[Expr]) -> Iterator[Expr]:
-    """What is said of each i ≤ n is said of all the members of a family whose size is not given."""
-    for each in hypotheses:
-        match each:
-            case Bind(Binder.FORALL, index, Apply(Op.RANGE, (_, last)), _, Apply(Op.IMPLIES, (guard, _))):
-                for part in conjuncts(guard):
-                    match part:
-                        case Apply(Op.IN, (own, Apply(Op.RANGE, (_, Var(name) as other)))) if (
-                            own == index and "_{" in name
-                        ):
-                            yield apply(Op.EQ, other, last)
 
 
 def unknowns(formula: Expr) -> frozenset[str]:

@@ -8,7 +8,7 @@ from proofs.checking.document.attempts import Ground
 from proofs.checking.document.origins import Suspect
 from proofs.checking.document.outcomes import Outcome, assumed
 from proofs.checking.verdict import Cause, Status, Verdict, unchecked
-from proofs.documents.heads import names
+from proofs.documents.heads import is_chance, names
 from proofs.documents.premises import Premise, Use
 from proofs.documents.tasks import Entry, Origin, Task
 from proofs.language import Text
@@ -86,6 +86,12 @@ class _Sequence:
             for place in (*outcome.used, *outcome.wanted)
             if (at := self._slip(entry.origins[place], doubted)) is not None
         ]
+        if (
+            outcome.ground == Ground.MEANING
+            and is_chance(task.left)
+            and (at := self._slip(entry.basis, True)) is not None
+        ):
+            return _carried(outcome, self.entries[at].region.line)
         if not slips:
             return self._explained(entry, task, outcome, entry.origins)
         line = self.entries[slips[0]].region.line
@@ -99,8 +105,7 @@ class _Sequence:
             second = self._explained(entry, again, second, origins)
             return _prefixed(second, Text(en, fr), after=True) if changed else second
         if outcome.verdict.status.passed:
-            why = Text(f"It carries on the slip of line {line}.", f"Cela reprend l'erreur de la ligne {line}.")
-            return Outcome(unchecked(Cause.CONTEXT, why), outcome.role, carried=True)
+            return _carried(outcome, line)
         return self._explained(entry, again, second, origins)
 
     def merged(self, entry: Entry, outcome: Outcome) -> Outcome:
@@ -142,6 +147,15 @@ class _Sequence:
         if outcome.ground == Ground.ABOVE and verdict.status.passed:
             outcome = _prefixed(outcome, _FROM_ABOVE)
         return _prefixed(outcome, _resting(outcome, lines)) if lines else outcome
+
+
+def _carried(outcome: Outcome, line: int) -> Outcome:
+    why = Text(f"It carries on the slip of line {line}.", f"Cela reprend l'erreur de la ligne {line}.")
+    if not outcome.verdict.status.passed:
+        why = Text(
+            f"It depends on line {line}, which may be wrong.", f"Cela dépend de la ligne {line}, peut-être fausse."
+        )
+    return Outcome(unchecked(Cause.CONTEXT, why), outcome.role, carried=True)
 
 
 def _resting(outcome: Outcome, lines: Sequence[int]) -> Text:

@@ -13,7 +13,7 @@ from proofs.checking.edits import Edit, edits
 from proofs.checking.repairs import Repair, says_nothing
 from proofs.checking.verdict import Mistake
 from proofs.documents.heads import syntax
-from proofs.formula import Problem, Span
+from proofs.formula import Problem, Span, is_matrix, is_square
 from proofs.notation import Kind, NotationError
 from proofs.notation.syntax import parts_of
 
@@ -39,6 +39,9 @@ def survivors(
     inside = (edit for edit in edits(" ".join(sides), scope) if start <= edit.changes[0][0].start < end)
     inside = (edit for edit in inside if edit.kind in only)
     shared = _shared(sides)
+    oblong = {
+        var.name for each in trial.readings[:1] for var in each.formula.free if is_matrix(var) and not is_square(var)
+    }
     # A term that stands unchanged on both sides is seldom where the slip is.
     ordered = sorted(
         islice(inside, 4 * MOST_EDITS),
@@ -56,6 +59,8 @@ def survivors(
             if reading is None or reading.formula in seen or says_nothing(reading.formula):
                 continue
             seen.add(reading.formula)
+            if any(is_square(var) and var.name in oblong for var in reading.formula.free):
+                continue  # it fits only square matrices, with which a fit is exact and much else holds
             if is_broken(Problem(reading.formula), points):
                 continue
             posed = trial.pose(reading)

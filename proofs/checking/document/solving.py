@@ -48,9 +48,12 @@ def equations_for(task: Task, defining: Sequence[Premise]) -> list[Solved]:
     if task.stance == Stance.SOLUTION or is_marked(task.left):
         last = [each for each in near if each.cited and each.use != Use.EQUATION and not is_derivative(each.left)]
         functions = [each for each in near if each.use == Use.DEFINITION and each.form[1]]
+        worked = [each for each in near if each.use == Use.RESULT and each.reach == Reach.OPEN and each not in last]
+        worked = [each for each in worked if not each.name and not is_derivative(each.left)]
         objectives = [
             *(last if task.stance == Stance.SOLUTION else ()),
             *functions[: 2 * (not solved or task.stance == Stance.SOLUTION)],
+            *(worked if task.stance == Stance.SOLUTION else ()),
         ]
         solved += [one for each in objectives for one in _solved(task, each, defining, differentiated=True)]
     if task.vanishing:  # "it" may be the function, and not its derivative
@@ -59,6 +62,10 @@ def equations_for(task: Task, defining: Sequence[Premise]) -> list[Solved]:
         ]
         solved[1:1] = [one for each in roots[:1] for one in _solved(task, each, defining, differentiated=False)]
     return solved[:MOST_EQUATIONS]
+
+
+def _is_asked(equation: Premise) -> bool:
+    return equation.use == Use.EQUATION and not equation.implied
 
 
 def _is_to_solve(equation: Premise, task: Task) -> bool:
@@ -74,6 +81,16 @@ def _eliminated(task: Task, letters: dict[str, Node], defining: Sequence[Premise
     return gone if len(gone) == 1 and not is_number(task.right) else []
 
 
+def _namesake(task: Task, letters: dict[str, Node]) -> list[str]:
+    """The bare letter of an equation that the step writes with a label, as λ is in λ₂ = … and t in t₊ = …"""
+    subject = syntax(task.left)
+    if subject is None or not name_of(subject) or _index(subject) in COUNTERS:
+        return []
+    stem = stem_of(name_of(subject) or "")
+    alike = [name for name in letters if stem_of(name) == stem and not name.endswith(SQUARED)]
+    return alike if [*map(_name, alike)] == [stem] and stem not in names(task.right) else []
+
+
 def _solved(task: Task, source: Premise, defining: Sequence[Premise], differentiated: bool) -> Iterator[Solved]:
     text = source.right if differentiated else rf"\left( {source.left} \right) - \left( {source.right} \right)"
     plain = [each for each in defining if not each.form[1]]
@@ -86,7 +103,15 @@ def _solved(task: Task, source: Premise, defining: Sequence[Premise], differenti
     subject = syntax(task.left)
     own = [name for name, node in letters.items() if node == subject]
     own = own or [name for name, twin in pairs.items() if syntax(twin) == subject]
-    if not own and task.stance == Stance.SOLUTION and differentiated and source.form[1] == 1:
+    if not own and source.cited and (task.concluded or task.stance == Stance.SOLUTION or _is_asked(source)):
+        own = _namesake(task, letters)
+    if (
+        not own
+        and task.stance == Stance.SOLUTION
+        and differentiated
+        and source.form[1] == 1
+        and source.use == Use.DEFINITION
+    ):
         function = head(source.left, source.left)
         own = [name for each in (function.parameters if function else ()) if (name := name_of(each))]
     if not own and source.cited and not differentiated and is_marked(task.left) and "(" not in task.left:

@@ -19,7 +19,7 @@ from proofs.checking.verdict import Cause, Verdict, unchecked
 from proofs.documents.heads import names
 from proofs.documents.premises import Premise, needed
 from proofs.documents.tasks import Task
-from proofs.formula import SCALAR, Expr, Named, Op, Problem, Sort, apply, is_op, num, transform, walk
+from proofs.formula import SCALAR, Expr, Named, Op, Problem, Sort, apply, is_op, is_vector, num, transform, walk
 from proofs.notation import ClashError, NotationError, Reading, Scope, assume, read, readings
 from proofs.notation.errors import UndefinedError, unknown_notation
 from proofs.notation.names import without_font
@@ -139,7 +139,12 @@ def _read(
     # A proof that takes a matrix for a number is no proof: products of matrices do not commute.
     scope, free = found[0].scope, sorted(found[0].formula.free, key=lambda var: var.name)
     numbers = [var.name for var in free if var.shape == SCALAR and not var.integer and not scope.knows(var.name)]
-    if shaped := [Given(rf"{name} \text{{ matrix}}") for name in numbers if without_font(name) in matrices]:
+    shaped = [Given(rf"{name} \text{{ matrix}}") for name in numbers if without_font(name) in matrices]
+    # A premise that was read as one about numbers is read again, where the step shows that they are arrays.
+    taken = {var.name for fact in scope.facts for var in fact.statement.free if var.shape == SCALAR}
+    arrays = (var for var in free if var.name in taken and var.shape != SCALAR and var.shape.rows != 1)
+    shaped += [Given(rf"{var.name} \text{{ {'vector' if is_vector(var) else 'matrix'}}}") for var in arrays]
+    if shaped:
         with suppress(NotationError):
             other = built((*shaped, *givens), french)
             return (*other, _fair(text, other), None) if other.unread <= base.unread else (*base, found, None)

@@ -14,7 +14,7 @@ from proofs.checking.document.slips import confirmed, survivors
 from proofs.checking.document.trials import Trial
 from proofs.checking.repairs import Repair
 from proofs.checking.verdict import Cause, Mistake, Status, Verdict, unchecked
-from proofs.documents.heads import is_chance, is_number, names, size, stem_of
+from proofs.documents.heads import is_chance, is_marked, is_number, names, size, stem_of
 from proofs.documents.premises import Reach, Use
 from proofs.documents.roles import Role
 from proofs.documents.tasks import Stance, Task
@@ -44,6 +44,10 @@ _LOOSE_SHAPES = Text(
     "The shapes do not fit as they were declared, but the declarations may be loose.",
     "Les tailles déclarées ne concordent pas, mais les déclarations sont peut-être approximatives.",
 )
+_LONE = Text(
+    "It is given as a result, and nothing before it was found to lead to it.",
+    "C'est donné comme un résultat, et rien de ce qui précède n'a permis d'y aboutir.",
+)
 _FROM_DATA = Text(
     "It rests on values that were not found in the text.", "Cela repose sur des valeurs absentes du texte."
 )
@@ -68,7 +72,9 @@ def unconfirmed(task: Task, sides: Sides, search: Search) -> Outcome:
         if clash.verdict.status.flagged:
             return clash
     if not search.failed:
-        return Outcome(search.undecided[0].verdict) if search.undecided else _left_open(task, None)
+        # A trial that was set aside has not been through the rule for findings, nor through that for proofs.
+        verdicts = (each.verdict for each in search.undecided[:1] if each.verdict.status == Status.UNCHECKED)
+        return next(map(Outcome, verdicts), None) or _left_open(task, None)
     if task.warned:
         return Outcome(unchecked(Cause.CONTEXT, _WARNED))
     case = findings.weigh(task, sides, search.failed, search.settled)
@@ -101,7 +107,7 @@ def _doubt(verdict: Verdict, repair: Repair | None) -> Verdict:
 def _left_open(task: Task, trial: Trial | None) -> Outcome:
     """It is false for some values, or says nothing that could be checked, and nothing suggests a slip."""
     if task.stance == Stance.NAMING:
-        return assumed(Role.DEFINITION)
+        return Outcome(unchecked(Cause.CONTEXT, _LONE)) if task.boxed else assumed(Role.DEFINITION)
     if task.stance == Stance.VALUE:
         return assumed(Role.HYPOTHESIS)
     if task.stance in (Stance.EQUATION, Stance.CONDITION):
@@ -129,8 +135,9 @@ def _between_numbers(task: Task, sides: Sides, trial: Trial, agreement: Agreemen
         return _left_open(task, None)
     if task.warned or trial.verdict.status != Status.REFUTED or trial.attempt.ground in (Ground.ABOVE, Ground.DISTANT):
         return Outcome(unchecked(Cause.CONTEXT, _WARNED if task.warned else _FROM_DATA))
-    # In "X = 1 for heads", X takes a value and is not given one.
-    drawn = is_chance(trial.text) and any(each.name[:1].isupper() and is_number(each.right) for each in trial.used)
+    # In "X = 1 for heads" and in "we find β̂ = 2", a random letter takes a value and is not given one.
+    valued = [each.name for each in trial.used if is_number(each.right)]
+    drawn = is_chance(trial.text) and any(name[:1].isupper() or is_marked(name) for name in valued)
     general = not (is_number(task.left) or is_number(task.right) or task.concluded or numbers.has_rounding(task.text))
     if drawn or (general and task.first and not task.frame) or evidence.is_misleading(trial.text):
         return Outcome(unchecked(Cause.CONTEXT, _NOT_AN_IDENTITY))
@@ -140,6 +147,9 @@ def _between_numbers(task: Task, sides: Sides, trial: Trial, agreement: Agreemen
     )
     worked = size(task.left) > 1 or not own
     near = near and (trial.attempt.ground != Ground.SOLUTION or trial.attempt.rests[0].cited)
+    # A number that a lone letter is just said to be may be new data, which ends what an earlier part said of it.
+    data = task.first and size(task.left) == size(task.right) == 1 and not (task.concluded or task.below)
+    near = near and not (data and any(each.reach > Reach.OPEN for each in trial.used))
     based = r"\log" in trial.text and numbers.holds_in_another_base(trial, task.relation == "≈")
     sure = agreement == Agreement.APART and worked and near and not based and not (task.loose and task.relation == "=")
     verdict = trial.verdict if sure and (own or task.stance != Stance.NAMING) else _doubt(trial.verdict, None)
@@ -155,7 +165,8 @@ def _meaningless(task: Task, sides: Sides, trials: Sequence[Trial]) -> Outcome:
         return _left_open(task, None)
     if (certain or isinstance(trial.error, ClashError)) and not (task.warned or task.loose or _is_loose(trial)):
         drawn = [each for each in trials if each.attempt.ground in (Ground.SOLUTION, Ground.CONSEQUENCE)]
-        for each in (trial, *drawn[:certain]):
+        tied = [each for each in trials if each.attempt.ground == Ground.CUSTOM]
+        for each in (trial, *drawn[:certain], *tied[:1]):
             if repair := _mended_product(task, sides, each):
                 found = repaired(replace(verdict, status=Status.ILL_FORMED, cause=None), repair)
                 return Outcome(found, used=places_used(task, trial), repair=repair)

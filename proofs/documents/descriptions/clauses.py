@@ -177,6 +177,10 @@ class _Sentence:
         introduced = bool(before) and not re.match(DEFINITE, self.words[start:at])
         if not governed or introduced or chains[-1].relations:
             said = predicate(self.words, end, verbs=not governed)
+        elif strange and subjects[0].listed:
+            # In "the waiting times X₁, …, Xₙ, independent and uniform", only the list can be independent.
+            sample = predicate(self.words, end)
+            said = sample if any(each.name in ("iid", "independent") for each in sample.facts) else said
         if not said.facts:
             described = not chains[-1].relations or phrase(rf"{markers.ARTICLE}|is|are|be|est|sont|denotes?").match(
                 self.words, end

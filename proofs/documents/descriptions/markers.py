@@ -85,7 +85,8 @@ USED = (
 APPOSITION = rf", (?:{DEFINITE}|an?|une?) ?(?:(?!est |is |sont |are )[\w'-]+ ?){{1,6}}(?:[,.;]|$)"
 START = re.compile(
     r"(?P<formula>⟦\d+⟧(?! -| th ))"
-    rf"|(?<![\w'-])(?:(?P<possessive>{POSSESSIVE}) |(?P<article>(?:the|les?|la|ces|these|all|each|chaque) |l')"
+    rf"|(?<![\w'-])(?:(?P<possessive>{POSSESSIVE}) |(?P<article>(?:the|les?|la|ces|these|all|each|chaque) |l'"
+    r"|(?:un|des) (?=bruits? |erreurs ))"
     r"|(?P<pronoun>it|they|ils?|elles?|celles?-ci) |(?P<that>cette (?:quantite|expression)|this "
     r"(?:quantity|expression)) )"
 )

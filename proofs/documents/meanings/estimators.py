@@ -13,6 +13,7 @@ from proofs.notation.syntax import Kind, parts_of
 _BIAS, _BIAS_NAME = re.compile(r"(?<!sans )\bbiai?s\b"), re.compile(r"(?i:biai?s)")
 _RISK = re.compile(r"\bris(?:k|que)\b|mean.squared? error|erreur quadratique|\bmse\b|\beqm\b")
 _RISK_NAME = re.compile(r"MSE|EQM")
+_RISK_LETTER = re.compile(r"R(?:_[^(]+)?\(.*\)")
 _MEAN = re.compile(r"E(?:_[^(\[]+)?[(\[].*[)\]]")
 _ESTIMATOR = re.compile(r"\\(?:wide)?(?:hat|tilde|bar)|[A-Z]")
 _PARAMETERS = frozenset([r"\theta", r"\mu", r"\beta", r"\lambda", "p", "m"])
@@ -22,6 +23,8 @@ def errors(statement: Statement, memory: Memory) -> Iterator[str]:
     left, right = (side.text for side in statement.chain.sides[:2])
     name, lead = undressed(left), statement.lead[-60:] if head(left, right) else ""
     bias, risk = _BIAS_NAME.match(name) or _BIAS.search(lead), _RISK_NAME.match(name) or _RISK.search(lead)
+    if not (bias or risk) and _RISK_LETTER.fullmatch(name):
+        risk = _RISK.search(memory.asked)
     if bool(bias) == bool(risk):
         return
     # It is the estimator that the left side names, or else the last whose mean was worked out.

@@ -17,7 +17,7 @@ _TIMES_DIFFERENTIAL = re.compile(_D + "$")
 _CONSTANT = re.compile(
     r"\+\s*(?:\\(?:text\w*|mathrm|operatorname)\s*\{\s*)?(?:(?i:const(?:ante?)?|cste?|cte)\.?|C\^\{\S*te\}*)\s*\}?'*\s*$"
 )
-_LETTER_CONSTANT = re.compile(r"\+\s*[CcK]\s*$")
+_LETTER_CONSTANT = re.compile(r"\+\s*([CcK](?:'+|_\d)?)\s*$")
 _SAID_CONSTANT = re.compile(
     r"constant|(?:ne dépend|indépendante?) (?:pas )?de|(?:not depend on|independent of|free of)"
 )
@@ -26,6 +26,7 @@ _UP_TO_A_CONSTANT = re.compile(
     r"à (?:une|des) constantes? près|(?:up to|ignoring|dropping|omitting) (?:a |the )?constant"
 )
 _UP_TO_A_FACTOR = re.compile(r"fact(?:or|eur)|multiplicati|proportion")
+_SCALED_LOGARITHM = re.compile(r"-\s*\d?\s*(?=\\ell|\\l(?:og|n))")
 _LOGARITHM = re.compile(r"\\ell|\\l(?:og|n)")
 _REMAINDER = re.compile(
     r"\+\s*(?:\\math[a-z]+\s*)?\{?(?P<order>[oO])\}?\s*(?:\\left|\\[bB]igl?)?\((?P<size>[^=]*)\)\s*$"
@@ -112,11 +113,13 @@ def _drops_a_term(words: str, subject: str, left: str, right: str) -> bool:
 
 def _has_own_constant(left: str, right: str) -> bool:
     found = _LETTER_CONSTANT.search(right)
-    return found is not None and right.strip()[-1] not in names(left) | names(right[: found.start()])
+    return found is not None and not names(found[1]) <= names(left) | names(right[: found.start()])
 
 
 def _variables(subject: str, *sides: str) -> list[list[str]]:
     """The letters that a function is about: the θ of π(θ | x). Of p(x | θ), they may be either."""
+    if scaled := _SCALED_LOGARITHM.match(subject):
+        subject = subject[scaled.end() :]
     content = inside(subject)
     if content is None:
         return []

@@ -114,9 +114,7 @@ def moments(statement: Statement, memory: Memory) -> Iterator[str]:
         return
     words = " ".join(each.words for each in memory.remarks)
     written = [found for each in memory.remarks for text in each.mentions if (found := _law(text))[0]][-1:]
-    # One row may have a slip that the moment does not carry on, so the row before it has its say too.
-    shown = [found for kernel in kernels[:-3:-1] if (found := _recognised(density, kernel, words))[0]]
-    for law, parameters in [*written, *(shown if written or len(shown) == len(kernels[-2:]) else ())]:
+    for law, parameters in [*written, _recognised(density, kernels[-1], words)]:
         # A gamma law is given by its rate or by its scale.
         if law and not (law.by_rate and (_SCALE.search(words) or not re.search(r"frac|/|\^\{-", right))):
             yield filled(law.mean if moment["mean"] else law.variance, parameters)

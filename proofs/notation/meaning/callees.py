@@ -238,8 +238,13 @@ def is_probabilistic(ctx: Context, head: Node, brackets: Node) -> bool:
         return events.is_known(ctx, content.args[0] if content.text == "|" else content)
     if text == "V" and not ctx.knows(text):
         names = [each.text for each in nodes(content) if each.kind == Kind.NAME]
-        return any(stem(each) in conventions.VARIATES or is_variate(ctx, each) for each in names)
+        return any(_looks_random(each) or is_variate(ctx, each) for each in names)
     return is_expectation(ctx, head)
+
+
+def _looks_random(name: str) -> bool:
+    """As X, a noise and an estimator do."""
+    return stem(name) in (*conventions.VARIATES, r"\epsilon", r"\varepsilon") or name.startswith(r"\hat")
 
 
 def _stands_alone(ctx: Context, function: Node) -> bool:

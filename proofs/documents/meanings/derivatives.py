@@ -1,0 +1,47 @@
+"""The logarithm, gradient, Hessian or information of an earlier function, where a name or the words announce it."""
+
+import re
+from collections.abc import Iterator
+
+from proofs.documents import cues
+from proofs.documents.heads import head, is_marked, names, stem_of, title
+from proofs.documents.memory import Memory
+from proofs.documents.narrative import Statement
+from proofs.documents.premises import Reach, Use
+
+_GRADIENTS = ("g", "U")
+_HESSIANS = ("H",)
+_INFORMATIONS = ("I", "J")
+_INFORMATION = re.compile(r"information")
+_LOG_LIKELIHOOD = re.compile(r"\\ell|l\W")
+
+
+def derived(statement: Statement, memory: Memory) -> Iterator[str]:
+    left, right = (side.text for side in statement.chain.sides[:2])
+    found = head(left, right)
+    if found is None or is_marked(left):
+        return
+    earlier = [
+        said.premise
+        for said in memory.said
+        if said.premise.use == Use.DEFINITION and said.premise.form[1] and said.premise.reach <= Reach.NEARBY
+        if title(found) not in names(said.premise.left)
+    ]
+    # A usual name is a cue too, once the word has been said in the question or just before.
+    letter = "" if found.subscripts and stem_of(found.name) not in _INFORMATIONS else stem_of(found.name)
+    around = " ".join([memory.asked, *(each.words for each in memory.remarks)])
+
+    def is_announced(word: re.Pattern[str], letters: tuple[str, ...]) -> bool:
+        return bool(word.search(statement.words) or (letter in letters and word.search(around)))
+
+    functions = [each.left for each in earlier[:-3:-1]]
+    if cues.LOGARITHM.search(statement.words):
+        yield from (rf"\ln \left( {function} \right)" for function in functions[:1])
+    if is_announced(cues.HESSIAN, _HESSIANS):
+        yield from (rf"\nabla^2 {function}" for function in functions)
+    if is_announced(cues.GRADIENT, _GRADIENTS) and letter not in _HESSIANS:
+        yield from (rf"\nabla {function}" for function in functions)
+    if letter in _INFORMATIONS and _INFORMATION.search(f"{statement.words} {around}"):
+        logarithms = [each for each in functions if _LOG_LIKELIHOOD.match(each)][:1]
+        # It is that of the sample, or of one observation.
+        yield from (rf"-{share}\nabla^2 {each}" for each in logarithms for share in ("", r"\frac{1}{n} "))
