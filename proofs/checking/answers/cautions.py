@@ -18,13 +18,16 @@ from proofs.formula import (
     INFINITY,
     SCALAR,
     Apply,
+    Binder,
     Expr,
     Op,
     ShapeError,
     Sort,
     Var,
     apply,
+    conjuncts,
     head,
+    is_binder,
     is_op,
     is_scalar,
     minus,
@@ -36,7 +39,8 @@ from proofs.formula import (
 )
 from proofs.formula.operators import ORDERS
 from proofs.language import Text
-from proofs.notation.algebra import interval
+from proofs.notation.algebra import INTEGERS, interval
+from proofs.notation.meaning.conventions import REALS
 from proofs.notation.meaning.rounding import numeral
 from proofs.notation.meaning.signs import double_signs
 from proofs.notation.syntax import Kind, core, is_group, letters, nodes
@@ -203,6 +207,18 @@ def _needs_usual_ranges(pair: Pair) -> bool:
     return _holds_up(usual)
 
 
+def _needs_whole_bounds(pair: Pair) -> bool:
+    """Whether it is wrong only where a sum runs up to a fraction, as one up to 2p does if p is any real."""
+    folds = (node for node in walk(pair.answer) if is_binder(node, Binder.SUM, Binder.PRODUCT))
+    ends = [each.args[1] for node in folds for each in conjuncts(node.where) if is_op(each, Op.LE)]
+    counts = {var for end in ends for var in end.free & pair.answer.free if is_scalar(var) and not var.integer}
+    counts = {var for var in counts if var.name not in REALS | pair.context.scope.unsigned}
+    if not counts:
+        return False
+    ranges = (*pair.context.ranges, *(apply(Op.IN, var, INTEGERS) for var in sorted(counts, key=name_in)))
+    return _holds_up(replace(pair, context=replace(pair.context, ranges=ranges)))
+
+
 def _lists_alternatives(pair: Pair) -> bool:
     """`x < −1, x > 1` has no solution, unless its comma means "or"."""
     if not is_op(pair.answer, Op.AND) or len(pair.answer.args) < 2 or not pair.comparable:
@@ -278,6 +294,13 @@ _MAY_BE_RIGHT: list[tuple[Callable[[Pair], bool], Text]] = [
         Text(
             "The answer may be right if its letters have their usual ranges, which the givens do not say.",
             "La réponse est peut-être juste si ses lettres ont leur domaine usuel, que les hypothèses ne donnent pas.",
+        ),
+    ),
+    (
+        _needs_whole_bounds,
+        Text(
+            "The answer may be right if the letters that bound its sum are integers, which the givens do not say.",
+            "La réponse est peut-être juste si les bornes de sa somme sont entières, ce que rien ne précise.",
         ),
     ),
     (

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from proofs.checking.answers.pairs import Pair
+from proofs.checking.answers.solutions import domain_of
 from proofs.formula import (
     SCALAR,
     Binder,
@@ -59,6 +60,18 @@ class Antiderivatives:
     @property
     def may_jump(self) -> bool:
         return any(is_op(node, *_JUMPS) for each in (self.rest.answer, self.rest.key) for node in walk(each))
+
+    def has_no_new_gap(self) -> Problem | None:
+        """The claim that the answer is defined wherever the key is, unless that is plain.
+
+        Across a gap it may jump and keep its slope, as arctan(tan x) does.
+        """
+        known = domain_of(self.rest.key)
+        needed = [each for each in domain_of(self.rest.answer) if each not in known]
+        if not needed:
+            return None
+        problem = replace(self.rest.context, formula=conjunction(needed)).problem()
+        return replace(problem, hypotheses=(*problem.hypotheses, *known))
 
     @property
     def other_letters(self) -> set[Var]:

@@ -133,6 +133,8 @@ def _differ_by_a_number(family: Antiderivatives) -> bool:
     others = family.other_letters
     if family.may_jump or any(var.integer or var.random or not is_scalar(var) for var in others):
         return False
+    if (claim := family.has_no_new_gap()) and decide(claim).status != Status.PROVED:
+        return False
     return not others or decide(family.same_slopes(others)).status.passed
 
 
