@@ -83,6 +83,26 @@ def unless_split(verdict: Verdict, split: Sequence[Factors], as_names: Callable[
     return unchecked(Cause.CONTEXT, why)
 
 
+def in_each_spelling(verdict_with: Callable[[bool], Verdict]) -> Verdict:
+    """The verdict where ϵ and ε may be one letter or two. `verdict_with` is told whether to keep them apart."""
+    verdict = verdict_with(False)
+    if verdict.status == Status.UNCHECKED:
+        return verdict
+    try:
+        rival = verdict_with(True)
+    except NotationError:
+        return verdict
+    if rival.cause == Cause.INTERNAL:
+        return rival
+    if (rival.status.passed, rival.status.flagged) == (verdict.status.passed, verdict.status.flagged):
+        return rival if rival.status == Status.TESTED else verdict
+    why = Text(
+        "Two forms of a letter, such as ϵ and ε, may be one letter or two: keep to one form, or take another letter.",
+        "Deux formes d'une lettre, comme ϵ et ε, peuvent en être une ou deux : gardez une forme, ou changez de lettre.",
+    )
+    return unchecked(Cause.CONTEXT, why, problem=verdict.problem)
+
+
 def _outcome(verdict: Verdict) -> Text:
     if verdict.status == Status.UNCHECKED:
         return Text("which was not decided", "ce qui n'a pas été tranché")
@@ -92,6 +112,12 @@ def _outcome(verdict: Verdict) -> Text:
 
 
 def _both(first: str, verdict: Verdict, second: str, rival: Verdict) -> Verdict:
+    if first == second:
+        why = Text(
+            "This depends on what its letters stand for, such as integers or reals: declare them.",
+            "Ceci dépend de la nature de ses lettres, entiers ou réels par exemple : déclarez-les.",
+        )
+        return unchecked(Cause.CONTEXT, why, readings=(first, second))
     one, other = _outcome(verdict), _outcome(rival)
     why = Text(
         f"This may mean ${first}$, {one.en}, or ${second}$, {other.en}: add brackets or a declaration.",

@@ -10,7 +10,7 @@ from typing import TypeVar
 from proofs import refuter, tactics
 from proofs.budget import OutOfBudgetError, limit, spend
 from proofs.checking import failures
-from proofs.checking.ambiguity import Interpretation, settle, unless_guessed
+from proofs.checking.ambiguity import Interpretation, in_each_spelling, settle, unless_guessed
 from proofs.checking.repairs import Repair, suggest
 from proofs.checking.verdict import Cause, Example, Status, Verdict, unchecked
 from proofs.formula import INFINITY, Expr, Op, Problem, Sort, Var, apply, is_op, meaning, num, sizes_in
@@ -21,7 +21,7 @@ from proofs.formula.printer import latex
 from proofs.formula.ties import tied, untied
 from proofs.kernel import Theorem
 from proofs.language import Lang, Text
-from proofs.library import scope_of
+from proofs.library import has_twins, scope_of
 from proofs.notation import IllFormedError, NotationError, Reading, readings
 
 T = TypeVar("T")
@@ -252,7 +252,10 @@ def _refuted(found: "refuter.Counterexample") -> Verdict:
 
 
 def judge(claim: str, given: Sequence[str], french: bool = False) -> Verdict:
-    return decide_readings(readings(claim, scope_of(given, claim, french)))
+    def verdict_with(apart: bool) -> Verdict:
+        return decide_readings(readings(claim, scope_of(given, claim, french, apart)))
+
+    return in_each_spelling(verdict_with) if has_twins([claim], given) else verdict_with(False)
 
 
 def formula_texts(name: str, value: str | Iterable[str] | None) -> tuple[str, ...]:

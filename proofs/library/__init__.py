@@ -1,5 +1,5 @@
 """Definitions and axioms, as data written in LaTeX."""
 
-from proofs.library.scopes import read_problem, scope_of, standard_scope
+from proofs.library.scopes import has_twins, read_problem, scope_of, standard_scope
 
-__all__ = ["read_problem", "scope_of", "standard_scope"]
+__all__ = ["has_twins", "read_problem", "scope_of", "standard_scope"]

@@ -4,18 +4,27 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import combinations
 
 from proofs.formula import Problem
 from proofs.library.definitions import lookup
 from proofs.notation import Kind, Node, NotationError, Scope, assume, read
-from proofs.notation.assumptions import counter_conditions, defined_names, is_declaration, names_events, parse_given
+from proofs.notation.assumptions import (
+    bounded_letters,
+    counter_conditions,
+    defined_names,
+    is_declaration,
+    names_events,
+    parse_given,
+)
 from proofs.notation.meaning import conventions
-from proofs.notation.names import name_of
+from proofs.notation.names import are_variants, name_of
 from proofs.notation.recurrences import sequences_in
 from proofs.notation.syntax import letters, nodes
 
 _OF_EVENT = re.compile(r"(?:P\}?|Pr)(?:\\left)?[(\[]\s*(?:\\[a-z]+[ {])?[A-F](?![a-z])")
 _AS_SETS = re.compile(r"(?=.*(?:\\su[bp]set|\\c[au]p|[⊂⊆∩∪]))(?:[A-F=\s{}^c()⊂⊆∩∪∅Ω]|\\[a-zA-Z]+)+")
+_VARIANT = re.compile(r"var|cal|scr|frak|eps|[^\x00-\x7f]")
 _STEP = re.compile(r"_[{(] ?[ktn] ?[-+]")
 
 
@@ -24,7 +33,7 @@ def standard_scope() -> Scope:
     return Scope(library=lookup)
 
 
-def scope_of(given: Sequence[str], claim: str = "", french: bool = False) -> Scope:
+def scope_of(given: Sequence[str], claim: str = "", french: bool = False, variants_apart: bool = False) -> Scope:
     """Declarations are read first, then each definition after those that it uses, then the hypotheses.
 
     The claim only tells whether a recurrence is one step between letters, or defines a sequence, and whether
@@ -33,7 +42,7 @@ def scope_of(given: Sequence[str], claim: str = "", french: bool = False) -> Sco
     texts = tuple(text for text in given if text.strip())
     about = _parsed(claim) if claim and any(map(_STEP.search, texts)) else None
     sequences = sequences_in([node for text in texts if (node := _parsed(text))], about) if about else {}
-    return _scope_of((*_events(texts, claim), *texts), tuple(sequences.items()), french)
+    return _scope_of((*_events(texts, claim), *texts), tuple(sequences.items()), french, variants_apart)
 
 
 def _events(given: Sequence[str], claim: str) -> list[str]:
@@ -46,10 +55,10 @@ def _events(given: Sequence[str], claim: str) -> list[str]:
 
 
 @lru_cache(maxsize=256)
-def _scope_of(given: tuple[str, ...], sequences: tuple[tuple[str, int], ...], french: bool) -> Scope:
-    scope = standard_scope()
-    scope = replace(scope, sequences=dict(sequences), french=french) if sequences or french else scope
+def _scope_of(given: tuple[str, ...], sequences: tuple[tuple[str, int], ...], french: bool, apart: bool) -> Scope:
     parsed = {text: node for text in given if (node := _parsed(text))}
+    bounded = frozenset().union(*map(bounded_letters, parsed.values()))
+    scope = replace(standard_scope(), sequences=dict(sequences), french=french, variants_apart=apart, bounded=bounded)
     scope = replace(scope, counters=counter_conditions(list(parsed.values()))) if sequences else scope
     for text in dict.fromkeys([*_in_order(parsed), *given]):
         scope = assume(text, scope)
@@ -87,6 +96,18 @@ def _parsed(text: str) -> Node | None:
         return parse_given(text, standard_scope())
     except NotationError:
         return None
+
+
+def has_twins(formulas: Sequence[str], given: Sequence[str]) -> bool:
+    """Whether two variants of a letter, such as ϵ and ε, are written as if they were two letters.
+
+    That is side by side in one text, or both in the givens and both in the formulas.
+    """
+    if not any(map(_VARIANT.search, (*formulas, *given))):
+        return False
+    own, said = ([letters(node) for text in texts if (node := _parsed(text))] for texts in (formulas, given))
+    shared = frozenset().union(*own) & frozenset().union(*said)
+    return any(are_variants(*pair) for names in (*own, *said, shared) for pair in combinations(names, 2))
 
 
 def read_problem(claim: str, given: Sequence[str] = ()) -> Problem:

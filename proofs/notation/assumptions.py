@@ -30,6 +30,7 @@ from proofs.notation.syntax import (
     joined,
     letters,
     nodes,
+    ordered_letters,
     over,
     parts_of,
     without_properties,
@@ -151,6 +152,16 @@ def is_declaration(given: Node) -> bool:
         ):
             return True
     return False
+
+
+def bounded_letters(given: Node) -> frozenset[str]:
+    """The letters of the inequalities that a given states, and those that it describes in words."""
+    return frozenset().union(
+        *(
+            letters(each) if each.kind == Kind.PROPERTY else ordered_letters(_matter(each))
+            for each in _statements(given)
+        )
+    )
 
 
 def counter_conditions(given: Sequence[Node]) -> tuple[Node, ...]:

@@ -186,6 +186,8 @@ def _is_definable(scope: Scope, definition: Definition, whole: Node) -> bool:
         return False
     if name.endswith(SQUARED):
         root = name.removesuffix(SQUARED)
+        if root in scope.bounded and stem(root) not in conventions.SPREADS:
+            return False
         return root not in {*scope.letters, *scope.definitions, *written} and stem(root) in conventions.ROOTS
     if definition.subscripts:
         return letter is None or not any(

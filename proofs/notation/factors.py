@@ -11,7 +11,7 @@ from proofs.notation.glued import Run, runs_in, spelling
 from proofs.notation.meaning import conventions
 from proofs.notation.names import FAMILY
 from proofs.notation.scope import Scope, Standing
-from proofs.notation.syntax import Kind, Node, core, is_group, is_transposing, letters, nodes, scripts
+from proofs.notation.syntax import Kind, Node, bare, core, is_group, is_transposing, letters, nodes, parts_of, scripts
 
 
 class Factors(NamedTuple):
@@ -144,7 +144,7 @@ def _operators(scope: Scope, written: Sequence[Node]) -> Iterator[tuple[str, boo
                 yield name, True
         elif name in conventions.OPERATORS:
             following = [right for left, right in pairs if name in letters(left)]
-            if any(_is_shifted(each, written) for each in following):
+            if any(_is_shifted(each, written) for each in following) or any(_may_lag(name, each) for each in written):
                 yield name, True
             elif is_prefix and all(core(each).kind == Kind.NAME or is_group(each, "()") for each in operands):
                 yield name, any(_varies(part) for each in operands for part in nodes(each))
@@ -190,3 +190,13 @@ def _is_shifted(term: Node, written: Sequence[Node]) -> bool:
         return False
     places = {each.args[1] for each in written if each.kind == Kind.SUB and each.args[0] == term.args[0]}
     return len(places) > 1 and any(each.kind == Kind.SUM for each in places)
+
+
+def _may_lag(name: str, term: Node) -> bool:
+    """Whether the letter is in a product with a series and with something else in t, which a lag would move too."""
+    if term.kind != Kind.TERM or name not in ("B", "L"):
+        return False
+    others = [each for each in term.args if name not in letters(each)]
+    parts = [part for each in others for part in parts_of(bare(each), Kind.TERM) if "t" in letters(part)]
+    series = (part.kind == Kind.SUB and part.args[0].text in conventions.VARIATES for part in parts)
+    return len(others) < len(term.args) and len(parts) > 1 and any(series)

@@ -45,6 +45,7 @@ _INDEPENDENT = re.compile(r"(?:\s|\\!)*\\perp(?![a-z])")
 _ENVIRONMENT = re.compile(r"\s*\{ ?([a-zA-Z]+) ?\*? ?\}")
 _BRACED_BRACKET = re.compile(r"\{([()\[\]|]|\\[{}|])\}")
 _BLACKBOARD_WORD = re.compile(r"\s*(?=\{?([VC]))(?:\{(?:Var|Cov)\}|\{?[VC]\}?(?:\\[a-z]+\{(?:ar|ov)\}|ar|ov))")
+_SCRIPT = re.compile(r"\\math(cal|scr)[ {]*([A-Z])\}?")
 _FANCY_WORD = re.compile(
     r"\s*\{?([A-Z])\}?(?:\\[a-z]+\{)?([a-z]{2,})\}?(?=\s*(?:\\[,!]|\\left|\\bigl?)*(?:[(\[]|\\\{))"
 )
@@ -84,6 +85,7 @@ def tokenize(text: str, names: Collection[str] = (), doubts: Doubts | None = Non
     if len(text) > MAX_LENGTH:
         raise past_limit("the formula's length", "la longueur de la formule", MAX_LENGTH, Span(0, 1))
     _refuse_escapes(text)
+    _refuse_two_scripts(text)
     text = without_italics(text)
     # Backticks around a formula mark it as code, and one after a letter stands for a prime.
     lexer = _Lexer(text.replace("`", "'") if re.match(r"[^`]*[\w)]`", text) else text, names, doubts or Doubts())
@@ -99,6 +101,18 @@ def _refuse_escapes(text: str) -> None:
             raise unreadable(
                 f"the backslash of \\{name} was taken for an escape: write r'…' in Python, and '…' in TOML",
                 f"la barre de \\{name} a été prise pour un échappement : écrivez r'…' en Python, et '…' en TOML",
+                Span(*found.span()),
+            )
+
+
+def _refuse_two_scripts(text: str) -> None:
+    """The two script fonts are read as one, which is wrong where they tell two letters apart."""
+    fonts: dict[str, str] = {}
+    for found in _SCRIPT.finditer(text):
+        if fonts.setdefault(found[2], found[1]) != found[1]:
+            raise unreadable(
+                "this letter is written in two script fonts: keep to one, or take another letter",
+                "cette lettre est écrite dans deux polices cursives : gardez-en une, ou changez de lettre",
                 Span(*found.span()),
             )
 

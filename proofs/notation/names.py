@@ -9,6 +9,7 @@ from proofs.notation.syntax import Kind, Node, bare, is_group
 
 _ACCENTED = re.compile(r"((?:\\(?:hat|bar|tilde|check|d?dot|breve)\{)*)(.*)")
 _FONT = re.compile(r"\\(?:mathbf|boldsymbol|mathcal|mathfrak)\{(\\?[a-zA-Z]+)\}")
+_BOLD = re.compile(r"\\(?:mathbf|boldsymbol)\{(\\?[a-zA-Z]+)\}")
 _DECORATION = re.compile(r"\\(?:hat|bar|tilde|check|d?dot|breve|mathbf|boldsymbol)\{|[_^'}].*")
 _LABELS = {"*": r"\star", "**": r"\star\star", "+": "+", "-": "-", "∞": r"\infty", "⊥": r"\perp", "∘": r"\circ"}
 SQUARED = "^{2}"
@@ -50,6 +51,11 @@ def in_font(node: Node, font: str) -> Node:
 def without_font(name: str) -> str:
     """What is the same for the spellings that authors drift between."""
     return _FONT.sub(r"\1", name).replace("\\var", "\\")
+
+
+def are_variants(first: str, second: str) -> bool:
+    """Whether two names differ only by a font other than bold, which authors put on and off an array freely."""
+    return without_font(first) == without_font(second) and _BOLD.sub(r"\1", first) != _BOLD.sub(r"\1", second)
 
 
 @lru_cache(maxsize=4096)

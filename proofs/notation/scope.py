@@ -100,6 +100,7 @@ class Scope:
     domains: Mapping[str, tuple[Expr, ...]] = field(default_factory=dict)  # the sets in a function's signature
     signatures: frozenset[str] = frozenset()  # the functions that have one
     unsigned: frozenset[str] = frozenset()  # letters that are declared in the whole of ℝ or ℝⁿ
+    bounded: frozenset[str] = frozenset()  # letters that some given bounds, though it may not have been read yet
     constants: frozenset[str] = frozenset()  # letters that are said not to be random
     sequences: Mapping[str, int] = field(default_factory=dict)  # letters that a recurrence ties, with their first index
     counters: tuple[Node, ...] = ()  # what the givens say of the letters that may count its steps
@@ -107,6 +108,7 @@ class Scope:
     opaque: bool = False  # whether a density or a derivative that nothing defines is an undeclared object
     row_gradients: bool = False  # whether the derivative of a scalar in a vector may be a row
     fused: frozenset[str] = frozenset()  # runs of letters that are read as one name, though no given says so
+    variants_apart: bool = False  # whether ϵ and ε, or L and ℒ, are two letters
     french: bool = False  # whether the author is known to write in French
 
     @cached_property

@@ -216,3 +216,13 @@ def arguments_in(content: Node) -> list[Node]:
     if content.kind == Kind.LIST and DOTS in content.args:
         return [over(Kind.GROUP, [content], "()")]
     return list(items(content))
+
+
+def ordered_letters(statement: Node) -> frozenset[str]:
+    """Those of an inequality, or of a membership in an interval."""
+    if statement.kind != Kind.CHAIN:
+        return frozenset()
+    symbols, last = {each.text for each in statement.args[1::2]}, statement.args[-1]
+    if symbols == {"∈"} and last.kind == Kind.GROUP and last.text[0] in "([":
+        return letters(statement.args[0])
+    return letters(statement) if symbols <= {"<", "≤", ">", "≥"} else frozenset()

@@ -58,16 +58,24 @@ def _dimensions(formulas: Sequence[Expr], scope: Scope) -> Iterator[Expr]:
 
 
 def _identities(claim: Expr, scope: Scope) -> Iterator[Expr]:
-    """`f(x) > 0` is said of every x, if no other given and not the claim speaks of x. So is `f(x) = f(−x)`."""
+    """`f(x) > 0` is said of every x, if no other given and not the claim speaks of x. So is `f(x) = f(−x)`.
+
+    So are the cases of a function that several givens share out, as in `f(x) = x if x ≥ 0`.
+    """
     for fact in scope.facts:
         if not any(var.name in _DUMMIES for var in fact.statement.free) or not _calls(fact.statement):
             continue
-        others = {name for each in scope.facts if each is not fact for name in each.uses}
+        rivals = (each for each in scope.facts if each is not fact and not _is_a_case(each.statement))
+        others = {name for each in rivals for name in each.uses}
         dummies = [var for var in fact.statement.free if var.name in _DUMMIES and var.name not in others]
         dummies = [var for var in dummies if not var.random and var.name not in scope.unsigned]
         equation = is_op(fact.statement, Op.EQ) and all(map(_calls, fact.statement.children))
         if dummies and (claim.free.isdisjoint(dummies) or (equation and len(dummies) == 1)):
             yield closed(Binder.FORALL, sorted(dummies, key=lambda var: var.name), [], fact.formula)
+
+
+def _is_a_case(statement: Expr) -> bool:
+    return is_op(statement, Op.IMPLIES) and not _calls(statement.args[0]) and _calls(statement.args[1])
 
 
 def _calls(formula: Expr) -> bool:

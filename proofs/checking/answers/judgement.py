@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from proofs import budget, refuter
-from proofs.checking.ambiguity import Interpretation, settle, unless_split
+from proofs.checking.ambiguity import Interpretation, in_each_spelling, settle, unless_split
 from proofs.checking.answers import clashes, labels
 from proofs.checking.answers.equality import decided, mistake_in, weighed
 from proofs.checking.answers.expected import Expected, Target, target_of, under
@@ -22,7 +22,7 @@ from proofs.checking.verdict import Cause, Mistake, Status, Verdict, unchecked
 from proofs.formula import Sort, conjunction
 from proofs.formula.printer import latex
 from proofs.language import Lang, Text
-from proofs.library import scope_of
+from proofs.library import has_twins, scope_of
 from proofs.notation import IllFormedError, Node, NotationError, Scope, name_of, readings, split_names
 from proofs.notation.reading import with_fused
 from proofs.notation.scope import Standing
@@ -137,6 +137,17 @@ class _Hearing:
     def verdict(self) -> Verdict:
         if not self.answer.strip() or len(self.answer) > MAX_ANSWER_LENGTH:
             return unchecked(Cause.UNREAD, _TOO_LONG if self.answer.strip() else _EMPTY)
+        if self.scope or not has_twins([self.answer, self.expected.key], self.expected.given):
+            return self._in_one_spelling()
+        verdict = in_each_spelling(lambda apart: (self._with_variants_apart() if apart else self)._in_one_spelling())
+        self.ambiguous |= verdict.status == Status.UNCHECKED
+        return verdict
+
+    def _with_variants_apart(self) -> "_Hearing":
+        scope = scope_of(self.expected.given, french=self.french, variants_apart=True)
+        return _Hearing(self.answer, self.expected, scope)
+
+    def _in_one_spelling(self) -> Verdict:
         try:
             target = target_of(self.expected, self._given())
         except NotationError as error:

@@ -30,9 +30,9 @@ from proofs.formula import (
 from proofs.notation import algebra
 from proofs.notation.errors import MAX_DIMENSION, MAX_NODES, NotationError, past_limit, unknown_notation, unreadable
 from proofs.notation.meaning import conventions
-from proofs.notation.names import FAMILY, stem, without_font
+from proofs.notation.names import FAMILY, are_variants, stem, without_font
 from proofs.notation.scope import Ambiguity, Definition, Letter, Scope, Standing
-from proofs.notation.syntax import Kind, Node, letters
+from proofs.notation.syntax import Kind, Node, letters, nodes, ordered_letters
 from proofs.notation.tokens import is_typed
 
 Rule = Callable[["Context", Node], Expr]
@@ -142,21 +142,31 @@ class Context:
     def truth(self, node: Node) -> Expr:
         return self.of_sort(Sort.TRUTH, node)
 
-    def integer(self, node: Node, by_custom: bool = True) -> Expr:
+    def integer(self, node: Node, by_custom: bool = True, is_size: bool = False) -> Expr:
         """A value that must be an integer. So is the x of x + 1, and by custom the n of 2n, but not the x of 2x."""
         expr = self.value(node)
         if not algebra.is_integer(expr):
-            usual = [var for var in _plain_letters(expr) if by_custom and self._is_usually_whole(var, expr)]
+            usual = [var for var in _plain_letters(expr) if by_custom and self._is_usually_whole(var, expr, is_size)]
             for found in (usual, _whole_with(expr)):
                 self.retype([var for var in found if self.is_open(var, Standing.BOUNDED)], integer=True)
         return expr
 
-    def _is_usually_whole(self, var: Var, expr: Expr) -> bool:
+    def _is_usually_whole(self, var: Var, expr: Expr, is_size: bool) -> bool:
         name = stem(var.name)
         products = (each.children for each in walk(expr) if is_op(each, Op.MUL) and var in each.children)
         if name in ("p", "q") and any(name_in(factor) in conventions.COUNTS for each in products for factor in each):
             return False  # np may be a mean
-        return name in conventions.WHOLE or (name in conventions.SIZES and not self.scope.knows(var.name))
+        if name in conventions.WHOLE:
+            return True
+        return name in conventions.SIZES and not self.scope.knows(var.name) and (is_size or not self._is_bounded(var))
+
+    def _is_bounded(self, var: Var) -> bool:
+        """By a given that is yet to be read, or by a premise."""
+        match self.root:
+            case Node(Kind.INFIX, "if", (_, premise)) | Node(Kind.LOGIC, _, (premise, Node(_, "⇒"), _)):
+                if any(var.name in ordered_letters(each) for each in nodes(premise)):
+                    return True
+        return var.name in self.scope.bounded
 
     def likely_integer(self, node: Node) -> Expr:
         """A value that is most often an integer, but has a meaning otherwise, as the exponent of a matrix has."""
@@ -166,7 +176,8 @@ class Context:
     def count_or_power(self, node: Node) -> Expr:
         """An integer in a place where its letters need not be integers. Remotely they are, as in (−1)^{2x}."""
         expr = self.integer(node)
-        others = [var for var in _plain_letters(expr) if self.is_open(var, Standing.BOUNDED) and not var.integer]
+        found = _plain_letters(expr, Op.DIV, Op.POW)
+        others = [var for var in found if self.is_open(var, Standing.BOUNDED) and not var.integer]
         if others and self.choose("whole letters", None, remote=True):
             self.retype(others, integer=True)
         return expr
@@ -185,7 +196,7 @@ class Context:
         return [var for var in found if self.is_open(var, Standing.BOUNDED) and var not in whole]
 
     def dimension(self, node: Node) -> Dim:
-        expr = self.integer(node)
+        expr = self.integer(node, is_size=True)
         if isinstance(expr, Num) and expr.value > MAX_DIMENSION:
             raise past_limit("this size", "cette taille", MAX_DIMENSION, node.span)
         if not algebra.is_integer(expr) or (isinstance(expr, Num) and expr.value < 1):
@@ -250,6 +261,8 @@ class Context:
         )
         # Script capitals are sets and laws as often as they are another font, and bold x is not the scalar x.
         if not other or (other not in self.scope.definitions and "\\mathcal" in name + other):
+            return name
+        if self.scope.variants_apart and are_variants(name, other):
             return name
         known = self.value_of(other)
         if known is not None and known.shape == SCALAR and ("bf{" in name + other or "symbol{" in name + other):
@@ -392,10 +405,12 @@ def _placed(expr: Expr, node: Node) -> Expr:
     return placed
 
 
-def _plain_letters(expr: Expr) -> list[Var]:
+def _plain_letters(expr: Expr, *also: Op) -> list[Var]:
+    """Those that are reached through sums and products, and `also` through these operators."""
     if isinstance(expr, Var):
         return [expr] if expr.shape == SCALAR else []
-    return [var for arg in expr.children for var in _plain_letters(arg)] if is_op(expr, Op.ADD, Op.NEG, Op.MUL) else []
+    parts = expr.children if is_op(expr, Op.ADD, Op.NEG, Op.MUL, *also) else ()
+    return [var for part in parts for var in _plain_letters(part, *also)]
 
 
 def _whole_with(expr: Expr) -> list[Var]:

@@ -132,7 +132,9 @@ def law(ctx: Context, node: Node, shape: Shape) -> Expr:
     op = Op.BETA if name == "B" and _are_shapes(ctx, arguments) else _LAWS.get((name, len(arguments)))
     if op is None or upper is not None or (lower is not None and (op != Op.NORMAL or not _is_order(lower))):
         raise unknown_notation(node.span)
-    values = [ctx.integer(each) if op == Op.BINOMIAL and not k else ctx.value(each) for k, each in enumerate(arguments)]
+    values = [
+        _trials(ctx, each) if op == Op.BINOMIAL and not k else ctx.value(each) for k, each in enumerate(arguments)
+    ]
     if op in (Op.NORMAL, Op.LOG_NORMAL) and values[1].shape == SCALAR and _is_deviation(ctx, arguments[1]):
         values[1] = apply(Op.POW, values[1], num(2))
     if op == Op.NORMAL:
@@ -147,6 +149,11 @@ def law(ctx: Context, node: Node, shape: Shape) -> Expr:
     if op in (Op.GAMMA, Op.EXPONENTIAL) and _is_scale(ctx, op, arguments[-1]):
         values[-1] = apply(Op.DIV, num(1), values[-1])
     return apply(op, *values)
+
+
+def _trials(ctx: Context, count: Node) -> Expr:
+    """The p of B(10p, ½) may be a share: only 10p has to be an integer."""
+    return ctx.integer(count, by_custom=letters(count).isdisjoint(conventions.SIZES))
 
 
 def _may_be_ends(ctx: Context, support: Node) -> bool:

@@ -24,7 +24,7 @@ from proofs.formula import (
     walk,
 )
 from proofs.notation.errors import no_variable, unknown_notation, unreadable
-from proofs.notation.meaning import definitions, sets, statistics, tables
+from proofs.notation.meaning import conventions, definitions, sets, statistics, tables
 from proofs.notation.meaning.context import Context, Revision
 from proofs.notation.meaning.imaginary import UNITS, refuse_conjugate, refuse_imaginary
 from proofs.notation.meaning.shapes import apart, expect_array
@@ -99,7 +99,7 @@ def letter(ctx: Context, text: str, node: Node) -> Expr:
     if _is_function_of_x(ctx, text, known):
         return ctx.read(at_x(node))
     if known is None and text + SQUARED in ctx.scope.definitions:
-        return named(text, (), apply(Op.SQRT, letter(ctx, text + SQUARED, node)))
+        return _root(ctx, text, node)
     if known is None:
         return _constant(ctx, text, node) or _new_letter(ctx, text)
     # A given may have spoken of ȳ before anything showed that y has members.
@@ -119,6 +119,14 @@ def letter(ctx: Context, text: str, node: Node) -> Expr:
             ctx.guess.with_choice((("whole", text), None), 1),
         )
     return known.var
+
+
+def _root(ctx: Context, text: str, node: Node) -> Expr:
+    """A letter whose square is defined. Only a standard deviation is sure to be the positive root."""
+    value = apply(Op.SQRT, letter(ctx, text + SQUARED, node))
+    if stem(text) not in conventions.SPREADS and ctx.choose(("root", text), None):
+        return apply(Op.NEG, value)
+    return named(text, (), value)
 
 
 def _new_point(ctx: Context, text: str) -> Shape | None:
