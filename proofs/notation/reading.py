@@ -40,6 +40,7 @@ from proofs.notation.glued import fused
 from proofs.notation.meaning import conventions, laws, statistics
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.letters import whole_of
+from proofs.notation.meaning.randomness import settle_responses
 from proofs.notation.meaning.search import solutions
 from proofs.notation.meaning.substitutions import check_labels
 from proofs.notation.names import mean_of
@@ -299,7 +300,9 @@ def refreshed(scope: Scope, names: set[str]) -> Scope:
 def supposed(text: str, scope: Scope, node: Node, chosen: Mapping[Hashable, int] | None = None) -> tuple[Context, Fact]:
     def work(ctx: Context) -> Expr:
         ctx.supposing = True
-        return check_labels(ctx, ctx.truth(node))
+        statement = check_labels(ctx, ctx.truth(node))
+        settle_responses(ctx, [statement])
+        return statement
 
     ctx, statement = next(solutions(scope, node, text, work, chosen))
     ranges = ranges_of(ctx, statement)

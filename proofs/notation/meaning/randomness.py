@@ -1,13 +1,17 @@
 """Which letters are random."""
 
+from collections.abc import Iterable
+
 from proofs.formula import (
     SCALAR,
+    Apply,
     Expr,
     Op,
     Sort,
     Var,
     is_matrix,
     is_op,
+    operands,
     walk,
 )
 from proofs.formula.operators import ORDERS
@@ -34,6 +38,17 @@ def make_random(ctx: Context, value: Expr, surely: bool = False) -> None:
         ]
         usual = undeclared or observed[:1] or others or loose
     ctx.retype(usual, random=True)
+
+
+def settle_responses(ctx: Context, facts: Iterable[Expr]) -> None:
+    """The y of y = xβ + ε is random once ε is. Were y constant, the model would make ε so too."""
+    random = {name for name, letter in ctx.letters.items() if letter.var.random}
+    for part in (part for fact in facts for part in operands(Op.AND, fact)) if random else ():
+        match part:
+            case Apply(Op.EQ, (Var() as response, Apply(Op.ADD, terms))) if may_be_random(ctx, response):
+                plain = (term for term in terms if not any(is_op(node, Op.EXPECT) for node in walk(term)))
+                if any(var.name in random for term in plain for var in term.free):
+                    ctx.retype([response], random=True)
 
 
 def _is_tolerance(ctx: Context, var: Var, value: Expr) -> bool:

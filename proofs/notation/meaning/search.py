@@ -33,6 +33,7 @@ from proofs.notation.meaning import (
 from proofs.notation.meaning.context import Context, Guess, Revision, Rule
 from proofs.notation.meaning.events import or_event
 from proofs.notation.meaning.opaque import or_opaque
+from proofs.notation.meaning.randomness import settle_responses
 from proofs.notation.scope import Letter, Scope
 from proofs.notation.syntax import Kind, Node
 
@@ -142,6 +143,7 @@ def _solve(
             result = work(ctx)
             _settle_entries(ctx)
             _settle_sizes(ctx)
+            settle_responses(ctx, (fact.statement for fact in scope.facts))
         except Revision as revision:
             stack.extend(reversed(revision.guesses))
         except ShapeError as error:
