@@ -30,6 +30,7 @@ from proofs.refuter.confirming.recurrences import defined_term
 
 _REARRANGING = (Op.ADD, Op.NEG, Op.TRANSPOSE, Op.ENTRY, Op.ROW, Op.COLUMN, Op.ABOVE, Op.BESIDE, Op.TRACE)
 _DISCRETE = (Op.BERNOULLI, Op.BINOMIAL, Op.POISSON, Op.GEOMETRIC, Op.CATEGORICAL)
+_LONG_PERIOD = 5
 _REGULAR = (Binder.LIMIT, Binder.DERIVATIVE, Binder.CONVEX, Binder.STRICTLY_CONVEX)
 
 
@@ -37,7 +38,7 @@ def has_blind_spot(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool:
     tests = (
         _needs_other_tails, _needs_other_functions, _needs_other_couplings, _needs_unlike_entries, _needs_an_atom,
         _needs_a_null_event, _needs_a_constant_normal, _needs_an_infinite_factor, _needs_a_jump_at_an_end,
-        _needs_a_far_atom,
+        _needs_a_far_atom, _needs_an_irrational, _needs_a_long_period, _needs_parts_that_cancel,
     )  # fmt: skip
     is_hidden = any(_needs_a_long_sample(node) or _needs_an_exact_angle(node) for node in walk(conclusion))
     return is_hidden or any(test(conclusion, hypotheses) for test in tests)
@@ -296,3 +297,41 @@ def _needs_a_far_atom(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool:
 
     relations = (node for node in walk(conclusion) if is_op(node, Op.EQ, *ORDERS))
     return any((any if node.op is Op.EQ else all)(map(has_event, node.args)) for node in relations)
+
+
+def _needs_an_irrational(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool:
+    """Letters are rational here. So x² is an integer only if x is, and x² − 2 is never 0."""
+
+    def is_curved(value: Expr) -> bool:
+        reals = [var for var in value.free if var.sort is Sort.VALUE and not (var.integer or var.random)]
+        return bool(reals) and all(var.shape == SCALAR and _degree(value, {var}) > 1 for var in reals)
+
+    said = [node for node in _nodes(*hypotheses) if is_op(node, Op.IN, Op.EQ)]
+    whole = [node.args[0] for node in said if node.op is Op.IN and is_op(meaning(node.args[1]), Op.RANGE, Op.INTEGERS)]
+    whole += [node.args[0] for node in _nodes(*said) if is_op(node, Op.FLOOR)]
+    signs = (node.args[0] for node in walk(conclusion) if is_op(node, Op.SIGN))
+    signed = [each for each in signs if is_op(each, Op.ADD, Op.SIN, Op.COS)]
+    return any(map(is_curved, (*whole, *signed)))
+
+
+def _needs_a_long_period(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool:
+    """No small rational matrix turns by a fifth of a circle, or first vanishes at a high power."""
+    powers = (node.args[1] for node in _nodes(*hypotheses) if is_op(node, Op.MATRIX_POWER))
+    return any(isinstance(power, Num) and power.value >= _LONG_PERIOD for power in powers)
+
+
+def _needs_parts_that_cancel(conclusion: Expr, hypotheses: Sequence[Expr]) -> bool:
+    """X + Z is independent of Y here only because X and Z both are."""
+    for node in (each for each in _nodes(*hypotheses) if is_op(each, Op.INDEPENDENT)):
+        for part, other in permutations(map(meaning, node.args), 2):
+            own, rest = random_letters(part), random_letters(other)
+            is_mixed = is_op(part, Op.ADD, Op.MUL, Op.DIV) and len(own) > 1 and own.isdisjoint(rest)
+            if is_mixed and own & _letters_outside(conclusion, part) and rest & conclusion.free:
+                return True
+    return False
+
+
+def _letters_outside(formula: Expr, part: Expr) -> set[Var]:
+    if isinstance(node := meaning(formula), Var):
+        return {node}
+    return set() if node == part else set().union(*(_letters_outside(each, part) for each in node.children))

@@ -121,3 +121,34 @@ def test_integrals_of_a_gradient_are_compared_point_by_point():
 def test_a_bound_vector_is_not_the_size_that_shares_its_name():
     given = [r"w \in \mathbb{R}^p", r"S \in \mathbb{R}^{p \times p}"]
     assert check_claim(r"\max_{p \in \mathbb{R}^p} w^\top S w = w^\top S w", given).cause != "internal"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        r"t^2 \in \mathbb{N} \implies t \in \mathbb{Z} ;; t > 0",
+        r"3^t \in \mathbb{N} \implies t \in \mathbb{N}",
+        r"\lfloor t \rfloor = t ;; \lfloor t^3 \rfloor = t^3",
+        r"|\operatorname{sign}(t^2 - 3)| = 1",
+        r"|\operatorname{sign}(\cos t)| = 1",
+        r"M = I ;; M \in \mathbb{R}^{2 \times 2} ;; M^7 = I",
+        r"\operatorname{Cov}(U, V) = 0 ;; U + W \perp V",
+    ],
+)
+def test_a_claim_that_fails_only_where_no_instance_lies_is_not_tested(line):
+    assert not status(line).passed
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        r"E[V \mid |U|] = 2U ;; E[V \mid U] = 2U",
+        r"\det(2 B_J^\top B_J) = 2^d \det(B_J^\top B_J) ;; B \in \mathbb{R}^{m \times d} ;; J \subseteq [d] ;; d > 60",
+    ],
+)
+def test_the_search_goes_beyond_constant_conditions_and_large_subsets(line):
+    assert status(line) == "refuted"
+
+
+def test_a_sample_too_long_to_draw_takes_no_memory():
+    assert status(rf"E[Y_N] = E[Y_1] ;; {SAMPLE} ;; N = \arg\max_j Y_j") == "unchecked"

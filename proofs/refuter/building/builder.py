@@ -95,6 +95,8 @@ class Builder:
             return Evaluator.function_key(term.name) == key
         if Op.EXPECT in constraint.operators and (found := conditional.stated(constraint.formula)):
             return found.letter.name == key
+        if mean := conditional.stated_mean(constraint.formula):
+            return mean[0].name == key
         return key in constraint.sources and key not in self.counts
 
     def build(self, recipe: Recipe, dice: Dice, fixed: Mapping[str, Value] | None = None) -> Instance | None:

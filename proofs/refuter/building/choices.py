@@ -20,7 +20,7 @@ from proofs.refuter.arithmetic.scalars import ONE, centre
 from proofs.refuter.arithmetic.truth import TRUE, NoValueError, Truth, UnknownError, every, known
 from proofs.refuter.building import variates
 from proofs.refuter.building.variates import Template
-from proofs.refuter.confirming import recurrences
+from proofs.refuter.confirming import conditional, recurrences
 from proofs.refuter.confirming.constraints import Constraint, Letter, residuals
 from proofs.refuter.confirming.constructions import (
     Construction,
@@ -33,7 +33,7 @@ from proofs.refuter.confirming.constructions import (
     Tossed,
 )
 from proofs.refuter.confirming.witness import fits, record, surely
-from proofs.refuter.meaning import functions, sets
+from proofs.refuter.meaning import drawing, functions, sets
 from proofs.refuter.meaning.drawing import only_names_laws
 from proofs.refuter.meaning.evaluator import Evaluator
 from proofs.refuter.meaning.frames import OUTCOME, Frame
@@ -276,7 +276,9 @@ class Choice:
                 case Apply(Op.SUBSET, (part, whole)) if meaning(part) == self.letter and self.letter not in whole.free:
                     members = self.evaluator.run(whole, self.frame).members()
                     for _ in range(6 if members is not None else 0):
-                        yield Offer(sets.Finite([x for x in members if dice.random() < 0.6]))
+                        # A part of a large set is made small too, or it would always outnumber the other sizes.
+                        share = dice.pick((0.6, 2 / len(members))) if len(members) > MAX_DIMENSION else 0.6
+                        yield Offer(sets.Finite([x for x in members if dice.random() < share]))
         counted = any(Op.CARD in c.operators or Binder.SUM in c.operators for c in self.constraints)
         for _ in range(6):
             if self.size is None and (counted or dice.random() < 0.7):
@@ -303,6 +305,10 @@ class Choice:
         for constraint, kind in product(self.constraints, (Regressed, Tossed)):
             with suppress(UnknownError):
                 yield self._made(kind(self.letter, [constraint]))
+        for constraint in self.constraints:
+            found = conditional.stated_mean(constraint.formula)
+            if found and found[0] == self.letter and self.dice.random() < 0.6:
+                yield Offer(variates.around(drawing.defined(found[1], self.evaluator, self.frame), self.dice))
 
     def _unnamed(self) -> Iterator[Offer]:
         assert isinstance(self.letter, Var)

@@ -289,6 +289,12 @@ def _modulated(base: Variate, noise: Variate) -> Variate:
     return Variate((*base.sources, *noise.sources), lambda outcome: matrices.scale(noise.at(outcome), base.at(outcome)))
 
 
+def around(mean: Variate, dice: Dice) -> Variate:
+    """The same, plus a centred noise that is independent of everything else."""
+    noise = drawn_from(dice.pick(STANDARD[:2]), None)
+    return Variate((*mean.sources, *noise.sources), lambda outcome: mean.at(outcome) + noise.at(outcome))
+
+
 def _leaning(base: Variate, source: Spread) -> Variate:
     """The same, plus a coordinate of an infinite source."""
     return Variate(

@@ -1,10 +1,10 @@
-"""A label Y in {0, 1} whose law is given by P(Y = 1 | X), or by P(Y = 1 | X = x) for every x."""
+"""A letter Y that is described given X: by P(Y = 1 | X), by P(Y = 1 | X = x) for every x, or by E[Y | X]."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
-from proofs.formula import Apply, Bind, Binder, Expr, Num, Op, Var, is_op, meaning, num
+from proofs.formula import SCALAR, Apply, Bind, Binder, Expr, Num, Op, Var, is_op, meaning, num, random_letters
 from proofs.refuter.arithmetic.scalars import ONE, ZERO, Scalar
 from proofs.refuter.arithmetic.truth import TRUE
 from proofs.refuter.meaning.evaluator import Evaluator
@@ -38,6 +38,15 @@ def stated(formula: Expr) -> Statement | None:
                 case Apply(Op.INDICATOR, (Apply(Op.EQ, (Var(random=True) as letter, one)),)) if one == num(1):
                     if given.random and not any(var.random for var in chance.free - {place}):
                         return Statement(letter, given, place, chance)
+    return None
+
+
+def stated_mean(formula: Expr) -> tuple[Var, Expr] | None:
+    """The number Y and the random m of E[Y | X] = m."""
+    match meaning(formula):
+        case Apply(Op.EQ, (Apply(Op.EXPECT, (Var(random=True) as letter, _, *_)), mean)):
+            if letter.shape == SCALAR and letter not in mean.free and random_letters(mean):
+                return letter, mean
     return None
 
 

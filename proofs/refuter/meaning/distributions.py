@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
+from proofs.budget import spend
 from proofs.formula import Apply, Op
 from proofs.refuter.arithmetic import matrices
 from proofs.refuter.arithmetic.matrices import Matrix, Value, as_matrix, entries, equal
@@ -167,6 +168,7 @@ def _pieces(node: Apply, evaluator: Evaluator, frame: Frame) -> list[Observable]
     sizes = [evaluator.size(arg.shape)(frame) or (1, 1) for arg in node.args]
     by_entry = all(arg.shape.cols == 1 for arg in node.args[:1])
     count = sizes[0][0] if by_entry else sizes[0][1]
+    spend(count)
 
     def piece(k: int, inner: Frame) -> Value:
         values = [as_matrix(code(inner)) for code in codes]
