@@ -123,7 +123,7 @@ def _usual_statistics(reading: Reading) -> Iterator[str]:
     written, names = list(nodes(reading.written)), {var.name for var in reading.formula.free}
     numerals = {each.text for each in written if each.kind == Kind.NUMBER}
     if (
-        not names
+        not any(isinstance(each, Var) for each in walk(reading.formula))
         and any(len(each.partition(".")[0]) > 1 for each in numerals)
         and r"\pi" not in letters(reading.written)
     ):
