@@ -41,8 +41,11 @@ def make_random(ctx: Context, value: Expr, surely: bool = False) -> None:
 
 
 def settle_responses(ctx: Context, facts: Iterable[Expr]) -> None:
-    """The y of y = xβ + ε is random once ε is. Were y constant, the model would make ε so too."""
-    random = {name for name, letter in ctx.letters.items() if letter.var.random}
+    """The y of y = xβ + ε is random once ε is. Were y constant, the model would make ε so too.
+
+    A document goes on to treat y as data, and solves equations in it that no random y could meet.
+    """
+    random = {name for name, letter in ctx.letters.items() if letter.var.random and not ctx.scope.opaque}
     for part in (part for fact in facts for part in operands(Op.AND, fact)) if random else ():
         match part:
             case Apply(Op.EQ, (Var() as response, Apply(Op.ADD, terms))) if may_be_random(ctx, response):
