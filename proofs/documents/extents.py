@@ -20,7 +20,7 @@ class Extents:
         self._asked: dict[Question, list[Said]] = {}
         self._conditions: list[Said] = []  # of the case in hand
         self._drawn = False  # whether anything has been drawn from them
-        self.worked = False  # whether anything has been drawn in this question
+        self._worked = False  # whether anything has been drawn in this question
         self._unworked = 0  # the questions since the first of their series, if nothing was drawn in them
         self._worded = False  # whether their sentence goes on in words
         self._headings: list[Said] = []  # the conditions that had a paragraph to themselves
@@ -35,7 +35,7 @@ class Extents:
         return self.memory.add(said)
 
     def cross(self, boundary: Boundary) -> None:
-        if boundary.ends <= PARAGRAPH and self.part.part == Part.QUESTION and not self.worked:
+        if boundary.ends <= PARAGRAPH and self.part.part == Part.QUESTION and not self._worked:
             # In "do it for n = 15" the number is the data of the question.
             for said in (each for each in self._conditions if each.premise.name and is_number(each.premise.right)):
                 said.premise, said.level = replace(said.premise, use=Use.VALUE, supposed=False), self.part.level
@@ -51,7 +51,7 @@ class Extents:
         if boundary.part == Part.TEXT:
             return
         self.answering = self.answering or boundary.part == Part.SOLUTION or self._starts_again(boundary)
-        self.worked = self.worked and boundary.question == self.part.question
+        self._worked = self._worked and boundary.question == self.part.question
         if boundary.part == Part.QUESTION and _order(boundary.question) == (1,):
             for said in self._opening:
                 said.question = boundary.question._replace(number="")
@@ -116,7 +116,7 @@ class Extents:
         """Something is stated under the open conditions, so that the next condition starts another case."""
         self._drawn = bool(self._conditions)
         if worked:
-            self.worked, self._unworked = True, 0
+            self._worked, self._unworked = True, 0
 
     def next_case(self, always: bool = False, about: frozenset[str] | None = None) -> None:
         """A condition that closes a sentence is `about` some letters, and leaves a case on other letters open."""

@@ -15,6 +15,7 @@ MOST_KEPT = 250  # of the things said, the oldest that are not in force are forg
 MOST_RESULTS = 8  # earlier results that one step is tried with
 MOST_HYPOTHESES = 30
 MOST_REMARKS = 4
+LONGEST_TOLD = 2000  # characters
 NEARBY = 30  # statements since a name was last written
 
 _NAMING = (Use.DEFINITION, Use.VALUE, Use.RESULT)
@@ -40,7 +41,7 @@ class Memory:
         self.kernel: tuple[str, ...] = ()  # the last density that was found up to a constant, and its values
         self.kernel_steps: tuple[int, ...] = ()  # the places of the entries that found it
         self.remarks: deque[Remark] = deque(maxlen=MOST_REMARKS)  # those since the sentence that found it
-        self.asked = ""  # the words of the question in hand, before anything is worked out in it
+        self.told = ""  # the last words of the exercise in hand
         self.variables: set[str] = set()  # the letters that some function takes as its argument
 
     def add(self, said: Said) -> Said:
@@ -56,6 +57,10 @@ class Memory:
         self._count += 1
         self._written.update(dict.fromkeys(frozenset().union(*map(names, texts)), self._count))
 
+    def note(self, remark: Remark) -> None:
+        self.remarks.append(remark)
+        self.told = f"{self.told} {remark.words}"[-LONGEST_TOLD:]
+
     def recognise(self, density: str, values: Sequence[str], goes_on: bool, steps: Iterable[int]) -> None:
         self.kernel_steps = (*self.kernel_steps * goes_on, *steps)
         self.kernel = (*(self.kernel if goes_on and self.kernel else (density,)), *values)
@@ -64,8 +69,8 @@ class Memory:
     def cross(self, boundary: Boundary) -> None:
         if boundary.ends <= EXERCISE:
             self.kernel = ()
-        if boundary.part in (Part.SECTION, Part.EXERCISE, Part.QUESTION):
-            self.asked = ""
+        if boundary.ends <= EXERCISE and boundary.part == Part.EXERCISE:
+            self.told = ""
         self.end(lambda each: each.level >= boundary.ends)
         # A case may go on in the next paragraph, but not in the next question, nor after the sentence that it closes.
         over = SENTENCE if boundary.ends >= PARAGRAPH else PARAGRAPH

@@ -342,18 +342,22 @@ def _statements(sentence: _Sentence, described: Sequence[Description], context: 
         own = cues.mood_of(lead, mood, formula.display)
         arrow = formula.arrow or ("⇔" if mood is not None and cues.EQUIVALENT.fullmatch(lead) else "")
         bare = lead.strip() in (",", ":", "")
+        # In "A if x > 0, B if x < 0", B is no part of the first condition.
+        rival = conditional and bool(cues.JOINING.fullmatch(lead) and cues.CASE_OF.match(words, found.end()))
         if arrow:
             own = Mood.THEN
         elif own == Mood.IF and cues.finds_a_zero(lead) and size(chain.sides[0].text) > 1:
             own = Mood.IFF
         elif mood in (Mood.IFF, Mood.IF) and cues.RESTATING.fullmatch(lead):
             own, arrow = Mood.THEN, "⇔"
+        elif rival:
+            own = Mood.PLAIN
         elif own == mood and mood in (Mood.IF, Mood.SINCE) and bare and not conditional and not explaining:
             own = own if _more_conditions(words[found.end() :]) and not formula.display else Mood.THEN
         elif own == mood and mood in (Mood.LET, Mood.WHERE) and bare and formula.display and inline:
             own = Mood.THEN  # as after "writing a = b,"
         if stated:
-            follows = mood is not None and not lead.strip(", ")
+            follows = mood is not None and not lead.strip(", ") and not rival
             joined = bool(cues.JOINING.fullmatch(lead))
             closing = conditional if joined else mood is not None and not cues.COORDINATING.search(lead)
             conditional = own == Mood.IF and closing and not cues.locates(lead)

@@ -27,7 +27,7 @@ from proofs.documents.heads import (
 )
 from proofs.documents.hints import Hints
 from proofs.documents.meanings import meanings
-from proofs.documents.meanings.frames import frame, is_conjectural
+from proofs.documents.meanings.frames import frame, is_conjectural, subgradient_in
 from proofs.documents.meanings.standards import standards
 from proofs.documents.memory import Memory, Said
 from proofs.documents.narrative import Event, Remark, Statement
@@ -41,8 +41,6 @@ from proofs.documents.survey import Survey
 from proofs.documents.tasks import Entry, Origin, Stance, Task
 from proofs.language import Lang, Text
 from proofs.notation.syntax import DOTS
-
-LONGEST_QUESTION = 400  # characters
 
 _HIGHER = re.compile(r"''|\\prime\s*\\prime|(?:\\nabla|\\partial|d\}?)\s*(?:_\S+?)?\^")
 _SHAPE = re.compile(r"\\text\{ (?:vector|matrix)\}$")
@@ -171,10 +169,7 @@ class _Planner:
                 self.memory.said = [each for each in self.memory.said if each not in dropped]
         opening = cues.SUPPOSING.search(remark.words) or cues.BY_CONTRADICTION.search(remark.words)
         self._absurd = bool(cues.CONTRADICTION.search(remark.words)) and not opening
-        self.memory.remarks.append(remark)
-        self.memory.asked += f" {remark.words}" * (
-            not self.extents.worked and len(self.memory.asked) < LONGEST_QUESTION
-        )
+        self.memory.note(remark)
         self._hints.hear(remark, self.extents.part.question.exercise if self._stated else None)
         if cues.OTHER_CASES.search(remark.words):
             self.extents.next_case(always=True)
@@ -241,7 +236,9 @@ class _Planner:
             self._cases.append(Case(chain, self.memory.in_force()))
         for index, link in enumerate(links):
             worked = index > 0 and link.relations[0].symbol in EQUAL and not is_condition(link)
-            if link.relations and not statement.spoken:
+            if link.relations and not statement.spoken and subgradient_in(link, self.memory):
+                self._link(statement, index, Role.CLAIM, Stance.ASSERTED)
+            elif link.relations and not statement.spoken:
                 sure = is_condition(link) and mood not in (Mood.PLAIN, Mood.SINCE)
                 is_open = worked or (not sure and not link.relations[0].symbol.startswith("∼"))
                 stance = Stance.ASSERTED if worked else Stance.SUPPOSED

@@ -164,7 +164,7 @@ def _of_name(
     if is_number(right) and mood in (*INTRODUCING, Mood.IF):
         return Purpose.HYPOTHESIS if mood == Mood.IF or name in conventions.INDICES else Purpose.VALUE
     fresh = name not in used and reach is None
-    if mood == Mood.IF and fresh and size(right) > 2 and not statement.after:
+    if mood == Mood.IF and fresh and size(right) > 2 - bool(found.subscripts) and not statement.after:
         return Purpose.DEFINITION
     if mood == Mood.IF or (name in names(right) and not found.subscripts):
         return None

@@ -30,7 +30,7 @@ from proofs.notation.syntax import (
     scripts,
 )
 
-Role = Literal["auto", "definition", "hypothesis"]
+Role = Literal["auto", "definition", "term", "hypothesis"]  # a term is e_t for one t, with t a part of its name
 
 
 def definition_of(head: Node, body: Node, source: str) -> Definition | None:
@@ -102,7 +102,9 @@ def with_definition(text: str, scope: Scope, whole: Node, equation: Node, role: 
     definition = definition_in(equation, scope, text)
     if definition is None:
         return None
-    name, forced = definition.name, role == "definition" or equation.args[1].text == ":="
+    if role == "term" and (whole_name := name_of(equation.args[0])):
+        definition = replace(definition, name=whole_name, subscripts=(), template=whole_name)
+    name, forced = definition.name, role in ("definition", "term") or equation.args[1].text == ":="
     if not forced and signed_name(equation.args[0]):
         return None  # x⁺ = x is as well a hypothesis on a positive part
     again = any(each.form == definition.form for each in scope.definitions.get(name, ()))

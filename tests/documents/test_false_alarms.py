@@ -9,6 +9,10 @@ RIGHT = {
     "named columns": r"Let $B \in \mathbb{R}^{r \times s}$ have columns $u_1, \dots, u_s$, and $t \in \mathbb{R}^s$."
     "\n\n"
     r"Then $\frac{\partial}{\partial t_k} \|Bt\|^2 = 2 u_k^\top B t$.",
+    "words before an arrow": r"Soit $L(u) = a u^2 - 2bu$. $$L'(u) = 2au - 2b$$ Au sommet $\iff au = b$.",
+    "data after a local equality": "1. Dans cette question $b = a$, et $a + b = 2a$.\n2. A.N. : $a = 2$, $b = 8$.",
+    "function that is not known": r"So $J(0) = 3$. Also $$J'(0) = (0.5)(-1) + (0.5)(1) + (-0.5)(2)$$",
+    "estimate and its variance": r"On trouve $\hat\beta = 20/8 = 2{,}5$, d'où $\operatorname{Var}(\hat\beta) = 1/8$.",
     "equation": r"The circle $s^2 + t^2 = 1$ meets the line $s - t = 0$ twice.",
     "system": "Consider\n\\begin{align*}\n2s + 3t - r &= 1 \\\\\n2s - 3t - r &= 1\n\\end{align*}",
     "system without a cue": "\\begin{align*}\n2s + 3t - r &= 4q \\\\\n2s - 3t - r &= 4q\n\\end{align*}",
@@ -146,3 +150,12 @@ def test_a_hypothesis_that_has_lapsed_is_shown_as_a_condition():
     step = check_loaded(load_text(text, "notes.md")).steps[-1]
     assert step.status.passed
     assert step.verdict.conditions == ("t > 0",)
+
+
+def test_a_moment_is_not_accused_by_a_wrong_density():
+    text = (
+        r"$$\pi(t \mid x) \propto t^{a-1} e^{-bt} \, t^s e^{-nt} \propto t^{a+s-1} e^{-(b-n)t}$$ "
+        r"C'est une loi Gamma, donc $E[t \mid x] = \frac{a+s}{b+n}$."
+    )
+    result = check_loaded(load_text(text, "notes.md"))
+    assert [*result.findings] == [result.steps[-2]]

@@ -29,6 +29,7 @@ MOST_SINGLE = 3  # earlier results that are tried one at a time
 
 _IDENTITY = re.compile(r"(?<![a-zA-Z\\])I_(?:[npd]|\{[npd]\})(?!\s*\()")  # among numbers, it takes their size
 _MOVING = re.compile(r"\\(?:partial|nabla|arg|min|max)|\{d\}")
+_OPTIMAL = re.compile(r"(.+?)\\in\s*\\(?:operatorname\*?\{\s*)?(?:arg|partial)")
 _CURVATURE = re.compile(r"(.+?) \\text\{ (?:strictly )?con(?:vex|cave)\}")
 
 
@@ -115,6 +116,7 @@ def attempts(task: Task) -> Iterator[Attempt]:
         kept = tuple(other for other in each.defining if other.name not in shared)
         yield replace(each, ground=Ground.FEWER, defining=kept)
     written = needed([task.text], plain.defining)[0]
+    yield from _at_optimum(plain, written)
     singles = [each for each in results if each.name in written or (each.left and places(task.text, each.left))]
     yield from (_with_values(plain, [each], Ground.VALUES) for each in _likeliest(singles))
     yield from _numerical(task, plain, results)
@@ -128,6 +130,7 @@ def attempts(task: Task) -> Iterator[Attempt]:
     yield replace(plain, light=False)
     declared = tuple(each for each in plain.supposed if each.use == Use.DECLARATION)
     yield replace(plain, ground=Ground.FEWER, supposed=declared)
+    yield replace(latest, ground=Ground.FEWER, supposed=declared, rewriting=())
     yield Attempt(Ground.BARE, (), declared, frame=task.frame)
     own = _in_force([each for each in premises if each.reach == Reach.OPEN])
     yield replace(own, ground=Ground.FEWER, frame=task.frame)
@@ -172,6 +175,15 @@ def _with_values(plain: Attempt, results: Sequence[Premise], ground: Ground) -> 
     rules = [each for each in results if each.left and not each.name and not is_number(each.left)]
     defining = (*plain.defining, *named)
     return replace(plain, ground=ground, defining=defining, rewriting=tuple(rules), rests=tuple(results))
+
+
+def _at_optimum(plain: Attempt, written: frozenset[str]) -> Iterator[Attempt]:
+    """An optimum is seldom found among the points that meet other equations too, and seldom needs them."""
+    subjects = ((each, _OPTIMAL.match(each.text)) for each in plain.supposed)
+    optimal = [each for each, found in subjects if found and names(found[1]) <= written]
+    plainer = [each for each in plain.supposed if each.use == Use.DECLARATION or size(each.text) <= 2]
+    if optimal:
+        yield replace(plain, supposed=tuple(each for each in plain.supposed if each in optimal + plainer), light=False)
 
 
 def _numerical(task: Task, plain: Attempt, results: Sequence[Premise]) -> Iterator[Attempt]:

@@ -45,6 +45,8 @@ _DENSITIES = ("p", "q", "P")
 
 
 def sides(formula: Expr) -> tuple[Expr, Expr] | None:
+    if isinstance(formula, Bind) and formula.binder == Binder.EXISTS:
+        return sides(formula.body)
     if isinstance(formula, Apply) and (formula.op in RELATIONS or formula.op == Op.IFF):
         return formula.args[0], formula.args[1]
     return None

@@ -1,5 +1,6 @@
 """The scope that some premises make. One that cannot be read is left out, and costs nothing else."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,14 +13,18 @@ from proofs.documents.premises import Premise, Use, is_about, needed
 from proofs.formula import Var
 from proofs.library import scope_of
 from proofs.notation import Letter, NotationError, Scope, assume
+from proofs.notation.meaning import conventions
 from proofs.notation.scope import Standing
 
 READING_STEPS = 40_000  # for one formula
+
+_TERM = re.compile(r"[^_]+_\{?([tk])\}?")
 
 
 class Given(NamedTuple):
     text: str
     defines: str = ""  # the name, if it is to be read as a definition
+    term: bool = False  # whether it defines one term of a sequence, and not them all
 
 
 class Built(NamedTuple):
@@ -72,10 +77,10 @@ def built(givens: tuple[Given, ...], french: bool) -> Built:
     if not givens:
         return Built(replace(scope_of((), french=french), row_gradients=True, opaque=True))
     scope, unread = built(givens[:-1], french)
-    text, name = givens[-1]
+    text, name, term = givens[-1]
     for each in _loosened(scope, name, text):
         with apart(READING_STEPS), suppress(NotationError):
-            return Built(assume(text, each, role="definition" if name else "hypothesis"), unread)
+            return Built(assume(text, each, role="term" if term else "definition" if name else "hypothesis"), unread)
     return Built(scope, unread | {text})
 
 
@@ -91,8 +96,28 @@ def _loosened(scope: Scope, name: str, text: str) -> Iterator[Scope]:
         yield replace(scope, letters=letters)
 
 
-def givens_of(premises: Sequence[Premise], defining: Sequence[Premise]) -> tuple[Given, ...]:
-    return tuple(Given(each.text, each.name if each in defining else "") for each in premises)
+def givens_of(premises: Sequence[Premise], defining: Sequence[Premise], text: str = "") -> tuple[Given, ...]:
+    """For the step with this `text`."""
+    texts = [text, *(each.text for each in premises)]
+    return tuple(
+        Given(each.text, each.name, bool(text) and _is_one_term(each, texts)) if each in defining else Given(each.text)
+        for each in premises
+    )
+
+
+def _is_one_term(definition: Premise, texts: Sequence[str]) -> bool:
+    """Whether e_t = x_t − a is only used at t. Its x_t is then the letter that the other formulas have."""
+    found = _TERM.fullmatch(definition.left.strip())
+    if found is None or definition.form != (1, 0):
+        return False
+    counter, written = found[1], frozenset().union(*map(names, texts))
+    binder = re.compile(rf"_\{{\s*{counter}\s*(?:=|\\in|\\to)|\\(?:sum_|prod_|forall )\{{?{counter}")
+    if any(map(binder.search, texts)):
+        return False
+    if counter in conventions.INDICES and not any(name.endswith(f"_{{{counter}+1}}") for name in written):
+        return False
+    uses = {name for name in written if name.startswith(f"{definition.name}_")}
+    return uses <= {f"{definition.name}_{{{counter}{step}}}" for step in ("", "+1")}
 
 
 def scope_in(environment: Sequence[Premise], texts: Sequence[str] = ()) -> Scope:

@@ -13,7 +13,7 @@ from proofs.checking.document.solving import GAP
 from proofs.checking.document.trials import POINTS, Trial, points_of, trial_of, vanishes
 from proofs.checking.verdict import Status, Verdict
 from proofs.documents.heads import is_zero, names, size
-from proofs.documents.premises import Reach, Use
+from proofs.documents.premises import Premise, Reach, Use
 from proofs.documents.roles import Role
 from proofs.documents.tasks import Task
 from proofs.formula import SCALAR, Expr, Named, Op, Sort, Var
@@ -64,6 +64,8 @@ class Search:
         ):
             self.undecided.append(trial)
             return None
+        if self._is_from_another_case(trial):
+            return None
         if _is_degenerate(trial):
             self.undecided.append(trial)
             return None
@@ -90,6 +92,20 @@ class Search:
         supposed = tuple(each for each in attempt.supposed if r"\sim" not in each.text)
         return trial_of(self.task, replace(attempt, frame=attempt.control, supposed=supposed), self.sides).fails
 
+    def _lapsed(self, trial: Trial) -> list[str]:
+        """What was supposed where the results that it uses were drawn, and no longer is."""
+        held = {each.text for each in self.task.premises if each.reach == Reach.OPEN}
+        return [text for each in trial.used for text in each.under if text not in held]
+
+    def _is_from_another_case(self, trial: Trial) -> bool:
+        """Whether it uses a result of a case that the one in hand rules out."""
+        if trial.attempt.ground == Ground.CUSTOM or not trial.points or not (lapsed := self._lapsed(trial)):
+            return False
+        held = [each for each in self.task.premises if each.reach == Reach.OPEN and each.supposed]
+        supposed = (*trial.attempt.supposed, *held, *(Premise(text, Use.HYPOTHESIS) for text in lapsed))
+        both = trial_of(self.task, replace(trial.attempt, supposed=tuple(dict.fromkeys(supposed))), self.sides)
+        return bool(held and both.readings) and not both.points
+
     def _narrows(self, trial: Trial) -> bool:
         """Whether, for want of a premise, it takes a matrix or a random variable for a number, where more is true."""
         free = trial.readings[0].formula.free
@@ -103,8 +119,7 @@ class Search:
     def _outcome(self, trial: Trial, verdict: Verdict, tacit: Sequence[Expr] = ()) -> Outcome:
         supposed = [each for each in trial.used if each.use in (Use.HYPOTHESIS, Use.MODEL)]
         lapsed = [each.text for each in supposed if each.reach > Reach.OPEN]
-        held = {each.text for each in self.task.premises if each.reach == Reach.OPEN}
-        lapsed += [text for each in trial.used for text in each.under if text not in held]
+        lapsed += self._lapsed(trial)
         conditions = (*verdict.conditions, *map(latex, tacit), *dict.fromkeys(lapsed))
         solving = trial.attempt.ground in (Ground.SOLUTION, Ground.CONSEQUENCE) and self.task.first
         role = Role.EQUATION if solving or self.task.relation == "⇔" else Role.CLAIM

@@ -102,7 +102,7 @@ class Trial:
 def trial_of(task: Task, attempt: Attempt, sides: Sides) -> Trial:
     text, written = attempt.claim(sides)
     premises = chosen([text], attempt.defining, attempt.supposed)
-    givens = givens_of(premises, attempt.defining)
+    givens = givens_of(premises, attempt.defining, text)
     if attempt.ground == Ground.NUMBERS:
         pairs = [attempt.with_numbers(each) for each in premises]
         givens = tuple(given._replace(text=new) for given, (new, _) in zip(givens, pairs, strict=True))

@@ -27,12 +27,11 @@ def derived(statement: Statement, memory: Memory) -> Iterator[str]:
         if said.premise.use == Use.DEFINITION and said.premise.form[1] and said.premise.reach <= Reach.NEARBY
         if title(found) not in names(said.premise.left)
     ]
-    # A usual name is a cue too, once the word has been said in the question or just before.
+    # A usual name is a cue too, once the word has been said in the exercise.
     letter = "" if found.subscripts and stem_of(found.name) not in _INFORMATIONS else stem_of(found.name)
-    around = " ".join([memory.asked, *(each.words for each in memory.remarks)])
 
     def is_announced(word: re.Pattern[str], letters: tuple[str, ...]) -> bool:
-        return bool(word.search(statement.words) or (letter in letters and word.search(around)))
+        return bool(word.search(statement.words) or (letter in letters and word.search(memory.told)))
 
     functions = [each.left for each in earlier[:-3:-1]]
     if cues.LOGARITHM.search(statement.words):
@@ -41,7 +40,7 @@ def derived(statement: Statement, memory: Memory) -> Iterator[str]:
         yield from (rf"\nabla^2 {function}" for function in functions)
     if is_announced(cues.GRADIENT, _GRADIENTS) and letter not in _HESSIANS:
         yield from (rf"\nabla {function}" for function in functions)
-    if letter in _INFORMATIONS and _INFORMATION.search(f"{statement.words} {around}"):
+    if letter in _INFORMATIONS and _INFORMATION.search(memory.told):
         logarithms = [each for each in functions if _LOG_LIKELIHOOD.match(each)][:1]
         # It is that of the sample, or of one observation.
         yield from (rf"-{share}\nabla^2 {each}" for each in logarithms for share in ("", r"\frac{1}{n} "))

@@ -24,7 +24,7 @@ def errors(statement: Statement, memory: Memory) -> Iterator[str]:
     name, lead = undressed(left), statement.lead[-60:] if head(left, right) else ""
     bias, risk = _BIAS_NAME.match(name) or _BIAS.search(lead), _RISK_NAME.match(name) or _RISK.search(lead)
     if not (bias or risk) and _RISK_LETTER.fullmatch(name):
-        risk = _RISK.search(memory.asked)
+        risk = _RISK.search(memory.told)
     if bool(bias) == bool(risk):
         return
     # It is the estimator that the left side names, or else the last whose mean was worked out.

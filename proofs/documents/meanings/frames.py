@@ -3,7 +3,7 @@
 import re
 
 from proofs.documents.chains import Chain
-from proofs.documents.heads import is_chance, names, stems, syntax
+from proofs.documents.heads import is_chance, names, size, stems, syntax
 from proofs.documents.meanings.texts import inside, part, undressed, with_value
 from proofs.documents.memory import Memory
 from proofs.documents.narrative import Statement
@@ -39,6 +39,7 @@ _TENDS = re.compile(
     r"(\\?[a-zA-Z]+)\s*\\(?:to|rightarrow|longrightarrow)\s*(\+?\s*\\infty|-\s*\\infty|0\^\{?[-+]\}?|\d+)"
 )
 _UNBOUNDED = re.compile(r"\\int(?![a-z]|\s*[_^\\]limits|\s*[_^])")
+_SUBGRADIENT = re.compile(r"([^=<>]+?)\s*\\in\s*\\partial")
 _SMALL = ("h", r"\epsilon", r"\varepsilon", r"\delta", r"\eta")
 _ANALYTIC = re.compile(r"\\(?:exp|ln|log|sin|cos|tan|sigma)|e\^")
 _SLOPE = r"\frac{\partial}{\partial #v} \left(#k\right)"
@@ -57,6 +58,8 @@ def frame(statement: Statement, link: Chain, memory: Memory, following: Statemen
         return _proportional(subject, right)
     if symbol != "=":
         return ""
+    if witness := subgradient_in(link, memory):
+        return rf"\exists {witness}, #1 = #2"
     if (top := _DIFFERENTIAL.fullmatch(left)) and (bottom := _TIMES_DIFFERENTIAL.search(right)):
         # Two differentials are in the ratio of a derivative, and a differential read as a product cancels.
         own, other = top["letter"], bottom["letter"]
@@ -69,6 +72,16 @@ def frame(statement: Statement, link: Chain, memory: Memory, following: Statemen
     if any(each.symbol == "∝" for each in earlier):
         return _proportional(subject, right)
     return _shifted(subject, right) if _drops_a_term(statement.words, subject, left, right) else ""
+
+
+def subgradient_in(link: Chain, memory: Memory) -> str:
+    """`z ∈ ∂f(x)`, if z has just been introduced so and the link is the equation that it satisfies."""
+    if not memory.said or link.relations[0].symbol != "=":
+        return ""
+    last = memory.said[-1].premise
+    found = _SUBGRADIENT.match(last.text) if last.use == Use.HYPOTHESIS else None
+    letters = names(found[1]) if found and size(found[1]) == 1 else frozenset()
+    return last.text if letters and letters <= names(link.text.text) and size(link.text.text) > 3 else ""
 
 
 def framed(frame: str, left: str, right: str) -> str:
@@ -169,14 +182,14 @@ def _between_integrals(left: str, right: str) -> str:
     return rf"#3 = \frac{{\partial}}{{\partial {letters.pop()}}} \left(#2\right)" if whole and ends else ""
 
 
-def _expansion(left: str, order: str, size: str, words: str) -> str:
+def _expansion(left: str, order: str, remainder: str, words: str) -> str:
     """The gap is negligible beside the remainder. For O(hᵏ) and smooth sides, that is o(hᵏ⁻¹)."""
-    if inverse := _INVERSE.fullmatch(size):
+    if inverse := _INVERSE.fullmatch(remainder):
         letter, centre, base, power = "n", r"\infty", r"\frac{1}{n}", inverse["power"] or inverse["negative"]
-    elif (norm := _NORM.fullmatch(size)) and norm["letter"] in names(left) and _SCALE not in left:
+    elif (norm := _NORM.fullmatch(remainder)) and norm["letter"] in names(left) and _SCALE not in left:
         letter, centre, base, power = _SCALE, "0", _SCALE, norm["power"]
         left += f" {_SCALE}"
-    elif (small := _POWER.fullmatch(size)) and not re.search("infini|large|grand", words):
+    elif (small := _POWER.fullmatch(remainder)) and not re.search("infini|large|grand", words):
         letter, centre, power = small["letter"] or small["base"], small["centre"] or "0", small["power"]
         base = f"{letter} - {centre}"
     else:

@@ -17,7 +17,7 @@ _INVERSE = re.compile(r"\^\{\s*-\s*1\s*\}|\\[dt]?frac|/")
 def newton_steps(statement: Statement, memory: Memory) -> Iterator[str]:
     left, right = (side.text for side in statement.chain.sides[:2])
     new, value = syntax(left), syntax(right)
-    if not _NEWTON.search(f"{memory.asked} {statement.words}") or not _INVERSE.search(right):
+    if not _NEWTON.search(memory.told) or not _INVERSE.search(right):
         return
     if new is None or value is None or value.kind != Kind.SUM or len(value.args) != 2 or new == value.args[0]:
         return
@@ -31,3 +31,6 @@ def newton_steps(statement: Statement, memory: Memory) -> Iterator[str]:
             for point in dict.fromkeys([old, *arguments(each.left)]):
                 call = f"{each.left.partition('(')[0]}({point})"
                 yield rf"{old} - \left( \nabla^2 {call} \right)^{{-1}} \nabla {call}"
+            # The method also finds a root of the function itself.
+            name = each.left.partition("(")[0]
+            yield rf"{old} - \frac{{{name}({old})}}{{{name}'({old})}}"
