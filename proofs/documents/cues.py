@@ -84,6 +84,7 @@ CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
         r"since", r"because", r"using", r"recall(?:ing)?", r"substituting", r"comme", r"car", r"puisqu(?:e|')",
         r"utilis(?:e|ant)", r"rappel(?:le|ons)", r"sachant",
     )),
+    (Mood.SINCE, 0, words(r"(?:^|(?<=, )|(?<=then ))(?:by|from)", r"d'apr[èe]s", r"gr[âa]ce [àa]")),
     (Mood.GOAL, 14, words(
         r"show(?! us)", r"prove", r"claim",
         r"verify", r"check", r"deduce", r"montr(?:er|ons|ez)", r"d[ée]montr(?:er|ons|ez)",
@@ -126,7 +127,8 @@ COORDINATING = words("and", "et", "but", "mais", "or", "ou", "while", "tandis qu
 
 # A formula near these words may be false on purpose.
 WARNING = words(
-    r"wrong(?:ly)?", r"false(?! (?:pos|neg))", r"incorrect(?:e|ly)?", r"mistakes?",
+    r"(?<!gets )(?<!get )(?:wrong(?:ly)?|incorrect(?:e|ly)?)(?! (?:classif|label|predict|side))",
+    r"false(?! (?:pos|neg))", r"(?<!number of )(?<!\d )mistakes?",
     r"not (?:true|correct|right|valid|hold)", r"(?:doesn't|don't|cannot|can't) (?:hold|work|write|be)",
     r"(?:we|might|first|natural|let's|us) guess", r"na[iï]ve(?:ly|ment)(?! bayes)", r"tempt(?:ed|ing)", r"is it true",
     r"fau(?:x|sses?)(?! (?:pos|n[ée]g))", r"erron[ée]e?s?", r"[àa] tort", r"tent[ée]e?s? d[e']",

@@ -28,8 +28,7 @@ def equivalent_to(
         return None
     worded = bool(re.search(r"\w\w", statement.lead)) and not cues.LINKING.fullmatch(statement.lead)
     if statement.arrow == "⇔" and not worded:  # otherwise the words are its left side
-        whole = before.chain if is_bounds(before.chain) else before.chain.link(len(before.chain.relations) - 1)
-        return None if _names_a_solution(statement, used) else whole.text
+        return None if _names_a_solution(statement, used) else _condition(before.chain).text
     arrow = statement.arrow == "⇔"
     said = cues.SIGN_OF_LAST.fullmatch(statement.lead + "ssi" * arrow)
     derivative = next((each for each in last if each.use == Use.EQUATION and each.right == "0"), None)
@@ -40,6 +39,15 @@ def equivalent_to(
     # Words seldom say whether the bound counts, so it does where the formula has it.
     sign = _SIGNS[said.lastgroup][statement.chain.relations[0].symbol in "<>"]
     return Traced.standing_for(f"{derivative.left} {sign} 0", statement.chain.sides[0].region())
+
+
+def _condition(chain: Chain) -> Chain:
+    """What a chain requires: `0 ∈ ∂g(0) = [a, b]` requires 0 ∈ [a, b]."""
+    if is_bounds(chain):
+        return chain
+    if chain.relations[0].symbol != "=" and {each.symbol for each in chain.relations[1:]} == {"="}:
+        return Chain((chain.sides[0], chain.sides[-1]), chain.relations[:1])
+    return chain.link(len(chain.relations) - 1)
 
 
 def _names_a_solution(statement: Statement, used: Collection[str]) -> bool:

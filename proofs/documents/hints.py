@@ -10,6 +10,7 @@ from proofs.documents.survey import matrices_in
 class Hints:
     def __init__(self) -> None:
         self.matrices: set[str] = set()
+        self.supposing = False  # whether the sentence in hand supposes something in words that were not understood
         self._obscure: set[str] = set()
         self._unread = False  # whether this part supposes something in words that were not understood
         self._unread_in: set[str] = set()  # the exercises of a question sheet that do
@@ -24,6 +25,7 @@ class Hints:
         """`exercise` is that of the question sheet in which the remark stands, if it stands in one."""
         self._obscure |= remark.obscure
         self._unread |= remark.unread
+        self.supposing = remark.unread
         if remark.unread and exercise is not None:
             self._unread_in.add(exercise)
         self.see(remark.mentions)

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import TypeAlias
 
 from proofs.documents import cues
 from proofs.documents.chains import Arrow, Chain, Piece, Relation, cut
 from proofs.documents.cues import Mood
 from proofs.documents.descriptions import FORMULA, Describer, Description
-from proofs.documents.heads import is_space, size, stems
+from proofs.documents.heads import is_number, is_space, names, size, stems
 from proofs.documents.outline import BLOCK, PARAGRAPH, SENTENCE, SLIDE, Boundary, Outline, Part, caption, environment
 from proofs.documents.sources.blocks import Begin, Block, Break, Directive, End, Heading, Item, Math, Prose
 from proofs.documents.sources.places import Region, Source, Traced
@@ -135,6 +136,7 @@ class _Narrator:
         self.describer = Describer()
         self.main: _Formula | None = None  # the chain that a formula starting with a relation goes on with
         self.arrow = self.directive = self.preamble = ""
+        self.written: set[str] = set()  # the names in earlier sentences
         self.fresh = True  # at the start of a paragraph
         self.lists = 0  # those that are open
         self.captioned = False  # whether the question in hand has a heading of its own, and is no item of a list
@@ -281,9 +283,14 @@ class _Narrator:
             last.chain = Chain((*last.chain.sides, *chain.sides), relations)
             self.sentence.text, self.main = self.sentence.text[: sign.start() + 2], last
             return
-        if not chain.sides[0].text and chain.relations:
-            if self.main is None:
-                return
+        # In "when the p-value $< α$", the words are its left side.
+        worded = (
+            not display
+            and re.search(r"\w\s*$", self.sentence.text)
+            and chain.relations
+            and chain.relations[0].symbol != "="
+        )
+        if not chain.sides[0].text and chain.relations and self.main and not worded:
             above = self.main
             formula.chain = Chain((above.chain.sides[-1], *chain.sides[1:]), chain.relations)
             formula.origin = above.origin or above.chain
@@ -308,7 +315,9 @@ class _Narrator:
         mentions = tuple(each.chain.text.text for each in sentence.formulas if not each.chain.relations)
         chains = [each.chain for each in sentence.formulas]
         reading = self.describer.read(words, chains)
-        statements = _ordered(list(_statements(sentence, reading.descriptions, f"{self.preamble} {words}"[-2000:])))
+        statements = list(_statements(sentence, reading.descriptions, f"{self.preamble} {words}"[-2000:]))
+        statements = _ordered(_with_closing_names(statements, self.written))
+        self.written.update(*(names(each.text.text) for each in chains))
         self.preamble = "" if any(not each.spoken for each in statements) else words
         indices = [chains[int(found[1])].sides[0].text for found in _EVERY.finditer(words)]
         statements = [
@@ -426,6 +435,19 @@ def _with_maps(formulas: list[_Formula]) -> list[_Formula]:
             formula = replace(formula, chain=Chain(chain.sides[1:], chain.relations[1:]))
         name = named[1] if named and first == "→" else None
         found.append(formula)
+    return found
+
+
+def _with_closing_names(statements: list[Statement], written: set[str]) -> list[Statement]:
+    """In "m = w a + (1 − w) b, w = 1/n", the new letter is explained without a "where"."""
+    found = statements[:1]
+    for before, statement in pairwise(statements):
+        sides = [side.text.strip() for side in statement.chain.sides]
+        used = frozenset().union(*(names(side.text) for side in before.chain.sides[1:]))
+        new = len(sides) == 2 and size(sides[0]) == 1 and sides[0] in used - written - names(sides[1])
+        named = new and statement.follows and not statement.arrow and statement.chain.relations[0].symbol == "="
+        explains = named and before.mood in (Mood.PLAIN, Mood.THEN) and not is_number(sides[1])
+        found.append(replace(statement, mood=Mood.WHERE) if explains else statement)
     return found
 
 

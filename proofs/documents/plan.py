@@ -236,6 +236,7 @@ class _Planner:
             self._cases.append(Case(chain, self.memory.in_force()))
         for index, link in enumerate(links):
             worked = index > 0 and link.relations[0].symbol in EQUAL and not is_condition(link)
+            worked = worked and (size(link.sides[0].text) > 1 or is_number(link.sides[0].text))  # not in a = b = √n
             if link.relations and not statement.spoken and subgradient_in(link, self.memory):
                 self._link(statement, index, Role.CLAIM, Stance.ASSERTED)
             elif link.relations and not statement.spoken:
@@ -283,6 +284,10 @@ class _Planner:
             self._equivalence(equivalent, statement)
         elif purpose in _ROLES and (purpose != Purpose.VALUE or statement.mood in (*INTRODUCING, Mood.IF)):
             self._link(statement, 0, _ROLES[purpose], Stance.DEFINITION if purpose == Purpose.DEFINITION else None)
+        elif statement.mood == Mood.IFF and cues.JOINING.fullmatch(statement.lead):
+            self._link(
+                statement, 0, Role.EQUATION, None
+            )  # the second half of a condition does not follow from the first
         elif purpose != Purpose.CONDITION or statement.mood == Mood.IFF:
             self._link(statement, 0, Role.CLAIM, _STANCES.get(purpose, Stance.ASSERTED))
         opening = tuple(range(first, len(self.plan.entries)))
@@ -450,6 +455,7 @@ class _Planner:
         bearing = self.memory.bearing(texts, cited, among)
         letters = frozenset().union(*map(letters_of, (*texts, *(each.premise.text for each in bearing))))
         framing = frame(statement, link, self.memory, self._following)
+        loose = is_conjectural(framing, link) if framing else cues.is_loose(statement.words, names(link.text.text))
         task = Task(
             left.text, relation.text.text, right.text, relation.symbol, stance,
             premises=tuple(replace(each.premise, cited=True) if each in cited else each.premise for each in bearing),
@@ -458,7 +464,7 @@ class _Planner:
             concluded=statement.concluded,
             boxed=statement.boxed and statement.mood not in INTRODUCING,
             vanishing=stance == Stance.SOLUTION and cues.is_bare_root(statement.lead),
-            loose=is_conjectural(framing, link) if framing else cues.is_loose(statement.words, names(link.text.text)),
+            loose=loose or self._hints.supposing,
             warned=statement.warned,
             above=earlier,
             below=below,

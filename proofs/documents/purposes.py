@@ -71,6 +71,8 @@ def purpose_of(statement: Statement, memory: Memory, used: Collection[str], lead
         or (syntax(right) == DOTS and mood not in (Mood.THEN, Mood.GOAL))
     ):
         return Purpose.HYPOTHESIS
+    if relation in ("=", "≈") and is_number(left) and is_number(right) and size(left) > 1:
+        return Purpose.CLAIM  # whatever the words, arithmetic is not supposed
     if _shares_a_value(chain):
         return Purpose.HYPOTHESIS if mood == Mood.IF else Purpose.VALUE
     found = named(left, right, memory) if relation in ("=", ":=") and not statement.origin else None
@@ -237,5 +239,5 @@ def _is_model(statement: Statement, right: str) -> bool:
     last = node.args[-1]
     factors = parts_of(last, Kind.TERM)
     letter = stem_of(core(factors[-1]).text) if len(factors) <= 2 else ""
-    noise = letter in conventions.NOISE and last.kind != Kind.SUP
+    noise = letter in conventions.NOISE and factors[-1].kind != Kind.SUP
     return noise or (bool(cues.MODEL.search(statement.words[-200:])) and letter in ("u", "w", r"\eta", "Z"))

@@ -160,6 +160,18 @@ WORDINGS = {
         r"Thus $$\begin{cases} c|u| + u = (c + 1)u & \text{if } u > 0, \\ c|u| + u = (1 «-¦+» c)u & \text{if } u < 0."
         r"\end{cases}$$",
     ),
+    "a name that closes a display": (
+        r"On a $$\frac{a + s}{b + n} = w \frac{s}{n} + (1 «-¦+» w) \frac{a}{b}, \qquad w = \frac{n}{b + n}.$$",
+        r"Then $$(u + v)^2 - u^2 - v^2 + c = «2¦4»m + c, \quad m = uv.$$",
+    ),
+    "a density from a probability": (
+        r"On a $P(M \leq t) = (t/\theta)^n$. En dérivant, $g(t) = n t^{n-1} / \theta^{«n¦n-1»}$.",
+        r"So $P(T \le x) = 1 - e^{-a x^2}$. Differentiating gives the density $f(x) = 2ax e^{«-¦»a x^2}$.",
+    ),
+    "arithmetic after a word that supposes": (
+        r"Il y a donc en tout, pour $50 \times 21 + 3 \times 51 = «1203¦1153»$ paramètres, deux couches.",
+        r"There are $12 \times 5 + 7 = «67¦57»$ weights.",
+    ),
     "the opening of a solution": (
         "## Exercice 1\n\n1. Calculer $q(2)$.\n2. Calculer $q'$.\n\n**Solution.** On suppose $c > 0$.\n\n"
         "1. On a $|c| = c$.\n2. On a $|c| t + c = c(1 «+¦-» t)$.",

@@ -14,6 +14,7 @@ from proofs.library import read_problem
         (r"x \succeq b_j", [r"b \in \mathbb{R}^p", r"Z \sim \mathcal{N}(0, 1)"], "refuted"),
         (r"2 Z \succeq 0", [r"Z \in \mathbb{R}^{p \times p}", r"Z \sim \mathcal{N}(0, 1)"], "unchecked"),
         (r"B B^\top + c I_Z", [r"B \in \mathbb{R}^{m \times d}", "c > 0"], "ill-formed"),
+        (r"\frac{d}{dx} \int_{-\infty}^x e^{-t} dt = e^{-x}", [], "unchecked"),
         (r"1 \succeq \infty", [], "refuted"),
         ("f" + "'" * 300 + "(x) = 0", ["f(t) = e^t"], "unchecked"),
         ("A" + "^{-1}" * 150 + " = A", [r"A \in \mathbb{R}^{p \times p}"], "unchecked"),

@@ -16,6 +16,7 @@ from proofs.formula import (
     Call,
     Expr,
     Named,
+    Num,
     Op,
     Problem,
     ShapeError,
@@ -38,8 +39,14 @@ _CALCULUS = (Binder.DERIVATIVE, Binder.INTEGRAL, Binder.LIMIT, Binder.SUBDIFFERE
 _DIFFERENTIAL = re.compile(
     r"(?<![a-zA-Z\\_^])d\}? ?(?:[a-zA-Z](?![a-z])|\\(?!right|cdot|times|log|ln|[gl]eq?\b)[a-zA-Z])"
 )
-_MISLEADING = re.compile(r"(?<![A-Za-z\\])([A-Z])\1 ?(?:\\left)?\(|\d\. \d|\^\d\.?\d")
+_MISLEADING = re.compile(
+    r"(?<![A-Za-z\\])([A-Z])\1 ?(?:\\left)?\("  # LL(t) is one name
+    r"|\d\. \d|\^\d\.?\d"  # 0. 48 is one number, and 2^35 is 2³·5 or 2³⁵
+    r"|^\s*[\[(]\s*\w+\s*\\times\s*\w+\s*[\])]\s*="  # [n × p] is a shape
+    r"|\\int.*(?<![a-zA-Z\\])d\}? ?[a-zA-Z](?:_\w)?\("  # dF(x) is a measure
+)
 _AT_A_NUMBER = re.compile(r"(\\[a-zA-Z]+|[a-zA-Z])'*(?:\\left)?\(\s*\d+\s*(?:\\right)?\)")
+_WHOLE_CALL = re.compile(r"\s*([a-z])(?:\\left)?\([^-+()]*\)\s*$")
 _FOLDS = (Binder.SUM, Binder.PRODUCT)
 _DENSITIES = ("p", "q", "P")
 
@@ -71,14 +78,15 @@ def has_hidden_dependence(formula: Expr, text: str) -> bool:
 
 
 def is_misleading(text: str) -> bool:
-    """Whether it may not mean what it prints: `LL(t)` is one name, `0. 48` one number, and `2^35` is 2³·5 or 2³⁵."""
+    """Whether it may not mean what it prints."""
     return bool(_MISLEADING.search(text))
 
 
-def misses_a_call(formula: Expr, text: str) -> bool:
-    """Whether J′(0) or f(1) was read as a product, for want of the function."""
+def misses_a_call(formula: Expr, text: str, left: str) -> bool:
+    """Whether J′(0), or p(σ²) as a whole side, was read as a product for want of the function."""
     free = {var.name.rstrip("'") for var in formula.free}
-    return any(found[1] in free for found in _AT_A_NUMBER.finditer(text))
+    whole = _WHOLE_CALL.match(left)
+    return any(found[1] in free for found in _AT_A_NUMBER.finditer(text)) or bool(whole and whole[1] in {*free, "d"})
 
 
 def changes_an_event(written: Problem, repaired: Expr) -> bool:
@@ -208,6 +216,8 @@ def _cancellations(formula: Expr) -> int:
                 count += _factors(first) == _factors(second)
             case Apply(Op.DIV, (top, bottom)):
                 count += _factors(top) == _factors(bottom)
+            case Apply(Op.MUL, (Apply(Op.DIV, (Num(1), bottom)), other)):
+                count += bottom == other
     return count
 
 

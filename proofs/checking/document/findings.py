@@ -14,7 +14,7 @@ from proofs import refuter
 from proofs.budget import at_most
 from proofs.checking.document import evidence, habits, numbers
 from proofs.checking.document.attempts import Attempt, Ground, Sides
-from proofs.checking.document.posing import is_random, unknowns
+from proofs.checking.document.posing import functions, is_random, unknowns
 from proofs.checking.document.slips import confirmed, edited, survivors
 from proofs.checking.document.trials import POINTS, Trial, is_likely, points_of, trial_of, vanishes
 from proofs.checking.edits import Edit
@@ -146,10 +146,12 @@ def _is_certain(task: Task, trial: Trial) -> bool:
         return False
     if any(each.text in trial.unread and each.name for each in trial.used):
         return False  # a letter that has a definition was taken to be free
-    if evidence.is_misleading(task.text):
+    if evidence.is_misleading(task.text) or (
+        size(task.left) == size(task.right) == 1 and task.relation == "=" and not trial.attempt.frame
+    ):
         return False
     claim = trial.problem.claim
-    if evidence.misses_a_call(claim, trial.text):
+    if evidence.misses_a_call(claim, trial.text, trial.attempt.left or task.left):
         return False
     exact = not task.loose and not task.warned and task.relation not in "≠≈" and not numbers.has_rounding(trial.text)
     if trial.attempt.ground in (Ground.SOLUTION, Ground.CONSEQUENCE):
@@ -184,6 +186,8 @@ def _is_balanced(task: Task, trial: Trial) -> bool:
     worked = worked or size(task.left) + size(task.right) >= 2 * SMALLEST_SLIP
     long = size(task.left) + size(task.right) >= SMALLEST_SLIP or evidence.is_calculus(pair[0])
     within = evidence.is_calculus(pair[0]) and unknowns(pair[1]) <= unknowns(pair[0]) and not is_zero(task.right)
+    # A number may be its value at one point.
+    within = within and bool(task.frame or unknowns(pair[1]) or not unknowns(pair[0]))
     return task.relation == "=" and worked and long and (within or evidence.has_same_letters(*pair))
 
 
@@ -307,6 +311,8 @@ def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem, settled
     tied = ground not in _ALONE or is_zero(task.right)
     if tied and edit.kind == Mistake.WRONG_SYMBOL and edit.part.end <= len(task.left):
         return False
+    if is_zero(task.right) and task.first and functions(written):
+        return False  # a constraint on a function that is only named
     if task.relation == "∈" and "[" in task.right:  # a wider interval is a weaker bound
         return False
     if ground == Ground.CONSEQUENCE and _is_one_point(trial) and not (task.concluded and trial.attempt.rests[0].cited):

@@ -56,6 +56,10 @@ def _is_residual(var: Var) -> bool:
     return _is_vector(var) and stem_of(var.name) in _RESIDUALS
 
 
+def _is_share(var: Var) -> bool:
+    return _is_vector(var) and stem_of(var.name) in ("w", "p", r"\pi")
+
+
 def _is_label(var: Var) -> bool:
     return stem_of(var.name) in ("y", "Y", "t", "z", "x", "X", "s") and not _is_matrix(var)
 
@@ -83,6 +87,7 @@ _HABITS = [
     _Habit("centred", _is_vector, lambda var: _total(var, 0)),
     _Habit("residuals", _is_residual, lambda var: _total(var, 0)),
     _Habit("weights", _is_vector, lambda var: apply(Op.AND, _positive(var), _total(var, 1))),
+    _Habit("weights", _is_share, lambda var: apply(Op.AND, _positive(var), _total(var, 1)), always=True),
     _Habit("labels", _is_label, lambda var: _among(var, 0, 1)),
     _Habit("labels", _is_label, lambda var: _among(var, -1, 1)),
     _Habit("noise", lambda var: var.random, _of_mean_zero),

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 _DECIMAL = re.compile(r"(?<![\d.])(\d*)(?:\.|,|\{,\})(\d{1,15})(?!\d)")
 _PERCENT = re.compile(r"(?<![\d.,}])(\d{1,3})(?:(?:\.|,|\{,\})(\d{1,9}))?(?:\s|~|\\[,; ])*\\?%")
 _WRITTEN_OUT = (Op.NEG, Op.ABOVE, Op.BESIDE, Op.TRANSPOSE)
-_ARITHMETIC = (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.SQRT, Op.LOG)
+_ARITHMETIC = (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.SQRT, Op.LOG, Op.EXP)
 _ROUNDED = Text("The value is right to the digits shown.", "La valeur est juste à la précision affichée.")
 APPROXIMATE = 0.1  # the share of its value by which one after ≈ may be off before it is a finding
 

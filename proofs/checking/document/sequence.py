@@ -8,7 +8,7 @@ from proofs.checking.document.attempts import Ground
 from proofs.checking.document.origins import Suspect
 from proofs.checking.document.outcomes import Outcome, assumed
 from proofs.checking.verdict import Cause, Status, Verdict, unchecked
-from proofs.documents.heads import is_chance, names
+from proofs.documents.heads import is_chance, is_number, names, syntax
 from proofs.documents.premises import Premise, Use
 from proofs.documents.tasks import Entry, Origin, Task
 from proofs.language import Text
@@ -60,6 +60,13 @@ class _Sequence:
 
     def _is_confirmed(self, origin: Origin) -> bool:
         return all(self.done[at].verdict.status != Status.UNCHECKED for at in origin.entries)
+
+    def _is_said_anew(self, task: Task, premise: Premise, origin: Origin) -> bool:
+        """Whether the step gives another value to a quantity whose first was only stated, as a new example does."""
+        if not task.first or premise.use not in (Use.RESULT, Use.VALUE) or syntax(premise.left) != syntax(task.left):
+            return False
+        stated = not all(self.done[at].verdict.status.passed for at in origin.entries) or not origin.entries
+        return stated and (not premise.cited or (is_number(premise.right) and is_number(task.right)))
 
     def _mended(self, premise: Premise, origin: Origin, doubted: bool) -> Premise | None:
         """As the repair of its last step has it."""
@@ -136,7 +143,8 @@ class _Sequence:
         verdict = outcome.verdict
         used = [(task.premises[at], origins[at]) for at in outcome.used]
         unsure = [premise.text for premise, origin in used if not self._is_confirmed(origin)]
-        if verdict.status.flagged and unsure and entry.announced and verdict.refutation:
+        shaky = (unsure and entry.announced) or any(self._is_said_anew(task, *pair) for pair in used)
+        if verdict.status.flagged and shaky and verdict.refutation:
             return replace(outcome, verdict=replace(verdict, status=Status.UNCHECKED, cause=Cause.DOUBT))
         if verdict.status.passed and unsure and entry.announced:
             return Outcome(unchecked(Cause.UNDECIDED, _UNPROVED))

@@ -100,6 +100,8 @@ def _with_mask(outcome: Outcome, letter: str, piece: str) -> Outcome:
     verdict = outcome.verdict
     if verdict.status == Status.ASSUMED:
         return outcome
+    if verdict.status == Status.REFUTED and outcome.repair is None:  # the piece may be 0, or an identity
+        verdict = replace(verdict, status=Status.UNCHECKED, cause=Cause.DOUBT)
     en, fr = (
         f"{verdict.why.en} Here ${letter}$ stands for `{piece}`.",
         f"{verdict.why.fr} Ici ${letter}$ désigne `{piece}`.",

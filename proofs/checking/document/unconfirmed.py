@@ -1,5 +1,6 @@
 """What to say of a step that nothing confirmed: a finding, a doubt, or why it is left open."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -26,6 +27,8 @@ from proofs.notation.meaning.conventions import MATRICES
 from proofs.notation.names import without_font
 
 LEAST_DOUBT = 1  # the weight from which a false step is worth a look
+_SHAPELESS = re.compile(r"(?:matrix\}|&|\\\\)\s*0\s*(?:&|\\\\|\\end)|=\s*\\(?:operatorname\*?\{)?arg")
+_NEXT_ITERATE = re.compile(r"[^-+()]+\^\{?\+\}?")  # w⁺ is as well a positive part
 _OWN = (Ground.PLAIN, Ground.VALUES, Ground.BARE)
 _MISSPELLINGS = (Mistake.ORDER, Mistake.TRANSPOSE, Mistake.SHAPE, Mistake.WRONG_SYMBOL)
 _NOT_AN_IDENTITY = Text(
@@ -139,6 +142,7 @@ def _between_numbers(task: Task, sides: Sides, trial: Trial, agreement: Agreemen
     valued = [each.name for each in trial.used if is_number(each.right)]
     drawn = is_chance(trial.text) and any(name[:1].isupper() or is_marked(name) for name in valued)
     general = not (is_number(task.left) or is_number(task.right) or task.concluded or numbers.has_rounding(task.text))
+    drawn = drawn or bool(_NEXT_ITERATE.fullmatch(task.left.strip()))
     if drawn or (general and task.first and not task.frame) or evidence.is_misleading(trial.text):
         return Outcome(unchecked(Cause.CONTEXT, _NOT_AN_IDENTITY))
     own = is_number(task.left) and is_number(task.right)
@@ -176,7 +180,9 @@ def _meaningless(task: Task, sides: Sides, trials: Sequence[Trial]) -> Outcome:
 
 
 def _is_loose(trial: Trial) -> bool:
-    """Authors say of a matrix that it is in ℝᵖ, when its rows are."""
+    """Authors say of a matrix that it is in ℝᵖ, when its rows are. A zero block or an optimum may have any shape."""
+    if any(_SHAPELESS.search(text) for text in (trial.text, *(each.text for each in trial.used))):
+        return True
     vectors = {name for name, each in trial.scope.letters.items() if is_vector(each.var) and stem_of(name) in MATRICES}
     return any(without_font(name) in names(trial.text) for name in vectors)
 

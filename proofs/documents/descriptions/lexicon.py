@@ -291,7 +291,7 @@ QUALITIES = {
         Sort.JOINT,
         r"i\.? ?i\.? ?d\.?|independent(?:ly)?,? (?:and )?identically distributed"
         r"|indépendante?s,? (?:et )?(?:identiquement distribuée?s|équidistribuée?s"
-        r"|de même loi(?! F| que| de| \w+ [d⟦]))",
+        r"|de même loi(?! F| que| de| \w+ [d⟦])|de cette loi)|independent draws from this (?:law|distribution)",
     ),
     "sample": Quality(Sort.NOUN, r"(?:F -)?échantillon(?: aléatoire)?|random sample"),
     "independent of": Quality(Sort.CHANCE, rf"{_INDEPENDENT} (?:of|from|de) F", r"# \text{ independent of } #1"),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from proofs.documents import cues
-from proofs.documents.heads import head, is_marked, names, stem_of, title
+from proofs.documents.heads import head, is_chance, is_marked, names, stem_of, title
 from proofs.documents.memory import Memory
 from proofs.documents.narrative import Statement
 from proofs.documents.premises import Reach, Use
@@ -40,6 +40,12 @@ def derived(statement: Statement, memory: Memory) -> Iterator[str]:
         yield from (rf"\nabla^2 {function}" for function in functions)
     if is_announced(cues.GRADIENT, _GRADIENTS) and letter not in _HESSIANS:
         yield from (rf"\nabla {function}" for function in functions)
+    if len(found.parameters) == 1 and cues.GRADIENT.search(statement.words):
+        # A density, from the probability that has just been worked out.
+        variable = found.parameters[0].text
+        results = [said.premise for said in memory.said[-2:] if said.premise.use == Use.RESULT]
+        for each in (each for each in results if is_chance(each.left) and variable in names(each.left)):
+            yield rf"\frac{{\partial}}{{\partial {variable}}} \left( {each.right} \right)"
     if letter in _INFORMATIONS and _INFORMATION.search(memory.told):
         logarithms = [each for each in functions if _LOG_LIKELIHOOD.match(each)][:1]
         # It is that of the sample, or of one observation.

@@ -194,8 +194,10 @@ def _finite_entries(value: Value) -> Value:
     return value
 
 
-def _part(function: Function, pick: Callable[[Value], Sequence[Value]], k: int, x: Scalar) -> Value:
-    return pick(function(x))[k]
+def _part(function: Function, pick: Callable[[Value], Sequence[Value]], count: int, k: int, x: Scalar) -> Value:
+    if len(parts := pick(function(x))) != count:
+        raise UnknownError
+    return parts[k]
 
 
 def by_parts(
@@ -208,7 +210,8 @@ def by_parts(
     if type(value) not in (Matrix, Dual):
         raise UnknownError
     pick = value.step.split if type(value) is Dual else entries
-    parts = [by_parts(partial(_part, function, pick, k), sample, operation, estimated) for k in range(len(pick(value)))]
+    count = len(pick(value))
+    parts = [by_parts(partial(_part, function, pick, count, k), sample, operation, estimated) for k in range(count)]
     if float in map(type, parts):
         raise DivergentError
     if type(value) is Matrix:
@@ -316,6 +319,8 @@ def integrate(
     for end, way in ((high, 1), (low, -1)):
         if type(end) is Dual:  # Leibniz's rule
             inner = integrate(function, *((low, end.value) if way > 0 else (end.value, high)), estimated, weight)
+            if type(inner) is float:
+                raise DivergentError
             edge = Dual(ZERO, end.slope * way, end.step)
             return inner + entrywise(
                 lambda y, edge=edge, end=end: y * edge * (weight(end) if weight else 1), function(end)
