@@ -308,7 +308,7 @@ class _Editor:
                 yield self._cut(Mistake.FACTOR, node.span.start, parent.args[1].span.start, parent)
             value = int(node.text)
             is_script = parent.kind in (Kind.SUB, Kind.SUP)
-            for other in dict.fromkeys([2 * value, value // 2, value + 1, value - 1]):
+            for other in dict.fromkeys([2 * value, value // 2, value + 1, value - 1, value**2]):
                 if other > (parent.kind == Kind.SUP) and (other < 10 or not is_script) and (value or is_script):
                     yield self._put(
                         Mistake.OTHER if is_script else Mistake.FACTOR, node, str(other), parent if is_script else node
@@ -443,7 +443,10 @@ class _Editor:
                     yield Edit(Mistake.OTHER, changes, node.span)
 
     def _functions(self) -> Iterator[Edit]:
-        """A function that should have gone, and a count that should have come out of a product."""
+        """A function that should have gone, a lost root, and a count that should have come out of a product."""
+        for node in self._factors_of_terms():
+            if node.kind in (Kind.NAME, Kind.SUB) and self._is_operand(node) and not self._may_be_array(node):
+                yield self._around(Mistake.OTHER, node, r"\sqrt{", "}")
         for term in self._each(Kind.TERM):
             for name, argument in pairwise(term.args):
                 if name.kind == Kind.WORD and name.text in ("log", "ln", "exp"):

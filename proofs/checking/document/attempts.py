@@ -24,6 +24,7 @@ from proofs.documents.meanings.frames import framed
 from proofs.documents.memory import is_in_force
 from proofs.documents.premises import COUNTERS, Premise, Reach, Use, letters_of, needed
 from proofs.documents.tasks import Stance, Task
+from proofs.notation.meaning.conventions import VARIATES
 
 MOST_SINGLE = 3  # earlier results that are tried one at a time
 
@@ -194,6 +195,7 @@ def _numerical(task: Task, plain: Attempt, results: Sequence[Premise]) -> Iterat
         for each in task.premises
         if each.use == Use.VALUE or (each.use == Use.HYPOTHESIS and each.reach == Reach.OPEN and is_number(each.right))
         if (each.reach == Reach.OPEN or numeric) and each.name not in shared
+        if not (is_chance(task.text) and stem_of(each.name) in VARIATES)  # it takes that value, and is not given it
         if not (task.first and syntax(each.left) == syntax(task.left) and not task.concluded)
     ]
     if any(each.name or each.use == Use.VALUE for each in values) and (numeric or any(map(str.isdigit, task.text))):

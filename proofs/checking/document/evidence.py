@@ -16,11 +16,11 @@ from proofs.formula import (
     Call,
     Expr,
     Named,
-    Num,
     Op,
     Problem,
     ShapeError,
     Sort,
+    Var,
     is_op,
     meaning,
     num,
@@ -47,6 +47,7 @@ _MISLEADING = re.compile(
 )
 _AT_A_NUMBER = re.compile(r"(\\[a-zA-Z]+|[a-zA-Z])'*(?:\\left)?\(\s*\d+\s*(?:\\right)?\)")
 _WHOLE_CALL = re.compile(r"\s*([a-z])(?:\\left)?\([^-+()]*\)\s*$")
+_RECIPROCAL = re.compile(r"\\frac\{1\}\{([^{}]+)\}")
 _FOLDS = (Binder.SUM, Binder.PRODUCT)
 _DENSITIES = ("p", "q", "P")
 
@@ -216,8 +217,6 @@ def _cancellations(formula: Expr) -> int:
                 count += _factors(first) == _factors(second)
             case Apply(Op.DIV, (top, bottom)):
                 count += _factors(top) == _factors(bottom)
-            case Apply(Op.MUL, (Apply(Op.DIV, (Num(1), bottom)), other)):
-                count += bottom == other
     return count
 
 
@@ -240,6 +239,15 @@ def drops_a_function(written: Expr, repaired: Expr) -> bool:
     return after < before
 
 
+def _divides_out(edit: Edit, written: Expr) -> bool:
+    """Whether it divides by a letter that is written once, which is to take that letter out."""
+    found = _RECIPROCAL.match(edit.changes[0][1])
+    pair = sides(written)
+    if found is None or pair is None or found[1] in letters(pair[0]):
+        return False
+    return sum(isinstance(node, Var) and node.name == found[1] for node in parts_written(pair[1])) == 1
+
+
 def accounts_for_letters(
     edit: Edit, written: Expr, repaired: Expr, rare: Collection[str], known: frozenset[str]
 ) -> bool:
@@ -249,7 +257,7 @@ def accounts_for_letters(
     if _calls(written) > _calls(repaired) and edit.kind not in (Mistake.EXTRA_TERM, Mistake.FACTOR):
         return False
     if edit.kind != Mistake.WRONG_SYMBOL:
-        return not removed
+        return not removed and not _divides_out(edit, written)
     # An author who drops the bold type still means the same letter.
     fonts = [{name.removesuffix(FAMILY) for name in unknowns(each)} for each in (written, repaired)]
     if before == after and fonts[0] != fonts[1]:

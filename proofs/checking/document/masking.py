@@ -6,7 +6,7 @@ from dataclasses import replace
 from proofs.documents.heads import stems, syntax
 from proofs.documents.tasks import Task
 from proofs.formula import Span
-from proofs.notation import NotationError, parse
+from proofs.notation import Kind, NotationError, parse
 
 _SPARE = (r"\zeta", r"\omega", r"\chi", r"\upsilon", r"\iota", r"\nu", r"\kappa")
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|\S")
@@ -53,7 +53,8 @@ def _around(text: str, span: Span) -> list[str]:
     own = text[slice(*span)].strip()
     applied = re.match(r"\s*(?:\\left|\\[bB]igl?)?\s*(?:[(\[]|\\\{)", text[span.end :])
     span = Span(span.end + applied.end(), span.end + applied.end()) if applied else span
-    pieces = [] if applied else [own] if _HEAD.fullmatch(own) or (_is_balanced(own) and syntax(own)) else []
+    is_value = (_HEAD.fullmatch(own) and not _is_sign(own)) or (_is_balanced(own) and syntax(own))
+    pieces = [own] if is_value and not applied else []
     opened: list[int] = []
     for token in _TOKEN.finditer(text):
         if token[0] in _OPENING:
@@ -62,6 +63,11 @@ def _around(text: str, span: Span) -> list[str]:
             head = text[start] in "([" and _HEAD.search(text, max(0, start - 60), start)
             pieces += [text[head.start() : token.end()]] if head else []
     return [piece for piece in pieces if piece]
+
+
+def _is_sign(text: str) -> bool:
+    between = syntax(f"a {text} b")
+    return between is not None and between.kind != Kind.TERM
 
 
 def _is_balanced(text: str) -> bool:

@@ -10,7 +10,7 @@ from proofs.checking.document.outcomes import Outcome, assumed
 from proofs.checking.verdict import Cause, Status, Verdict, unchecked
 from proofs.documents.heads import is_chance, is_number, names, syntax
 from proofs.documents.premises import Premise, Use
-from proofs.documents.tasks import Entry, Origin, Task
+from proofs.documents.tasks import Entry, Origin, Stance, Task
 from proofs.language import Text
 
 _MARKED = {
@@ -51,8 +51,10 @@ class _Sequence:
         """The wrong step that the end of a chain depends on. The chain may have gone on from the row before it."""
         found = None
         for at in origin.entries:
-            outcome = self.done[at]
-            if outcome.verdict.status.flagged or outcome.carried or (doubted and outcome.verdict.cause == Cause.DOUBT):
+            outcome, task = self.done[at], self.entries[at].task
+            # An equation to solve that does not follow from the one before is still the one that is being solved.
+            doubtful = outcome.verdict.cause == Cause.DOUBT and not (task and task.stance == Stance.EQUATION)
+            if outcome.verdict.status.flagged or outcome.carried or (doubted and doubtful):
                 found = at
             elif outcome.ground == Ground.ABOVE and outcome.verdict.status.passed:
                 found = None

@@ -140,6 +140,8 @@ class _Sentence:
 
     def _is_unread(self, cue: re.Match[str]) -> bool:
         rest = re.split(r"[;]|, (?:then|alors|on|we) ", self.words[cue.end() :])[0]
+        worded = rest.partition(":")[0]
+        rest = worded if len(worded.split()) > 5 else rest  # what follows the colon is then drawn from those words
         if any(self.chains[int(index)].relations for index in FORMULA.findall(rest)) or markers.HARMLESS.fullmatch(
             rest
         ):
