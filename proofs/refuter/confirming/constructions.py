@@ -25,7 +25,7 @@ from proofs.refuter.meaning import drawing
 from proofs.refuter.meaning.evaluator import Evaluator
 from proofs.refuter.meaning.frames import OUTCOME, Frame
 from proofs.refuter.meaning.laws import Atoms, Law, Spread
-from proofs.refuter.meaning.probability import Source, Variate, drawn_from
+from proofs.refuter.meaning.probability import Source, Variate, drawn_from, finite_outcomes
 
 TERMS_UNROLLED = 30
 
@@ -67,7 +67,13 @@ class Defined(Construction):
         if OUTCOME not in evaluator.traits(source).letters:
             return evaluator.run(source, frame)
         _require(self._var.random)
-        return drawing.defined(source, evaluator, frame)
+        variate = drawing.defined(source, evaluator, frame)
+        if all(isinstance(each, Atoms) for each in variate.sources):
+            # X = log U fails where U may be 0. Too many outcomes to list leave that open.
+            with suppress(UnknownError):
+                for _, outcome in finite_outcomes(variate.sources):
+                    variate.at(outcome)
+        return variate
 
 
 @dataclass(frozen=True)
