@@ -114,8 +114,8 @@ def _outcome(verdict: Verdict) -> Text:
 def _both(first: str, verdict: Verdict, second: str, rival: Verdict) -> Verdict:
     if first == second:
         why = Text(
-            "This depends on what its letters stand for, such as integers or reals: declare them.",
-            "Ceci dépend de la nature de ses lettres, entiers ou réels par exemple : déclarez-les.",
+            "This depends on what its letters stand for, such as integers, reals or constants: declare them.",
+            "Ceci dépend de la nature de ses lettres, par exemple entiers, réels ou constantes : déclarez-les.",
         )
         return unchecked(Cause.CONTEXT, why, readings=(first, second))
     one, other = _outcome(verdict), _outcome(rival)

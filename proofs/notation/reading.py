@@ -39,6 +39,7 @@ from proofs.notation.errors import MAX_DEPTH, NotationError, past_limit, too_dee
 from proofs.notation.glued import fused
 from proofs.notation.meaning import conventions, laws, statistics
 from proofs.notation.meaning.context import Context
+from proofs.notation.meaning.implicit import settle_implicit
 from proofs.notation.meaning.letters import whole_of
 from proofs.notation.meaning.randomness import settle_responses
 from proofs.notation.meaning.search import solutions
@@ -186,7 +187,8 @@ def readings(text: str, scope: Scope, node: Node | None = None) -> list[Reading]
     """Every fair reading of the text and of the hypotheses that bear on it, likeliest first."""
     found: dict[Hashable, Reading] = {}
     for reading in sorted(_readings(text, scope, node), key=lambda each: each.remote):
-        found.setdefault((reading.formula, reading.varied), reading)
+        random = frozenset(name for name, letter in reading.scope.letters.items() if letter.var.random)
+        found.setdefault((reading.formula, reading.varied, random), reading)
     return list(found.values())
 
 
@@ -201,6 +203,7 @@ def _of_tree(text: str, scope: Scope, root: Node) -> Iterator[Reading]:
     def work(ctx: Context) -> Expr:
         formula = check_labels(ctx, _shallow(laws.law_or_value(ctx, root)))
         statistics.note_data(ctx, formula)
+        settle_implicit(ctx)
         for fact in _bearing(scope, ctx.used):
             for key, ambiguity in fact.ambiguities:
                 ctx.note(key, ambiguity)

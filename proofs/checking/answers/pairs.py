@@ -132,6 +132,7 @@ def _paired(reading: Reading, place: int, answers: list[Reading], target: Target
         unlike = _unlike_letters(key, reading) if k else {}  # the answer was read with the first key's letters
         if not all(var.integer for var in unlike.values()):
             continue
+        unlike |= _other_randomness(key, reading) if k else {}
         answer = substitute(reading.formula, unlike) if unlike else reading.formula
         # Either of the two may bring in a given that has another reading.
         scope = replace(reading.scope, facts=key.scope.facts) if key.varied and not reading.varied else reading.scope
@@ -150,6 +151,13 @@ def _unlike_letters(key: Reading, answer: Reading) -> dict[Var, Var]:
     """The answer's letters that are integers in just one of the two, each with the key's."""
     ours = {name: letter.var for name, letter in answer.scope.letters.items()}
     return {ours[var.name]: var for var in key.formula.free if ours.get(var.name, var).integer != var.integer}
+
+
+def _other_randomness(key: Reading, answer: Reading) -> dict[Var, Var]:
+    """The letters that are random for the answer and constant for this reading of the key."""
+    ours = {letter.var for letter in answer.scope.letters.values() if letter.var.random}
+    theirs = (letter.var for letter in key.scope.letters.values() if not letter.var.random)
+    return {random: var for var in theirs if (random := replace(var, random=True)) in ours}
 
 
 def _is_about_solutions(reading: Reading, target: Target) -> bool:

@@ -36,6 +36,9 @@ REGRESSION = _letters("y beta epsilon varepsilon")
 WEIGHTS = _letters("beta theta w")
 FREQUENCIES = _letters("n f p w N")  # beside these, with the index of the data, a mean may be weighted
 NOISE = _letters("epsilon varepsilon e xi")
+DISTURBANCES = _letters("e u")  # at the end of a model in random letters, these are its noise
+RESIDUALS = _letters("d e r u v w")  # as a term of an equation between random letters, these are no parameters
+UNKNOWNS = _letters("x t")  # in a change of variable, these move
 DUMMIES = _letters("x y z t u w beta theta")  # f(x) = … is about every x, whatever else is said of x
 POINTS = _letters("a b c l ell xi")  # f(c) = … is about one c, if anything else is said of c
 VARIABLES = ("x", r"\beta", "w", r"\theta", "t", "z", "u", r"\alpha", "y")  # what ∇ and ∂ are taken in, in this order
