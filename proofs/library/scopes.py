@@ -17,6 +17,7 @@ from proofs.notation.assumptions import (
     names_events,
     parse_given,
 )
+from proofs.notation.fonts import refuse_two_fonts
 from proofs.notation.meaning import conventions
 from proofs.notation.names import are_variants, name_of
 from proofs.notation.recurrences import sequences_in
@@ -57,6 +58,7 @@ def _events(given: Sequence[str], claim: str) -> list[str]:
 @lru_cache(maxsize=256)
 def _scope_of(given: tuple[str, ...], sequences: tuple[tuple[str, int], ...], french: bool, apart: bool) -> Scope:
     parsed = {text: node for text in given if (node := _parsed(text))}
+    refuse_two_fonts(parsed)
     bounded = frozenset().union(*map(bounded_letters, parsed.values()))
     scope = replace(standard_scope(), sequences=dict(sequences), french=french, variants_apart=apart, bounded=bounded)
     scope = replace(scope, counters=counter_conditions(list(parsed.values()))) if sequences else scope

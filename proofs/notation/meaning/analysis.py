@@ -9,6 +9,7 @@ from proofs.notation.errors import unknown_notation, unreadable
 from proofs.notation.meaning import binders, conventions, derivatives, sets
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.groups import operand
+from proofs.notation.meaning.substitutions import check_defined_variable
 from proofs.notation.names import name_of
 from proofs.notation.syntax import (
     Kind,
@@ -89,6 +90,7 @@ def _multiple(ctx: Context, region: Node, body: Node, variables: Sequence[Node])
     names = [ctx.spelled(name_of(each) or "") for each in variables]
     bound = {name: ctx.new_variable(name, Var(name)) for name in names}
     with ctx.binding(bound):
+        ctx.dummies.update(bound)
         value = operand(ctx, body)
         value = apply(Op.MUL, value, apply(Op.INDICATOR, ctx.truth(condition))) if tested else value
     for name, side in zip(names, sides, strict=True):
@@ -120,7 +122,10 @@ def integral(ctx: Context, operator: Node, operand_: Node) -> Expr:
     name = ctx.spelled(name_of(variable) or "")
     var = ctx.new_variable(name, Var(name, shape=domain.shape))
     with ctx.binding({name: var}):
-        value = bind(Binder.INTEGRAL, var, domain, operand(ctx, body))
+        ctx.dummies.add(name)
+        integrand = operand(ctx, body)
+    check_defined_variable(ctx, name, integrand)
+    value = bind(Binder.INTEGRAL, var, domain, integrand)
     # An integral is oriented by its ends, and a set is not: over [a, b], it is read only where a ≤ b.
     ends = domain.args[:2] if upper is None and is_op(domain, Op.INTERVAL) else ()
     if not ends or any(INFINITY in walk(end) for end in ends) or _are_in_order(*ends):
@@ -176,4 +181,5 @@ def limit(ctx: Context, operator: Node, body: Node) -> Expr:
         raise unreadable(
             "the size of an array cannot vary here", "la taille d'un tableau ne peut pas varier ici", variable.span
         )
+    check_defined_variable(ctx, name, value)
     return bind(Binder.LIMIT, var, apply(Op.TOWARDS, point, num(side)), value)

@@ -247,7 +247,12 @@ class Variables:
 
 @contextmanager
 def variables(
-    ctx: Context, formals: Sequence[Node], found: Sequence[Node], body: Sequence[Node], discrete: bool = False
+    ctx: Context,
+    formals: Sequence[Node],
+    found: Sequence[Node],
+    body: Sequence[Node],
+    discrete: bool = False,
+    exists: bool = False,
 ) -> Iterator[Variables]:
     """Bind the letters while the body is read. Afterwards an index with no bound has the range that it ran along."""
     result = Variables(ctx, [] if discrete else [ctx.spelled(name_of(each) or "") for each in formals])
@@ -276,11 +281,12 @@ def variables(
                 domain = None if high is None else apply(Op.RANGE, low or num(1), high)
             last = domain.children[1] if domain is not None and is_op(domain, Op.RANGE) else INFINITY
             resizes = (last == INFINITY or not discrete) and not _picks_entries(ctx, formal, body)
-            var, held = _variable(ctx, formal, domain, integer, body, resizes)
+            var, held = _variable(ctx, formal, domain, integer, body, resizes, exists)
             bound_letters.refuse_function(ctx, formal, var, domain, [*found, *body])
             if squared_name(formal) and not any(_is_positive(formal, each) for each in pending):
                 domain = algebra.interval(num(0), INFINITY)
             stack.enter_context(definitions.bound_to(ctx, [formal], [var], held))
+            ctx.dummies.add(ctx.spelled(name_of(formal) or ""))
             extents = stack.enter_context(ctx.running(var, last))
             result.bound.append(var)
             if unnamed:
@@ -467,7 +473,7 @@ def _picks_entries(ctx: Context, formal: Node, body: Sequence[Node]) -> bool:
 
 
 def _variable(
-    ctx: Context, formal: Node, domain: Expr | None, integer: bool, body: Sequence[Node], resizes: bool
+    ctx: Context, formal: Node, domain: Expr | None, integer: bool, body: Sequence[Node], resizes: bool, exists: bool
 ) -> tuple[Var, frozenset[str]]:
     name = name_of(formal)
     if square := squared_name(formal):
@@ -482,12 +488,12 @@ def _variable(
     else:
         current = ctx.read(formal) if name not in ("e", r"\pi", "I") or ctx.knows(name) else ctx.introduce(name)
         like = Var(name, shape=current.shape) if current.sort == Sort.VALUE else Var(name)
-    if _is_held(ctx, name, like, body):
+    if _is_held(ctx, name, like, body, exists):
         return ctx.new_variable(name, like, captures=False), frozenset({name})
     return ctx.new_variable(name, like, resizes=resizes), frozenset()
 
 
-def _is_held(ctx: Context, name: str, like: Var, body: Sequence[Node]) -> bool:
+def _is_held(ctx: Context, name: str, like: Var, body: Sequence[Node], exists: bool) -> bool:
     """Whether the definitions in the body keep the outer value of a letter, as z = x − ηg does in min_x ‖x − z‖."""
     written = {ctx.spelled(text) for part in body for node in nodes(part) if (text := name_of(node))}
     through = [each for text in written for each in ctx.scope.definitions.get(text, ()) if name in each.uses]
@@ -496,6 +502,9 @@ def _is_held(ctx: Context, name: str, like: Var, body: Sequence[Node]) -> bool:
     outer = ctx.letters.get(name)
     if outer is not None and outer.declared and replace(outer.var, random=False) != like:
         return True
+    if exists and name in written:
+        # After m = 2k + 1, "∃k, m = 2k" may well speak of another k.
+        return not ctx.choose(("held", name), None)
     both = name in written and all(each.form == PLAIN for each in through) and not like.integer
     # It is compared with its own definition only if that is a fixed point of reference.
     sums = [

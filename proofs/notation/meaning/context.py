@@ -76,6 +76,9 @@ class Context:
             self.letters = {name: self._sized(letter) for name, letter in self.letters.items()}
         self.bound: dict[str, Expr] = {}  # the values of bound letters and of parameters
         self.held: frozenset[str] = frozenset()  # bound letters that definitions do not see
+        # Each binding has its own copy of these two, so what is added to them lasts as long as the innermost.
+        self.dummies: set[str] = set()  # the letters of sums, integrals, quantifiers, optima and sets
+        self.contested: set[str] = set()  # those that the definition being read has in its arguments
         self.unfolding: tuple[Definition, ...] = ()
         self.given: tuple[Expr, ...] = ()  # what expectations are conditioned on, inside Var(· | ·)
         self.entrywise = False  # inside a function that acts on each entry
@@ -239,7 +242,8 @@ class Context:
         return self.unfolding[-1].body if self.unfolding else self.root
 
     def knows(self, name: str) -> bool:
-        return name in self.bound or name in self.letters or name in self.scope.definitions
+        """The library does not see the author's letters: its Φ is the normal law's, whatever the author calls Φ."""
+        return name in self.bound or (not self.in_library and (name in self.letters or name in self.scope.definitions))
 
     def is_described(self, name: str) -> bool:
         """Whether the givens name a function so. It then has no built-in meaning."""
@@ -248,7 +252,7 @@ class Context:
 
     def value_of(self, name: str) -> Expr | None:
         """What a bound or known letter stands for, unless it names a function."""
-        letter = self.letters.get(name)
+        letter = None if self.in_library else self.letters.get(name)
         return self.bound.get(name) or (letter.var if letter and letter.arguments is None else None)
 
     def spelled(self, name: str) -> str:
@@ -357,12 +361,13 @@ class Context:
 
     @contextmanager
     def binding(self, values: Mapping[str, Expr], held: frozenset[str] = frozenset()) -> Iterator[None]:
-        outer = self.bound, self.held
+        outer = self.bound, self.held, self.dummies, self.contested
         self.bound, self.held = {**self.bound, **values}, (self.held - values.keys()) | held
+        self.dummies, self.contested = self.dummies - values.keys(), self.contested - values.keys()
         try:
             yield
         finally:
-            self.bound, self.held = outer
+            self.bound, self.held, self.dummies, self.contested = outer
 
     @contextmanager
     def running(self, index: Var, last: Expr = INFINITY) -> Iterator[list[Dim]]:
@@ -382,6 +387,8 @@ class Context:
             raise unreadable("this definition refers to itself", "cette définition se réfère à elle-même")
         outer = self.bound, self.unfolding, self.typed, self.entrywise
         self.bound = {name: value for name, value in self.bound.items() if name not in self.held}
+        if not definition.source:  # the values are kept, so that no new variable captures theirs
+            self.bound = {f"#outer {name}": value for name, value in self.bound.items()}
         self.unfolding, self.entrywise = (*self.unfolding, definition), False
         self.typed = bool(definition.source) and is_typed(definition.source)
         try:

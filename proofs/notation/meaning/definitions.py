@@ -24,7 +24,7 @@ from proofs.formula.rewrite import with_children
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation, unreadable
 from proofs.notation.meaning.context import Context
-from proofs.notation.meaning.substitutions import check_substitution
+from proofs.notation.meaning.substitutions import check_substitution, passing
 from proofs.notation.names import SQUARED, name_of, squared_name
 from proofs.notation.scope import PLAIN, Definition, Scope
 from proofs.notation.syntax import Kind, Node, items, nodes, parts_of, scripts
@@ -112,7 +112,7 @@ def use(ctx: Context, definition: Definition, subscripts: Sequence[Expr], args: 
             if (name := numbered(each, definition.body))
         }
         formals, actuals = [*definition.subscripts, *definition.parameters], [*subscripts, *args]
-        with ctx.inside(definition), ctx.binding(own), bound_to(ctx, formals, actuals):
+        with ctx.inside(definition), passing(ctx, actuals), ctx.binding(own), bound_to(ctx, formals, actuals):
             value = gathered(ctx, definition.entry, definition.body) if definition.entry else ctx.read(definition.body)
             check_substitution(ctx, formals, actuals, definition.body, value)
             conditions = [ctx.truth(each) for each in definition.conditions]

@@ -29,6 +29,7 @@ from proofs.notation.meaning import conventions, definitions
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.groups import operand
 from proofs.notation.meaning.shapes import expect_array
+from proofs.notation.meaning.substitutions import check_defined_variable
 from proofs.notation.names import name_of, squared_name, stem
 from proofs.notation.syntax import (
     HOLE,
@@ -130,6 +131,8 @@ def derivative(ctx: Context, fraction: Node, body: Node | None, at: Node | None 
     found = differentiated(
         ctx, [each.args[0] if flip else each for each, flip in zip(variables, flipped, strict=True)], body
     )
+    if core(bottom[0]).text == "d" and isinstance(found, Bind):  # ∂ says that the other letters stay fixed
+        check_defined_variable(ctx, ctx.spelled(name_of(variables[0]) or ""), found.body, at_a_point=True)
     return _laid_out(ctx, algebra.transposed(found) if flipped == [True] and is_vector(found) else found)
 
 

@@ -15,6 +15,7 @@ from proofs.formula import (
     identity,
     is_matrix,
     is_op,
+    is_square,
     is_vector,
     length,
     minus,
@@ -24,10 +25,12 @@ from proofs.formula import (
     walk,
 )
 from proofs.notation.errors import no_variable, unknown_notation, unreadable
+from proofs.notation.fonts import is_upright
 from proofs.notation.meaning import conventions, definitions, sets, statistics, tables
 from proofs.notation.meaning.context import Context, Revision
 from proofs.notation.meaning.imaginary import UNITS, refuse_conjugate, refuse_imaginary
 from proofs.notation.meaning.shapes import apart, expect_array
+from proofs.notation.meaning.substitutions import refuse_capture
 from proofs.notation.names import FAMILY, SQUARED, name_of, stem
 from proofs.notation.scope import PLAIN, Letter, Standing
 from proofs.notation.spellings import ACRONYMS
@@ -51,6 +54,8 @@ ONE = r"\mathbf{1}"
 _TRIALS = (Op.BERNOULLI, Op.BINOMIAL, Op.GEOMETRIC)
 IDENTITY = ("I", r"\mathbf{I}", r"\mathbb{I}")
 _BASIS = (r"\mathbf{i}", r"\mathbf{j}")
+_EULERS = named("e", (), apply(Op.EXP, num(1)))
+_CONSTANTS = {"e": _EULERS, r"\pi": apply(Op.PI)}
 _PI = Node(Kind.NAME, r"\pi")
 _REST = Node(Kind.SUM, "", (Node(Kind.NUMBER, "1"), Node(Kind.SIGNED, "-", (_PI,))))
 _OF_CIRCLES = ("sin", "cos", "tan", "arcsin", "arccos", "arctan")
@@ -72,17 +77,27 @@ def name(ctx: Context, node: Node) -> Expr:
 
 
 def letter(ctx: Context, text: str, node: Node) -> Expr:
+    # The e of the sigmoid is the constant, whatever the author calls e.
+    if ctx.in_library and text in _CONSTANTS:
+        return _CONSTANTS[text]
+    if ctx.in_library and text == "I":
+        return identity(ctx.size_from_context(node))
     other = ctx.letters.get(ctx.spelled(text))
     # A plain x is not the family of the bold x_i.
     text = text if other and other.family and stem(text).islower() and is_matrix(other.var) else ctx.spelled(text)
     if text in UNITS and not ctx.in_library:
         refuse_imaginary(ctx, text)
+    if text == "e" and _may_be_eulers(ctx, node) and ctx.choose("upright e", None):
+        return _EULERS
     if text in ctx.bound:
+        refuse_capture(ctx, text)
         return ctx.bound[text]
     ctx.used.add(text)
     known = ctx.letters.get(text)
     if text in _BASIS and not ctx.scope.knows(text):
         ctx.presumed.append(text)
+    if text == "I" and known and is_square(known.var):
+        ctx.presumed.append(text)  # the declaration may only give the identity its size
     if text == r"\pi" and _is_in_two_pi(ctx, known, node):
         return apply(Op.PI)
     if text[5:-1] in ctx.bound and tables.is_mean(ctx, text) and not ctx.definitions(text):
@@ -121,6 +136,12 @@ def letter(ctx: Context, text: str, node: Node) -> Expr:
     return known.var
 
 
+def _may_be_eulers(ctx: Context, node: Node) -> bool:
+    """An upright e is often kept for the constant, where e is also a letter."""
+    source = ctx.unfolding[-1].source if ctx.unfolding else ctx.source
+    return ctx.knows("e") and is_upright(source, node)
+
+
 def _root(ctx: Context, text: str, node: Node) -> Expr:
     """A letter whose square is defined. Only a standard deviation is sure to be the positive root."""
     value = apply(Op.SQRT, letter(ctx, text + SQUARED, node))
@@ -152,7 +173,7 @@ def _is_in_two_pi(ctx: Context, known: Letter | None, node: Node) -> bool:
 def _is_a_chance(ctx: Context) -> bool:
     """Whether π is a letter: a given makes it a probability, or 1 − π is a factor or an argument."""
     written = list(nodes(ctx.written))
-    if ctx.in_library or any(each.text in _OF_CIRCLES for each in written):
+    if any(each.text in _OF_CIRCLES for each in written):
         return False
     if ctx.supposing and ctx.root.kind == Kind.CHAIN and _PI in ctx.root.args:
         others = [parts_of(side, Kind.TERM)[0].text for side in ctx.root.args[::2] if side != _PI]
@@ -196,7 +217,7 @@ def _constant(ctx: Context, text: str, node: Node) -> Expr | None:
     if text == "I" and _is_a_last_value(ctx, text):
         return ctx.introduce(text, integer=True)
     if text == "e" and not _is_residual(ctx):
-        return named("e", (), apply(Op.EXP, num(1)))
+        return _EULERS
     if text == "q" and _is_failure(ctx):
         return named("q", (), minus(num(1), letter(ctx, "p", node)))
     if text.startswith(("\\dot{", "\\ddot{")) and stem(text) in ctx.scope.definitions:
@@ -248,6 +269,9 @@ def _is_residual(ctx: Context) -> bool:
 def _has_members(ctx: Context, text: str) -> bool:
     written = any(each.kind == Kind.SUB and each.args[0].text == text for each in nodes(ctx.root))
     known = ctx.letters.get(text + FAMILY) or ctx.letters.get(text)
+    data = (each for each in ctx.definitions(text) if each.form == PLAIN and not each.uses)
+    if any(is_vector(definitions.whole(ctx, each)) for each in data):
+        return True
     return written or bool(known and (known.family or is_vector(known.var)))
 
 

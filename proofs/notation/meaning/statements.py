@@ -111,6 +111,7 @@ def quantified(ctx: Context, node: Node) -> Expr:
         found += node.args[2:]
     if body.kind == Kind.INFIX and body.text == ":":
         found, body = [*found, *binders.conditions(items(body.args[0]))], body.args[1]
-    with binders.variables(ctx, binders.subjects(ctx, found, [body], pairs=True), found, [body]) as variables:
+    formals, exists = binders.subjects(ctx, found, [body], pairs=True), node.text != "∀"
+    with binders.variables(ctx, formals, found, [body], exists=exists) as variables:
         value = ctx.truth(body)
-    return variables.bind(Binder.FORALL if node.text == "∀" else Binder.EXISTS, value)
+    return variables.bind(Binder.EXISTS if exists else Binder.FORALL, value)

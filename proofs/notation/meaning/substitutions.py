@@ -1,16 +1,21 @@
 """Putting a value in place of a letter changes a formula only where the letter is written."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from proofs.budget import spend
-from proofs.formula import SCALAR, Bind, Binder, Expr, Op, is_op, name_in, sizes_in, walk
+from proofs.formula import SCALAR, Bind, Binder, Expr, Op, Var, is_op, meaning, name_in, sizes_in, walk
 from proofs.formula.links import is_parameter
-from proofs.notation.errors import unreadable
+from proofs.language import Text
+from proofs.notation.errors import LimitError, unreadable
+from proofs.notation.meaning import conventions
 from proofs.notation.meaning.context import Context
 from proofs.notation.names import name_of, stem
-from proofs.notation.syntax import Node, letters
+from proofs.notation.scope import PLAIN
+from proofs.notation.syntax import Kind, Node, letters
 
+_ZERO = Node(Kind.NUMBER, "0")
 _MOMENTS = (r"\mu", r"\sigma", r"\Sigma")
 _LETTER = re.compile(r"\\mathrm\{\w+\}|\\?[a-zA-Z]+")
 
@@ -37,6 +42,66 @@ def check_substitution(ctx: Context, formals: Sequence[Node], args: Sequence[Exp
                 "an equation ties this letter to another, which may move with it: define the other one with :=",
                 "une équation lie cette lettre à une autre, qui peut varier avec elle : définissez l'autre avec :=",
             )
+
+
+@contextmanager
+def passing(ctx: Context, args: Sequence[Expr]) -> Iterator[None]:
+    """Inside a definition that is passed these values. After g(x) = kx, Σ_k g(k) may add up k², or multiples of one k.
+
+    An index that no given speaks of and that only picks entries is shared: Σ_i ℓ(z_i), after ℓ(t) = (y_i − t)².
+    """
+    found = set()
+    for name in () if ctx.in_library else ctx.dummies & ctx.bound.keys():
+        if isinstance(var := ctx.bound[name], Var):
+            found |= {name for arg in args if var in arg.free and (ctx.scope.knows(name) or _is_a_value(var, arg))}
+    with ctx.binding({}):
+        ctx.contested |= found
+        yield
+
+
+def _is_a_value(var: Var, formula: Expr) -> bool:
+    spend(1)
+    formula = meaning(formula)
+    parts = formula.children[:1] if is_op(formula, Op.ENTRY, Op.ROW, Op.COLUMN) else formula.children
+    return formula == var or any(var in each.free and _is_a_value(var, each) for each in parts)
+
+
+def refuse_capture(ctx: Context, name: str) -> None:
+    if name in ctx.contested:
+        en = "this definition has a letter that is also bound here: bind another, or make it a parameter"
+        fr = "cette définition a une lettre qui est aussi liée ici : liez-en une autre, ou faites-en un paramètre"
+        raise LimitError(Text(en, fr))  # any other guess would only hide the doubt
+
+
+def check_defined_variable(ctx: Context, name: str, body: Expr, at_a_point: bool = False) -> None:
+    """After u = 2x, x moves with u. After u = (x − μ)/σ, it is enough that x does, so μ and σ may stay.
+
+    A derivative is taken `at_a_point`, which a definition such as p = k/n may give. In a document, the definition may
+    be an earlier result.
+    """
+    is_defined = name not in ctx.bound and any(each.form == PLAIN for each in ctx.definitions(name))
+    if ctx.in_library or ctx.scope.opaque or not is_defined:
+        return
+    values = (each.free for each in ctx.scope.hypotheses if is_op(each, Op.EQ) and len(each.free) == 1)
+    sources = _sources(ctx, name) - {var.name for each in values for var in each}
+    if at_a_point and (len(sources) > 1 or sources <= conventions.POINTS or _ZERO in ctx.root.args):
+        return
+    present = sources & {var.name for var in body.free if var.shape == SCALAR}
+    if present and (present == sources or not present.isdisjoint(conventions.UNKNOWNS)):
+        raise unreadable(
+            "the variable is defined from a letter that may move with it: write the formula in one of the two",
+            "la variable est définie à partir d'une lettre qui peut varier avec elle : gardez une seule des deux",
+        )
+
+
+def _sources(ctx: Context, name: str) -> set[str]:
+    """The letters that a definition rests on, be it through others."""
+    reached = {name}
+    while more := {each for known in reached for found in ctx.definitions(known) for each in found.uses} - reached:
+        spend(len(reached))
+        reached |= more
+    values = {each for each in reached if each in ctx.letters and ctx.letters[each].arguments is None}
+    return values - ctx.scope.definitions.keys() - ctx.bound.keys()
 
 
 def check_labels(ctx: Context, formula: Expr) -> Expr:

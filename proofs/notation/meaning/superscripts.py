@@ -67,7 +67,8 @@ def superscript(ctx: Context, node: Node) -> Expr:
     if exponent.text == "i" and name_of(inner) and _is_sample_without_brackets(ctx, inner):
         member = ctx.read(Node(Kind.SUP, "", (inner, over(Kind.GROUP, [exponent], "()")), node.span))
         return member if lower is None else part_of(ctx, member, lower)
-    if base.text == "e" and not ctx.scope.knows("e") and "e" not in ctx.bound and not is_transposing(exponent):
+    is_eulers = base.text == "e" and (ctx.in_library or not (ctx.scope.knows("e") or "e" in ctx.bound))
+    if is_eulers and not is_transposing(exponent):
         return entrywise(ctx, Op.EXP, exponent)
     if exponent.kind == Kind.SYMBOL and exponent.text in ("+", "-"):
         if (text := name_of(base)) and ctx.knows(f"{text}^{{{exponent.text}}}"):
