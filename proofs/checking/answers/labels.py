@@ -19,6 +19,7 @@ from proofs.checking.verdict import Verdict
 from proofs.formula import Call, Op, Sort, apply, is_op, is_scalar, meaning, random_letters, substitute, walk
 from proofs.language import Text
 from proofs.notation import Kind, Node, NotationError, name_of, read, readings
+from proofs.notation.names import stem
 from proofs.notation.syntax import bare, core, letters
 
 _UNEVEN = Text(
@@ -219,7 +220,9 @@ def _has_another_value(text: str, label: Node, target: Target) -> bool:
     scope = target.main.scope
     fixed = {var for fact in scope.hypotheses if is_op(fact, Op.EQ) and len(fact.free) == 1 for var in fact.free}
     name = name_of(label)
-    if label == target.sides.label or (name and name not in {*scope.definitions, *(var.name for var in fixed)}):
+    settled = {*scope.definitions, *(var.name for var in fixed)}
+    # The givens fix the x₁ and the x̄ of a defined x too.
+    if label == target.sides.label or (name and settled.isdisjoint((name, stem(name)))):
         return False
     try:
         pair = pairs_of(text, label, target)[0]

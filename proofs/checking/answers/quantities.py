@@ -10,7 +10,9 @@ from proofs.checking.answers.pairs import pairs_of
 from proofs.checking.answers.sides import Sides, head_of, is_differential
 from proofs.checking.claims import guarded
 from proofs.checking.verdict import Verdict
-from proofs.notation import Kind, Node, NotationError, Scope, name_of, parse
+from proofs.formula import SCALAR, Expr, Op, Var, is_matrix, is_op, meaning
+from proofs.notation import Kind, Node, NotationError, Scope, name_of, parse, read
+from proofs.notation.scope import PLAIN
 from proofs.notation.syntax import bare, core, is_group, nodes
 
 _ESTIMATES = "estimator estimateur estimate estimation mle emv"
@@ -71,22 +73,41 @@ _NAMES = {
 }
 _OPERATORS = frozenset(["Var", "Cov", "Corr", "sd", "E", "V", "min", "max", "argmin", "argmax", "int", "lim"])
 _DRESS = re.compile(r"\\(?:math[a-z]+|boldsymbol|hat|tilde)\b|[{}]")
+_LISTS = (Kind.TABLE, Kind.GROUP)
 _SHORT = {"var": "variance", "sd": "deviation", "std": "deviation", "det": "determinant", "tr": "trace"}
-# What a word stands for, of a random variable X, a matrix A or a function f of x that the givens fix.
+_VARIANCES = [
+    r"\frac{{\sum_k ({0}_k - \operatorname{{mean}}({0}))^2}}{{\operatorname{{len}}({0})" + less + "}}"
+    for less in ("", " - 1")
+]
+# What a word may stand for, of each kind of object that the givens fix. A function or a curve comes with its variable.
 _FORMULAS = {
-    _WORDS["E"]: ("variable", r"\mathbb{{E}}[{0}]"),
-    "variance": ("variable", r"\operatorname{{Var}}({0})"),
-    "deviation ecart": ("variable", r"\sqrt{{\operatorname{{Var}}({0})}}"),
-    "determinant": ("matrix", r"\det({0})"),
-    "trace": ("matrix", r"\operatorname{{tr}}({0})"),
-    "rank rang": ("matrix", r"\operatorname{{rank}}({0})"),
-    "minimum": ("function", r"\min_{{{1}}} {0}({1})"),
-    "maximum": ("function", r"\max_{{{1}}} {0}({1})"),
-    "minimiser minimizer minimiseur": ("function", r"\operatorname{{argmin}}_{{{1}}} {0}({1})"),
-    "maximiser maximizer": ("function", r"\operatorname{{argmax}}_{{{1}}} {0}({1})"),
-    "second seconde hessian hessienne": ("function", r"\nabla^2 {0}({1})"),
-    "derivative derivee gradient grad": ("function", r"\nabla {0}({1})"),
+    _WORDS["E"]: {"variable": [r"\mathbb{{E}}[{0}]"], "data": [r"\operatorname{{mean}}({0})"]},
+    "variance": {"variable": [r"\operatorname{{Var}}({0})"], "data": _VARIANCES},
+    "deviation ecart": {
+        "variable": [r"\sqrt{{\operatorname{{Var}}({0})}}"],
+        "data": [r"\sqrt{{" + each + "}}" for each in _VARIANCES],
+    },
+    "median mediane": {"data": [r"\operatorname{{median}}({0})"]},
+    "sum somme": {
+        "data": [r"\sum_k {0}_k"],
+        "sequence": [r"\sum_{{{1}=0}}^\infty {0}_{1}", r"\sum_{{{1}=1}}^\infty {0}_{1}"],
+    },
+    "norm norme": {"data": [r"\|{0}\|_2"]},
+    "limit limite": {"sequence": [r"\lim_{{{1} \to \infty}} {0}_{1}"]},
+    "slope pente": {"curve": [r"\frac{{d{0}}}{{d{1}}}"]},
+    "intercept": {"curve": [r"{0} - {1} \frac{{d{0}}}{{d{1}}}"]},
+    "determinant": {"matrix": [r"\det({0})"]},
+    "trace": {"matrix": [r"\operatorname{{tr}}({0})"]},
+    "rank rang": {"matrix": [r"\operatorname{{rank}}({0})"]},
+    "minimum": {"function": [r"\min_{{{1}}} {0}({1})"], "data": [r"\min_k {0}_k"]},
+    "maximum": {"function": [r"\max_{{{1}}} {0}({1})"], "data": [r"\max_k {0}_k"]},
+    "minimiser minimizer minimiseur": {"function": [r"\operatorname{{argmin}}_{{{1}}} {0}({1})"]},
+    "maximiser maximizer": {"function": [r"\operatorname{{argmax}}_{{{1}}} {0}({1})"]},
+    "second seconde hessian hessienne": {"function": [r"\nabla^2 {0}({1})"]},
+    "derivative derivee gradient grad": {"function": [r"\nabla {0}({1})"]},
 }
+# Any object of these kinds has many more quantities than are listed above.
+_RICH = ("variable", "matrix", "function", "data")
 
 
 def names_another(sides: Sides, target: Target) -> bool:
@@ -138,27 +159,42 @@ def _agrees_with_the_givens(heading: frozenset[str], target: Target, by_default:
     """If they fix objects that may have such a quantity, the key must be shown to be that of one of them."""
     if heading <= {*_OPEN.split()} or not heading.isdisjoint(_ESTIMATES.split()) or not target.has_a_subject:
         return by_default
-    found = next((each for words, each in _FORMULAS.items() if not heading.isdisjoint(words.split())), None)
-    if found is None:
-        return by_default and not any(_objects(kind, target.main.scope) for kind in ("variable", "matrix", "function"))
-    formulas = [found[1].format(*each) for each in _objects(found[0], target.main.scope)]
-    if not formulas:
-        return by_default
-    return any(guarded(partial(_against_the_key, each, target)).status.passed for each in formulas)
+    scope = target.main.scope
+    found = next((each for words, each in _FORMULAS.items() if not heading.isdisjoint(words.split())), {})
+    formulas = [form.format(*each) for kind in found for each in _objects(kind, scope) for form in found[kind]]
+    if formulas:
+        return any(guarded(partial(_against_the_key, each, target)).status.passed for each in formulas)
+    is_usual = not found.keys().isdisjoint(("variable", "matrix", "function"))
+    return by_default and (is_usual or not any(_objects(kind, scope) for kind in _RICH))
 
 
 def _objects(kind: str, scope: Scope) -> list[tuple[str, ...]]:
-    defined = [each for found in scope.definitions.values() for each in found if not each.subscripts]
+    every = [each for found in scope.definitions.values() for each in found]
+    if kind == "sequence":
+        terms = (each for each in every if each.form == (1, 0) and each.subscripts[0].text in ("n", "k"))
+        return [(each.name, each.subscripts[0].text) for each in terms]
+    defined = [each for each in every if not each.subscripts]
     if kind == "function":
         return [(each.name, each.parameters[0].text) for each in defined if len(each.parameters) == 1]
-    if kind == "matrix":
-        return [(each.name,) for each in defined if each.body.kind == Kind.TABLE and not each.parameters]
+    if kind == "curve":
+        return [(each.name, "x") for each in defined if not each.parameters and "x" in each.uses]
+    if kind in ("matrix", "data"):
+        return [(name,) for name, value in _written_out(scope) if is_matrix(value) == (kind == "matrix")]
     random = {name: letter for name, letter in scope.letters.items() if letter.var.random}
     derived: list[tuple[str, ...]] = [
         (each.name,) for each in defined if not each.parameters and not each.uses.isdisjoint(random)
     ]
     means: list[tuple[str, ...]] = [(rf"\bar {letter.var.name}",) for letter in random.values() if letter.family]
     return derived + [(letter.var.name + "_1" * letter.family,) for letter in random.values()] + means
+
+
+def _written_out(scope: Scope) -> list[tuple[str, Expr]]:
+    """The vectors, matrices and finite sets whose members the givens list."""
+    listed = (each for found in scope.definitions.values() for each in found if each.form == PLAIN)
+    found = [(each.name, read(each.name, scope).formula) for each in listed if each.body.kind in _LISTS]
+    equations = (each.args for each in scope.hypotheses if is_op(each, Op.EQ))
+    found += [(var.name, var) for var, value in equations if isinstance(var, Var) and is_op(value, Op.ABOVE, Op.BESIDE)]
+    return [(name, value) for name, value in found if value.shape != SCALAR or is_op(meaning(value), Op.FINITE)]
 
 
 def _against_the_key(text: str, target: Target) -> Verdict:
