@@ -38,6 +38,7 @@ FREQUENCIES = _letters("n f p w N")  # beside these, with the index of the data,
 NOISE = _letters("epsilon varepsilon e xi")
 DISTURBANCES = _letters("e u")  # at the end of a model in random letters, these are its noise
 RESIDUALS = _letters("d e r u v w")  # as a term of an equation between random letters, these are no parameters
+RESULTS = RESIDUALS | _letters("m s t y z")  # equal to a formula in random letters, these may be its name
 UNKNOWNS = _letters("x t")  # in a change of variable, these move
 DUMMIES = _letters("x y z t u w beta theta")  # f(x) = … is about every x, whatever else is said of x
 POINTS = _letters("a b c l ell xi")  # f(c) = … is about one c, if anything else is said of c

@@ -8,8 +8,8 @@ from proofs.formula import Expr, Op, Var, is_matrix, is_op, meaning, operands, u
 from proofs.notation.meaning import conventions
 from proofs.notation.meaning.context import Context, Revision
 from proofs.notation.meaning.randomness import may_be_random
-from proofs.notation.names import stem
-from proofs.notation.syntax import Kind
+from proofs.notation.names import FAMILY, name_of, stem
+from proofs.notation.syntax import Kind, core
 
 _TOPIC = "random through a given"
 
@@ -24,7 +24,7 @@ def settle_implicit(ctx: Context) -> None:
     random = {name for name, letter in ctx.letters.items() if letter.var.random or _is_usually_random(ctx, letter.var)}
     parts = (part for fact in ctx.scope.facts for part in fact.parts)
     names = {*_noises(ctx, random), *(name for part in parts for name in _implied(part, random))}
-    found = {name: each for name, each in ctx.letters.items() if name in names and may_be_random(ctx, each.var)}
+    found = {name: each for name, each in ctx.letters.items() if name in names and _may_vary(ctx, each.var)}
     key = (_TOPIC, None)
     # Once the letters are random none is found, and the choice must still be met.
     if (found or key in ctx.guess.choices) and not ctx.choose(_TOPIC, None, remote=True) and found:
@@ -32,34 +32,48 @@ def settle_implicit(ctx: Context) -> None:
         raise Revision(ctx.guess.with_letters(revised).with_choice(key, 0))
 
 
+def _may_vary(ctx: Context, var: Var) -> bool:
+    """A matrix is a fixed design."""
+    return not is_matrix(var) and may_be_random(ctx, var)
+
+
 def _is_usually_random(ctx: Context, var: Var) -> bool:
-    return stem(var.name) in conventions.VARIATES and not is_matrix(var) and may_be_random(ctx, var)
+    return stem(var.name) in conventions.VARIATES and _may_vary(ctx, var)
 
 
 def _noises(ctx: Context, random: set[str]) -> Iterator[str]:
     """The last term of a model, such as the u of Y = βX + u."""
-    models = [each.body for found in ctx.scope.definitions.values() for each in found if each.uses & random]
+    models = [(each.body, each.uses) for found in ctx.scope.definitions.values() for each in found]
     models += [
-        fact.node.args[2]
+        (fact.node.args[2], fact.uses)
         for fact in ctx.scope.facts
-        if fact.node and fact.node.kind == Kind.CHAIN and fact.node.args[1].text == "=" and fact.uses & random
+        if fact.node and fact.node.kind == Kind.CHAIN and fact.node.args[1].text == "="
     ]
-    lasts = (each.args[-1].text for each in models if each.kind == Kind.SUM)
-    return (name for name in lasts if name in conventions.DISTURBANCES)
+    for body, uses in models:
+        last = body.args[-1] if body.kind == Kind.SUM and uses & random else None
+        if last and name_of(last) and (letter := core(last).text) in conventions.DISTURBANCES:
+            yield from uses & {name_of(last), letter, letter + FAMILY}
 
 
 def _implied(statement: Expr, random: set[str]) -> Iterator[str]:
-    """Beside one random letter, constants would leave it no room to vary. Beside several, they may be parameters."""
     chances = _outside_means(statement) & random
     for equation in filter(_is_equation, walk(statement)) if chances else ():
-        left, right = map(_outside_means, equation.children)
-        says_constant = right and right.isdisjoint(random) and left <= random
-        if says_constant or _gives_a_variate(equation.children[0], random):
-            continue
-        is_solved = isinstance(equation.children[0], Var)
-        others = (left if is_solved else left | right) - random
-        if found := [name for name in others if is_solved or len(chances) == 1 or _is_a_residual(name, equation)]:
-            yield from (*found, *chances)
+        if found := _determined(equation, random, alone=len(chances) == 1):
+            yield from found | chances
+
+
+def _determined(equation: Expr, random: set[str], alone: bool) -> set[str]:
+    """Constants would leave a random letter that is `alone` no room to vary. Beside several, they may be parameters."""
+    first, second = equation.children
+    left, right = _outside_means(first), _outside_means(second)
+    if _gives_a_variate(first, random):
+        return set()
+    if left.isdisjoint(random) and (isinstance(first, Var) or is_op(first, Op.ABOVE)):
+        return left
+    if right and right.isdisjoint(random) and left <= random:
+        is_result = isinstance(second, Var) and stem(second.name) in conventions.RESULTS
+        return right if is_result else set()  # X + Y = c says that the sum is constant
+    return {name for name in (left | right) - random if alone or _is_a_residual(name, equation)}
 
 
 def _is_equation(node: Expr) -> bool:
