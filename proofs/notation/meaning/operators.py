@@ -34,6 +34,7 @@ from proofs.notation.meaning.ellipses import folded
 from proofs.notation.meaning.groups import operand
 from proofs.notation.meaning.powers import entrywise
 from proofs.notation.meaning.shapes import expect_array
+from proofs.notation.meaning.substitutions import check_defined_variable
 from proofs.notation.names import name_of
 from proofs.notation.syntax import (
     DOTS,
@@ -148,6 +149,8 @@ def operated(ctx: Context, operator: Node, body: Node) -> Expr:
         value = operand(ctx, body)
     if value.sort != Sort.VALUE:
         raise unknown_notation(body.span)
+    for name in variables.names:
+        check_defined_variable(ctx, name, value, at_a_point=True)
     if len(bound) > 1 and binder in (Binder.ARGMIN, Binder.ARGMAX):
         return _jointly(ctx, binder, variables, value)
     return variables.bind(binder, value)

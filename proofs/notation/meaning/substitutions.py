@@ -50,8 +50,9 @@ def passing(ctx: Context, args: Sequence[Expr]) -> Iterator[None]:
 
     An index that no given speaks of and that only picks entries is shared: Σ_i ℓ(z_i), after ℓ(t) = (y_i − t)².
     """
-    found = set()
-    for name in () if ctx.in_library else ctx.dummies & ctx.bound.keys():
+    # The n of lim F(x + log n) is F's own, so a limit's letter is in doubt only as a whole argument.
+    found = {name for name, var in ctx.bound.items() if var in ctx.limits and var in args}
+    for name in ctx.dummies & ctx.bound.keys():
         if isinstance(var := ctx.bound[name], Var):
             found |= {name for arg in args if var in arg.free and (ctx.scope.knows(name) or _is_a_value(var, arg))}
     with ctx.binding({}):
@@ -76,8 +77,8 @@ def refuse_capture(ctx: Context, name: str) -> None:
 def check_defined_variable(ctx: Context, name: str, body: Expr, at_a_point: bool = False) -> None:
     """After u = 2x, x moves with u. After u = (x − μ)/σ, it is enough that x does, so μ and σ may stay.
 
-    A derivative is taken `at_a_point`, which a definition such as p = k/n may give. In a document, the definition may
-    be an earlier result.
+    A derivative or an optimum is `at_a_point`, which a definition such as p = k/n may give. In a document, the
+    definition may be an earlier result.
     """
     is_defined = name not in ctx.bound and any(each.form == PLAIN for each in ctx.definitions(name))
     if ctx.in_library or ctx.scope.opaque or not is_defined:
