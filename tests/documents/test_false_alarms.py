@@ -16,6 +16,7 @@ RIGHT = {
     "two halves of a condition": r"It is a minimum iff $$a + 2b + c \geq 0 \quad\text{and}\quad a + 2b + c \leq 4$$",
     "words as a left side": r"We have $P(T > c) = \alpha$. We reject when the p-value $< \alpha$.",
     "another example": "The first law has $E[X] = m + c$.\n\nIt is known.\n\nThe second has $E[X] = 2m + c$.",
+    "next example": "- One law has $E[X] = t$.\n- The other has $E[X] = t n$.",
     "values in a row": r"We find $$\bar y_i = 120 \qquad \bar y_i = 130$$",
     "prior up to a constant": r"That is, $$p(\sigma^2) \propto \frac{1}{\sigma^2}$$",
     "shapes": r"We get $$[1 \times p] = [1 \times n] \times [n \times p]$$",

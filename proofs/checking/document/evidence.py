@@ -48,6 +48,7 @@ _MISLEADING = re.compile(
 _AT_A_NUMBER = re.compile(r"(\\[a-zA-Z]+|[a-zA-Z])'*(?:\\left)?\(\s*\d+\s*(?:\\right)?\)")
 _WHOLE_CALL = re.compile(r"\s*([a-z])(?:\\left)?\([^-+()]*\)\s*$")
 _RECIPROCAL = re.compile(r"\\frac\{1\}\{([^{}]+)\}")
+_FACTOR = re.compile(r"(\\?[a-zA-Z]+) ?")
 _FOLDS = (Binder.SUM, Binder.PRODUCT)
 _DENSITIES = ("p", "q", "P")
 
@@ -240,8 +241,9 @@ def drops_a_function(written: Expr, repaired: Expr) -> bool:
 
 
 def _divides_out(edit: Edit, written: Expr) -> bool:
-    """Whether it divides by a letter that is written once, which is to take that letter out."""
-    found = _RECIPROCAL.match(edit.changes[0][1])
+    """Whether it divides the right side, or multiplies the left, by a letter that is then as good as taken out."""
+    span, new = edit.changes[0]
+    found = _RECIPROCAL.match(new) or (_FACTOR.fullmatch(new) if span.end == 0 else None)
     pair = sides(written)
     if found is None or pair is None or found[1] in letters(pair[0]):
         return False
