@@ -117,6 +117,8 @@ SIGN_OF_LAST = re.compile(
 CONCEDING = re.compile(r".*\b(?:même (?:si|lorsque|quand|pour)|even (?:if|when|for))\s*")  # it restricts nothing
 BECAUSE = re.compile(r"[\s,(]*(?:car|because|since|puisque|as|vu que)[\s,]*")
 CASE_OF = re.compile(r"[\s,]*(?:(?:si|if|when|lorsque|quand) ⟦|sinon\b|otherwise\b)")
+# After ", for n = 15", these words start what the condition is about.
+NEW_CLAUSE = re.compile(r"[\s,]*(?:cela|ceci|on|il|nous|c'est|we|this|it|one|there)\b")
 ON_INTERVAL = re.compile(r"(?:^|[,;:] )(?:sur|on|over)(?: l'intervalle| the interval)? ⟦(\d+)⟧")
 RESTATING = re.compile(
     r"[\s,;:]*(?:c'est-[àa]-dire|soit(?: encore)?|ou encore|i\.e\.|that is|autrement dit|equivalently)[\s,:]*"

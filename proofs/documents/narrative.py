@@ -284,12 +284,8 @@ class _Narrator:
             self.sentence.text, self.main = self.sentence.text[: sign.start() + 2], last
             return
         # In "when the p-value $< α$", the words are its left side.
-        worded = (
-            not display
-            and re.search(r"\w\s*$", self.sentence.text)
-            and chain.relations
-            and chain.relations[0].symbol != "="
-        )
+        worded = not display and bool(re.search(r"\w\w[^⟧]*$", self.sentence.text[-80:]))
+        worded = worded and any(each.symbol != "=" for each in chain.relations[:1])
         if not chain.sides[0].text and chain.relations and self.main and not worded:
             above = self.main
             formula.chain = Chain((above.chain.sides[-1], *chain.sides[1:]), chain.relations)
@@ -369,6 +365,7 @@ def _statements(sentence: _Sentence, described: Sequence[Description], context: 
             follows = mood is not None and not lead.strip(", ") and not rival
             joined = bool(cues.JOINING.fullmatch(lead))
             closing = conditional if joined else mood is not None and not cues.COORDINATING.search(lead)
+            closing = closing and not ("," in lead and not joined and cues.NEW_CLAUSE.match(words, found.end()))
             conditional = own == Mood.IF and closing and not cues.locates(lead)
             explaining = (explaining and joined) or (mood is not None and bool(cues.BECAUSE.fullmatch(lead)))
             yield from _on_interval(chain, lead, formulas, context)

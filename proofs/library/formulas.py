@@ -75,6 +75,8 @@ STANDARDS = (
             r"\frac{1}{(2\pi)^{#n/2} \sqrt{\det(#w)}} e^{-\frac{1}{2} #r^\top #w^{-1} #r}",
             r"\frac{\sqrt{\det(#w)}}{(2\pi)^{#n/2}} e^{-\frac{1}{2} #r^\top #w #r}",
             r"\frac{1}{\sqrt{\det(2\pi #w)}} e^{-\frac{1}{2} #r^\top #w^{-1} #r}",
+            r"\frac{1}{2\pi} e^{-\frac{#a^2 + #b^2}{2}}",
+            r"\frac{1}{2\pi #s^2} e^{-\frac{#a^2 + #b^2}{2 #s^2}}",
             r"\frac{1}{2\pi \sqrt{\det(#w)}} e^{-\frac{1}{2} #r^\top #w^{-1} #r}",
         ),
         (

@@ -17,6 +17,11 @@ RIGHT = {
     "words as a left side": r"We have $P(T > c) = \alpha$. We reject when the p-value $< \alpha$.",
     "another example": "The first law has $E[X] = m + c$.\n\nIt is known.\n\nThe second has $E[X] = 2m + c$.",
     "next example": "- One law has $E[X] = t$.\n- The other has $E[X] = t n$.",
+    "equation for a mean": r"The law is the same on both sides, so $\mathbb{E}(X) = -\mathbb{E}(X) = 0$.",
+    "examples in a list": r"On a par exemple, pour $c = 1400$, $c = 1410$, $c = 1420$.",
+    "two examples in a sentence": r"On pose $N = 2^n$. Pour $n = 5$ cela fait $N = 32$, pour $n = 15$ cela fait plus.",
+    "approximations in a table": r"It is large ($\approx 10^2$) or small ($\approx 1$).",
+    "density in the plane": r"On a $f(u, v) = \frac{1}{2\pi} \exp\left(-\frac{u^2 + v^2}{2}\right)$.",
     "values in a row": r"We find $$\bar y_i = 120 \qquad \bar y_i = 130$$",
     "prior up to a constant": r"That is, $$p(\sigma^2) \propto \frac{1}{\sigma^2}$$",
     "shapes": r"We get $$[1 \times p] = [1 \times n] \times [n \times p]$$",
@@ -171,3 +176,12 @@ def test_a_moment_is_not_accused_by_a_wrong_density():
     )
     result = check_loaded(load_text(text, "notes.md"))
     assert [*result.findings] == [result.steps[-2]]
+
+
+def test_a_formula_in_prose_that_is_mostly_not_understood_is_only_a_doubt():
+    last = r"Let $a$ be the usual thing. Then $(a + b)^2 = a^2 + ab + b^2$."
+    unread = "".join(f"Then $u + {k} v = w^2 z$.\n\n" for k in range(2, 9))
+    assert len(check_loaded(load_text(last, "notes.md")).findings) == 1
+    result = check_loaded(load_text(unread + last, "notes.md"))
+    assert not result.findings
+    assert result.steps[-1] in result.doubts

@@ -15,6 +15,7 @@ from proofs.budget import at_most
 from proofs.checking.document import evidence, habits, numbers
 from proofs.checking.document.attempts import Attempt, Ground, Sides
 from proofs.checking.document.posing import functions, is_random, unknowns
+from proofs.checking.document.rewriting import places
 from proofs.checking.document.slips import confirmed, edited, survivors
 from proofs.checking.document.trials import POINTS, Trial, is_likely, points_of, trial_of, vanishes
 from proofs.checking.edits import Edit
@@ -118,7 +119,7 @@ def _accusers(task: Task, failed: Sequence[Trial]) -> Iterator[Trial]:
         yield from [each for each in valued[1:] if each.attempt.supposed != valued[0].attempt.supposed][-1:]
         yield from by_ground[Ground.CUSTOM][:1]
         yield from by_ground[Ground.MEANING]
-    if task.stance != Stance.SOLUTION:
+    if task.stance not in (Stance.SOLUTION, Stance.VALUE):
         yield from _distinct(by_ground[Ground.SOLUTION])
     drawn = by_ground[Ground.CONSEQUENCE] if task.stance != Stance.NAMING else []
     widest = sorted(drawn, key=lambda each: len(each.problem.hypotheses))[-1:]
@@ -151,6 +152,8 @@ def _is_certain(task: Task, trial: Trial) -> bool:
     ):
         return False
     claim = trial.problem.claim
+    if task.relation == "=" and size(task.left) <= 3 and not task.computing and places(task.right, task.left):
+        return False  # an equation for its left side, as E[X] = −E[X] is
     if evidence.misses_a_call(claim, trial.text, trial.attempt.left or task.left):
         return False
     exact = not task.loose and not task.warned and task.relation not in "≠≈" and not numbers.has_rounding(trial.text)

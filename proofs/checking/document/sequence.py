@@ -1,5 +1,6 @@
 """The outcomes of a document in order. Nothing is shown as right, or as wrong, because of an earlier slip."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -12,6 +13,8 @@ from proofs.documents.heads import is_chance, is_number, names, syntax
 from proofs.documents.premises import Premise, Use
 from proofs.documents.tasks import Entry, Origin, Stance, Task
 from proofs.language import Text
+
+FEWEST_OPEN = 6  # unchecked steps, before they say anything of how well the document is read
 
 _MARKED = {
     "false": Verdict(Status.ASSUMED, Text("Marked as false on purpose.", "Signalé comme volontairement faux.")),
@@ -35,9 +38,11 @@ def in_sequence(
     for entry in entries:
         if entry.task:
             outcome = sequence.merged(entry, sequence.revised(entry, entry.task, next(outcomes)))
+            outcome = sequence.tempered(entry.task, outcome)
         else:
             outcome = Outcome(_MARKED[entry.directive]) if entry.directive else assumed(entry.role)
         sequence.done.append(outcome)
+        sequence.statuses[outcome.verdict.status] += 1
         yield outcome
 
 
@@ -45,6 +50,7 @@ class _Sequence:
     def __init__(self, entries: Sequence[Entry], decide: Callable[[Task | Suspect], Any]) -> None:
         self.entries, self.decide = entries, decide
         self.done: list[Outcome] = []
+        self.statuses: Counter[Status] = Counter()
         self._first: dict[str, Entry] = {}  # by its text, the first finding that uses each definition
 
     def _slip(self, origin: Origin, doubted: bool = False) -> int | None:
@@ -65,7 +71,9 @@ class _Sequence:
 
     def _is_said_anew(self, task: Task, premise: Premise, origin: Origin) -> bool:
         """Whether the step gives another value to a quantity whose first was only stated, as a new example does."""
-        if not task.first or premise.use not in (Use.RESULT, Use.VALUE) or syntax(premise.left) != syntax(task.left):
+        if not task.first or not premise.left or syntax(premise.left) != syntax(task.left):
+            return False
+        if premise.use not in (Use.RESULT, Use.VALUE) and not is_number(premise.right):
             return False
         stated = not all(self.done[at].verdict.status.passed for at in origin.entries) or not origin.entries
         return stated and (not premise.cited or (is_number(premise.right) and is_number(task.right)))
@@ -117,6 +125,14 @@ class _Sequence:
             return _carried(outcome, line)
         return self._explained(entry, again, second, origins)
 
+    def tempered(self, task: Task, outcome: Outcome) -> Outcome:
+        """Where most steps so far were left open, a formula in the prose is likelier misread than wrong."""
+        unread = self.statuses[Status.UNCHECKED]
+        decided = self.statuses.total() - unread - self.statuses[Status.ASSUMED]
+        if outcome.verdict.status == Status.REFUTED and task.first and task.obscure and FEWEST_OPEN <= unread > decided:
+            return _doubted(outcome)
+        return outcome
+
     def merged(self, entry: Entry, outcome: Outcome) -> Outcome:
         """The first finding stays: the slip may be in the definition, or be copied down from that step."""
         if outcome.verdict.status != Status.REFUTED or entry.task is None:
@@ -147,7 +163,7 @@ class _Sequence:
         unsure = [premise.text for premise, origin in used if not self._is_confirmed(origin)]
         shaky = (unsure and entry.announced) or any(self._is_said_anew(task, *pair) for pair in used)
         if verdict.status.flagged and shaky and verdict.refutation:
-            return replace(outcome, verdict=replace(verdict, status=Status.UNCHECKED, cause=Cause.DOUBT))
+            return _doubted(outcome)
         if verdict.status.passed and unsure and entry.announced:
             return Outcome(unchecked(Cause.UNDECIDED, _UNPROVED))
         lines = sorted({origin.line for premise, origin in used if premise.use != Use.DEFINITION and origin.line})
@@ -157,6 +173,10 @@ class _Sequence:
         if outcome.ground == Ground.ABOVE and verdict.status.passed:
             outcome = _prefixed(outcome, _FROM_ABOVE)
         return _prefixed(outcome, _resting(outcome, lines)) if lines else outcome
+
+
+def _doubted(outcome: Outcome) -> Outcome:
+    return replace(outcome, verdict=replace(outcome.verdict, status=Status.UNCHECKED, cause=Cause.DOUBT))
 
 
 def _carried(outcome: Outcome, line: int) -> Outcome:

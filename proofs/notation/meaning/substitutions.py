@@ -55,6 +55,7 @@ def passing(ctx: Context, args: Sequence[Expr]) -> Iterator[None]:
     for name in ctx.dummies & ctx.bound.keys():
         if isinstance(var := ctx.bound[name], Var):
             found |= {name for arg in args if var in arg.free and (ctx.scope.knows(name) or _is_a_value(var, arg))}
+    found |= ctx.dummies & {"e"} - ctx.scope.letters.keys()  # the e of a definition's eˣ is the constant
     with ctx.binding({}):
         ctx.contested |= found
         yield

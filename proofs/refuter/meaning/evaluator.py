@@ -203,7 +203,13 @@ class Evaluator:
                 return self._remembered(body, self.extended(body)) if isinstance(body, Apply) else self.extended(body)
             case Call(name, args):
                 key, codes, result = self.function_key(name), list(map(self.code, args)), self.size(node.shape)
-                return lambda frame: frame[key].at([x for code in codes for x in entries(code(frame))], result(frame))
+
+                def called(frame: Frame) -> Value:
+                    if key not in frame:  # a size may hold a function, which is chosen after the sizes
+                        raise UnknownError
+                    return frame[key].at([x for code in codes for x in entries(code(frame))], result(frame))
+
+                return called
             case Bind():
                 rule = binders.BINDERS[node.binder]
                 code = _fitted(node, lambda frame: rule(self.bound(node, frame)))
