@@ -27,7 +27,7 @@ from proofs.documents.heads import (
 )
 from proofs.documents.hints import Hints
 from proofs.documents.meanings import meanings
-from proofs.documents.meanings.frames import frame, is_conjectural, subgradient_in
+from proofs.documents.meanings.frames import frame, hides_a_constant, is_conjectural, subgradient_in
 from proofs.documents.meanings.standards import standards
 from proofs.documents.memory import Memory, Said
 from proofs.documents.narrative import Event, Remark, Statement
@@ -456,6 +456,7 @@ class _Planner:
         letters = frozenset().union(*map(letters_of, (*texts, *(each.premise.text for each in bearing))))
         framing = frame(statement, link, self.memory, self._following)
         loose = is_conjectural(framing, link) if framing else cues.is_loose(statement.words, names(link.text.text))
+        loose = loose or (not framing and hides_a_constant(link))
         task = Task(
             left.text, relation.text.text, right.text, relation.symbol, stance,
             premises=tuple(replace(each.premise, cited=True) if each in cited else each.premise for each in bearing),

@@ -20,7 +20,9 @@ RIGHT = {
     "equation for a mean": r"The law is the same on both sides, so $\mathbb{E}(X) = -\mathbb{E}(X) = 0$.",
     "examples in a list": r"On a par exemple, pour $c = 1400$, $c = 1410$, $c = 1420$.",
     "two examples in a sentence": r"On pose $N = 2^n$. Pour $n = 5$ cela fait $N = 32$, pour $n = 15$ cela fait plus.",
-    "approximations in a table": r"It is large ($\approx 10^2$) or small ($\approx 1$).",
+    "approximations in brackets": r"So $c = 10^2$ is large, and the other is small ($\approx 1$).",
+    "constant in an unknown letter": r"$$L = -\log s - \frac{c^2}{s} + \text{const} = -\frac{c^2}{s} + \text{const}$$",
+    "mean of a process": r"So $$E(X_t) = E(E(X_t \mid X_{t-1})) = E(2N \frac{X_{t-1}}{2N})$$",
     "density in the plane": r"On a $f(u, v) = \frac{1}{2\pi} \exp\left(-\frac{u^2 + v^2}{2}\right)$.",
     "values in a row": r"We find $$\bar y_i = 120 \qquad \bar y_i = 130$$",
     "prior up to a constant": r"That is, $$p(\sigma^2) \propto \frac{1}{\sigma^2}$$",
@@ -180,8 +182,19 @@ def test_a_moment_is_not_accused_by_a_wrong_density():
 
 def test_a_formula_in_prose_that_is_mostly_not_understood_is_only_a_doubt():
     last = r"Let $a$ be the usual thing. Then $(a + b)^2 = a^2 + ab + b^2$."
-    unread = "".join(f"Then $u + {k} v = w^2 z$.\n\n" for k in range(2, 9))
+    unread = "".join(f"Then $\\mystery {letter}^2 + {letter} = 7$.\n\n" for letter in "cghmqrs")
     assert len(check_loaded(load_text(last, "notes.md")).findings) == 1
     result = check_loaded(load_text(unread + last, "notes.md"))
     assert not result.findings
     assert result.steps[-1] in result.doubts
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"So $\mathbb{P}(N) \leq \sum_{q \in \mathbb{N}^*} \mathbb{P}(C_q)$.",
+        r"Each has a weight (e.g. $W_i = \rho_{i:T(i)-1}$).",
+    ],
+)
+def test_an_odd_size_is_no_internal_error(text):
+    assert [step.verdict.cause != "internal" for step in check_loaded(load_text(text, "notes.md")).steps] == [True]

@@ -240,6 +240,12 @@ def drops_a_function(written: Expr, repaired: Expr) -> bool:
     return after < before
 
 
+def _moves_in_time(written: Expr, repaired: Expr) -> bool:
+    """Whether it puts X_t for X_{t−1} on the right, which a process may well leave with the same mean."""
+    before, after = (letters(pair[1]) if (pair := sides(each)) else frozenset() for each in (written, repaired))
+    return any(stem_of(old) == stem_of(new) and "_" in old for old in before - after for new in after - before)
+
+
 def _divides_out(edit: Edit, written: Expr) -> bool:
     """Whether it divides the right side, or multiplies the left, by a letter that is then as good as taken out."""
     span, new = edit.changes[0]
@@ -257,6 +263,8 @@ def accounts_for_letters(
     before, after = letters(written), letters(repaired)
     removed = before - after
     if _calls(written) > _calls(repaired) and edit.kind not in (Mistake.EXTRA_TERM, Mistake.FACTOR):
+        return False
+    if is_random(written) and _moves_in_time(written, repaired):
         return False
     if edit.kind != Mistake.WRONG_SYMBOL:
         return not removed and not _divides_out(edit, written)

@@ -24,7 +24,7 @@ from proofs.checking.verdict import Mistake
 from proofs.documents.heads import entered, is_chance, is_derivative, is_number, is_zero, names, size, syntax
 from proofs.documents.premises import COUNTERS, Reach, Use, letters_of
 from proofs.documents.tasks import Stance, Task
-from proofs.formula import Expr, Op, Problem, ShapeError, Sort, apply, is_matrix, is_op, is_square, walk
+from proofs.formula import Binder, Expr, Op, Problem, ShapeError, Sort, apply, is_matrix, is_op, is_square, walk
 from proofs.formula.operators import ORDERS
 
 REPAIR_STEPS = 300_000  # for one trial
@@ -154,6 +154,10 @@ def _is_certain(task: Task, trial: Trial) -> bool:
     claim = trial.problem.claim
     if task.relation == "=" and size(task.left) <= 3 and not task.computing and places(task.right, task.left):
         return False  # an equation for its left side, as E[X] = −E[X] is
+    if evidence.has_binder(claim, Binder.INTEGRAL) and any(
+        "(" in each.left and is_number(each.right) for each in trial.used
+    ):
+        return False  # f(x) = 1 is said of the support alone
     if evidence.misses_a_call(claim, trial.text, trial.attempt.left or task.left):
         return False
     exact = not task.loose and not task.warned and task.relation not in "≠≈" and not numbers.has_rounding(trial.text)

@@ -112,6 +112,10 @@ def is_conjectural(frame: str, link: Chain) -> bool:
     return bool(at_infinity)
 
 
+def hides_a_constant(link: Chain) -> bool:
+    return any(_CONSTANT.search(side.text) for side in link.sides)
+
+
 def _place(chain: Chain, link: Chain) -> int:
     return next((at for at, side in enumerate(chain.sides) if side is link.sides[0]), 0)
 

@@ -51,7 +51,6 @@ def by_analysis(problem: Problem, prove: Prove, hints: Hints, by_ratio: bool = F
     letters = frozenset(variables(claim, *hypotheses))
     record = Record(prove, hints)
     sizes = [dim for var in variables(claim, *hypotheses) for dim in var.shape if isinstance(dim, Var)]
-    sizes = [dim for dim in sizes if dim.sort == Sort.VALUE]  # a document may reuse N for an event
     facts = Facts(record, letters).assuming(*(apply(Op.GE, dim, num(1)) for dim in dict.fromkeys(sizes)))
     movable = movable_letters(claim, hypotheses) if passes_to_limits(claim, hypotheses) else frozenset()
     proof = _Proof(Rewriting(letters, by_ratio, claim, movable))

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from proofs.budget import OutOfBudgetError, limit, spend
-from proofs.formula import SCALAR, Dim, ShapeError, Var
+from proofs.formula import SCALAR, Dim, ShapeError, Sort, Var
 from proofs.notation.errors import (
     MAX_STEPS,
     ClashError,
@@ -179,7 +179,8 @@ def _settle_sizes(ctx: Context) -> None:
     if not loose:
         return
     sizes = list(dict.fromkeys(dim for letter in ctx.letters.values() for dim in letter.var.shape if dim != 1))
-    for count in (letter.var for letter in used if letter.var.name in ("n", "N") and letter.var not in sizes):
+    counts = (letter.var for letter in used if letter.var.name in ("n", "N") and letter.var.sort == Sort.VALUE)
+    for count in (var for var in counts if var not in sizes):
         if count.shape == SCALAR and (count.integer or ctx.is_open(count)):
             ctx.retype([count], integer=True)
             raise Revision(ctx.guess.with_size(loose[0], count))
