@@ -30,11 +30,22 @@ Define $s(t) = \frac{1}{1 + e^{-@t}}$. We have
 Finally $\|w + @w\|_1 \leq \|w\|_1 + @\|w\|_1$.
 """
 
+# Three steps, each with one slip.
+WRONG = r"""
+\section{Model @}
+Let $X \in \mathbb{R}^{n \times p}$, $y \in \mathbb{R}^n$ and $w \in \mathbb{R}^p$.
+Define $L(w) = \|y - Xw\|^2 + @\|w\|^2$. Then
+\[ L(w) = y^\top y - y^\top X w + w^\top (X^\top X + @ I) w \]
+and
+\[ \nabla L(w) = 2X^\top(y - Xw) + 2 \cdot @ w. \]
+Define $s(t) = \frac{1}{1 + e^{-@t}}$. We have $s'(t) = \frac{@ e^{-@t}}{1 + e^{-@t}}$.
+"""
+
 
 def commands(folder: Path, correction: Path, questions: Path) -> dict[str, list[str]]:
-    for pages in (3, 30, 300):
-        text = "".join(PAGE.replace("@", str(k + 2)) for k in range(pages))
-        (folder / f"{pages}.tex").write_text(text, encoding="utf-8")
+    for name, page, count in [*((pages, PAGE, pages) for pages in (3, 30, 300)), ("wrong", WRONG, 100)]:
+        text = "".join(page.replace("@", str(k + 2)) for k in range(count))
+        (folder / f"{name}.tex").write_text(text, encoding="utf-8")
     gradient = r"\nabla_\beta \|y - X\beta\|^2 = -2X^\top(y - X\beta)"
     ridge = [r"\|y - X\beta\|^2 + \lambda\|\beta\|^2", "--wrt", r"\beta", "--given", r"\lambda > 0", *DESIGN]
     return {
@@ -42,8 +53,10 @@ def commands(folder: Path, correction: Path, questions: Path) -> dict[str, list[
         "check --claim, proved": ["check", "--claim", gradient, *DESIGN],
         "check --claim, refuted": ["check", "--claim", gradient.replace("-2", "2"), *DESIGN],
         "compare": ["compare", "2*X'*(X*beta - y)", r"-2X^\top(y - X\beta)", *DESIGN],
-        "check, the correction": ["check", str(correction), "--with", str(questions)],
-        **{f"check, {pages} pages": ["check", f"{pages}.tex"] for pages in (3, 30, 300)},
+        "check, the correction": ["check", str(correction), "--with", str(questions), "--no-cache"],
+        "check, the same from the cache": ["check", str(correction), "--with", str(questions)],
+        **{f"check, {pages} pages": ["check", f"{pages}.tex", "--no-cache"] for pages in (3, 30, 300)},
+        "check, 300 wrong steps": ["check", "wrong.tex", "--no-cache"],
         "derive --objective (ridge)": ["derive", "--objective", *ridge],
         "derive, four headline topics": ["derive", *HEADLINE, "-o", "headline.tex"],
         "derive, all topics": ["derive", "-o", "all.tex"],
