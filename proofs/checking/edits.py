@@ -447,6 +447,9 @@ class _Editor:
         for node in self._factors_of_terms():
             if node.kind in (Kind.NAME, Kind.SUB) and self._is_operand(node) and not self._may_be_array(node):
                 yield self._around(Mistake.OTHER, node, r"\sqrt{", "}")
+        for name, argument in (node.args for node in self._each(Kind.CALL) if node.args[0].text == "sqrt"):
+            inner = self._of(argument)
+            yield self._put(Mistake.OTHER, self._parent(name), f"({inner})" if argument.kind == Kind.SUM else inner)
         for term in self._each(Kind.TERM):
             for name, argument in pairwise(term.args):
                 if name.kind == Kind.WORD and name.text in ("log", "ln", "exp"):

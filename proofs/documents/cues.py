@@ -51,6 +51,10 @@ CUES: list[tuple[Mood, int, re.Pattern[str]]] = [
         r"need", r"il faut(?: que)?",
         r"pla[çc]ons-nous (?:en|dans le cas o[ùu])", r"(?<=\w )de (?:telle )?sorte que",
     )),
+    (Mood.SUPPOSE, 0, words(
+        r"(?:dans|pour) cette (?:question|partie)(?: seulement| uniquement)?,?",
+        r"(?:in|for) this (?:question|part)(?: only)?,?",
+    )),
     (Mood.IF, 3, words(
         r"if", r"when(?:ever)?", r"for(?: all| any| every| each)?(?! (?:example|instance))", r"cases?", r"provided",
         r"as long as", r"unless", r"at(?: the point)?", r"si", r"s'il", r"lorsqu(?:e|')", r"quand", r"cas(?: o[ùu])?",
@@ -99,7 +103,8 @@ SOLVING = next(pattern for mood, _, pattern in CUES if mood == Mood.SOLVE)
 # Between two formulas, these alone let the second keep the mood of the first.
 JOINING = re.compile(r"[\s,;]*(?:(?:and|et)(?: that| que| qu')?)?[\s,]*")
 RESTRICTING = re.compile(
-    r"(?:^|[.:;] )(?:for|if|when|under|with|pour|si|quand|lorsqu|sous|avec|dans le cas|in the case)[^⟦,.]{6,80},"
+    r"(?:^|[.:;] )(?!pour \w+(?:[^i]er|ir|[dlu]re)\b)"  # "pour comparer" is a purpose
+    r"(?:for|if|when|under|with|pour|si|quand|lorsqu|sous|avec|dans le cas|in the case)[^⟦,.]{6,80},"
 )
 _SATISFIES = re.compile(r"satisf(?:ies|y)|v[ée]rifi(?:e|ent)")  # before a display, this asserts
 # Between two formulas, these say that the second is equivalent to the first.

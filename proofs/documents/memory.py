@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from proofs.documents.heads import names
+from proofs.documents.heads import names, size
 from proofs.documents.narrative import Remark
 from proofs.documents.outline import EXERCISE, PARAGRAPH, SENTENCE, Boundary, Part
 from proofs.documents.premises import Form, Premise, Reach, Use, is_about, letters_of, needed
@@ -92,6 +92,11 @@ class Memory:
         """That of the nearest definition of the name."""
         same = (each.premise for each in self.said if each.premise.key == (name, form))
         return min((each.reach for each in same if each.use == Use.DEFINITION), default=None)
+
+    def is_optimum(self, name: str) -> bool:
+        """Whether a hypothesis in force makes it a minimiser or a maximiser."""
+        members = (each.text.partition(r"\in") for each in self.in_force() if each.use == Use.HYPOTHESIS)
+        return any("arg" in among and size(left) == 1 and name in names(left) for left, _, among in members)
 
     def is_piece(self, name: str, form: Form) -> bool:
         """Whether the function was last written out in one case, and another case is now in hand."""

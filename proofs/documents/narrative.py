@@ -12,7 +12,7 @@ from proofs.documents import cues
 from proofs.documents.chains import Arrow, Chain, Piece, Relation, cut
 from proofs.documents.cues import Mood
 from proofs.documents.descriptions import FORMULA, Describer, Description
-from proofs.documents.heads import is_number, is_space, names, size, stems
+from proofs.documents.heads import is_marked, is_number, is_space, names, size, stems
 from proofs.documents.outline import BLOCK, PARAGRAPH, SENTENCE, SLIDE, Boundary, Outline, Part, caption, environment
 from proofs.documents.sources.blocks import Begin, Block, Break, Directive, End, Heading, Item, Math, Prose
 from proofs.documents.sources.places import Region, Source, Traced
@@ -456,7 +456,7 @@ def _ordered(statements: list[Statement]) -> list[Statement]:
         concluded = any(each.mood == Mood.THEN and not each.spoken for each in statements[at + 1 : at + 2])
         declares = bool(statement.chain.relations) and is_space(statement.chain.sides[1].text)
         explains = statement.mood == Mood.WHERE or (statement.spoken and statement.mood not in (Mood.IF, Mood.THEN))
-        explains = explains or statement.reason
+        explains = (explains or statement.reason) and not (claim is not None and _is_about(statement, ordered[claim]))
         if claim is not None and (explains or (statement.after and not concluded)):
             ordered.insert(claim, statement)
             claim += 1
@@ -467,20 +467,29 @@ def _ordered(statements: list[Statement]) -> list[Statement]:
     return ordered
 
 
+def _is_about(statement: Statement, claim: Statement) -> bool:
+    """As in "the minimiser is x* = A⁻¹b, with f(x*) = …", where the second part needs the first."""
+    subject, left = claim.chain.sides[0].text, statement.chain.sides[0].text
+    valued = all(each.chain.relations and each.chain.relations[0].symbol == "=" for each in (statement, claim))
+    return valued and size(subject) == 1 and is_marked(subject) and names(subject) < names(left)
+
+
 def _with_warnings(events: list[Event]) -> list[Event]:
     """Mark the statements of a sentence that asks, that warns or that is next to a warning, or under such a heading."""
     remarks = [at for at, event in enumerate(events) if isinstance(event, Remark)]
     warns = [bool(cues.WARNING.search(events[at].words)) for at in remarks]  # type: ignore[union-attr]
     marked: list[Event] = []
-    count, warned, throughout, opening = 0, False, False, False
+    count, warned, throughout, opening, apart = 0, False, False, False, False
     for event in events:
         match event:
-            case Boundary(part, ends) if ends <= BLOCK and part != Part.TEXT:
-                throughout, opening = False, True
+            case Boundary(part, ends, _, question) if part != Part.TEXT:
+                throughout, opening = (False, True) if ends <= BLOCK else (throughout, opening)
+                # What ends one answer is not about the next, but what opens a list is about its first item.
+                apart = part == Part.QUESTION and question.number.rpartition(".")[2] not in ("1", "a", "i")
             case Remark(words):
                 throughout = throughout or (opening and warns[count]) or bool(cues.QUIZ.search(words))
-                warned = throughout or words.endswith("?") or any(warns[max(count - 1, 0) : count + 2])
-                count, opening = count + 1, False
+                warned = throughout or words.endswith("?") or any(warns[max(count - (not apart), 0) : count + 2])
+                count, opening, apart = count + 1, False, False
             case Statement() if warned:
                 event = replace(event, warned=True)
         marked.append(event)

@@ -230,6 +230,7 @@ class _Planner:
             return
         compares = bool(chain.relations) and chain.relations[0].symbol[0] not in "∼⊥" and not statement.spoken
         case = mood == Mood.IF or (compares and mood == Mood.PLAIN and not cues.JOINING.fullmatch(statement.lead))
+        case = case and not (mood == Mood.PLAIN and is_moment(chain.sides[0].text))  # that describes a model
         # In "for λ > 0, let …" the condition lasts as long as the name does.
         case = case and not (cues.INTRODUCING.search(statement.words.rpartition(". ")[2]) and is_condition(links[0]))
         if case and chain.relations and self._cases is not None and not self._stated:
@@ -239,7 +240,7 @@ class _Planner:
             worked = worked and (size(link.sides[0].text) > 1 or is_number(link.sides[0].text))  # not in a = b = √n
             if link.relations and not statement.spoken and subgradient_in(link, self.memory):
                 self._link(statement, index, Role.CLAIM, Stance.ASSERTED)
-            elif link.relations and not statement.spoken:
+            elif link.relations and not statement.spoken and not self._check_name(statement, index):
                 sure = is_condition(link) and mood not in (Mood.PLAIN, Mood.SINCE)
                 is_open = worked or (not sure and not link.relations[0].symbol.startswith("∼"))
                 stance = Stance.ASSERTED if worked else Stance.SUPPOSED
@@ -297,7 +298,8 @@ class _Planner:
             self._introduce(statement, purpose, opening)
         for index in range(1, 0 if equivalent and is_bounds(chain) else len(chain.relations)):
             if name := inner_name(statement, index, self.memory, self._used):
-                self._enter(chain, index, Role.DEFINITION)
+                if not self._check_name(statement, index):
+                    self._enter(chain, index, Role.DEFINITION)
                 self._say(premise_of(name, Use.DEFINITION, self.memory), name.region)
                 continue
             solved = index == len(chain.relations) - 1 and is_set_to_zero(statement)
@@ -314,6 +316,15 @@ class _Planner:
             self._link(statement, index, Role.CLAIM, stance)
         if not statement.warned:
             self._conclude(statement, purpose, tuple(range(first, len(self.plan.entries))))
+
+    def _check_name(self, statement: Statement, index: int) -> bool:
+        """In λ ≥ λ_max = …, the name says what the value should be. Whether the link is such a step."""
+        name = inner_name(statement, index, self.memory, self._used) if index else None
+        naming = replace(statement, chain=statement.chain.link(index), origin=None, lead="")
+        if name is None or name.sides[0] is not naming.chain.sides[0] or not any(meanings(naming, self.memory)):
+            return False
+        self._link(naming, 0, Role.CLAIM, Stance.NAMING)
+        return True
 
     def _introduce(self, statement: Statement, purpose: Purpose, entries: tuple[int, ...]) -> None:
         # Of "let p = P(Y = 1) = σ(η)", the side that can be computed with.

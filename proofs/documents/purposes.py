@@ -28,9 +28,9 @@ from proofs.documents.heads import (
 from proofs.documents.memory import Memory
 from proofs.documents.narrative import Statement
 from proofs.documents.premises import Reach
-from proofs.notation import Definition, Kind
+from proofs.notation import Definition, Kind, name_of
 from proofs.notation.meaning import conventions
-from proofs.notation.syntax import DOTS, core, items, nodes, parts_of
+from proofs.notation.syntax import DOTS, core, is_group, items, nodes, parts_of
 
 INTRODUCING = (Mood.LET, Mood.SUPPOSE, Mood.WHERE)
 _OWN_FUNCTION = re.compile(r"P\(([a-z]|\\[a-z]+)\)")
@@ -104,6 +104,9 @@ def _of_relation(statement: Statement, used: Collection[str], leads: str) -> Pur
         and size(left) == 1
     ):
         return Purpose.HYPOTHESIS
+    new = stems(left) - stems(right) - {stem_of(name) for name in used} if len(chain.relations) == 1 else ()
+    if new and not leads and (mood == Mood.WHERE or (relation == "∈" and _is_tuple(left))):
+        return Purpose.HYPOTHESIS
     if mood == Mood.PLAIN and statement.follows and not leads and not statement.arrow and _is_between(chain):
         return Purpose.HYPOTHESIS
     if aside and not leads and (relation != "=" or is_zero(right)):
@@ -111,6 +114,12 @@ def _of_relation(statement: Statement, used: Collection[str], leads: str) -> Pur
     solved = relation == "=!" or (relation == "=" and is_derivative(left) and is_zero(right))
     solved = solved or (is_zero(right) and len(chain.relations) == 1 and bool(cues.OPTIMAL.search(statement.lead)))
     return Purpose.EQUATION if solved or leads or mood == Mood.SOLVE else Purpose.CLAIM
+
+
+def _is_tuple(text: str) -> bool:
+    """As (x_i, y_i) is."""
+    node = syntax(text)
+    return node is not None and is_group(node, "()") and all(map(name_of, items(node.args[0])))
 
 
 def _is_between(chain: Chain) -> bool:
@@ -175,7 +184,7 @@ def _of_name(
     if is_number(right) and _is_literal(right) and not known and not statement.concluded:
         return Purpose.VALUE
     stated = statement.concluded or mood in (Mood.SUPPOSE, Mood.SINCE) or name in memory.variables
-    if known or (name in used and stated):
+    if known or (name in used and stated) or (found.subscripts and memory.is_optimum(name)):
         return None if mood == Mood.SUPPOSE else Purpose.CLAIM
     return Purpose.NAMING
 

@@ -17,6 +17,7 @@ _DIGITS_OF_NAME = re.compile(r"1p|[0-9]+(?![.,]?[0-9])")
 _ARGUMENT = re.compile(r" +[\w(\\]|\\left|\{")
 _CALL = re.compile(r"(?:\\left)?\(")
 _BARE_ARGUMENT = re.compile(r"(?:\^\{?2\}?|²) ?(?:\(|[a-z]\b)| \(| [a-z]\b")
+_NO_ARGUMENT = re.compile(r"\s*(?:[)=+,]|\\right\b|\\[|]|$)")
 _INDEXED = re.compile(r"[abpuvwxyzXY][ij]")
 _DIFFERENTIALS = re.compile(r"(?:d[r-z])+d[r-z]?")
 _SUM = re.compile(r"sum|somme|prod|[Σ∑∏]")
@@ -134,9 +135,14 @@ class WordScanner(Scanner):
         return found[0][0] != "e" and re.fullmatch(r"(?=.*[aeiou])[A-Za-z][a-z]{2,}", run) is not None
 
     def is_two_letters(self, start: int, end: int) -> bool:
-        r"""Whether `mu` or `pi` is a product, as it is in LaTeX, or a script and a letter, as in `x_mu_m`."""
+        r"""Whether `mu` or `pi` is a product, as it is in LaTeX, or a script and a letter, as in `x_mu_m`.
+
+        So is a term that spells a function with nothing to apply to, as in `f(x - tg)`.
+        """
         if self.typed:
             return False
+        if TYPED[self.text[start:end]][0] == T.WORD:
+            return self.text[:start].rstrip().endswith(("+", "-")) and bool(_NO_ARGUMENT.match(self.text, end))
         return TYPED[self.text[start:end]][0] == T.NAME and self.text[start].islower()
 
     def phrase(self, run: str, start: int, stop: int) -> int | None:

@@ -31,3 +31,14 @@ def test_a_result_keeps_the_hypothesis_of_its_question_as_a_condition():
 def test_a_variable_with_a_law_is_not_tested_without_it():
     text = r"Let $X \sim \mathcal{B}(200, 0.08)$. Then $P(X < 20) = P(X < 20.5)$."
     assert not last(text).status.passed
+
+
+def test_the_value_of_a_sum_does_not_replace_the_start_of_a_longer_one():
+    opening = r"Let $c = \sum_i a_i y_i$. We know that $\sum_i a_i y_i = 0$. Hence "
+    assert not last(opening + r"$c + \sum_i a_i y_i x_i = c$.").status.passed
+    assert last(opening + r"$b + 2\sum_i a_i y_i = b$.").status.passed
+
+
+@pytest.mark.parametrize(("exact", "shown"), [(r"\frac14 + \frac12", "0.74"), (r"\frac{11}{5}", "2.1")])
+def test_a_whole_unit_is_not_cut_off(exact, shown):
+    assert not last(f"We get ${exact} = {shown}$.").status.passed

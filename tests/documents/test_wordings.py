@@ -178,6 +178,77 @@ WORDINGS = {
         "## Exercise 3\n\n1. Simplify.\n2. Expand.\n\n**Solution.** Throughout, assume $b < 0$.\n\n"
         "1. We have $|b| = -b$.\n2. We have $(|b| + s)^2 = b^2 «-¦+» 2bs + s^2$.",
     ),
+    "a value of the minimiser, after the minimiser": (
+        r"Soit $f(t) = t^2 - 2at$. Le minimiseur est donc $t^\star = a$, avec $f(t^\star) = «-¦»a^2$.",
+        r"Let $c > 0$ and $h(u) = cu^2 + u$. We find $\hat u = -\frac{1}{2c}$, with $h(\hat u) = -\frac{1}{«4¦2»c}$.",
+    ),
+    "a hypothesis for one question": (
+        r"Soit $X \in \mathbb{R}^{n \times p}$. Dans cette question seulement, $X^\top X = I_p$. "
+        r"Alors $\|2Xv\|^2 = «4¦2»\|v\|^2$.",
+        r"In this part, $a^2 + b^2 = 1$. Then $(a + b)^2 = 1 «+¦-» 2ab$.",
+    ),
+    "a condition on a new letter": (
+        r"Write $v = c u$, with $u^\top u = 1$. Then $\|2v\|^2 = «4¦2»c^2$.",
+        r"On pose $m = pa + qb$, où $p + q = 1$. Alors $m - a = q(b «-¦+» a)$.",
+    ),
+    "the smooth part": (
+        r"Soit $J(w) = \|y - Xw\|^2 + \lambda\|w\|_1 + \mu\|w\|^2$. Notons $g$ sa partie lisse. "
+        r"On a $\nabla g(w) = 2X^\top(Xw - y) + «2¦»\mu w$.",
+        r"Let $F(\beta) = \frac12\|b - A\beta\|^2 + \tau\|\beta\|_1$. Call $q$ the least-squares term. "
+        r"Then $\nabla q(\beta) = A^\top(A\beta «-¦+» b)$.",
+    ),
+    "the largest useful penalty": (
+        r"Soit $F(\beta) = \frac{1}{2n}\|y - X\beta\|^2 + \lambda\|\beta\|_1$. La solution est nulle dès que "
+        r"$\lambda \geq \lambda_{\max} = \frac{1}{«¦2»n}\|X^\top y\|_\infty$.",
+        r"Let $L(w) = \|b - Aw\|^2 + \lambda\|w\|_1$. Here the largest penalty is "
+        r"$\lambda_{max} = «2¦4»\|A^\top b\|_\infty$.",
+    ),
+    "the general term of a recurrence": (
+        r"On a $u_{k+1} = (1 - \gamma a) u_k$. Par récurrence, $u_k = (1 «-¦+» \gamma a)^k u_0$.",
+        r"Let $d^{(t+1)} = 2c \, d^{(t)}$. Unrolling, $d^{(t)} = (2c)^{t «-¦+» 1} d^{(1)}$.",
+    ),
+    "a block of zeros": (
+        r"Soit $X \in \mathbb{R}^{n \times p}$, $y \in \mathbb{R}^n$ et $\mu > 0$. On pose "
+        r"$Z = \begin{pmatrix} X \\ \sqrt{\mu} I_p \end{pmatrix}$ et $z = \begin{pmatrix} y \\ 0 \end{pmatrix}$. "
+        r"Alors $\|z - Zw\|^2 = \|y - Xw\|^2 + «\mu¦\sqrt{\mu}» \|w\|^2$.",
+        r"Let $A \in \mathbb{R}^{m \times d}$, $B \in \mathbb{R}^{k \times d}$ and $b \in \mathbb{R}^m$. Let "
+        r"$C = \begin{bmatrix} B \\ A \end{bmatrix}$ and $c = \begin{bmatrix} 0 \\ b \end{bmatrix}$. "
+        r"Then $C^\top c = «¦2»A^\top b$.",
+    ),
+    "columns of unit norm": (
+        r"Soit $X \in \mathbb{R}^{n \times p}$, dont les colonnes $x_j$ sont de norme 1. Supposons $b_j > 0$. "
+        r"Alors $\|x_j - x_k\|^2 = 2 «-¦+» 2x_j^\top x_k$.",
+        r"Let $A \in \mathbb{R}^{m \times d}$ have unit columns. Let $a_j$ be the columns of $A$. "
+        r"Then $\|a_j + a_k\|^2 = «2¦1» + 2a_j^\top a_k$.",
+    ),
+    "data that give the sample size": (
+        r"Soit $X$ la matrice dont les lignes sont les ${x_i}^{\!\top}$, et "
+        r"$L(w) = \sum_{i=1}^n (y_i - w^\top x_i)^2$. Prenons $X = \begin{pmatrix} 1 & 0 \\ 1 & 2 \\ 1 & 1 "
+        r"\end{pmatrix}$ et $y = \begin{pmatrix} 1 \\ 2 \\ 4 \end{pmatrix}$. On trouve $L(0) = «21¦19»$.",
+        r"Let $S(m) = \frac1n \sum_{i=1}^n (y_i - m)^2$. Take $y = \begin{bmatrix} 1 \\ 5 \end{bmatrix}$. "
+        r"Then $S(2) = «5¦10»$.",
+    ),
+    "a series under its condition": (
+        r"Rappelons que, pour $|q| < 1$, on a $\sum_{k \geq 0} q^k = \frac{1}{1 - q}$ et "
+        r"$\sum_{k \geq 2} k(k-1) q^{k-2} = \frac{«2¦1»}{(1-q)^3}$.",
+        r"Let $0 < r < 1$. Then $\sum_{j \geq 1} j r^j = \frac{r}{(1 «-¦+» r)^2}$.",
+    ),
+    "a gradient of an indexed name": (
+        r"Soit $p_i = \sigma(w^\top x_i)$. On a $\nabla_w p_i = p_i(1 «-¦+» p_i)x_i$.",
+        r"Let $m_i = \exp(b^\top z_i)$. Then $\frac{\partial m_i^2}{\partial b} = «2¦»m_i^2 z_i$.",
+    ),
+    "two letters that spell a function": (
+        r"Soit $f(x) = \|x\|^2$. Alors $f(x - tg) = f(x) - «2¦»t \langle x, g \rangle + t^2\|g\|^2$.",
+        r"Let $h(u) = u^2$. Then $h(\alpha + tg) = \alpha^2 + 2\alpha gt «+¦-» t^2 g^2$.",
+    ),
+    "the answer after a warning in the one before": (
+        "1) Les écarts-types affichés sont donc faux.\n\n2) On a $(a + b)^2 = a^2 + «2¦»ab + b^2$.",
+        "(a) That guess is wrong.\n\n(b) We have $(u - v)(u + v) = u^2 «-¦+» v^2$.",
+    ),
+    "an exact sum that is off by one unit": (
+        r"On a $\frac{9}{10} + \frac45 + \frac12 = «2.2¦2.3»$.",
+        r"We get $\frac14 + \frac12 = «0.75¦0.74»$.",
+    ),
 }
 CASES = [pytest.param(text, id=f"{name} {at}") for name, texts in WORDINGS.items() for at, text in enumerate(texts, 1)]
 

@@ -24,6 +24,7 @@ from proofs.documents.meanings.frames import framed
 from proofs.documents.memory import is_in_force
 from proofs.documents.premises import COUNTERS, Premise, Reach, Use, letters_of, needed
 from proofs.documents.tasks import Stance, Task
+from proofs.notation import Kind
 from proofs.notation.meaning.conventions import VARIATES
 
 MOST_SINGLE = 3  # earlier results that are tried one at a time
@@ -199,12 +200,22 @@ def _numerical(task: Task, plain: Attempt, results: Sequence[Premise]) -> Iterat
         if not (task.first and syntax(each.left) == syntax(task.left) and not task.concluded)
     ]
     if any(each.name or each.use == Use.VALUE for each in values) and (numeric or any(map(str.isdigit, task.text))):
+        values = [*_sample_size(values), *values]
         valued = {each.name for each in values}
         declared = [each for each in plain.supposed if each.use == Use.DECLARATION]
         shapes = tuple(each for each in declared if valued.isdisjoint(names(each.text)))
         for kept in (values, [*results, *values]):
             given = _with_values(plain, kept, Ground.NUMBERS)
             yield from (replace(given, supposed=()), replace(given, supposed=shapes))
+
+
+def _sample_size(values: Sequence[Premise]) -> list[Premise]:
+    """Data that are written out say how many observations there are."""
+    tables = (syntax(each.right) for each in values if each.name in ("X", "y", "Y") and each.reach == Reach.OPEN)
+    counts = {len(each.args) for each in tables if each and each.kind == Kind.TABLE}
+    if len(counts) != 1 or counts == {1} or any(each.name == "n" for each in values):
+        return []
+    return [Premise(f"n = {count}", Use.VALUE, "n", str(count), "n") for count in counts]
 
 
 def _consequences(task: Task, plain: Attempt, latest: Attempt, results: Sequence[Premise]) -> Iterator[Attempt]:
@@ -262,14 +273,17 @@ def _with_rows(task: Task, plain: Attempt, latest: Attempt) -> Iterator[Attempt]
     defined = {each.name for each in definitions}
     shaped = (each.text for each in plain.supposed if each.use == Use.DECLARATION and r"\times" in each.text)
     matrices = task.matrices.union(*(names(text.partition(r"\in")[0]) for text in shaped))
+    ties = []
     for matrix in sorted(each for each in matrices & letters - defined if len(each) == 1):
         small = matrix.lower()
         for index, value in (("i", rf"{matrix}_{{i,:}}^\top"), ("j", f"{matrix}_{{:,j}}")):
             if f"{small}_{{{index}}}" in letters and small not in defined and _is_indexed(small, task, definitions):
                 text = f"{small}_{index} = {value}"
-                tie = Premise(text, Use.DEFINITION, f"{small}_{index}", value, small, (1, 0), under=(text,))
-                for each in (plain, latest):
-                    yield replace(each, ground=Ground.CUSTOM, defining=(tie, *each.defining))
+                ties.append(Premise(text, Use.DEFINITION, f"{small}_{index}", value, small, (1, 0), under=(text,)))
+    together = [ties] * (len({tie.name for tie in ties}) == len(ties) > 1)  # as the u_j and v_j of an SVD are
+    for group in (*together, *([tie] for tie in ties)):
+        for each in (plain, latest):
+            yield replace(each, ground=Ground.CUSTOM, defining=(*group, *each.defining))
 
 
 def _is_indexed(letter: str, task: Task, definitions: Sequence[Premise]) -> bool:

@@ -21,10 +21,35 @@ from proofs.checking.document.trials import POINTS, Trial, is_likely, points_of,
 from proofs.checking.edits import Edit
 from proofs.checking.repairs import Repair
 from proofs.checking.verdict import Mistake
-from proofs.documents.heads import entered, is_chance, is_derivative, is_number, is_zero, names, size, syntax
+from proofs.documents.heads import (
+    entered,
+    head,
+    is_chance,
+    is_derivative,
+    is_number,
+    is_zero,
+    names,
+    size,
+    stem_of,
+    stems,
+    syntax,
+)
 from proofs.documents.premises import COUNTERS, Reach, Use, letters_of
 from proofs.documents.tasks import Stance, Task
-from proofs.formula import Binder, Expr, Op, Problem, ShapeError, Sort, apply, is_matrix, is_op, is_square, walk
+from proofs.formula import (
+    INFINITY,
+    Binder,
+    Expr,
+    Op,
+    Problem,
+    ShapeError,
+    Sort,
+    apply,
+    is_matrix,
+    is_op,
+    is_square,
+    walk,
+)
 from proofs.formula.operators import ORDERS
 
 REPAIR_STEPS = 300_000  # for one trial
@@ -77,8 +102,9 @@ def weigh(task: Task, sides: Sides, failed: Sequence[Trial], settled: bool) -> C
         drawn = drawn and task.stance == Stance.ASSERTED and understood and not is_number(task.right)
         drawn = drawn and trial.attempt.ground not in _GUESSED and _is_within_reach(task, trial)
         case = Case(trial, closed, balanced, certain=_is_certain(task, trial), drawn=drawn)
-        # The same claim under hypotheses that tie no letters has the same repairs.
-        sought = trial.problem.claim, tuple(each for each in trial.problem.hypotheses if not is_op(each, *ORDERS))
+        # The same claim under hypotheses that tie no letters has the same repairs, unless they make it converge.
+        idle = () if INFINITY in walk(trial.problem.claim) else ORDERS
+        sought = trial.problem.claim, tuple(each for each in trial.problem.hypotheses if not is_op(each, *idle))
         hopeful = (
             case.certain
             or _are_conditions(task, trial, Reach.ENDED)
@@ -264,6 +290,7 @@ def _with_repair(task: Task, sides: Sides, case: Case, settled: bool) -> Case:
         for edit, problem in islice(found, MOST_SURVIVORS):
             copied = task.concluded and task.first and (trial.attempt.ground not in _ALONE or size(task.left) <= 3)
             copied = copied or (not task.first and trial.attempt.ground not in _ALONE)
+            copied = copied or (trial.attempt.ground == Ground.MEANING and _has_one_scale(task, trial))
             if not copied and evidence.is_hollow(problem.claim, trial.problem.claim):
                 continue
             if _is_circular(task, edit, edited(sides, edit)):
@@ -334,10 +361,17 @@ def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem, settled
         sure = (settled or ground == Ground.PLAIN) and not drawn
         return sure and evidence.is_sharp(edit, written, repaired.claim) and size(task.left) + size(task.right) >= 4
     if ground == Ground.MEANING:
-        return is_chance(task.left) or not evidence.is_rescaled(written, repaired.claim)
+        return is_chance(task.left) or _has_one_scale(task, trial) or not evidence.is_rescaled(written, repaired.claim)
     length = size(task.left) + size(task.right) + all(map(evidence.is_worked, evidence.sides(written) or ()))
     long = length >= SMALLEST_SLIP or ground not in _ALONE
     return long or not task.first or task.computing or (task.concluded and evidence.is_worked(written))
+
+
+def _has_one_scale(task: Task, trial: Trial) -> bool:
+    """An objective may be halved or negated at will. A penalty λ_max, or a term of a sequence, may not."""
+    found = head(task.left, task.left)
+    known = stems(trial.attempt.left) | {r"\lambda"}
+    return found is not None and not found.parameters and stem_of(found.name) in known
 
 
 def _is_one_point(trial: Trial) -> bool:

@@ -105,7 +105,8 @@ def compared(trial: Trial, approximate: bool, claim: Expr | None = None) -> tupl
     cut = (
         _is_written_out(right) and np.all(np.abs(values[0]) >= np.abs(values[1])) and np.all(values[0] * values[1] > 0)
     )
-    if np.all(gap <= (strict + shown * cut) * 1.001):
+    # A value that was cut short is off by less than one unit of its last digit.
+    if np.all(gap <= strict * 1.001 + shown * cut * 0.997):
         return Agreement.ROUNDED, float(np.max(gap))
     # Nobody rounds the terms of a sum to fewer decimals than the result has.
     finest = max((digits.get(abs(node.value), 0) for node in walk(right) if isinstance(node, Num)), default=0)
@@ -116,7 +117,7 @@ def compared(trial: Trial, approximate: bool, claim: Expr | None = None) -> tupl
         isinstance(right, Num) and abs(right.value) in digits and right.value * 10 ** digits[abs(right.value)] >= 100
     )
     share = APPROXIMATE / 20 if plain and shows else APPROXIMATE
-    generous = slack(left, 2, finest) + np.maximum(2 * shown, slack(right, 2)) + unit + share * approximate * size
+    generous = slack(left, 2, finest) + np.maximum(1.999 * shown, slack(right, 2)) + unit + share * approximate * size
     worked = any(not is_number(each.right) for each in trial.used)
     generous += 0.02 * size * bool(digits and worked)  # values on the way may have been rounded too
     return Agreement.CLOSE if np.all(gap <= generous) else Agreement.APART, float(np.max(gap))

@@ -11,6 +11,7 @@ from proofs.notation import Kind, Node, NotationError, parse
 from proofs.notation.syntax import SCRIPTS, core, parts_of
 
 MOST_ROUNDS = 3  # a value may hold the left side of another result
+_LOCAL = ("∇", "∂")  # these apply to the next factor alone
 
 
 def rewritten(text: str, results: Sequence[Premise]) -> tuple[str, list[Premise]]:
@@ -66,9 +67,14 @@ def _occurrences(node: Node, wanted: Node) -> Iterator[Span]:
         parts = node.args[:1] if node.kind == Kind.SUP or node.args[0].kind == Kind.GROUP else ()
     while at < len(parts):
         run = parts[at : at + len(factors)] if node.kind == Kind.TERM else ()
-        if node.kind == Kind.TERM and core(parts[at]).text in ("∇", "∂") and tuple(map(_plain, run)) != factors:
+        if node.kind == Kind.TERM and core(parts[at]).text in _LOCAL and tuple(map(_plain, run)) != factors:
             return  # an equation that holds at one point cannot be differentiated
-        if len(factors) > 1 and tuple(map(_plain, run)) == factors and not (at and parts[at - 1].text == "/"):
+        # Σ a_i is no part of Σ a_i b_i, whose sign reaches to the end of the product.
+        cut = any(core(each).kind == Kind.BIG and core(each).text not in _LOCAL for each in run) and at + len(
+            run
+        ) < len(parts)
+        divides = at and parts[at - 1].text == "/"
+        if len(factors) > 1 and tuple(map(_plain, run)) == factors and not (cut or divides):
             yield Span(run[0].span.start, run[-1].span.end)
             at += len(factors)
         else:

@@ -56,7 +56,8 @@ def survivors(
         problem = None
         with at_most(SCREENING_STEPS), suppress(NotationError):
             reading = trial.reading_of(edited(sides, edit))
-            if reading is None or reading.formula in seen or says_nothing(reading.formula):
+            # Where the left side is a guess of ours, the right may well be the same formula.
+            if reading is None or reading.formula in seen or (says_nothing(reading.formula) and not trial.attempt.left):
                 continue
             seen.add(reading.formula)
             if any(is_square(var) and var.name in oblong for var in reading.formula.free):

@@ -142,7 +142,8 @@ def _between_numbers(task: Task, sides: Sides, trial: Trial, agreement: Agreemen
     valued = [each.name for each in trial.used if is_number(each.right)]
     drawn = is_chance(trial.text) and any(name[:1].isupper() or is_marked(name) for name in valued)
     general = not (is_number(task.left) or is_number(task.right) or task.concluded or numbers.has_rounding(task.text))
-    drawn = drawn or bool(_NEXT_ITERATE.fullmatch(task.left.strip()))
+    defined = any(each.left == task.left for each in trial.used)
+    drawn = drawn or (bool(_NEXT_ITERATE.fullmatch(task.left.strip())) and not defined)
     if drawn or (general and task.first and not task.frame) or evidence.is_misleading(trial.text):
         return Outcome(unchecked(Cause.CONTEXT, _NOT_AN_IDENTITY))
     own = is_number(task.left) and is_number(task.right)
@@ -169,7 +170,7 @@ def _meaningless(task: Task, sides: Sides, trials: Sequence[Trial]) -> Outcome:
         return _left_open(task, None)
     if (certain or isinstance(trial.error, ClashError)) and not (task.warned or task.loose or _is_loose(trial)):
         drawn = [each for each in trials if each.attempt.ground in (Ground.SOLUTION, Ground.CONSEQUENCE)]
-        tied = [each for each in trials if each.attempt.ground == Ground.CUSTOM]
+        tied = [each for each in trials if each.attempt.ground in (Ground.CUSTOM, Ground.MEANING)]
         for each in (trial, *drawn[:certain], *tied[:1]):
             if repair := _mended_product(task, sides, each):
                 found = repaired(replace(verdict, status=Status.ILL_FORMED, cause=None), repair)

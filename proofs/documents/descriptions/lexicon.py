@@ -426,16 +426,16 @@ PARTS = {
 OF_COLUMNS = {
     "orthonormal": r"#^\top # = I",
     "orthogonal": r"#^\top # \text{ diagonal}",
-    "unit": r"\|#_{:,j}\| = 1",
+    "unit": r"\forall j, \|#_{:,j}\| = 1",
     "centred": r"#^\top \mathbf{1} = 0",
-    "nonzero": r"#_{:,j} \neq 0",
+    "nonzero": r"\forall j, #_{:,j} \neq 0",
     "free": _said("full column rank"),
 }
 OF_ROWS = {
     "orthonormal": r"# #^\top = I",
     "orthogonal": r"# #^\top \text{ diagonal}",
-    "unit": r"\|#_{i,:}\| = 1",
-    "nonzero": r"#_{i,:} \neq 0",
+    "unit": r"\forall i, \|#_{i,:}\| = 1",
+    "nonzero": r"\forall i, #_{i,:} \neq 0",
     "free": _said("full row rank"),
 }
 # For each law, the parts that fix it.

@@ -12,8 +12,9 @@ from proofs.notation.syntax import core, parts_of
 
 _DOTS = r"(?:\\[lc]?dots[a-z]?|\.\.\.|…)"
 _TRANSPOSE = re.compile(
-    r"\{\}\^\{?(?:t|\\top|\\mathrm\{t\})\}?(?:\\!)?|'|\^\{?(?:T|t|\\top|\\intercal|\\math\w+ ?\{?T\}?)\}?"
+    r"\{\}\^\{?(?:t|\\top|\\mathrm\{t\})\}?(?:\\!)?|'|\^\{?(?:\\! ?)?(?:T|t|\\top|\\intercal|\\math\w+ ?\{?T\}?)\}?"
 )
+_BRACED = re.compile(r"\{((?:[^{}]|\{[^{}]*\})+)\}")
 _FIRST = re.compile(rf"(?P<letter>[^,_]+?)_\{{?[01]\}}?\s*(?:,|\\[gl]eq?|[<>]).*{_DOTS}.*", re.DOTALL)
 _INDEXED = re.compile(r"(?P<letter>[^,_]+?)_(?:[ijkl]|\{[ijkl](?:,? ?[ijkl])?\})")
 _BRACKETED = re.compile(r"(?:\\left)?\(([^()]*?)(?:\\right)?\)(?:_\{[^{}]*\}|_\w)?")
@@ -66,7 +67,8 @@ class Subject:
         return bool(self.chain.relations) and self.chain.relations[0].symbol in ("=", ":=")
 
     def untransposed(self) -> "Subject":
-        return replace(self, text=_TRANSPOSE.sub("", self.text).strip())
+        text = _TRANSPOSE.sub("", self.text).strip()
+        return replace(self, text=braced[1] if (braced := _BRACED.fullmatch(text)) else text)
 
 
 def is_oblong(shape: str) -> bool:

@@ -6,8 +6,9 @@ from proofs.documents.meanings.definitions import changes_of_variable, next_term
 from proofs.documents.meanings.densities import integrals
 from proofs.documents.meanings.derivatives import derived
 from proofs.documents.meanings.estimators import errors
-from proofs.documents.meanings.iterations import newton_steps
+from proofs.documents.meanings.iterations import closed_forms, newton_steps
 from proofs.documents.meanings.models import likelihoods, moments
+from proofs.documents.meanings.penalties import largest_penalties, smooth_parts
 from proofs.documents.memory import Memory
 from proofs.documents.narrative import Statement
 
@@ -23,4 +24,7 @@ def meanings(statement: Statement, memory: Memory) -> Iterator[str]:
         yield from next_terms(statement, memory)
         yield from changes_of_variable(statement, memory)
         yield from newton_steps(statement, memory)
+        yield from closed_forms(statement, memory)
+        yield from largest_penalties(statement, memory)
+        yield from smooth_parts(statement, memory)
         yield from derived(statement, memory)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from proofs.formula import SCALAR, TRUE, Binder, Expr, Num, Op, Shape, Sort, apply, conjunction, is_op, is_vector
+from proofs.formula import SCALAR, TRUE, Binder, Dim, Expr, Num, Op, Shape, Sort, apply, conjunction, is_op, is_vector
 from proofs.notation import algebra
 from proofs.notation.binomials import binomial_of, is_count
 from proofs.notation.errors import unknown_notation
@@ -262,13 +262,20 @@ def _blocks(ctx: Context, rows: Sequence[Sequence[Node]]) -> Expr:
         if any(ctx.is_unknown(cell.shape.cols) for cell in column):
             _joined(Op.ABOVE, [cell for cell in column if not isinstance(cell, Num)])  # a clash gives I its size
 
-    def fitted(cell: Expr, row: Sequence[Expr], k: int) -> Expr:
-        height = next((each.shape.rows for each in row if not isinstance(each, Num)), 1)
+    def lone_height(node: Node) -> Dim:
+        """A 0 with nothing beside it, under or over an array, may be as tall as the rest of the formula needs."""
+        is_block = node.text == "0" and any(cell.shape.rows != 1 for row in cells for cell in row)
+        return ctx.size_from_context(node) if is_block and ctx.choose("zero block", node, fair=False) else 1
+
+    def fitted(cell: Expr, row: Sequence[Expr], k: int, first: Node) -> Expr:
+        height = next((each.shape.rows for each in row if not isinstance(each, Num)), None) or lone_height(first)
         width = next((line[k].shape.cols for line in cells if k < len(line) and not isinstance(line[k], Num)), 1)
         return algebra.fitted(cell, Shape(height, width))
 
+    lines = zip(cells, rows, strict=True)
     return _joined(
-        Op.ABOVE, [_joined(Op.BESIDE, [fitted(cell, row, k) for k, cell in enumerate(row)]) for row in cells]
+        Op.ABOVE,
+        [_joined(Op.BESIDE, [fitted(cell, row, k, line[0]) for k, cell in enumerate(row)]) for row, line in lines],
     )
 
 

@@ -134,11 +134,16 @@ def _solve(
     met: list[Context],
 ) -> _Found:
     """Depth first: a clash of shapes suggests the guesses to try next."""
-    stack = [start]
+    stack, tried = [start], []
     failure: NotationError | None = None
-    while stack and next(attempts, None) is not None:
+    while stack:
+        if (guess := stack.pop()) in tried:  # two clashes may each suggest undoing the other's remedy
+            continue
+        if next(attempts, None) is None:
+            break
+        tried.append(guess)
         spend(STEPS_PER_ATTEMPT)
-        met.append(ctx := Context(scope, stack.pop(), root, source, RULES))
+        met.append(ctx := Context(scope, guess, root, source, RULES))
         try:
             result = work(ctx)
             _settle_entries(ctx)

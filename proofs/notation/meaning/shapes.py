@@ -1,5 +1,6 @@
 """Guessing the shapes of undeclared letters from what their uses force."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -19,10 +20,12 @@ from proofs.formula import (
     ShapeError,
     Sort,
     Var,
+    dimension,
     is_matrix,
     is_op,
     num,
     operands,
+    size,
     unsigned,
     walk,
 )
@@ -92,7 +95,7 @@ def _reshaped(ctx: Context, var: Var, shape: Shape) -> _Change:
 def repairs(ctx: Context, error: ShapeError) -> Iterator[Guess]:
     """The other guesses under which the operands might fit, likeliest first."""
     guess = ctx.guess
-    dims = error.clash or ()
+    dims = _without_shared_terms(error.clash) if error.clash else ()
     unknown = sorted(
         (dim for dim in dims if isinstance(dim, Var) and ctx.is_unknown(dim)), key=lambda dim: dim not in ctx.elastic
     )
@@ -143,6 +146,13 @@ def repairs(ctx: Context, error: ShapeError) -> Iterator[Guess]:
         and (loose[0] in ctx.elastic or loose[0].name[0] == "m")
     ):
         yield guess.with_size(loose[0], 1)
+
+
+def _without_shared_terms(dims: Sequence[Dim]) -> Sequence[Dim]:
+    """The sizes n + k and n + p agree if k and p do."""
+    terms = [Counter(operands(Op.ADD, size(dim))) for dim in dims]
+    rests = [list((own - other).elements()) for own, other in zip(terms, terms[::-1], strict=True)]
+    return [dimension(rest[0]) for rest in rests] if all(len(rest) == 1 for rest in rests) else dims
 
 
 def apart(ctx: Context, var: Var, shape: Shape) -> Guess:
