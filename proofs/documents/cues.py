@@ -192,7 +192,7 @@ HESSIAN = words(r"hessi\w+")
 _EXTREME = words(
     r"vanish\w*", r"(?:s')?annul\w+", r"z[ée]ros?", r"nul(?:le)?", r"roots?", r"racines?", r"(?:mini|maxi|opti)m\w+",
     r"(?:small|larg|great|low|high)est", r"least(?! squares)", r"critical", r"critiques?", r"stationa\w+",
-    r"stationnaires?", r"atteinte?", r"attained", r"peaks?",
+    r"stationnaires?", r"atteinte?(?= (?:en|pour|au|lorsque|quand) )", r"attained", r"peaks?",
 )  # fmt: skip
 _AT = re.compile(rf"(?:(?<!\w)(?:at|for|when|en|pour|lorsque|quand|au point)|{EQUIVALENCE.pattern})[ :]*$")
 _OPTIMUM_IS = re.compile(

@@ -88,6 +88,15 @@ class Memory:
             if each.local or (each.level >= PARAGRAPH and each.premise.use != Use.HYPOTHESIS):
                 self.said.remove(each)
 
+    def end_example(self, value: Premise) -> None:
+        """A new value for a letter starts another example. What was worked out from the old one may not accuse it."""
+        given = (at for at, each in enumerate(self.said) if each.premise.use == Use.VALUE and value.name)
+        old = [at for at in given if self.said[at].premise.key == value.key and self.said[at].premise.reach == Reach.OPEN]
+        if old and self.said[old[-1]].premise.right != value.right:
+            line = self.said[old[-1]].origin.line
+            since = [each for each in self.said[old[-1] :] if each.premise.use in _NAMING and each.origin.line > line]
+            self.end(since.__contains__, Reach.NEARBY)
+
     def reach_of(self, name: str, form: Form) -> Reach | None:
         """That of the nearest definition of the name."""
         same = (each.premise for each in self.said if each.premise.key == (name, form))

@@ -342,6 +342,8 @@ class _Planner:
         local = local and (alias or premise.name in self.memory.variables)
         level = PARAGRAPH if self.extents.in_case and statement.mood == Mood.THEN else None
         origin = Origin(link.region.line, entries)
+        if use == Use.VALUE and not statement.concluded:
+            self.memory.end_example(premise)
         self._hints.define(premise.name)
         self._last = [self._say(premise, None, level, origin=origin, local=local, labels=statement.labels)]
 

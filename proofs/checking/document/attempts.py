@@ -31,6 +31,7 @@ MOST_SINGLE = 3  # earlier results that are tried one at a time
 
 _IDENTITY = re.compile(r"(?<![a-zA-Z\\])I_(?:[npd]|\{[npd]\})(?!\s*\()")  # among numbers, it takes their size
 _MOVING = re.compile(r"\\(?:partial|nabla|arg|min|max)|\{d\}")
+_ITERATE = re.compile(r"(?P<letter>\\[a-z]+|[a-z])(?:\^\{\([kmnt]\)\}|_t\b|_\{t\})")
 _OPTIMAL = re.compile(r"(.+?)\\in\s*\\(?:operatorname\*?\{\s*)?(?:arg|partial)")
 _CURVATURE = re.compile(r"(.+?) \\text\{ (?:strictly )?con(?:vex|cave)\}")
 
@@ -129,6 +130,7 @@ def attempts(task: Task) -> Iterator[Attempt]:
     yield from _consequences(task, plain, latest, results)
     yield from _with_moments(task, plain, latest, results)
     yield from _with_rows(task, plain, latest)
+    yield from _at_the_iterate(task, plain, latest)
     yield replace(plain, light=False)
     declared = tuple(each for each in plain.supposed if each.use == Use.DECLARATION)
     yield replace(plain, ground=Ground.FEWER, supposed=declared)
@@ -284,6 +286,18 @@ def _with_rows(task: Task, plain: Attempt, latest: Attempt) -> Iterator[Attempt]
     for group in (*together, *([tie] for tie in ties)):
         for each in (plain, latest):
             yield replace(each, ground=Ground.CUSTOM, defining=(*group, *each.defining))
+
+
+def _at_the_iterate(task: Task, plain: Attempt, latest: Attempt) -> Iterator[Attempt]:
+    """Beside β⁽ᵗ⁾, a weight or a Hessian that was defined from β is taken at β⁽ᵗ⁾."""
+    definitions = needed([task.text], plain.defining)[1]
+    hidden = frozenset().union(*(names(each.right) for each in definitions if not each.form[1]))
+    points = {found[0] for found in _ITERATE.finditer(task.text) if found["letter"] in hidden}
+    if len(points) == 1 and (found := _ITERATE.fullmatch(points.pop())):
+        text = f"{found['letter']} = {found[0]}"
+        tie = Premise(text, Use.HYPOTHESIS, under=(text,))
+        for each in (plain, latest):
+            yield replace(each, ground=Ground.CUSTOM, supposed=(*each.supposed, tie), rests=(*each.rests, tie))
 
 
 def _is_indexed(letter: str, task: Task, definitions: Sequence[Premise]) -> bool:

@@ -177,7 +177,14 @@ def _is_certain(task: Task, trial: Trial) -> bool:
         size(task.left) == size(task.right) == 1 and task.relation == "=" and not trial.attempt.frame
     ):
         return False
+    if task.first and task.left.strip().isdigit() and task.right.strip().isdigit():
+        return False  # "so 4 ≤ 2" ends a proof by contradiction
     claim = trial.problem.claim
+    arbitrary = {stem_of(name) for name in functions(claim)}
+    if any(each.form[1] and each.name in arbitrary for each in trial.used):
+        return False  # a function that is given by recursion was taken to be free
+    if trial.attempt.ground == Ground.SOLUTION and not arbitrary <= stems(trial.attempt.rests[0].text):
+        return False  # the solution is given a name that has yet to be defined
     if task.relation == "=" and size(task.left) <= 3 and not task.computing and places(task.right, task.left):
         return False  # an equation for its left side, as E[X] = −E[X] is
     if evidence.has_binder(claim, Binder.INTEGRAL) and any(
@@ -338,7 +345,7 @@ def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem, settled
     if (not task.concluded or task.stance == Stance.EQUATION) and task.first and evidence.is_restated(repaired):
         return False
     if ground == Ground.CONSEQUENCE and task.relation in _ORDERS and _is_equivalent(trial, repaired):
-        return True
+        return task.concluded or not task.first or task.stance != Stance.ASSERTED  # or it is one more constraint
     if task.stance == Stance.CONDITION and task.relation in _ORDERS:
         return False  # a condition need not follow from anything
     # An equation in β̂ is not mended by making it one in β.

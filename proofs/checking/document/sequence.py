@@ -96,8 +96,9 @@ class _Sequence:
         return replace(premise, text=before + new, right=new if premise.left else "")
 
     def revised(self, entry: Entry, task: Task, outcome: Outcome) -> Outcome:
-        # A doubtful line may confirm the next, with a condition, but may not accuse it.
-        doubted = not outcome.verdict.status.passed
+        # A doubtful line may be carried on, with a condition. It may not accuse the next, nor serve as its hypothesis:
+        # a false identity holds at a few odd points, where much else does.
+        doubted = not outcome.verdict.status.passed or outcome.ground == Ground.CONSEQUENCE
         slips = [
             at
             for place in (*outcome.used, *outcome.wanted)

@@ -141,6 +141,8 @@ def _between_numbers(task: Task, sides: Sides, trial: Trial, agreement: Agreemen
     # In "X = 1 for heads" and in "we find β̂ = 2", a random letter takes a value and is not given one.
     valued = [each.name for each in trial.used if is_number(each.right)]
     drawn = is_chance(trial.text) and any(name[:1].isupper() or is_marked(name) for name in valued)
+    # In "for k = 3", the letter is no longer the function k(x, z).
+    drawn = drawn or any(each.form[1] and each.name == task.left.strip() for each in trial.used)
     general = not (is_number(task.left) or is_number(task.right) or task.concluded or numbers.has_rounding(task.text))
     defined = any(each.left == task.left for each in trial.used)
     drawn = drawn or (bool(_NEXT_ITERATE.fullmatch(task.left.strip())) and not defined)
