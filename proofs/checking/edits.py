@@ -117,6 +117,7 @@ class _Editor:
         yield from self._factors()
         yield from self._swaps(close=False)
         yield from self._exchanges()
+        yield from self._offsets()
         yield from self._insertions()
         yield from self._functions()
         yield from self._terms()
@@ -441,6 +442,27 @@ class _Editor:
                 if left != right and self._parent(left) is not self._parent(right):
                     changes = ((left.span, self._of(right)), (right.span, self._of(left)))
                     yield Edit(Mistake.OTHER, changes, node.span)
+        for node in self._each(Kind.SUM):
+            # The two weights of an average.
+            shares = [each for term in node.args for each in parts_of(term, Kind.TERM) if each.kind == Kind.FRACTION]
+            for first, second in combinations(shares, 2) if len(shares) <= 4 else ():
+                if first.args[1] == second.args[1] and first != second:
+                    changes = ((first.span, self._of(second)), (second.span, self._of(first)))
+                    yield Edit(Mistake.OTHER, changes, node.span)
+
+    def _offsets(self) -> Iterator[Edit]:
+        """A letter for the n − 1 or the 1 + μ that stands elsewhere, and a number for another that does."""
+        sums = (node for node in self._each(Kind.SUM) if len(node.args) == 2 and len(letters(node)) == 1)
+        short = {node: self._of(node) for node in sums if len([*nodes(node)]) <= 4}
+        factors = [node for node in self._factors_of_terms() if self._is_operand(node)]
+        for whole, spelling in short.items():
+            for node in factors:
+                if node.kind == Kind.NAME and node in whole.args and self._parent(node) != whole:
+                    yield self._put(Mistake.OTHER, node, f"({spelling})")
+        whole_numbers = [node for node in factors if node.kind == Kind.NUMBER and node.text.isdecimal()]
+        others = list(dict.fromkeys(node.text for node in whole_numbers if node.text != "0"))[:4]
+        for node in (each for each in whole_numbers if self._parent(each).kind == Kind.TERM):
+            yield from (self._put(Mistake.FACTOR, node, other) for other in others)
 
     def _functions(self) -> Iterator[Edit]:
         """A function that should have gone, a lost root, and a count that should have come out of a product."""

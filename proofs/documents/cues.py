@@ -175,6 +175,7 @@ OPTIMAL = words(r"(?:opti|mini|maxi)m\w+", r"solutions?", r"estimat\w+", r"mle",
 CANDIDATE = re.compile(  # the sentence's one formula is a value to try
     r"[^⟦]*⟦\d+⟧ ?(?:convient|marche|works|will do|(?:est|is) (?:\w+ ){0,2}(?:solution|(?:mini|maxi)mi\w+))[^⟦]*"
 )
+REQUIRING = words(r"needs?", r"il faut", r"requires?", r"impose")
 FROM_NOW_ON = words(
     r"from now on",
     r"henceforth",
@@ -217,7 +218,9 @@ TOPICS = {
     "centred": words(_CENTRED),
     "residuals": words(r"residuals?", r"r[ée]sidus?"),
     "weights": words(r"probabilit\w+", r"simplexe?", r"one-hot", r"sums? (?:up )?to", r"weights", r"poids", r"softmax"),
-    "labels": words(r"bina(?:ry|ires?)", r"bernoulli", r"rademacher", r"labels?", r"[ée]tiquettes?", r"class\w*"),
+    "labels": words(
+        r"bina(?:ry|ires?)", r"bernoulli", r"rademacher", r"labels?", r"[ée]tiquettes?", r"class(?:es?|ifi\w+|ement)?"
+    ),
     "noise": words("noise", "bruit", _CENTRED),
     "independent": words(r"ind[ée]pend\w+", r"i\.?i\.?d\.?", r"\w*corr[ée]l\w+", r"samples?", r"[ée]chantillons?"),
 }

@@ -91,7 +91,9 @@ class Memory:
     def end_example(self, value: Premise) -> None:
         """A new value for a letter starts another example. What was worked out from the old one may not accuse it."""
         given = (at for at, each in enumerate(self.said) if each.premise.use == Use.VALUE and value.name)
-        old = [at for at in given if self.said[at].premise.key == value.key and self.said[at].premise.reach == Reach.OPEN]
+        old = [
+            at for at in given if self.said[at].premise.key == value.key and self.said[at].premise.reach == Reach.OPEN
+        ]
         if old and self.said[old[-1]].premise.right != value.right:
             line = self.said[old[-1]].origin.line
             since = [each for each in self.said[old[-1] :] if each.premise.use in _NAMING and each.origin.line > line]

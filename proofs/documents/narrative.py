@@ -31,6 +31,8 @@ _VARIABLE = re.compile(r"[^()=]+\((\\?[a-zA-Z]+)\)")
 _INTERVAL = re.compile(r"\s*(?:\\left\s*)?[\[\](]|\s*\\mathbb\s*\{?R\}?\s*[_^]\{?[-+*]")
 _LABEL = re.compile(r"\s*\((?P<label>[a-h]|[iv]{1,4})\)(?=\s+[A-ZÀ-Ý])")
 _SIGN = re.compile(r"⟧ \s*([=<>])\s*$")  # typed between two formulas
+_FUNCTION = re.compile(r"[FJfgh]")
+_SUM_OF_FUNCTIONS = re.compile(r"\s*[FJfh]\s*:?=\s*[fg]\s*\+\s*(?:\\lambda\s*)?[gh]\s*")
 _LISTS = ("enumerate", "itemize")
 _BULLET = re.compile(r"\s*[—–•-]\s")
 _INTRODUCING = (Mood.LET, Mood.SUPPOSE, Mood.WHERE)
@@ -416,7 +418,7 @@ def _more_conditions(rest: str) -> bool:
 
 
 def _with_maps(formulas: list[_Formula]) -> list[_Formula]:
-    r"""`f : x \mapsto e` and `f : A \to B, x \mapsto e`, each written as `f(x) := e`."""
+    r"""`f : x \mapsto e` and `f : A \to B, x \mapsto e`, each written as `f(x) := e`, and `F = f + g` at x."""
     found, name = [], None
     for formula in formulas:
         chain = formula.chain
@@ -430,6 +432,9 @@ def _with_maps(formulas: list[_Formula]) -> list[_Formula]:
             formula = replace(formula, chain=Chain((head, *chain.sides[1:]), (equals, *chain.relations[1:])))
         elif first == "↦":
             formula = replace(formula, chain=Chain(chain.sides[1:], chain.relations[1:]))
+        elif _SUM_OF_FUNCTIONS.fullmatch(chain.text.text):
+            called = (Traced.standing_for(_FUNCTION.sub(r"\g<0>(x)", side.text), side.region()) for side in chain.sides)
+            formula = replace(formula, chain=Chain(tuple(called), chain.relations))
         name = named[1] if named and first == "→" else None
         found.append(formula)
     return found

@@ -268,6 +268,8 @@ class _Planner:
             return
         if cues.FROM_NOW_ON.search(statement.words):
             level = min(level, BLOCK - 1)
+        elif self.extents.in_case and cues.REQUIRING.search(statement.lead):
+            level = PARAGRAPH  # what a case turns out to need ends with that case
         self._last = [self._say(premise, link.region, level, labels=statement.labels)]
 
     def _state(self, statement: Statement, purpose: Purpose) -> None:
@@ -315,6 +317,8 @@ class _Planner:
                 stance = Stance.VALUE
             self._link(statement, index, Role.CLAIM, stance)
         if not statement.warned:
+            # One side of an equivalence is no fact: it holds only where the other does.
+            purpose = Purpose.CONDITION if equivalent and purpose == Purpose.CLAIM else purpose
             self._conclude(statement, purpose, tuple(range(first, len(self.plan.entries))))
 
     def _check_name(self, statement: Statement, index: int) -> bool:

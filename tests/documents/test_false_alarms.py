@@ -198,3 +198,25 @@ def test_a_formula_in_prose_that_is_mostly_not_understood_is_only_a_doubt():
 )
 def test_an_odd_size_is_no_internal_error(text):
     assert [step.verdict.cause != "internal" for step in check_loaded(load_text(text, "notes.md")).steps] == [True]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $k(x, z) = (1 + xz)^2$. Take $x = 1$, $z = 1$. There are $286$ features for $d = 10$, $k = 3$.",
+        r"Soit $m(a) = 2a$. Prenons $a = 3$. On trouve $56$ modèles pour $p = 8$, $m = 3$.",
+        r"Suppose it were a kernel. That would give $k(1, 2)^2 \le k(1, 1) k(2, 2)$, that is $4 \le 2$. So no.",
+        r"Si c'était le cas, on aurait donc $1 < 0$.",
+        "Take $\\lambda = 1$.\nThus $f(x) = \\min(x, 2)$.\n\nNow the other kernel, with $\\lambda = 0.1$. "
+        "So $f(0) \\approx 0.80$.",
+        "Prenons $c = 2$.\nOn trouve $a = 3 + 4 = 7$.\n\nAutre échantillon, avec $c = 5$. Il vient $2a \\approx 3.1$.",
+        r"D'où $\gamma(h) = \phi\,\gamma(h-1) = \phi^h\gamma(0)$.",
+        r"Therefore $u(m) = r\,u(m-1) = r^m u(0)$.",
+        r"Supposons-les séparés : \[ a+c+b\ge1,\quad -a-c+b\ge1,\quad a-c+b\le-1,\quad -a+c+b\le-1. \]",
+        r"Soit $f(t) = \frac12(t-z)^2 + \lambda|t|$. Bref, "
+        r"\[ t^* = S_\lambda(z) = \operatorname{sign}(z)(|z|-\lambda)_+. \]",
+        r"On a $c(\lambda) = \frac{1+\lambda}{2}$. Elle atteint la borne $\lambda$ en $\lambda_2 = 1$.",
+    ],
+)
+def test_a_letter_or_a_formula_that_is_put_to_another_use_is_no_finding(text):
+    assert not check_loaded(load_text(text, "notes.md")).findings

@@ -42,3 +42,15 @@ def test_the_value_of_a_sum_does_not_replace_the_start_of_a_longer_one():
 @pytest.mark.parametrize(("exact", "shown"), [(r"\frac14 + \frac12", "0.74"), (r"\frac{11}{5}", "2.1")])
 def test_a_whole_unit_is_not_cut_off(exact, shown):
     assert not last(f"We get ${exact} = {shown}$.").status.passed
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "Question 1. Enfin $t^* = 0$ si et seulement si $|z| \\leq c$.\n\nQuestion 2. On a",
+        "(a) So $u = 0$ exactly when $|z| \\leq c$.\n\n(b) We have",
+    ],
+)
+def test_one_side_of_an_equivalence_is_no_fact(opening):
+    assert not last(opening + r" $g = 2\max(|z| - c, 0) = 3\max(|z| - c, 0)$.").status.passed
+    assert last(opening + r" $g = 2\max(|z| - c, 0) = \max(2|z| - 2c, 0)$.").status.passed

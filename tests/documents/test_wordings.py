@@ -249,6 +249,25 @@ WORDINGS = {
         r"On a $\frac{9}{10} + \frac45 + \frac12 = «2.2¦2.3»$.",
         r"We get $\frac14 + \frac12 = «0.75¦0.74»$.",
     ),
+    "a weight at the current iterate": (
+        r"Let $f(b) = e^b - yb$ and $m = e^b$. Then $b^{(t)} - \frac{f'(b^{(t)})}{m} = b^{(t)} - 1 «+¦-» \frac{y}{m}$.",
+        r"Soit $g(\theta) = \theta^3$ et $h = 3\theta^2$. Alors "
+        r"$\theta_t - \frac{g(\theta_t)}{h} = \frac{«2¦4»}{3}\theta_t$.",
+    ),
+    "a sum of two functions": (
+        r"Soit $F = f + g$, avec $f(x) = x^2$ et $g(x) = 3|x|$. Alors $F(2t) = 4t^2 + «6¦3»|t|$.",
+        r"Let $f(u) = e^u$ and $h(u) = u^2$. We minimise $J = f + \lambda h$. Then $J'(u) = e^u + «2¦»\lambda u$.",
+    ),
+    "what a case needs": (
+        "Si $t > 0$, alors $|t| = t$ ; il faut $z > c$.\n\nSi $t < 0$, alors $|t| = -t$ ; il faut $z < c$.\n\n"
+        "On a $(z - c)^2 = z^2 «-¦+» 2cz + c^2$.",
+        "If $u > 0$, then $|u| = u$, and we need $a > b$.\n\nIf $u < 0$, then $|u| = -u$, and we need $a < b$.\n\n"
+        "We have $(a - b)(a + b) = a^2 «-¦+» b^2$.",
+    ),
+    "two weights that changed places, and a letter for its offset": (
+        r"On a $\frac{a + s}{b + n} = \frac{«b¦n»}{b + n} \cdot \frac{a}{b} + \frac{«n¦b»}{b + n} \cdot \frac{s}{n}$.",
+        r"We get $\frac{c}{1 + \mu} + \frac{z}{1 + \mu} = \frac{c + z}{«1 + \mu¦\mu»}$.",
+    ),
 }
 CASES = [pytest.param(text, id=f"{name} {at}") for name, texts in WORDINGS.items() for at, text in enumerate(texts, 1)]
 

@@ -253,7 +253,7 @@ def _consequences(task: Task, plain: Attempt, latest: Attempt, results: Sequence
 def _may_follow(task: Task, equation: Premise, plain: Attempt) -> bool:
     """A derivative is zero at a few points only. Nothing is drawn from that but an equation for those points."""
     if not equation.implied:
-        return equation.reach <= Reach.ENDED or equation.cited
+        return equation.reach <= (Reach.ENDED if equation.left else Reach.OPEN) or equation.cited
     sought = task.stance in (Stance.EQUATION, Stance.SOLUTION, Stance.CONDITION)
     defined = any(syntax(each.left) == syntax(task.left) for each in plain.defining)
     if task.relation not in "=∈" or (defined and not sought and not is_marked(task.left)):

@@ -130,7 +130,8 @@ class _Sequence:
         """Where most steps so far were left open, a formula in the prose is likelier misread than wrong."""
         unread = self.statuses[Status.UNCHECKED]
         decided = self.statuses.total() - unread - self.statuses[Status.ASSUMED]
-        if outcome.verdict.status == Status.REFUTED and task.first and task.obscure and FEWEST_OPEN <= unread > decided:
+        unsure = task.first and task.obscure and not (is_number(task.left) and is_number(task.right))
+        if outcome.verdict.status == Status.REFUTED and unsure and FEWEST_OPEN <= unread > decided:
             return _doubted(outcome)
         return outcome
 

@@ -15,7 +15,7 @@ from proofs.checking.document.slips import confirmed, survivors
 from proofs.checking.document.trials import Trial
 from proofs.checking.repairs import Repair
 from proofs.checking.verdict import Cause, Mistake, Status, Verdict, unchecked
-from proofs.documents.heads import is_chance, is_marked, is_number, names, size, stem_of
+from proofs.documents.heads import head, is_chance, is_marked, is_number, names, size, stem_of
 from proofs.documents.premises import Reach, Use
 from proofs.documents.roles import Role
 from proofs.documents.tasks import Stance, Task
@@ -132,8 +132,8 @@ def _missing(trial: Trial) -> tuple[str, ...]:
 
 def _between_numbers(task: Task, sides: Sides, trial: Trial, agreement: Agreement) -> Outcome:
     # The value of a lone letter that is only given may well be that of another application.
-    worked_out = task.stance == Stance.VALUE and size(task.left) > 1
-    worked_out = worked_out and all(each.reach == Reach.OPEN for each in trial.used if each.use == Use.VALUE)
+    worked_out = task.stance == Stance.VALUE and (size(task.left) > 1 or head(task.left, task.right) is None)
+    worked_out = worked_out and all(each.reach <= Reach.ENDED for each in trial.used if each.use == Use.VALUE)
     if task.stance != Stance.ASSERTED and trial.attempt.ground != Ground.SOLUTION and not worked_out:
         return _left_open(task, None)
     if task.warned or trial.verdict.status != Status.REFUTED or trial.attempt.ground in (Ground.ABOVE, Ground.DISTANT):
