@@ -156,7 +156,8 @@ LOOSE = words(
     r"up to(?! ?⟦|\s*$)", r"approximat\w+", r"approch[ée]\w*", r"taylor", r"d[ée]veloppement limit[ée]",
     r"pr[èe]s(?! d)",
     r"proportion\w+", r"(?:ignor|dropp?|omitt?|neglect|n[ée]glig|absorb|discard)\w*", r"abus\w*",
-    r"(?:first|second)[- ]order (?!cond)\w+", r"rescal\w+",
+    r"(?:first|second)[- ]order (?!cond)\w+", r"rescal\w+", r"conventions?",
+    r"si (?:l')?on (?:divis|multipli|normalis)\w+", r"if (?:we|one|you) (?:divid|multipl|normali|scal)\w+",
     r"roughly", r"about(?= ⟦)", r"environ", r"mod(?:ulo)?", r"(?<!\ba )bits?", r"in base", r"en base",
     r"degrees(?! of)", r"degrés(?! de)",
 )  # fmt: skip
@@ -214,7 +215,9 @@ TOPICS = {
     "orthogonal": words(r"ortho\w+", r"unitary", r"svd", r"singular value", r"eigen\w+", r"propres?", r"rotations?"),
     "projection": words(r"idempot\w+", r"project\w+", r"hat matrix", r"cent(?:e?ring|rage)"),
     "diagonal": words(r"diagonal\w*"),
-    "unit": words(r"unit(?:aires?)?", r"(?:normali|standardi)[sz]\w+", r"normée?s?", r"orthonorm\w+", r"sph[eè]re"),
+    "unit": words(
+        r"unit(?:aires?)?", r"(?:normali|standardi)[sz]\w+", r"normée?s?", r"réduite?s?", r"orthonorm\w+", r"sph[eè]re"
+    ),
     "centred": words(_CENTRED),
     "residuals": words(r"residuals?", r"r[ée]sidus?"),
     "weights": words(r"probabilit\w+", r"simplexe?", r"one-hot", r"sums? (?:up )?to", r"weights", r"poids", r"softmax"),

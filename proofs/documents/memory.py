@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from proofs.documents.heads import names, size
+from proofs.documents.heads import names, size, syntax
 from proofs.documents.narrative import Remark
 from proofs.documents.outline import EXERCISE, PARAGRAPH, SENTENCE, Boundary, Part
 from proofs.documents.premises import Form, Premise, Reach, Use, is_about, letters_of, needed
@@ -31,6 +31,8 @@ class Said:
     labels: tuple[str, ...] = ()
     stated: bool = False  # by a question sheet or by the user
     goal: bool = False  # announced by a theorem, so that its proof may not use it
+    given: bool = False  # a value that the text chooses, and does not work out
+    varying: bool = False  # a value that follows another, and so may change again in the next paragraph
 
 
 class Memory:
@@ -45,6 +47,8 @@ class Memory:
         self.variables: set[str] = set()  # the letters that some function takes as its argument
 
     def add(self, said: Said) -> Said:
+        if said.premise.use == Use.VALUE:
+            self._replace_value(said)
         self.said.append(said)
         if said.premise.form[1]:
             self.variables |= names(said.premise.left) - {said.premise.name}
@@ -72,6 +76,7 @@ class Memory:
         if boundary.ends <= EXERCISE and boundary.part == Part.EXERCISE:
             self.told = ""
         self.end(lambda each: each.level >= boundary.ends)
+        self.end(lambda each: each.varying and boundary.ends <= PARAGRAPH, Reach.NEARBY)
         # A case may go on in the next paragraph, but not in the next question, nor after the sentence that it closes.
         over = SENTENCE if boundary.ends >= PARAGRAPH else PARAGRAPH
         self.said = [each for each in self.said if each.level < over]
@@ -88,16 +93,20 @@ class Memory:
             if each.local or (each.level >= PARAGRAPH and each.premise.use != Use.HYPOTHESIS):
                 self.said.remove(each)
 
-    def end_example(self, value: Premise) -> None:
-        """A new value for a letter starts another example. What was worked out from the old one may not accuse it."""
-        given = (at for at, each in enumerate(self.said) if each.premise.use == Use.VALUE and value.name)
-        old = [
-            at for at in given if self.said[at].premise.key == value.key and self.said[at].premise.reach == Reach.OPEN
-        ]
-        if old and self.said[old[-1]].premise.right != value.right:
-            line = self.said[old[-1]].origin.line
-            since = [each for each in self.said[old[-1] :] if each.premise.use in _NAMING and each.origin.line > line]
-            self.end(since.__contains__, Reach.NEARBY)
+    def _replace_value(self, new: Said) -> None:
+        """A second value starts another example or another pass. What came of the first may no longer accuse."""
+        values = (each for each in reversed(self.said) if each.premise.use == Use.VALUE)
+        old = next((each for each in values if syntax(each.premise.left) == syntax(new.premise.left)), None)
+        if (
+            old is None
+            or old.premise.right == new.premise.right
+            or not (old.premise.reach == Reach.OPEN or old.varying)
+        ):
+            return
+        new.varying = True
+        later = (each for each in self.said[self.said.index(old) :] if each.origin.line > old.origin.line)
+        stale = [old, *(each for each in later if each.premise.use in _NAMING and new.given)]
+        self.end(stale.__contains__, Reach.NEARBY)
 
     def reach_of(self, name: str, form: Form) -> Reach | None:
         """That of the nearest definition of the name."""

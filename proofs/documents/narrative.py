@@ -414,7 +414,10 @@ def _spoken(description: Description, context: str) -> Statement:
 
 def _more_conditions(rest: str) -> bool:
     """Whether "if A, B" goes on to a conclusion, so that B is one more condition."""
-    return bool(FORMULA.search(rest)) and cues.mood_of(FORMULA.split(rest)[0], Mood.IF) in (Mood.IF, Mood.THEN)
+    between = FORMULA.split(rest)[0]
+    return bool(FORMULA.search(rest)) and (
+        between.strip() == ":" or cues.mood_of(between, Mood.IF) in (Mood.IF, Mood.THEN)
+    )
 
 
 def _with_maps(formulas: list[_Formula]) -> list[_Formula]:

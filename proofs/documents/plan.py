@@ -346,10 +346,9 @@ class _Planner:
         local = local and (alias or premise.name in self.memory.variables)
         level = PARAGRAPH if self.extents.in_case and statement.mood == Mood.THEN else None
         origin = Origin(link.region.line, entries)
-        if use == Use.VALUE and not statement.concluded:
-            self.memory.end_example(premise)
         self._hints.define(premise.name)
-        self._last = [self._say(premise, None, level, origin=origin, local=local, labels=statement.labels)]
+        more = {"local": local, "labels": statement.labels, "given": not statement.concluded}
+        self._last = [self._say(premise, None, level, origin=origin, **more)]
 
     def _conclude(self, statement: Statement, purpose: Purpose, entries: tuple[int, ...]) -> None:
         """A chain leaves the relation between its two ends."""
@@ -364,7 +363,9 @@ class _Planner:
         strict = [each for each in symbols if each.symbol in "<>"]
         relation = [*strict, *symbols, Relation.plain("=", chain.region)][0]
         value = chain.sides[-1]
-        level = PARAGRAPH if self.extents.in_case else None
+        # After "it is least at q = p", the variable goes back to taking any value.
+        located = purpose == Purpose.SOLUTION and start.text.strip() in self.memory.variables
+        level = PARAGRAPH if self.extents.in_case or located else None
         origin = Origin(value.region().line, entries)
 
         def keep(premise: Premise) -> None:

@@ -215,6 +215,15 @@ def test_an_odd_size_is_no_internal_error(text):
         r"Supposons-les séparés : \[ a+c+b\ge1,\quad -a-c+b\ge1,\quad a-c+b\le-1,\quad -a+c+b\le-1. \]",
         r"Soit $f(t) = \frac12(t-z)^2 + \lambda|t|$. Bref, "
         r"\[ t^* = S_\lambda(z) = \operatorname{sign}(z)(|z|-\lambda)_+. \]",
+        "Let $C(q) = (q - p)^2$. It is minimised at $q = p$. For $p = 0.7$, $q = 0.5$: $C(q) = 0.04$.",
+        "Soit $h(u) = (u - a)^2$. Le minimum est atteint en $u = a$.\n\nSi $0$ est entre eux, $|2a| \\le 2|a - u|$.",
+        r"Let $z = (2, 1, 0)$. A unit step on the scores gives $z = (1.335, 1.755, -0.090)$.",
+        r"On trouve $R = 0.16 + 0.04 = 0.2$. Avec une autre moyenne, on obtient $R = 0.16 + 0.36$.",
+        "First pass: we get $a b = 4$.\n\nSecond pass: we get $a b = 2.5$.\n\nAt convergence, $(a b)^{-1} = 0.45$.",
+        r"Or $\|x_i - x_j\|^2 = 2(1 - \rho)$ avec $\rho = x_i^T x_j$.",
+        r"The columns are scaled, so $\frac1n x_j^\top(r + x_j b) = b + \frac1n x_j^\top r$.",
+        r"Soit $b = (X'X + \lambda I)^{-1}X'Y$. Si l'on divise par $n$, on trouve $b = (X'X + n\lambda I)^{-1}X'Y$.",
+        r"Let $t = s / (1 + c)$. If we multiply the penalty by two, we get $t = s / (1 + 2c)$.",
         r"On a $c(\lambda) = \frac{1+\lambda}{2}$. Elle atteint la borne $\lambda$ en $\lambda_2 = 1$.",
     ],
 )

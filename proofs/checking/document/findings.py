@@ -396,6 +396,9 @@ def _is_equivalent(trial: Trial, repaired: Problem) -> bool:
         return False
     # As it was posed: one with a free index holds for them all.
     earlier = [each for each in repaired.hypotheses if earlier[0] in walk(each)][:1] or earlier
+    free = earlier[0].free.union(repaired.claim.free, *(each.free for each in repaired.hypotheses))
+    if len({var.name for var in free}) < len(free):
+        return False  # the edit gave a letter another shape
     others = tuple(each for each in repaired.hypotheses if not each.free >= earlier[0].free)
     both = Problem(apply(Op.IFF, earlier[0], repaired.claim), others)
     if not refuter.search(Problem(earlier[0], others), thorough=False).counterexample:

@@ -48,6 +48,12 @@ def _positive(var: Var) -> Expr:
     return apply(Op.GT, var, num(0))
 
 
+def _of_columns(var: Var, square: Expr) -> Expr:
+    """That each column has this squared norm."""
+    ones = apply(Op.ONES, size(var.shape.cols), num(1))
+    return apply(Op.EQ, apply(Op.DIAGONAL, _gram(var)), apply(Op.MUL, square, ones))
+
+
 def _of_mean_zero(var: Var) -> Expr:
     return apply(Op.EQ, apply(Op.EXPECT, var), apply(Op.MUL, num(0), apply(Op.EXPECT, var)))
 
@@ -111,6 +117,10 @@ def usual(problem: Problem, scope: Scope, topics: Collection[tuple[str, str]]) -
             yield from ((habit.says(var),) for var in fitting)
         if len(fitting) > (not habit.together):
             yield tuple(map(habit.says, fitting))
+    counts = [var for var in problem.claim.free if var.name in _SIZES and var.shape == SCALAR]
+    for var in (each for each in letters if stem_of(each.name) in ("x", "X") and _is_matrix(each)):
+        if is_mentioned("unit", var) or not _declared(scope, var):
+            yield from ((_of_columns(var, square),) for square in (num(1), *counts[:1]))
     if any(topic == "independent" for topic, _ in topics) and (random := [var for var in letters if var.random]):
         yield (apply(Op.INDEPENDENT, *random),)
 

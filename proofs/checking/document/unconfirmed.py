@@ -15,7 +15,7 @@ from proofs.checking.document.slips import confirmed, survivors
 from proofs.checking.document.trials import Trial
 from proofs.checking.repairs import Repair
 from proofs.checking.verdict import Cause, Mistake, Status, Verdict, unchecked
-from proofs.documents.heads import head, is_chance, is_marked, is_number, names, size, stem_of
+from proofs.documents.heads import head, is_chance, is_marked, is_number, names, size, stem_of, syntax
 from proofs.documents.premises import Reach, Use
 from proofs.documents.roles import Role
 from proofs.documents.tasks import Stance, Task
@@ -157,10 +157,19 @@ def _between_numbers(task: Task, sides: Sides, trial: Trial, agreement: Agreemen
     # A number that a lone letter is just said to be may be new data, which ends what an earlier part said of it.
     data = task.first and size(task.left) == size(task.right) == 1 and not (task.concluded or task.below)
     near = near and not (data and any(each.reach > Reach.OPEN for each in trial.used))
+    near = near and not (task.first and _is_restated(task, trial))
     based = r"\log" in trial.text and numbers.holds_in_another_base(trial, task.relation == "≈")
     sure = agreement == Agreement.APART and worked and near and not based and not (task.loose and task.relation == "=")
     verdict = trial.verdict if sure and (own or task.stance != Stance.NAMING) else _doubt(trial.verdict, None)
     return Outcome(verdict, Role.APPROXIMATION, trial.attempt.ground, places_used(task, trial), weight=5)
+
+
+def _is_restated(task: Task, trial: Trial) -> bool:
+    """Whether its left side only had another value before: nothing was worked out, and the example may be a new one."""
+    own = [each for each in trial.used if each.left and syntax(each.left) == syntax(task.left)]
+    if any(is_number(each.right) for each in own):
+        return True
+    return bool(own) and all(each.reach > Reach.OPEN for each in trial.used)
 
 
 def _meaningless(task: Task, sides: Sides, trials: Sequence[Trial]) -> Outcome:
