@@ -17,6 +17,7 @@ _CHANCE = re.compile(
     r"\\mathbb\s*\{?[EPV]|\\Pr\b|\{[EPV]\}|\b(?:[Vv]ar|[Cc]ov)\b|\{S[DE]\}|(?<![a-zA-Z\\])[EP](?:_\S+?)?\s*(?:\\left|\\[bB]igl?)?[(\[]"
     r"|(?<![a-zA-Z\\])V(?:\\left)?[(\[]\s*(?:[XYZ]\s*(?:\\right)?[)\]]|\\(?:var)?epsilon|\\(?:wide)?(?:hat|tilde|bar))"
 )
+_KINK = re.compile(r"(?<![\\|])\|(?!\|)|\\lvert|(?:Vert|\|)\s*_\{?(?:1|\\infty)|\\max|_\{?\+")
 _ENTRY = re.compile(r"([a-z])_\{[ijkl],?[ijkl]\}")
 _SPACES = (r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}", r"\mathbf{R}")
 
@@ -120,6 +121,11 @@ def is_marked(text: str) -> bool:
 def is_chance(text: str) -> bool:
     """Whether it has a probability or a moment."""
     return bool(_CHANCE.search(text))
+
+
+def has_kink(text: str) -> bool:
+    """Whether it has an absolute value, a maximum or a norm that is not smooth."""
+    return bool(_KINK.search(text))
 
 
 def is_moment(text: str) -> bool:

@@ -32,7 +32,7 @@ _INTERVAL = re.compile(r"\s*(?:\\left\s*)?[\[\](]|\s*\\mathbb\s*\{?R\}?\s*[_^]\{
 _LABEL = re.compile(r"\s*\((?P<label>[a-h]|[iv]{1,4})\)(?=\s+[A-ZÀ-Ý])")
 _SIGN = re.compile(r"⟧ \s*([=<>])\s*$")  # typed between two formulas
 _FUNCTION = re.compile(r"[FJfgh]")
-_SUM_OF_FUNCTIONS = re.compile(r"\s*[FJfh]\s*:?=\s*[fg]\s*\+\s*(?:\\lambda\s*)?[gh]\s*")
+_SUM_OF_FUNCTIONS = re.compile(r"\s*([FJfh])\s*:?=\s*(?!\1)[fg]\s*\+\s*(?:\\lambda\s*)?(?!\1)[gh]\s*")
 _LISTS = ("enumerate", "itemize")
 _BULLET = re.compile(r"\s*[—–•-]\s")
 _INTRODUCING = (Mood.LET, Mood.SUPPOSE, Mood.WHERE)

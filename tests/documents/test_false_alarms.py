@@ -224,6 +224,8 @@ def test_an_odd_size_is_no_internal_error(text):
         r"The columns are scaled, so $\frac1n x_j^\top(r + x_j b) = b + \frac1n x_j^\top r$.",
         r"Soit $b = (X'X + \lambda I)^{-1}X'Y$. Si l'on divise par $n$, on trouve $b = (X'X + n\lambda I)^{-1}X'Y$.",
         r"Let $t = s / (1 + c)$. If we multiply the penalty by two, we get $t = s / (1 + 2c)$.",
+        r"Soit $f(x) = x^2 + ax$. En dérivant le lagrangien, $\lambda = -(2x + a)$.",
+        r"Let $f(x) = x^2$ and $h(x) = x$. Each round sets $f = f + \lambda h$.",
         r"On a $c(\lambda) = \frac{1+\lambda}{2}$. Elle atteint la borne $\lambda$ en $\lambda_2 = 1$.",
     ],
 )

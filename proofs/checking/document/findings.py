@@ -376,9 +376,10 @@ def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem, settled
 
 def _has_one_scale(task: Task, trial: Trial) -> bool:
     """An objective may be halved or negated at will. A penalty λ_max, or a term of a sequence, may not."""
-    found = head(task.left, task.left)
-    known = stems(trial.attempt.left) | {r"\lambda"}
-    return found is not None and not found.parameters and stem_of(found.name) in known
+    found, meaning = head(task.left, task.left), trial.attempt.left
+    if found is None or found.parameters or is_derivative(meaning):
+        return False
+    return "max" in found.name or stem_of(found.name) in stems(meaning)
 
 
 def _is_one_point(trial: Trial) -> bool:

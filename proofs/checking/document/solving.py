@@ -1,12 +1,22 @@
 """A value is checked by putting it into what it solves: an equation that was written, or a derivative set to zero."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from proofs.documents.heads import head, is_chance, is_derivative, is_marked, is_number, is_zero, names, stem_of, syntax
+from proofs.documents.heads import (
+    has_kink,
+    head,
+    is_chance,
+    is_derivative,
+    is_marked,
+    is_number,
+    is_zero,
+    names,
+    stem_of,
+    syntax,
+)
 from proofs.documents.premises import COUNTERS, Premise, Reach, Use, needed
 from proofs.documents.tasks import Stance, Task
 from proofs.notation import Kind, Node, name_of
@@ -15,8 +25,6 @@ from proofs.notation.syntax import nodes
 
 GAP = r"\mathrm{gap}"  # the difference between the two sides of an equation, as a function of its unknowns
 MOST_EQUATIONS = 3
-
-_KINK = re.compile(r"(?<![\\|])\|(?!\|)|\\lvert|(?:Vert|\|)\s*_\{?1|\\max|_\{?\+")
 
 
 class Solved(NamedTuple):
@@ -126,9 +134,7 @@ def _solved(task: Task, source: Premise, defining: Sequence[Premise], differenti
         }
         formals = ", ".join([unknown, *others])
         # At a kink no derivative need vanish, so a minimiser is compared with every other point.
-        kinked = differentiated and _KINK.search(
-            " ".join(each.right for each in (source, *needed([text], defining)[1]))
-        )
+        kinked = differentiated and has_kink(" ".join(each.right for each in (source, *needed([text], defining)[1])))
         body = rf"\nabla_{{{unknown}}} \left( {text} \right)" if differentiated and not kinked else text
         gap = Premise(f"{GAP}({formals}) := {body}", Use.DEFINITION, f"{GAP}({formals})", body, GAP, (0, 1))
         frame = rf"{GAP}\left( {', '.join(['#2', *others.values()])} \right) = 0"

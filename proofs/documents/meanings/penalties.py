@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from proofs.documents.heads import names, stem_of, stems, syntax
+from proofs.documents.heads import has_kink, names, stem_of, stems, syntax
 from proofs.documents.meanings.texts import arguments, part, undressed
 from proofs.documents.memory import Memory, is_in_force
 from proofs.documents.narrative import Statement
@@ -12,12 +12,11 @@ from proofs.documents.premises import Use
 from proofs.notation.syntax import Kind, parts_of
 
 _L1 = re.compile(r"(?P<weight>.*?)(?:\\\||\\lVert)(?P<variable>\\?[a-zA-Z]+?)(?:\\\||\\rVert)_1")
-_KINK = re.compile(r"(?<![\\|])\|(?!\|)|\\lvert|(?:Vert|\|)\s*_\{?(?:1|\\infty)|\\max|_\{?\+")
 _LARGEST = re.compile(r"(?P<letter>\\lambda|\\alpha)_\\?max")
 _SMOOTH = re.compile(r"(?<!non )(?<!non-)(?:partie|terme) (?:lisse|régulière|d[ée]rivable|différentiable)"
                      r"|(?<!non-)(?:smooth|differentiable) (?:part|term)")  # fmt: skip
 _FIT = re.compile(r"(?:partie|terme) (?:quadratique|d'attache)|(?:quadratic|least.squares|data.fit\w*) (?:part|term)")
-_SUBJECT = re.compile(r"(?P<operator>\\nabla(?:\^\{?2\}?)?)?\s*(?P<name>[a-zA-Z])\s*\((?P<variable>[^(),]+)\)")
+_SUBJECT = re.compile(r"(?P<operator>\\nabla(?:\^\{?2\}?)?)\s*(?P<name>[a-zA-Z])\s*\((?P<variable>[^(),]+)\)")
 
 
 class _Objective(NamedTuple):
@@ -33,7 +32,7 @@ def _objective(memory: Memory) -> _Objective | None:
         if each.use != Use.DEFINITION or not is_in_force(each) or root is None or len(variables) != 1:
             continue
         terms = [part(each.right, term) for term in parts_of(root, Kind.SUM)]
-        kinked = [term for term in terms if _KINK.search(term)]
+        kinked = [term for term in terms if has_kink(term)]
         norm = _L1.fullmatch(undressed(kinked[0])) if len(kinked) == 1 < len(terms) else None
         if norm and norm["weight"] and norm["variable"] == undressed(variables[0]):
             weight = re.split(r"\\left\s*\\[|l]|\\\||\\lVert", kinked[0])[0]
@@ -65,7 +64,7 @@ def largest_penalties(statement: Statement, memory: Memory) -> Iterator[str]:
 def smooth_parts(statement: Statement, memory: Memory) -> Iterator[str]:
     """A function that only words define, as in "let g be the smooth part"."""
     found = _SUBJECT.fullmatch(statement.chain.sides[0].text.strip())
-    if found is None or not found["operator"] or memory.reach_of(found["name"], (0, 1)) is not None:
+    if found is None or memory.reach_of(found["name"], (0, 1)) is not None:
         return
     smooth, fit = _SMOOTH.search(memory.told), _FIT.search(memory.told)
     objective = _objective(memory) if smooth or fit else None
