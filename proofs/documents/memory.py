@@ -104,6 +104,8 @@ class Memory:
         ):
             return
         new.varying = True
+        if old.origin.line == new.origin.line:  # of values that are listed together, a later step may mean any
+            new.premise = replace(new.premise, reach=Reach.NEARBY)
         later = (each for each in self.said[self.said.index(old) :] if each.origin.line > old.origin.line)
         stale = [old, *(each for each in later if each.premise.use in _NAMING and new.given)]
         self.end(stale.__contains__, Reach.NEARBY)

@@ -475,6 +475,7 @@ class _Planner:
         framing = frame(statement, link, self.memory, self._following)
         loose = is_conjectural(framing, link) if framing else cues.is_loose(statement.words, names(link.text.text))
         loose = loose or (not framing and hides_a_constant(link))
+        loose = loose or (first and bool(cues.CASE_IN_WORDS.search(statement.lead)))
         task = Task(
             left.text, relation.text.text, right.text, relation.symbol, stance,
             premises=tuple(replace(each.premise, cited=True) if each in cited else each.premise for each in bearing),

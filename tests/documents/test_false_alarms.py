@@ -226,6 +226,15 @@ def test_an_odd_size_is_no_internal_error(text):
         r"Let $t = s / (1 + c)$. If we multiply the penalty by two, we get $t = s / (1 + 2c)$.",
         r"Soit $f(x) = x^2 + ax$. En dérivant le lagrangien, $\lambda = -(2x + a)$.",
         r"Let $f(x) = x^2$ and $h(x) = x$. Each round sets $f = f + \lambda h$.",
+        r"We have \[ \lambda I \preceq \frac1n X^T W X + \lambda I. \]",
+        r"The iterates are $v = 5$, then $v = 29$, then $v = 173$. After one step, $2v + 1 = 11$.",
+        r"The group $v = (3, 4)$ goes to $0.6v = (1.8, 2.4)$, while $v = (1, -1)$ is killed.",
+        "Si le minimiseur est positif, $b - z + c = 0$, donc $b = z - c$.\n\nS'il est négatif, $b = z + c$.",
+        r"Soient $\beta^1, \beta^2$ deux solutions. Donc $X\beta^1 = X\beta^2$.",
+        r"Soit $\ell(t) = yt - \log(1 + e^t)$. Avec d'autres étiquettes, $-\ell(t) = \log(1 + e^{-yt})$, "
+        r"et $\ell'(t) = \frac{y}{1 + e^{yt}}$.",
+        r"On trouve $c = (2, -2, 0, 0)$, de variance $8/4 = 2$.",
+        r"Ici $s^2 = 0.2$, et $se = \sqrt{0.2/5}$.",
         r"On a $c(\lambda) = \frac{1+\lambda}{2}$. Elle atteint la borne $\lambda$ en $\lambda_2 = 1$.",
     ],
 )

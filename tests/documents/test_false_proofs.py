@@ -54,3 +54,8 @@ def test_a_whole_unit_is_not_cut_off(exact, shown):
 def test_one_side_of_an_equivalence_is_no_fact(opening):
     assert not last(opening + r" $g = 2\max(|z| - c, 0) = 3\max(|z| - c, 0)$.").status.passed
     assert last(opening + r" $g = 2\max(|z| - c, 0) = \max(2|z| - 2c, 0)$.").status.passed
+
+
+def test_a_former_definition_does_not_stand_in_for_the_value_in_hand():
+    opening = "Exercise 1. Let $h = 1/L$.\n\nExercise 2. Let $r = 1 - h m$. The best step is $h = 0.2$. Then "
+    assert not last(opening + r"$r = \frac{L - m}{L}$.").status.passed

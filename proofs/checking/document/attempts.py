@@ -317,7 +317,7 @@ def _solutions(task: Task, plain: Attempt, latest: Attempt) -> Iterator[Attempt]
 
 def _distant(premises: Sequence[Premise], plain: Attempt, written: frozenset[str]) -> Iterator[Attempt]:
     """What has lapsed is shown as a condition."""
-    known = {each.key for each in plain.defining}
+    known = {each.key for each in premises if each in plain.defining or (each.name and each.reach == Reach.OPEN)}
     far = [each for each in premises if not is_in_force(each)]
     named = [each for each in far if each.use == Use.DEFINITION and each.key not in known]
     declared = [each for each in far if each.use == Use.DECLARATION]

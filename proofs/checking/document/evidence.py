@@ -42,6 +42,8 @@ _DIFFERENTIAL = re.compile(
 _MISLEADING = re.compile(
     r"(?<![A-Za-z\\])([A-Z])\1 ?(?:\\left)?\("  # LL(t) is one name
     r"|\d\. \d|\^\d\.?\d"  # 0. 48 is one number, and 2^35 is 2³·5 or 2³⁵
+    r"|(?<!_)[a-zA-Z]\^(?:1(?![\d/])|\{1\})"  # beside β¹, a β² is no square
+    r"|^\s*[a-z]e\s*="  # se is a standard error, and no product with e
     r"|^\s*[\[(]\s*\w+\s*\\times\s*\w+\s*[\])]\s*="  # [n × p] is a shape
     r"|\\int.*(?<![a-zA-Z\\])d\}? ?[a-zA-Z](?:_\w)?\("  # dF(x) is a measure
 )
@@ -184,7 +186,8 @@ def is_restated(problem: Problem) -> bool:
 def is_sharp(edit: Edit, written: Expr, repaired: Expr) -> bool:
     """Many small changes make an inequality true by weakening it. Turning it round, or mending a product, does not."""
     directions = {each.op in (Op.LT, Op.LE) for each in (written, repaired) if isinstance(each, Apply)}
-    return len(directions) == 2 or mends_a_product(edit)
+    turned = is_op(written, Op.SUCC, Op.SUCCEQ) and written.children == repaired.children[::-1]
+    return len(directions) == 2 or turned or mends_a_product(edit)
 
 
 def is_rescaled(written: Expr, repaired: Expr) -> bool:

@@ -59,7 +59,7 @@ SMALLEST_SLIP = 6  # letters and numbers; a shorter equation is one edit from an
 
 _ALONE = (Ground.PLAIN, Ground.FEWER, Ground.BARE)
 _GUESSED = (Ground.SOLUTION, Ground.MEANING)
-_ORDERS = frozenset("<≤>≥")
+_ORDERS = frozenset("<≤>≥≺⪯≻⪰")
 
 
 @dataclass(frozen=True)
@@ -180,6 +180,8 @@ def _is_certain(task: Task, trial: Trial) -> bool:
     if task.first and task.left.strip().isdigit() and task.right.strip().isdigit():
         return False  # "so 4 ≤ 2" ends a proof by contradiction
     claim = trial.problem.claim
+    if trial.attempt.ground == Ground.CONSEQUENCE and is_random(claim):
+        return False  # other moments seldom fix the law that it is worked out under
     arbitrary = {stem_of(name) for name in functions(claim)}
     if any(each.form[1] and each.name in arbitrary for each in trial.used):
         return False  # a function that is given by recursion was taken to be free
@@ -352,6 +354,8 @@ def _is_telling(task: Task, trial: Trial, edit: Edit, repaired: Problem, settled
     tied = ground not in _ALONE or is_zero(task.right)
     if tied and edit.kind == Mistake.WRONG_SYMBOL and edit.part.end <= len(task.left):
         return False
+    if is_zero(task.right) and task.first and edit.kind == Mistake.MISSING_TERM:
+        return False  # an equation to solve is not mended by copying a term across
     if is_zero(task.right) and task.first and functions(written):
         return False  # a constraint on a function that is only named
     if task.relation == "∈" and "[" in task.right:  # a wider interval is a weaker bound

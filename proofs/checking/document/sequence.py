@@ -9,7 +9,7 @@ from proofs.checking.document.attempts import Ground
 from proofs.checking.document.origins import Suspect
 from proofs.checking.document.outcomes import Outcome, assumed
 from proofs.checking.verdict import Cause, Status, Verdict, unchecked
-from proofs.documents.heads import is_chance, is_number, names, syntax
+from proofs.documents.heads import is_chance, is_derivative, is_number, names, syntax
 from proofs.documents.premises import Premise, Use
 from proofs.documents.tasks import Entry, Origin, Stance, Task
 from proofs.language import Text
@@ -77,6 +77,13 @@ class _Sequence:
             return False
         stated = not all(self.done[at].verdict.status.passed for at in origin.entries) or not origin.entries
         return stated and (not premise.cited or (is_number(premise.right) and is_number(task.right)))
+
+    def _may_redefine(self, task: Task, premise: Premise, origin: Origin) -> bool:
+        """Whether the line before gives, unconfirmed, another formula for the function that the step differentiates."""
+        functions = {each.name for each in task.premises if each.use == Use.DEFINITION and each.form[1]}
+        same = functions & names(premise.left) & names(task.left)
+        restates = premise.cited and premise.use == Use.RESULT and not is_derivative(premise.left)
+        return bool(same) and task.computing and restates and not self._is_confirmed(origin)
 
     def _mended(self, premise: Premise, origin: Origin, doubted: bool) -> Premise | None:
         """As the repair of its last step has it."""
@@ -164,6 +171,8 @@ class _Sequence:
         used = [(task.premises[at], origins[at]) for at in outcome.used]
         unsure = [premise.text for premise, origin in used if not self._is_confirmed(origin)]
         shaky = (unsure and entry.announced) or any(self._is_said_anew(task, *pair) for pair in used)
+        unused = (pair for pair in zip(task.premises, origins, strict=True) if pair not in used)
+        shaky = shaky or any(self._may_redefine(task, *pair) for pair in unused)
         if verdict.status.flagged and shaky and verdict.refutation:
             return _doubted(outcome)
         if verdict.status.passed and unsure and entry.announced:

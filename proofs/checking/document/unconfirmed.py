@@ -15,7 +15,7 @@ from proofs.checking.document.slips import confirmed, survivors
 from proofs.checking.document.trials import Trial
 from proofs.checking.repairs import Repair
 from proofs.checking.verdict import Cause, Mistake, Status, Verdict, unchecked
-from proofs.documents.heads import head, is_chance, is_marked, is_number, names, size, stem_of, syntax
+from proofs.documents.heads import head, is_chance, is_marked, is_moment, is_number, names, size, stem_of, syntax
 from proofs.documents.premises import Reach, Use
 from proofs.documents.roles import Role
 from proofs.documents.tasks import Stance, Task
@@ -134,13 +134,15 @@ def _between_numbers(task: Task, sides: Sides, trial: Trial, agreement: Agreemen
     # The value of a lone letter that is only given may well be that of another application.
     worked_out = task.stance == Stance.VALUE and (size(task.left) > 1 or head(task.left, task.right) is None)
     worked_out = worked_out and all(each.reach <= Reach.ENDED for each in trial.used if each.use == Use.VALUE)
-    if task.stance != Stance.ASSERTED and trial.attempt.ground != Ground.SOLUTION and not worked_out:
+    solved = trial.attempt.ground == Ground.SOLUTION and (task.stance != Stance.VALUE or task.concluded)
+    if task.stance != Stance.ASSERTED and not solved and not worked_out:
         return _left_open(task, None)
     if task.warned or trial.verdict.status != Status.REFUTED or trial.attempt.ground in (Ground.ABOVE, Ground.DISTANT):
         return Outcome(unchecked(Cause.CONTEXT, _WARNED if task.warned else _FROM_DATA))
     # In "X = 1 for heads" and in "we find β̂ = 2", a random letter takes a value and is not given one.
     valued = [each.name for each in trial.used if is_number(each.right)]
     drawn = is_chance(trial.text) and any(name[:1].isupper() or is_marked(name) for name in valued)
+    drawn = drawn or (is_moment(task.left) and not names(task.left).isdisjoint(valued))  # it is that of data
     # In "for k = 3", the letter is no longer the function k(x, z).
     drawn = drawn or any(each.form[1] and each.name == task.left.strip() for each in trial.used)
     general = not (is_number(task.left) or is_number(task.right) or task.concluded or numbers.has_rounding(task.text))
