@@ -190,6 +190,9 @@ class _Editor:
         changes = ((Span(start, start), before), (Span(end, end), after))
         return Edit(kind, tuple(change for change in changes if change[1]), node.span)
 
+    def _exchanged(self, kind: Mistake, left: Node, right: Node, part: Node) -> Edit:
+        return Edit(kind, ((left.span, self._of(right)), (right.span, self._of(left))), part.span)
+
     def _cut(self, kind: Mistake, start: int, end: int, part: Node) -> Edit:
         return Edit(kind, ((Span(start, end), ""),), part.span)
 
@@ -293,9 +296,8 @@ class _Editor:
         arrays = (list(filter(self._may_be_array, term.args)) for term in self._each(Kind.TERM))
         pairs += [(factors[0], factors[-1]) for factors in arrays if len(factors) > 2]
         for left, right in pairs:
-            changes = ((left.span, self._of(right)), (right.span, self._of(left)))
             if left.span.end <= right.span.start:
-                yield Edit(Mistake.ORDER, changes, self._parent(left).span)
+                yield self._exchanged(Mistake.ORDER, left, right, self._parent(left))
 
     def _is_braced(self, *parts: Node) -> bool:
         return all(self.text[: part.span.start].rstrip().endswith("{") for part in parts)
@@ -440,15 +442,13 @@ class _Editor:
             inside = sorted((each for each in inside if name_of(each) not in _INDICES), key=lambda each: each.span)
             for left, right in combinations(inside, 2) if len(inside) <= 4 else ():
                 if left != right and self._parent(left) is not self._parent(right):
-                    changes = ((left.span, self._of(right)), (right.span, self._of(left)))
-                    yield Edit(Mistake.OTHER, changes, node.span)
+                    yield self._exchanged(Mistake.OTHER, left, right, node)
         for node in self._each(Kind.SUM):
             # The two weights of an average.
             shares = [each for term in node.args for each in parts_of(term, Kind.TERM) if each.kind == Kind.FRACTION]
             for first, second in combinations(shares, 2) if len(shares) <= 4 else ():
                 if first.args[1] == second.args[1] and first != second:
-                    changes = ((first.span, self._of(second)), (second.span, self._of(first)))
-                    yield Edit(Mistake.OTHER, changes, node.span)
+                    yield self._exchanged(Mistake.OTHER, first, second, node)
 
     def _offsets(self) -> Iterator[Edit]:
         """A letter for the n − 1 or the 1 + μ that stands elsewhere, and a number for another that does."""

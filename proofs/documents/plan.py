@@ -324,8 +324,10 @@ class _Planner:
     def _check_name(self, statement: Statement, index: int) -> bool:
         """In λ ≥ λ_max = …, the name says what the value should be. Whether the link is such a step."""
         name = inner_name(statement, index, self.memory, self._used) if index else None
-        naming = replace(statement, chain=statement.chain.link(index), origin=None, lead="")
-        if name is None or name.sides[0] is not naming.chain.sides[0] or not any(meanings(naming, self.memory)):
+        if name is None or name.sides[0] is not statement.chain.sides[index]:
+            return False
+        naming = replace(statement, chain=name, origin=None, lead="")
+        if not any(meanings(naming, self.memory)):
             return False
         self._link(naming, 0, Role.CLAIM, Stance.NAMING)
         return True

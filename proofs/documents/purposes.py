@@ -104,8 +104,8 @@ def _of_relation(statement: Statement, used: Collection[str], leads: str) -> Pur
         and size(left) == 1
     ):
         return Purpose.HYPOTHESIS
-    new = stems(left) - stems(right) - {stem_of(name) for name in used} if len(chain.relations) == 1 else ()
-    if new and not leads and (mood == Mood.WHERE or (relation == "∈" and _is_tuple(left))):
+    describes = len(chain.relations) == 1 and (mood == Mood.WHERE or (relation == "∈" and _is_tuple(left)))
+    if describes and not leads and stems(left) - stems(right) - {stem_of(name) for name in used}:
         return Purpose.HYPOTHESIS
     if mood == Mood.PLAIN and statement.follows and not leads and not statement.arrow and _is_between(chain):
         return Purpose.HYPOTHESIS

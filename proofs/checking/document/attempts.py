@@ -217,7 +217,8 @@ def _sample_size(values: Sequence[Premise]) -> list[Premise]:
     counts = {len(each.args) for each in tables if each and each.kind == Kind.TABLE}
     if len(counts) != 1 or counts == {1} or any(each.name == "n" for each in values):
         return []
-    return [Premise(f"n = {count}", Use.VALUE, "n", str(count), "n") for count in counts]
+    [count] = counts
+    return [Premise(f"n = {count}", Use.VALUE, "n", str(count), "n")]
 
 
 def _consequences(task: Task, plain: Attempt, latest: Attempt, results: Sequence[Premise]) -> Iterator[Attempt]:
@@ -292,9 +293,9 @@ def _at_the_iterate(task: Task, plain: Attempt, latest: Attempt) -> Iterator[Att
     """Beside β⁽ᵗ⁾, a weight or a Hessian that was defined from β is taken at β⁽ᵗ⁾."""
     definitions = needed([task.text], plain.defining)[1]
     hidden = frozenset().union(*(names(each.right) for each in definitions if not each.form[1]))
-    points = {found[0] for found in _ITERATE.finditer(task.text) if found["letter"] in hidden}
-    if len(points) == 1 and (found := _ITERATE.fullmatch(points.pop())):
-        text = f"{found['letter']} = {found[0]}"
+    ties = {f"{found['letter']} = {found[0]}" for found in _ITERATE.finditer(task.text) if found["letter"] in hidden}
+    if len(ties) == 1:
+        [text] = ties
         tie = Premise(text, Use.HYPOTHESIS, under=(text,))
         for each in (plain, latest):
             yield replace(each, ground=Ground.CUSTOM, supposed=(*each.supposed, tie), rests=(*each.rests, tie))

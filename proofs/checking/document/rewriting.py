@@ -70,9 +70,8 @@ def _occurrences(node: Node, wanted: Node) -> Iterator[Span]:
         if node.kind == Kind.TERM and core(parts[at]).text in _LOCAL and tuple(map(_plain, run)) != factors:
             return  # an equation that holds at one point cannot be differentiated
         # Σ a_i is no part of Σ a_i b_i, whose sign reaches to the end of the product.
-        cut = any(core(each).kind == Kind.BIG and core(each).text not in _LOCAL for each in run) and at + len(
-            run
-        ) < len(parts)
+        reaches = any(each.kind == Kind.BIG and each.text not in _LOCAL for each in map(core, run))
+        cut = reaches and at + len(run) < len(parts)
         divides = at and parts[at - 1].text == "/"
         if len(factors) > 1 and tuple(map(_plain, run)) == factors and not (cut or divides):
             yield Span(run[0].span.start, run[-1].span.end)

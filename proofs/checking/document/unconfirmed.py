@@ -159,14 +159,14 @@ def _between_numbers(task: Task, sides: Sides, trial: Trial, agreement: Agreemen
     # A number that a lone letter is just said to be may be new data, which ends what an earlier part said of it.
     data = task.first and size(task.left) == size(task.right) == 1 and not (task.concluded or task.below)
     near = near and not (data and any(each.reach > Reach.OPEN for each in trial.used))
-    near = near and not (task.first and _is_restated(task, trial))
+    near = near and not (task.first and _is_given_anew(task, trial))
     based = r"\log" in trial.text and numbers.holds_in_another_base(trial, task.relation == "≈")
     sure = agreement == Agreement.APART and worked and near and not based and not (task.loose and task.relation == "=")
     verdict = trial.verdict if sure and (own or task.stance != Stance.NAMING) else _doubt(trial.verdict, None)
     return Outcome(verdict, Role.APPROXIMATION, trial.attempt.ground, places_used(task, trial), weight=5)
 
 
-def _is_restated(task: Task, trial: Trial) -> bool:
+def _is_given_anew(task: Task, trial: Trial) -> bool:
     """Whether its left side only had another value before: nothing was worked out, and the example may be a new one."""
     own = [each for each in trial.used if each.left and syntax(each.left) == syntax(task.left)]
     if any(is_number(each.right) for each in own):
