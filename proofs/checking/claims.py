@@ -16,7 +16,7 @@ from proofs.checking.verdict import Cause, Example, Status, Verdict, unchecked
 from proofs.formula import INFINITY, Expr, Op, Problem, Sort, Var, apply, is_op, meaning, num, sizes_in
 from proofs.formula.bounds import loose_bounds, narrowed, one_sided
 from proofs.formula.existence import asserts_a_value
-from proofs.formula.links import open_links
+from proofs.formula.links import open_links, still_random
 from proofs.formula.printer import latex
 from proofs.formula.ties import tied, untied
 from proofs.kernel import Theorem
@@ -54,6 +54,10 @@ _MAY_NOT_EXIST = Text(
 _WIDER = Text(
     "The ∀ covers values that the givens rule out, where the claim may fail: write the same range in both.",
     "Le ∀ couvre des valeurs exclues par les données, où l'énoncé peut être faux : donnez-leur le même domaine.",
+)
+_PINNED = Text(
+    "The givens tie a random variable to a letter that was read as a constant: say whether that one is random.",
+    "Les données lient une variable aléatoire à une lettre lue comme une constante : dites si celle-ci est aléatoire.",
 )
 _WHERE_DEFINED = Text(", leaving out those where it has no value", ", hormis ceux où l'énoncé n'est pas défini")
 TOO_LONG = Text(
@@ -131,6 +135,9 @@ def decide_readings(
 def _weighed(problem: Problem, steps: float) -> Verdict:
     opened = tied(problem)
     verdict = _weigh(opened, steps)
+    # X ≤ a ≤ X leaves no room for a random X, unless a is random too: then it was misread as a constant.
+    if verdict.status.passed and not all(_can_meet(opened, [each]) for each in still_random(opened)):
+        verdict = unchecked(Cause.CONTEXT, _PINNED)
     is_open = verdict.status == Status.TESTED or (verdict.status.passed and verdict.conditions)
     if is_open and opened.presumed != problem.presumed:
         # The search kept to what the givens say of a letter, and the claim's ∀ goes further.

@@ -5,8 +5,10 @@ A law moves its random letter alone, until a moment of that letter is pinned dow
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 
 from proofs.budget import spend
+from proofs.formula.build import apply, times
 from proofs.formula.operators import ORDERS, Binder, Op
 from proofs.formula.queries import (
     conjuncts,
@@ -43,6 +45,20 @@ def open_links(problem: Problem) -> list[Expr]:
                 if links := _ignored(node, others, hypotheses):
                     return links
     return _through_a_function(conclusion, joining)
+
+
+def still_random(problem: Problem) -> list[Expr]:
+    """That each random number varies, if the hypotheses could pin it to a letter of the claim that is read as fixed."""
+    bounds: dict[tuple[Var, Var], int] = {}
+    for hypothesis in conjuncts(*problem.hypotheses):
+        if is_op(hypothesis, Op.EQ, Op.LE, Op.GE) and len(random_letters(hypothesis)) == 1:
+            for pair in product(set(_bare_chances(hypothesis)), hypothesis.free & problem.claim.free):
+                bounds[pair] = bounds.get(pair, 0) + (2 if hypothesis.op == Op.EQ else 1)
+    pinned = {var for (var, other), count in bounds.items() if count > 1 and not other.random and var.shape == SCALAR}
+    return [
+        apply(Op.GT, apply(Op.EXPECT, times(var, var)), times(*[apply(Op.EXPECT, var)] * 2))
+        for var in sorted(pinned, key=lambda var: var.name)
+    ]
 
 
 def is_parameter(name: str, value: Expr, statements: Sequence[Expr]) -> bool:

@@ -222,18 +222,21 @@ def _has_another_value(text: str, label: Node, target: Target) -> bool:
     name = name_of(label)
     settled = {*scope.definitions, *(var.name for var in fixed)}
     # The givens fix the x₁ and the x̄ of a defined x too.
-    if label == target.sides.label or (name and settled.isdisjoint((name, stem(name)))):
+    if label == target.sides.label or (name and settled.isdisjoint((name, stem(name), name.rstrip("'")))):
         return False
     try:
         pair = pairs_of(text, label, target)[0]
     except NotationError:
         return False
-    if pair.foreign or not pair.comparable or pair.key.sort != Sort.VALUE:
+    derivative = derivative_in(label)
+    is_stranger = pair.foreign and not (derivative and derivative.function in scope.definitions)
+    if is_stranger or not pair.comparable or pair.key.sort != Sort.VALUE:
         return False
     if is_symbol(meaning(pair.answer)) and not pair.answer.free <= fixed:
         return False
     tied = {var for fact in pair.context.scope.hypotheses if random_letters(fact) for var in fact.free}
-    is_open = not pair.answer.free <= pair.key.free | tied | fixed and not is_differential(label)
+    is_derivative = is_differential(label) or derivative
+    is_open = not pair.answer.free <= pair.key.free | tied | fixed and not is_derivative
     if is_open or any(isinstance(node, Call) for node in walk(pair.answer)):
         return False
     probes = Probes(pair)

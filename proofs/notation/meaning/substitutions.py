@@ -55,6 +55,12 @@ def passing(ctx: Context, args: Sequence[Expr]) -> Iterator[None]:
     for name in ctx.dummies & ctx.bound.keys():
         if isinstance(var := ctx.bound[name], Var):
             found |= {name for arg in args if var in arg.free and (ctx.scope.knows(name) or _is_a_value(var, arg))}
+            if var.name != name and name in map(name_in, sizes_in(*(each.var for each in ctx.letters.values()))):
+                found.add(name)  # the arrays keep their size, which the definition may mean by this letter
+    # After f(x) = xt, the t of g(t) = f(t) is passed to f, so it need not be f's own.
+    formals = (name_of(each) or "" for outer in ctx.unfolding[:-1] if outer.source for each in outer.parameters)
+    moved = {name: value for name in formals if (value := ctx.bound.get(name)) and name_in(value) != name}
+    found |= {name for name, value in moved.items() if any(value in walk(arg) for arg in args)}
     found |= ctx.dummies & {"e"} - ctx.scope.letters.keys()  # the e of a definition's eˣ is the constant
     with ctx.binding({}):
         ctx.contested |= found
