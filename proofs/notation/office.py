@@ -19,6 +19,9 @@ def with_structures(tokens: list[Token]) -> list[Token]:
         elif sign.text in _TABLES and end:
             tokens[at : end + 1] = _table(sign, tokens[at + 2 : end], tokens[end])
         elif sign.text in _DEGREES:
+            if (number := tokens[at + 1 : at + 2]) and number[0].kind == T.NUMBER:  # TeX's root takes one digit
+                span = number[0].span
+                tokens[at + 1 : at + 2] = [Token(T.OPEN, "(", *span), *number, Token(T.CLOSE, ")", *span)]
             tokens[at : at + 1] = _root(sign, [replace(sign, kind=T.NUMBER, text=_DEGREES[sign.text], gap=0)])
         elif sign.text == "√" and end and (cuts := _outer(tokens[at + 2 : end], "&")):
             cut = at + 2 + cuts[0]

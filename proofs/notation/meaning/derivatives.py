@@ -24,7 +24,7 @@ from proofs.formula import (
 )
 from proofs.language import Text
 from proofs.notation import algebra
-from proofs.notation.errors import UndefinedError, no_variable, past_limit, unknown_notation
+from proofs.notation.errors import UndefinedError, no_variable, past_limit, unknown_notation, unreadable
 from proofs.notation.meaning import conventions, definitions
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.groups import operand
@@ -126,6 +126,7 @@ def derivative(ctx: Context, fraction: Node, body: Node | None, at: Node | None 
     if len(variables) != order and not (order == 1 and len(variables) == 2):
         raise unknown_notation()
     if at is not None:
+        _refuse_composite(variables, at)
         body = over(Kind.CALL, [body, at])
     flipped = [(each.kind == Kind.SUP and is_transposing(each.args[1])) or each.text == "'" for each in variables]
     found = differentiated(
@@ -134,6 +135,20 @@ def derivative(ctx: Context, fraction: Node, body: Node | None, at: Node | None 
     if core(bottom[0]).text == "d" and isinstance(found, Bind):  # ∂ says that the other letters stay fixed
         check_defined_variable(ctx, ctx.spelled(name_of(variables[0]) or ""), found.body, at_a_point=True)
     return _laid_out(ctx, algebra.transposed(found) if flipped == [True] and is_vector(found) else found)
+
+
+def _refuse_composite(variables: Sequence[Node], at: Node) -> None:
+    """df/dx(2x) is f′ at 2x for most authors, and the derivative of f(2x) for some."""
+    arguments = arguments_in(at.args[0]) if is_group(at, "()") and at.args else []
+    for variable in variables:
+        moved = [each for each in arguments if variable in nodes(each)]
+        plain = [each for each in moved if name_of(each) or squared_name(each)]
+        if len(plain) < len(moved) or arguments.count(variable) > 1:
+            raise unreadable(
+                "this may be the derivative at that point, or that of the composite: write f′(2x) or d/dx [f(2x)]",
+                "ce peut être la dérivée en ce point, ou celle de la composée : écrivez f′(2x) ou d/dx [f(2x)]",
+                at.span,
+            )
 
 
 def _laid_out(ctx: Context, found: Expr) -> Expr:

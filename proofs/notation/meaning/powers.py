@@ -9,6 +9,7 @@ from proofs.notation.meaning import conventions
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.shapes import expect_array
 from proofs.notation.names import stem, without_font
+from proofs.notation.spellings import MODULES
 from proofs.notation.syntax import SCRIPTS, Kind, Node, core, is_transposing, letters, nodes
 
 
@@ -68,6 +69,8 @@ def raised(ctx: Context, base: Expr, exponent: Node) -> Expr:
         raise past_limit("this exponent", "cet exposant", MAX_EXPONENT, exponent.span)
     if is_op(literal, Op.POW) and not literal.free and any(is_op(part, Op.POW) for part in literal.children):
         raise past_limit("this exponent", "cet exposant", MAX_EXPONENT, exponent.span)
+    if is_matrix(base) and _is_dotted(ctx, base, exponent, power):
+        return apply(Op.POW, base, power)
     if (
         base.shape != SCALAR
         and power == apply(Op.NEG, num(1))
@@ -80,6 +83,15 @@ def raised(ctx: Context, base: Expr, exponent: Node) -> Expr:
     if is_vector(base) and power == num(2) and ctx.choose("square", exponent, fair=False) != _is_geometry(ctx, base):
         return algebra.inner(base, base)
     return apply(Op.POW, base, power)
+
+
+def _is_dotted(ctx: Context, base: Expr, exponent: Node, power: Expr) -> bool:
+    """MATLAB's `A.^2` is taken entry by entry. So are NumPy's and R's powers, though not all who type them know it."""
+    source = ctx.unfolding[-1].source if ctx.unfolding else ctx.source
+    sign = source[: exponent.span.start].rstrip("( ")[-2:]
+    is_code = "%*%" in source or (sign == "**" and ("@" in source or MODULES.search(source)))
+    is_open = is_code and isinstance(power, Num) and is_square(base)
+    return sign == ".^" or bool(is_open and ctx.choose("power of entries", None))
 
 
 def _is_geometry(ctx: Context, vector: Expr) -> bool:
@@ -96,11 +108,11 @@ def is_oblong(ctx: Context, matrix: Expr) -> bool:
 def entrywise(ctx: Context, op: Op, *arguments: Node) -> Expr:
     """A function of numbers. Of a square matrix, exp and log might be meant as matrix functions."""
     args = ctx.values(arguments, entrywise=op in (Op.MAX, Op.MIN))
-    if op == Op.SQRT and is_square(args[0]):
+    if op == Op.SQRT and is_square(args[0]) and not (ctx.typed and "sqrt(" in ctx.source):
         return apply(Op.MATRIX_POWER, args[0], num(Fraction(1, 2)))
     if op == Op.EXP and is_square(args[0]) and (not ctx.typed or "^{" in ctx.source):
         return apply(Op.EXP if ctx.choose("exponential", None, remote=True) else Op.MATRIX_EXP, args[0])
-    if op in (Op.EXP, Op.LOG, Op.SIN, Op.COS) and is_square(args[0]):
+    if op in (Op.SQRT, Op.EXP, Op.LOG, Op.SIN, Op.COS) and is_square(args[0]):
         raise unreadable("a function of a square matrix is ambiguous", "une fonction d'une matrice carrée est ambiguë")
     return apply(op, *args)
 

@@ -1,5 +1,8 @@
 """What a superscript means, where it is not a power: a label, a sample, a size or a bound."""
 
+from collections.abc import Set
+from itertools import pairwise
+
 from proofs.formula import (
     SCALAR,
     Binder,
@@ -152,8 +155,7 @@ def _between(ctx: Context, body: Node, low: Node, high: Node) -> Expr:
     if low.kind == Kind.CHAIN:
         variable, low = low.args[0], low.args[-1]
     else:
-        free = letters(body) - letters(low) - letters(high)
-        variable = Node(Kind.NAME, next((each for each in conventions.VARIABLES if each in free), ""))
+        variable = Node(Kind.NAME, _moving_letter(ctx, body, letters(body) - letters(low) - letters(high)))
     ends = [ctx.value(end.args[-1] if end.kind == Kind.CHAIN else end) for end in (high, low)]
     if not variable.text:
         raise unknown_notation()
@@ -164,6 +166,14 @@ def _between(ctx: Context, body: Node, low: Node, high: Node) -> Expr:
         value = definitions.value_at(ctx, body, [variable], [moving if far else end])
         values.append(bind(Binder.LIMIT, moving, apply(Op.TOWARDS, end, num(0)), value) if far else value)
     return algebra.add([values[0], algebra.negated(values[1])])
+
+
+def _moving_letter(ctx: Context, body: Node, free: Set[str]) -> str:
+    """That of an integral beside the bracket. Without one, each usual variable is a fair reading."""
+    terms = (each.args for each in nodes(ctx.written) if each.kind == Kind.TERM)
+    integrated = {core(name).text for factors in terms for d, name in pairwise(factors) if d.text == "d"}
+    options = sorted(free & integrated) or [each for each in conventions.VARIABLES if each in free]
+    return options[ctx.choose("moving letter", body, len(options))] if options else ""
 
 
 def _labelled(ctx: Context, node: Node, text: str) -> Expr:
