@@ -55,7 +55,7 @@ def at_most(steps: float) -> Iterator[None]:
 def apart(steps: float = math.inf) -> Iterator[None]:
     """A limit that is not charged to the enclosing one, for work that is cached and so is not always done."""
     outer = _current.get() or _Allowance(math.inf, math.inf)
-    token = _current.set(_Allowance(math.inf, outer.deadline))
+    token = _current.set(_Allowance(math.inf, outer.deadline, outer.unreached))
     try:
         with at_most(steps):
             yield

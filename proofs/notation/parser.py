@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import accumulate
 
+from proofs.budget import OutOfBudgetError, apart
 from proofs.formula import Span
 from proofs.notation import numerals, office, phrases, typed
 from proofs.notation import spellings as sp
@@ -37,6 +38,7 @@ from proofs.notation.typed_sets import with_sets
 
 _BREAKS = ("\\\\", r"\cr", r"\newline", "&", "$")  # these stand for a comma between two statements
 _LATTICE_SIGNS = ("∧", "∨", r"\land", r"\lor")
+_LONGEST_KEPT = 600  # characters
 _NOTE_LAYOUT = re.compile(r"\\(?:(?:text|math|script)[a-z]*|[mh]box|rm|it|tiny|small|operatorname|!)|[\W_](?<![!?])")
 # What a relation becomes under each note. Equality in law is not one that can be checked.
 _ANNOTATED = {
@@ -49,7 +51,17 @@ _ANNOTATED = {
 
 
 def parse_text(text: str, names: Collection[str] = (), french: bool = False) -> Node:
-    return with_others(partial(_parse, text, names), french)
+    if len(text) > _LONGEST_KEPT:
+        return with_others(partial(_parse, text, names), french)
+    return _parsed(text, frozenset(names), french)
+
+
+@lru_cache(maxsize=512)
+def _parsed(text: str, names: frozenset[str], french: bool) -> Node:
+    """A step is read again under each set of premises, and its syntax stays the same."""
+    with apart():
+        return with_others(partial(_parse, text, names), french)
+    raise OutOfBudgetError
 
 
 def _tokens(text: str, names: Collection[str], doubts: Doubts) -> list[Token]:

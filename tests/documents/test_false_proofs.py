@@ -59,3 +59,15 @@ def test_one_side_of_an_equivalence_is_no_fact(opening):
 def test_a_former_definition_does_not_stand_in_for_the_value_in_hand():
     opening = "Exercise 1. Let $h = 1/L$.\n\nExercise 2. Let $r = 1 - h m$. The best step is $h = 0.2$. Then "
     assert not last(opening + r"$r = \frac{L - m}{L}$.").status.passed
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        (r"\int x \, dx = \int (1 - x) \, dx", r"\int 2x \, dx = 2 \int x \, dx"),
+        (r"\int 3t^2 \, dt = \int 2t \, dt", r"\int (3t^2 + 1) \, dt = \int 3t^2 \, dt + \int 1 \, dt"),
+    ],
+)
+def test_primitives_that_agree_on_one_range_need_not_be_equal(wrong, right):
+    assert not last(f"We have ${wrong}$.").status.passed
+    assert last(f"We have ${right}$.").status.passed

@@ -6,7 +6,7 @@ from itertools import islice
 
 from proofs.checking.claims import guarded
 from proofs.checking.document.attempts import Sides, attempts
-from proofs.checking.document.trials import is_likely, trial_of
+from proofs.checking.document.trials import Trial, fails_otherwise, is_likely, trial_of
 from proofs.checking.edits import edits
 from proofs.documents.premises import Premise
 from proofs.documents.tasks import Task
@@ -27,9 +27,14 @@ def common_repair(suspect: Suspect) -> str:
     definition = suspect.definition
 
     def search() -> str:
+        # Most edits leave the shortest step false at the points that it already has.
+        short = min(suspect.tasks, key=lambda task: len(task.text))
+        screen = _trial(short)
         inside = (edit for edit in edits(definition.text) if edit.changes[0][0].start > len(definition.left))
         for text in (edit.apply(definition.text) for edit in islice(inside, MOST_EDITS)):
             new = replace(definition, text=text, right=text.partition("=")[2])
+            if screen.readings and fails_otherwise(screen, definition, new, short.french):
+                continue
             if all(
                 _holds(task, [new if each.text == definition.text else each for each in task.premises])
                 for task in suspect.tasks
@@ -40,7 +45,10 @@ def common_repair(suspect: Suspect) -> str:
     return found if isinstance(found := guarded(search), str) else ""
 
 
+def _trial(task: Task) -> Trial:
+    return trial_of(task, next(attempts(task)), Sides(task.left, task.sign, task.right))
+
+
 def _holds(task: Task, premises: Sequence[Premise]) -> bool:
-    task = replace(task, premises=tuple(premises))
-    trial = trial_of(task, next(attempts(task)), Sides(task.left, task.sign, task.right))
+    trial = _trial(replace(task, premises=tuple(premises)))
     return bool(trial.readings) and is_likely(trial.problem) and trial.verdict.status.passed

@@ -94,9 +94,21 @@ class Trial:
         spend(1_000 + 20 * len(text))
         # Most edits fit no shapes, and guessing anew would take most of the search.
         with at_most(8_000 + 40 * len(text) if self.readings else READING_STEPS), suppress(NotationError):
-            same = self.readings and names(text) & _SIZES <= names(self.text)  # a new n may be the size of a sum
+            # A new n may be the size of a sum. Counting letters spares most edits a second parse.
+            added = {each for each in _SIZES - names(self.text) if text.count(each) > self.text.count(each)}
+            same = self.readings and not (added and added & names(text))
             return read(text, self.readings[0].scope if same else self.scope)
         return None
+
+
+def fails_otherwise(trial: Trial, old: Premise, new: Premise, french: bool) -> bool:
+    """Whether the step also fails at its own points once a definition is changed."""
+    givens = givens_of(trial.premises, trial.attempt.defining, trial.text)
+    changed = tuple(each._replace(text=new.text) if each.text == old.text else each for each in givens)
+    scope, unread = built(changed, french)
+    with at_most(READING_STEPS), suppress(NotationError):
+        return new.text in unread or is_broken(Problem(read(trial.text, scope).formula), trial.points)
+    return False
 
 
 def trial_of(task: Task, attempt: Attempt, sides: Sides) -> Trial:

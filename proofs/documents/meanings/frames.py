@@ -43,7 +43,7 @@ _SUBGRADIENT = re.compile(r"([^=<>]+?)\s*\\in\s*\\partial")
 _SMALL = ("h", r"\epsilon", r"\varepsilon", r"\delta", r"\eta")
 _ANALYTIC = re.compile(r"\\(?:exp|ln|log|sin|cos|tan|sigma)|e\^")
 _SLOPE = r"\frac{\partial}{\partial #v} \left(#k\right)"
-_ANY_BOUNDS = r"\\int_{0}^{1}"
+_ANY_BOUNDS = r"\\int_{0}^{\\upsilon}"
 
 
 def frame(statement: Statement, link: Chain, memory: Memory, following: Statement | None) -> str:
@@ -172,7 +172,7 @@ def _shifted(subject: str, right: str) -> str:
 
 
 def _between_integrals(left: str, right: str) -> str:
-    """A primitive is checked by its derivative. What holds between integrals over any range holds over [0, 1]."""
+    """A primitive is checked by its derivative. Primitives are equal if their integrals up to any point are."""
     letters = {found["letter"] for side in (left, right) for found in _DIFFERENTIAL.finditer(side)}
     roots = [syntax(side) for side in (left, right)]
     terms = [term for root in roots if root for term in parts_of(root, Kind.SUM)]
