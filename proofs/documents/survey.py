@@ -10,7 +10,7 @@ from proofs.documents.narrative import Event, Remark, Statement
 from proofs.language import Lang
 from proofs.notation import Kind, name_of
 from proofs.notation.names import stem, without_font
-from proofs.notation.syntax import bare, is_transposing, nodes
+from proofs.notation.syntax import bare, core, is_transposing, nodes
 
 _FRENCH = re.compile(r"\b(?:les?|la|des|du|une|est|et|donc|soit|pour|que|où)\b")
 _ENGLISH = re.compile(r"\b(?:the|of|is|and|we|for|that|let|with|to)\b")
@@ -45,12 +45,16 @@ def _topics(events: Sequence[Event]) -> Iterator[tuple[str, str]]:
 
 
 def matrices_in(text: str) -> Iterator[str]:
-    """The capitals that are transposed, or whose trace, determinant or rank is taken."""
+    """The capitals that are transposed or added to I, or whose trace, determinant or rank is taken."""
     root = syntax(text)
     for node in nodes(root) if root else ():
         found = []
         if node.kind == Kind.SUP and is_transposing(node.args[1]):
             found = [node.args[0]]
+        elif node.kind == Kind.SUM:
+            terms = [each.args[0] if each.kind == Kind.SIGNED else each for each in node.args]
+            others = [each for each in terms if without_font(core(each).text) != "I"]
+            found = others if len(others) == 1 < len(terms) else []
         elif node.kind == Kind.TERM:
             pairs = zip(node.args, node.args[1:], strict=False)
             found = [bare(operand) for word, operand in pairs if word.kind == Kind.WORD and word.text in _OF_MATRICES]

@@ -71,3 +71,16 @@ def test_a_former_definition_does_not_stand_in_for_the_value_in_hand():
 def test_primitives_that_agree_on_one_range_need_not_be_equal(wrong, right):
     assert not last(f"We have ${wrong}$.").status.passed
     assert last(f"We have ${right}$.").status.passed
+
+
+@pytest.mark.parametrize(("matrix", "other"), [("P", "Q"), ("H", "M")])
+def test_what_is_added_to_the_identity_is_a_matrix(matrix, other):
+    opening = f"The gap is $I - {matrix}$, and then $I + {other}$. We have "
+    assert not last(f"{opening}${matrix}{other} - {other}{matrix} + {matrix} = {matrix}$.").status.passed
+    assert last(f"{opening}$({matrix} + {other}){matrix} = {matrix}^2 + {other}{matrix}$.").status.passed
+
+
+def test_a_matrix_that_fits_no_shape_is_not_taken_for_a_number():
+    opening = r"Let $v \in \mathbb{R}^n$. Suppose that $v = v Q$. Hence "
+    assert not last(opening + "$(I - Q) v = 0$.").status.passed
+    assert last(opening.replace("v Q", "Q v") + "$(I - Q) v = 0$.").status.passed

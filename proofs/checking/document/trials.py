@@ -159,7 +159,10 @@ def _read(
     if shaped:
         with suppress(NotationError):
             other = built((*shaped, *givens), french)
-            return (*other, _fair(text, other), None) if other.unread <= base.unread else (*base, found, None)
+            if other.unread <= base.unread:
+                return *other, _fair(text, other), None
+        if any(is_op(node, Op.IDENTITY) and node.shape == SCALAR for node in walk(found[0].formula)):
+            return *base, (), unknown_notation()  # nobody writes I for the number 1
     return *base, found, None
 
 
