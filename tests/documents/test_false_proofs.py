@@ -83,4 +83,9 @@ def test_what_is_added_to_the_identity_is_a_matrix(matrix, other):
 def test_a_matrix_that_fits_no_shape_is_not_taken_for_a_number():
     opening = r"Let $v \in \mathbb{R}^n$. Suppose that $v = v Q$. Hence "
     assert not last(opening + "$(I - Q) v = 0$.").status.passed
-    assert last(opening.replace("v Q", "Q v") + "$(I - Q) v = 0$.").status.passed
+    assert last(opening.replace("v Q", "Q v") + "$(I - Q) v = v - Q v$.").status.passed
+
+
+def test_a_declared_pi_is_not_the_constant():
+    assert not last(r"Let $\pi$ be a vector. Take $a = 2$. Then $a \pi \approx 6.28$.").status.passed
+    assert last(r"Take $a = 2$. Then $a \pi \approx 6.28$.").status.passed

@@ -13,6 +13,7 @@ from proofs.checking.document.solving import GAP
 from proofs.checking.document.trials import POINTS, Trial, points_of, trial_of, vanishes
 from proofs.checking.verdict import Status, Verdict
 from proofs.documents.heads import is_zero, names, size
+from proofs.documents.memory import is_in_force
 from proofs.documents.premises import Premise, Reach, Use
 from proofs.documents.roles import Role
 from proofs.documents.tasks import Task
@@ -109,6 +110,9 @@ class Search:
     def _narrows(self, trial: Trial) -> bool:
         """Whether, for want of a premise, it takes a matrix or a random variable for a number, where more is true."""
         free = trial.readings[0].formula.free
+        declared = (each.text for each in self.task.premises if each.use == Use.DECLARATION and is_in_force(each))
+        if any(text.startswith(r"\pi ") for text in declared) and evidence.has_operator(trial.problem.claim, Op.PI):
+            return True
         if self._kinds is None:
             said = (each for each in trial.premises if each.reach == Reach.OPEN and each.use != Use.DEFINITION)
             letters = frozenset().union(*(names(each.text) for each in said))

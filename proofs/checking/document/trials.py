@@ -150,7 +150,10 @@ def _read(
         return *base, (), error
     # A proof that takes a matrix for a number is no proof: products of matrices do not commute.
     scope, free = found[0].scope, sorted(found[0].formula.free, key=lambda var: var.name)
-    numbers = [var.name for var in free if var.shape == SCALAR and not var.integer and not scope.knows(var.name)]
+    # Nobody writes I for the number 1, so beside it even a premise does not make a letter a number.
+    unit = any(is_op(node, Op.IDENTITY) and node.shape == SCALAR for node in walk(found[0].formula))
+    numbers = [var.name for var in free if var.shape == SCALAR and not var.integer]
+    numbers = [name for name in numbers if unit or not scope.knows(name)]
     shaped = [Given(rf"{name} \text{{ matrix}}") for name in numbers if without_font(name) in matrices]
     # A premise that was read as one about numbers is read again, where the step shows that they are arrays.
     taken = {var.name for fact in scope.facts for var in fact.statement.free if var.shape == SCALAR}
@@ -161,8 +164,8 @@ def _read(
             other = built((*shaped, *givens), french)
             if other.unread <= base.unread:
                 return *other, _fair(text, other), None
-        if any(is_op(node, Op.IDENTITY) and node.shape == SCALAR for node in walk(found[0].formula)):
-            return *base, (), unknown_notation()  # nobody writes I for the number 1
+        if unit:
+            return *base, (), unknown_notation()
     return *base, found, None
 
 
