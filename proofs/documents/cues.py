@@ -136,7 +136,7 @@ COORDINATING = words("and", "et", "but", "mais", "or", "ou", "while", "tandis qu
 # A formula near these words may be false on purpose.
 WARNING = words(
     r"(?<!gets )(?<!get )(?:wrong(?:ly)?|incorrect(?:e|ly)?)(?! (?:classif|label|predict|side))",
-    r"false(?! (?:pos|neg))", r"(?<!number of )(?<!\d )mistakes?",
+    r"false(?! (?:pos|neg))", r"(?<!number of )(?<!\d )(?<!two )(?<!no )mistakes?(?! on\b)",
     r"not (?:true|correct|right|valid|hold)", r"(?:doesn't|don't|cannot|can't) (?:hold|work|write|be)",
     r"(?:we|might|first|natural|let's|us) guess", r"na[iï]ve(?:ly|ment)(?! bayes)", r"tempt(?:ed|ing)", r"is it true",
     r"fau(?:x|sses?)(?! (?:pos|n[ée]g))", r"erron[ée]e?s?", r"[àa] tort", r"tent[ée]e?s? d[e']",

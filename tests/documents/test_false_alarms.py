@@ -6,6 +6,10 @@ from proofs.checking.document import check_loaded
 from proofs.documents.sources import load_text
 
 RIGHT = {
+    "a second estimator": r"Soit $\ell(\theta) = n \ln \theta - \theta S$. On a $\ell'(\theta) = n/\theta - S$, qui "
+    r"s'annule en $\hat\theta = n/S$. L'estimateur $\tilde\theta = \frac{n-1}{S}$ est sans biais.",
+    "another estimate": r"Let $g(a) = m \log a - a T$, so that $g'(a) = m/a - T$. Hence $\hat a = m/T$."
+    r" The unbiased version is $a^* = (m - 1)/T$.",
     "named columns": r"Let $B \in \mathbb{R}^{r \times s}$ have columns $u_1, \dots, u_s$, and $t \in \mathbb{R}^s$."
     "\n\n"
     r"Then $\frac{\partial}{\partial t_k} \|Bt\|^2 = 2 u_k^\top B t$.",

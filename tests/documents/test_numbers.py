@@ -20,3 +20,15 @@ def test_a_value_is_right_to_its_rounding(text, right, wrong):
 
     assert last(right).passed
     assert last(wrong).flagged
+
+
+@pytest.mark.parametrize(
+    ("opening", "right", "wrong"),
+    [
+        ("On développe : $(3 - t)^2 - 1{,}2^2 = t^2 - ", "6t + 7{,}56$.", "3t + 7{,}56$."),
+        ("Expanding, we get $(x + 1.5)^2 + x = x^2 ", "+ 4x + 2.25$.", "- 4x + 2.25$."),
+    ],
+)
+def test_exact_decimals_hide_no_slip(opening, right, wrong):
+    assert check_loaded(load_text(opening + right, "notes.md")).steps[-1].status.passed
+    assert check_loaded(load_text(opening + wrong, "notes.md")).findings

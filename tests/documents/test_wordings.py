@@ -10,6 +10,10 @@ from proofs.documents.sources import load_text
 CHOICE = re.compile("«(.*?)¦(.*?)»")
 
 WORDINGS = {
+    "a mistake of a classifier is no warning": (
+        r"The stump makes two mistakes. Each other point has weight $0.1 \times 0.5 / 0.8 = «0.0625¦0.0825»$.",
+        r"A mistake on this point costs $(a + 1)^2 - a^2 = «2¦»a + 1$.",
+    ),
     "a name on the right of =:": (
         r"Write $t^2 + 1 =: q(t)$. Then $q(2t) = «4¦2»t^2 + 1$.",
         r"On pose $a + b \eqqcolon s$. Alors $s^2 - a^2 = «2¦»ab + b^2$.",

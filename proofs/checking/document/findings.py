@@ -26,6 +26,7 @@ from proofs.documents.heads import (
     head,
     is_chance,
     is_derivative,
+    is_marked,
     is_number,
     is_zero,
     names,
@@ -115,6 +116,8 @@ def weigh(task: Task, sides: Sides, failed: Sequence[Trial], settled: bool) -> C
         if hopeful and (balanced or _is_within_reach(task, trial)) and len(searched) < MOST_SEARCHED:
             case = case if sought in searched else _with_repair(task, sides, case, settled)
             searched.add(sought)
+        if case.telling and not case.certain:  # what one edit makes exact was not rounded
+            case = replace(case, certain=_is_certain(task, trial, rounded=False))
         case = replace(case, excuse=_excuse(task, case, _bounds(failed))) if case.weight else case
         if case.excuse and trial.attempt.ground in (*_ALONE, Ground.VALUES):
             return case
@@ -168,7 +171,7 @@ def _distinct(trials: Sequence[Trial]) -> list[Trial]:
     return list({each.attempt.rests[0]: each for each in trials}.values())[:2]
 
 
-def _is_certain(task: Task, trial: Trial) -> bool:
+def _is_certain(task: Task, trial: Trial, rounded: bool = True) -> bool:
     if entered(task.text) & ({each.name for each in task.premises} - {each.name for each in trial.used}):
         return False
     if any(each.text in trial.unread and each.name for each in trial.used):
@@ -195,13 +198,22 @@ def _is_certain(task: Task, trial: Trial) -> bool:
         return False  # f(x) = 1 is said of the support alone
     if evidence.misses_a_call(claim, trial.text, trial.attempt.left or task.left):
         return False
-    exact = not task.loose and not task.warned and task.relation not in "≠≈" and not numbers.has_rounding(trial.text)
+    exact = not task.loose and not task.warned and task.relation not in "≠≈"
+    exact = exact and not (rounded and numbers.has_rounding(trial.text))
     if trial.attempt.ground in (Ground.SOLUTION, Ground.CONSEQUENCE):
         led = task.concluded or task.stance == Stance.SOLUTION or any(each.cited for each in trial.attempt.rests)
-        led = led or (trial.attempt.ground == Ground.SOLUTION and trial.attempt.rests[0].reach == Reach.OPEN)
+        is_open = trial.attempt.ground == Ground.SOLUTION and trial.attempt.rests[0].reach == Reach.OPEN
+        led = led or (is_open and not _has_rival(task))
         led = led or (task.stance == Stance.CONDITION and _are_conditions(task, trial, Reach.OPEN))
         exact = exact and (led or not task.first)
     return exact and not (evidence.has_density(claim) or evidence.has_hidden_dependence(claim, trial.text))
+
+
+def _has_rival(task: Task) -> bool:
+    """Whether another estimate of the same letter has been given, as θ̂ is before an unbiased θ*."""
+    others = (each.left for each in task.premises if each.name and syntax(each.left) != syntax(task.left))
+    own = stems(task.left) - COUNTERS
+    return any(is_marked(other) and stems(other) - COUNTERS == own for other in others)
 
 
 def _are_conditions(task: Task, trial: Trial, reach: Reach) -> bool:
