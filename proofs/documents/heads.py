@@ -112,6 +112,13 @@ def is_number(text: str) -> bool:
     )
 
 
+def is_literal(text: str) -> bool:
+    """A number, a fraction or an array of them, with nothing left to work out."""
+    node = syntax(text)
+    worked = (Kind.SUM, Kind.WORD, Kind.BIG, Kind.CALL)
+    return node is not None and all(each.kind not in worked and each.text not in ("×", "·") for each in nodes(node))
+
+
 def is_marked(text: str) -> bool:
     """β̂, w* and θ_MLE are names that authors give to an estimate or an optimum."""
     return bool(_MARK.search(text))

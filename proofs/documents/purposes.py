@@ -13,6 +13,7 @@ from proofs.documents.heads import (
     is_chance,
     is_condition,
     is_derivative,
+    is_literal,
     is_marked,
     is_moment,
     is_number,
@@ -135,18 +136,11 @@ def _gives_data(statement: Statement) -> bool:
         statement.mood not in (Mood.THEN, Mood.SOLVE)
         and right not in ("0", "1")
         and size(right) > 0 < len(stems(statement.chain.sides[0].text))
-        and _is_literal(right)
+        and is_literal(right)
         and not re.search(r"(?<![_^{\d])\d|\\int|\\lim", statement.chain.sides[0].text)
         and not statement.arrow
         and statement.mood != Mood.GOAL
     )
-
-
-def _is_literal(text: str) -> bool:
-    """A number, a fraction or an array of them, with nothing left to work out."""
-    node = syntax(text)
-    worked = (Kind.SUM, Kind.WORD, Kind.BIG, Kind.CALL)
-    return node is not None and all(each.kind not in worked and each.text not in ("×", "·") for each in nodes(node))
 
 
 def _of_name(
@@ -181,7 +175,7 @@ def _of_name(
         return None
     if mood in INTRODUCING and (mood != Mood.SUPPOSE or fresh):
         return Purpose.DEFINITION
-    if is_number(right) and _is_literal(right) and not known and not statement.concluded:
+    if is_number(right) and is_literal(right) and not known and not statement.concluded:
         return Purpose.VALUE
     stated = statement.concluded or mood in (Mood.SUPPOSE, Mood.SINCE) or name in memory.variables
     if known or (name in used and stated) or (found.subscripts and memory.is_optimum(name)):

@@ -6,6 +6,10 @@ from proofs.checking.document import check_loaded
 from proofs.documents.sources import load_text
 
 RIGHT = {
+    "new data for a name": r"Let $a = 3$ and $V = 2a$. Then $V^2 = 36$. To practise, $$V = 8$$",
+    "an equation in a letter that had a value": r"Pour $x = 4$, on trouve $3x + 1 = 13$. Le seuil : $3x + 1 = 22$.",
+    "pi as a weight": r"The estimate solves $5\pi^2 - 3\pi - 1 = 0$. Hence $\pi = 4/5$ is close.",
+    "a name for another quantity": r"Let $R = \frac{c^2}{m + 1}$. At best, $R = \frac{c^2}{m(m + 5) + 7}$.",
     "a second estimator": r"Soit $\ell(\theta) = n \ln \theta - \theta S$. On a $\ell'(\theta) = n/\theta - S$, qui "
     r"s'annule en $\hat\theta = n/S$. L'estimateur $\tilde\theta = \frac{n-1}{S}$ est sans biais.",
     "another estimate": r"Let $g(a) = m \log a - a T$, so that $g'(a) = m/a - T$. Hence $\hat a = m/T$."

@@ -118,11 +118,13 @@ def merges(written: Expr, repaired: Expr, defined: bool) -> bool:
         calls = (Call,) if defined else (Call, Named)
         return {node for node in parts_written(formula) if isinstance(node, calls) or is_op(meaning(node), Op.EXPECT)}
 
+    before, after = quantities(written), quantities(repaired)
     bound = [
         {node.var for node in parts_written(each) if isinstance(node, Bind) and node.var in node.body.free}
         for each in (written, repaired)
     ]
-    return quantities(repaired) < quantities(written) or bound[1] < bound[0]
+    moved = any(isinstance(each, Call) and len(set(each.args)) < len(each.args) for each in after - before)
+    return after < before or bound[1] < bound[0] or moved
 
 
 def letters(formula: Expr) -> frozenset[str]:

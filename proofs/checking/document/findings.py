@@ -98,6 +98,8 @@ def weigh(task: Task, sides: Sides, failed: Sequence[Trial], settled: bool) -> C
         understood = settled and not _is_obscure(task, trial)
         closed = balanced and trial.attempt.ground not in _ALONE[1:] and _is_closed(task, sides, trial, understood)
         closed = closed and not task.frame  # a frame is itself a guess
+        # A lone name may have been given to something else, so only a repair can accuse its value.
+        closed = closed and not (task.first and size(task.left) == 1 and trial.attempt.ground != Ground.SOLUTION)
         closed = closed or (task.relation in "<>" and syntax(task.left) == syntax(task.right) is not None)
         drawn = not task.first or (task.concluded and trial.attempt.ground != Ground.PLAIN)
         drawn = drawn and task.stance == Stance.ASSERTED and understood and not is_number(task.right)

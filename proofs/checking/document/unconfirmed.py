@@ -15,14 +15,26 @@ from proofs.checking.document.slips import confirmed, survivors
 from proofs.checking.document.trials import Trial
 from proofs.checking.repairs import Repair
 from proofs.checking.verdict import Cause, Mistake, Status, Verdict, unchecked
-from proofs.documents.heads import head, is_chance, is_marked, is_moment, is_number, names, size, stem_of, syntax
+from proofs.documents.heads import (
+    head,
+    is_chance,
+    is_literal,
+    is_marked,
+    is_moment,
+    is_number,
+    names,
+    size,
+    stem_of,
+    stems,
+    syntax,
+)
 from proofs.documents.premises import Reach, Use
 from proofs.documents.roles import Role
 from proofs.documents.tasks import Stance, Task
 from proofs.formula import is_vector
 from proofs.formula.printer import latex
 from proofs.language import Text
-from proofs.notation import ClashError, IllFormedError
+from proofs.notation import ClashError, IllFormedError, Kind
 from proofs.notation.meaning.conventions import MATRICES
 from proofs.notation.names import without_font
 
@@ -156,14 +168,20 @@ def _between_numbers(task: Task, sides: Sides, trial: Trial, agreement: Agreemen
     )
     worked = size(task.left) > 1 or not own
     near = near and (trial.attempt.ground != Ground.SOLUTION or trial.attempt.rests[0].cited)
-    # A number that a lone letter is just said to be may be new data, which ends what an earlier part said of it.
-    data = task.first and size(task.left) == size(task.right) == 1 and not (task.concluded or task.below)
-    near = near and not (data and any(each.reach > Reach.OPEN for each in trial.used))
-    near = near and not (task.first and _is_given_anew(task, trial))
+    near = near and not (task.first and (_is_given_anew(task, trial) or _may_be_data(task, trial)))
     based = r"\log" in trial.text and numbers.holds_in_another_base(trial, task.relation == "≈")
     sure = agreement == Agreement.APART and worked and near and not based and not (task.loose and task.relation == "=")
     verdict = trial.verdict if sure and (own or task.stance != Stance.NAMING) else _doubt(trial.verdict, None)
     return Outcome(verdict, Role.APPROXIMATION, trial.attempt.ground, places_used(task, trial), weight=5)
+
+
+def _may_be_data(task: Task, trial: Trial) -> bool:
+    """Whether a first link has the form of a new value or of an equation to solve. Only its words could tell."""
+    if trial.attempt.ground == Ground.SOLUTION or not is_literal(task.right) or task.below:
+        return False
+    found, left = head(task.left, task.right), syntax(task.left)
+    is_equation = left is not None and left.kind == Kind.SUM and stems(task.left) - {"e"} and task.relation == "="
+    return bool((found and not found.parameters) or (is_equation and not numbers.has_rounding(task.right)))
 
 
 def _is_given_anew(task: Task, trial: Trial) -> bool:
