@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import replace
 from functools import partial
@@ -13,7 +14,7 @@ from proofs.checking import failures
 from proofs.checking.ambiguity import Interpretation, in_each_spelling, settle, unless_guessed
 from proofs.checking.repairs import Repair, suggest
 from proofs.checking.verdict import Cause, Example, Status, Verdict, unchecked
-from proofs.formula import INFINITY, Expr, Op, Problem, Sort, Var, apply, is_op, meaning, num, sizes_in
+from proofs.formula import INFINITY, Expr, Op, Problem, Sort, Var, apply, is_op, meaning, num, random_letters, sizes_in
 from proofs.formula.bounds import loose_bounds, narrowed, one_sided
 from proofs.formula.existence import asserts_a_value
 from proofs.formula.links import open_links, still_random
@@ -22,7 +23,7 @@ from proofs.formula.ties import tied, untied
 from proofs.kernel import Theorem
 from proofs.language import Lang, Text
 from proofs.library import has_twins, scope_of
-from proofs.notation import IllFormedError, NotationError, Reading, readings
+from proofs.notation import IllFormedError, NotationError, Reading, read, readings
 
 T = TypeVar("T")
 SECONDS = 10
@@ -258,9 +259,30 @@ def _refuted(found: "refuter.Counterexample") -> Verdict:
     return Verdict(Status.REFUTED, why, counterexample=example, span=found.link.span, evidence=found)
 
 
+def _defined(reading: Reading) -> list[Expr]:
+    """That the givens which define a name from the claim's letters have a value: y = √(x − 1) says that x ≥ 1."""
+    values = []
+    for name, forms in reading.scope.definitions.items():
+        if forms[0].form == (0, 0) and forms[0].uses:
+            with suppress(NotationError):
+                values.append(read(name, reading.scope).formula)
+    within = (each for each in values if each.sort == Sort.VALUE and each.free and each.free <= reading.formula.free)
+    return [apply(Op.EQ, each, each) for each in within if not random_letters(each)]
+
+
+def _where_defined(reading: Reading) -> Problem:
+    problem = reading.problem()
+    return replace(problem, presumed=(*problem.presumed, *_defined(reading)))
+
+
 def judge(claim: str, given: Sequence[str], french: bool = False) -> Verdict:
     def verdict_with(apart: bool) -> Verdict:
-        return decide_readings(readings(claim, scope_of(given, claim, french, apart)))
+        found = readings(claim, scope_of(given, claim, french, apart))
+        verdict = decide_readings(found)
+        unmet = verdict.refutation and any(
+            refuter.holds_at(each, verdict.refutation) is None for each in _defined(found[0])
+        )
+        return decide_readings(found, _where_defined) if unmet else verdict
 
     return in_each_spelling(verdict_with) if has_twins([claim], given) else verdict_with(False)
 

@@ -115,9 +115,15 @@ def movable_letters(claim: Expr, hypotheses: Sequence[Expr]) -> frozenset[Var]:
     letters = claim.free - held - _squeezed(hypotheses)
     # A derivative has no jump in its own variable. In a parameter it has one where two kinks merge.
     for node in walk(claim):
-        if is_binder(node, Binder.DERIVATIVE) and kinks(node.body, node.var):
+        if is_binder(node, Binder.DERIVATIVE) and (kinks(node.body, node.var) or _has_root(node.body, node.var)):
             letters &= {node.domain.children[0]} - (node.body.free - {node.var})
     return frozenset(var for var in letters if not var.integer and var.sort == Sort.VALUE)
+
+
+def _has_root(body: Expr, var: Var) -> bool:
+    """A root has a kink where its argument touches 0, as √(x⁴ + a²) has at a = 0."""
+    roots = (node for node in walk(body) if is_op(node, Op.SQRT, Op.POW) and not is_integer(node.args[-1]))
+    return any(var in node.args[0].free and len(node.args[0].free) > 1 for node in roots)
 
 
 def _squeezed(hypotheses: Sequence[Expr]) -> set[Var]:

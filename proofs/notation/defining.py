@@ -179,6 +179,7 @@ def _is_definable(scope: Scope, definition: Definition, whole: Node) -> bool:
         # `f(x*) = c` and `g(x) = 0` give one value.
         pointwise = (
             not written
+            or (body.kind == Kind.NAME and body.text in (*conventions.VARIABLES, "v"))
             or letter is not None
             or any(each.text not in conventions.VARIABLES for each in definition.parameters)
         )

@@ -322,6 +322,8 @@ class ExpressionParser(Cursor, ABC):
         if content is None and self.next.kind != T.CLOSE:
             content = self.statement()
         if content and self.next.kind == T.COMMAND and self.next.text in ("over", "choose"):
+            if self.source[slice(*self.next.span)] == r"\atop" and "(" not in (opener.text, before):
+                raise unexpected(self.next, self.source)  # in braces or square brackets, it is a Stirling number
             is_fraction, parts = self.advance().text == "over", (content, self.statement())
             content = over(Kind.FRACTION, parts) if is_fraction else as_binomial(*parts, self.doubts)
         closer = self.advance()

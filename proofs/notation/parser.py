@@ -263,8 +263,9 @@ class _Parser(ExpressionParser):
         parts = [self.side()]
         while relation := self.relation_symbol():
             parts += [relation, self.side()]
-        for sign in parts[3:-3:2]:
-            if sp.IDENTICAL.search(self.source, *sign.span):  # `a < b ≡ c < d` may be an equivalence
+        # `a < b ≡ c < d` may be an equivalence, and ≢ says that two sides differ somewhere.
+        for sign in (*parts[3:-3:2], *(each for each in parts[1::2] if each.text == "≠")):
+            if sp.IDENTICAL.search(self.source, *sign.span):
                 raise unknown_notation(sign.span)
         return joined(Kind.CHAIN, parts)
 
@@ -339,14 +340,18 @@ class _Parser(ExpressionParser):
         rows: list[Node] = []
         cells: list[Node] = []
         while self.next.kind != T.CLOSE:
+            if opener.text != "cases" and self._is_blank_cell(opener):
+                cells.append(Node(Kind.NUMBER, "0", (), self.next.span, aside=True))
             if self.accept("\\\\"):
                 rows, cells = [*rows, over(Kind.LIST, cells, ",")] if cells else rows, []
             elif self.sees("otherwise"):
                 cells.append(self.symbol())
             elif not self.accept("&", ",", ".", ";", "if", "for"):
                 cells.append(self.cell())
+        if opener.text != "cases" and self._is_blank_cell(opener):
+            cells.append(Node(Kind.NUMBER, "0", (), self.next.span, aside=True))
         self.advance()
-        rows += [over(Kind.LIST, cells, ",")] if cells else []
+        rows = _without_blank_lines(rows + ([over(Kind.LIST, cells, ",")] if cells else []))
         if not rows:
             raise unknown_notation(opener.span)
         span = self.since(opener.start)
@@ -357,6 +362,15 @@ class _Parser(ExpressionParser):
             else table
         )
 
+    def _is_blank_cell(self, opener: Token) -> bool:
+        """In a diagonal or a triangular matrix, a blank stands for 0."""
+        before, after = self.tokens[self.at - 1], self.next
+        starts, ends = (
+            before is opener or before.text in ("&", "\\\\"),
+            after.kind == T.CLOSE or after.text in ("&", "\\\\"),
+        )
+        return starts and ends and any(self.source[slice(*each.span)] == "&" for each in (before, after))
+
     def cell(self) -> Node:
         end = self.at
         while self.tokens[end].kind not in (T.CLOSE, T.END) and self.tokens[end].text not in ("&", "\\\\"):
@@ -364,6 +378,21 @@ class _Parser(ExpressionParser):
         if self.tokens[end - 1].text == "." and self.tokens[end - 1].kind == T.SYMBOL:
             self.tokens[end - 1].text = "&"
         return self.connected(self.relation)
+
+
+def _without_blank_lines(rows: list[Node]) -> list[Node]:
+    """A row or a column that is blank throughout only sets the others apart."""
+
+    def is_blank(cell: Node) -> bool:
+        return cell.kind == Kind.NUMBER and cell.aside
+
+    rows = [row for row in rows if not all(map(is_blank, row.args))]
+    used = {at for row in rows for at, cell in enumerate(row.args) if not is_blank(cell)}
+    kept = (
+        [replace(cell, aside=False) if is_blank(cell) else cell for at, cell in enumerate(row.args) if at in used]
+        for row in rows
+    )
+    return [replace(row, args=tuple(cells)) for row, cells in zip(rows, kept, strict=True)]
 
 
 def _is_statement_before(tokens: list[Token], at: int) -> bool:

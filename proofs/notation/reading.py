@@ -9,9 +9,11 @@ from itertools import permutations
 
 from proofs.budget import spend
 from proofs.formula import (
+    INFINITY,
     SCALAR,
     TRUE,
     Bind,
+    Binder,
     Call,
     Expr,
     Op,
@@ -29,10 +31,12 @@ from proofs.formula import (
     meaning,
     operands,
     substitute,
+    template_in,
     transform,
     variables,
     walk,
 )
+from proofs.formula.operators import ORDERS
 from proofs.formula.ties import OPTIMA
 from proofs.notation.domains import within_domains
 from proofs.notation.errors import MAX_DEPTH, NotationError, past_limit, too_deep
@@ -324,13 +328,26 @@ def supposed(text: str, scope: Scope, node: Node, chosen: Mapping[Hashable, int]
 def optimal_indices(statement: Expr) -> set[str]:
     """The j of `j = argmax_i x_i` or of `x_j = max_i x_i`. It is one index, and not each of them."""
     found: set[str] = set()
+    for part in operands(Op.AND, statement):
+        if isinstance(part, Bind) and part.binder == Binder.FORALL and is_op(part.body, *ORDERS):  # ∀j, x_k ≥ x_j
+            arrays = [_arrays(side) for side in part.body.children]
+            found |= {var.name for var in part.free if var.name in conventions.INDICES and arrays[0] & arrays[1]}
     for part in (each for each in operands(Op.AND, statement) if is_op(each, Op.IN, Op.EQ)):
         for side, other in permutations(part.children):
+            is_extreme = (is_op(other, Op.NORM) and INFINITY in other.children) or template_in(other).endswith(
+                "_{(#1)}"
+            )
+            if is_extreme and _arrays(side) & _arrays(other):
+                found |= {var.name for var in side.free - other.free if var.name in conventions.INDICES}
             if is_binder(optimum := meaning(other), *OPTIMA):
                 own = side.free - optimum.free
                 if isinstance(side, Var) or side.free - own == optimum.body.free - {optimum.var}:
                     found |= {var.name for var in own if var.name in conventions.INDICES}
     return found
+
+
+def _arrays(formula: Expr) -> set[Var]:
+    return {var for var in formula.free if var.shape != SCALAR}
 
 
 def _is_free_index(ctx: Context, var: Var, ranges: tuple[Expr, ...]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from proofs.formula import INFINITY, SCALAR, Binder, Expr, Num, Op, Var, apply, bind, is_op, num, space, walk
 from proofs.notation import algebra
@@ -21,6 +22,7 @@ from proofs.notation.syntax import (
     items,
     joined,
     letters,
+    nodes,
     parts_of,
     rewritten,
     scripts,
@@ -85,9 +87,10 @@ def _multiple(ctx: Context, region: Node, body: Node, variables: Sequence[Node])
         sides: list[Expr] = [space(SCALAR)] * len(variables)
     else:
         sides = [sets.of(ctx, each) for each in coordinate_sets(region, len(variables))]
-    if len(sides) != len(variables):
-        raise unknown_notation(region.span)
     names = [ctx.spelled(name_of(each) or "") for each in variables]
+    # With dy dx, the first side may be that of x or of y.
+    if len(sides) != len(variables) or (len(set(sides)) > 1 and names != sorted(names) and "\\" not in "".join(names)):
+        raise unknown_notation(region.span)
     bound = {name: ctx.new_variable(name, Var(name)) for name in names}
     with ctx.binding(bound):
         ctx.dummies.update(bound)
@@ -106,6 +109,9 @@ def integral(ctx: Context, operator: Node, operand_: Node) -> Expr:
             "an integral needs its bounds and its variable", "il faut à une intégrale ses bornes et sa variable"
         )
     variable = differential[1]
+    named = [end.args[0] for end in (lower, upper) if end and end.kind == Kind.CHAIN and end.args[1].text == "="]
+    if any(each != variable for each in named) or _is_a_measure(ctx, variable):
+        raise unknown_notation(operator.span)
     if upper is None and not any(core(each).text == "int" for each in parts_of(body, Kind.TERM)):
         variables = [variable]
         while len((inner := without_differential(body))[1]) == 2:
@@ -133,6 +139,13 @@ def integral(ctx: Context, operator: Node, operand_: Node) -> Expr:
     return apply(Op.CASES, apply(Op.LE, *ends), value)
 
 
+def _is_a_measure(ctx: Context, variable: Node) -> bool:
+    """As in ∫ x dF(x)."""
+    pairs = (pair for each in nodes(ctx.written) if each.kind == Kind.TERM for pair in pairwise(each.args))
+    called = any(name is variable and is_group(after, "()") and name_of(after.args[0]) for name, after in pairs)
+    return called and variable.text not in conventions.VARIABLES
+
+
 def _are_in_order(low: Expr, high: Expr) -> bool:
     return isinstance(low, Num) and isinstance(high, Num) and low.value <= high.value
 
@@ -149,7 +162,9 @@ def limit(ctx: Context, operator: Node, body: Node) -> Expr:
         raise unknown_notation(operator.span)
     variable, arrow, target = parts[0].args
     side = {"→": 0, "↓": 1, "↑": -1}[arrow.text]
-    sign = target.args[0] if target.kind == Kind.SIGNED else target
+    sign = target
+    while sign.kind in (Kind.SIGNED, Kind.TERM, Kind.SUM):  # the mark of 2π⁻ stands on its last factor
+        sign = sign.args[-1]
     if sign.kind in (Kind.SUP, Kind.SUB) and sign.args[1].text in ("+", "-"):
         side, target = 1 if sign.args[1].text == "+" else -1, rewritten(target, {sign: sign.args[0]})
     last = parts_of(target, Kind.SUM)[-1]

@@ -44,6 +44,7 @@ from proofs.notation.syntax import (
     statements,
 )
 
+_FAMILIES = (("x", "y", "z"), ("a", "b", "c"), ("u", "v", "w"), ("s", "t"), ("i", "j"))
 _ORDER = {"<": 1, "≤": 0, ">": 1, "≥": 0}
 
 
@@ -202,7 +203,24 @@ def subjects(ctx: Context, found: Sequence[Node], body: Sequence[Node], pairs: b
         )[:1]
     if not bound:
         raise no_variable()
+    refuse_strays(ctx, bound, found, body)
     return bound
+
+
+def refuse_strays(ctx: Context, bound: Sequence[Node], found: Sequence[Node], body: Sequence[Node]) -> None:
+    """The y of max_{x + y = 1} xy and the t of {y : y = t², t ∈ ℝ} are written nowhere else, so may be bound too."""
+    kin = {name for family in _FAMILIES for name in family if any(each.text in family for each in bound)}
+    written = frozenset().union(*map(letters, body))
+    ranged = {each.args[0].text for each in found if is_membership(each)}
+    for node in (node for each in found for node in nodes(each) if node.kind == Kind.NAME and node not in bound):
+        suspect = node.text in ranged or node.text in kin & written
+        known = ctx.unfolding or node.text in ctx.bound or ctx.scope.knows(node.text)
+        if suspect and not known and not occurs_free(node, ctx.root, [*found, *body]):
+            raise unreadable(
+                "this letter may be bound too: list each bound letter first, as in max_{x, y : …}, or declare it",
+                "cette lettre est peut-être liée aussi : listez-les d'abord, comme max_{x, y : …}, ou déclarez-la",
+                node.span,
+            )
 
 
 def _is_also_bound(ctx: Context, side: Node, condition: Node, body: Sequence[Node]) -> bool:
@@ -219,6 +237,8 @@ def occurs_free(letter: Node, node: Node, apart: Sequence[Node]) -> bool:
     if node.kind == Kind.QUANTIFIED and letter.text in letters(node.args[0]):
         return False
     if node.kind == Kind.TERM and any(_binds(factor, letter) for factor in node.args):
+        return False
+    if is_group(node, "{}") and node.args and node.args[0].kind == Kind.INFIX and node.args[0].text in ":|":
         return False
     return node == letter or any(occurs_free(letter, arg, apart) for arg in node.args)
 
@@ -241,6 +261,7 @@ class Variables:
             for var, name in zip(self.bound, self.names, strict=True):
                 ranged = any(var in each.children for each in self.conditions)
                 bound_letters.refuse_random(self.ctx, var, name, ranged, parts)
+            bound_letters.refuse_long_reach(binder, self.bound, body)
             bound_letters.refuse_open_size(self.ctx, binder, self.bound, parts)
         return algebra.closed(binder, self.bound, self.conditions, body)
 
@@ -427,7 +448,16 @@ def _is_index(ctx: Context, formal: Node, body: Sequence[Node]) -> bool:
     known = ctx.letters.get(formal.text)
     if known and (known.var.integer or known.declared) and formal.text not in conventions.INDICES:
         return known.var.integer
-    return any(definitions.is_index(formal, part) for part in body)
+    functions = [
+        name
+        for name, found in ctx.scope.definitions.items()
+        if all(
+            each.subscripts and not any(definitions.is_index(x, each.body) for x in each.subscripts) for each in found
+        )
+    ]
+    is_real = known and known.standing == Standing.DECLARED and not known.var.integer and not ctx.in_library
+    test = definitions.is_used_as_index if is_real else definitions.is_index
+    return any(test(formal, part, functions) for part in body)
 
 
 def _ends(

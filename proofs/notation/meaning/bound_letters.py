@@ -74,6 +74,14 @@ def refuse_random(ctx: Context, var: Var, name: str, ranged: bool, parts: Sequen
             )
 
 
+def refuse_long_reach(binder: Binder, bound: Sequence[Var], body: Expr) -> None:
+    """In "there is an x such that ax = 1 if and only if a > 0", the ∃ most likely ends before the ⇔."""
+    if binder == Binder.EXISTS and is_op(body, Op.IFF) and body.args[1].free.isdisjoint(bound):
+        raise _refusal(
+            "the ∃ may end before the ⇔: add brackets", "le ∃ s'arrête peut-être avant le ⇔ : ajoutez des parenthèses"
+        )
+
+
 def refuse_open_size(ctx: Context, binder: Binder, bound: Sequence[Var], parts: Sequence[Expr]) -> None:
     """`∃ A, Aᵀ ≠ A` is about some size, and a size that is only guessed would stand for every size."""
     if binder != Binder.EXISTS and not (binder == Binder.FORALL and _is_negated(ctx, bound)):

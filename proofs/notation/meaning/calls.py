@@ -1,12 +1,13 @@
 """Calls of definitions and of functions that are only named, and what a prime means."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from proofs.formula import SCALAR, Call, Expr, Op, Shape, Var, apply, is_matrix, is_vector, named, num
 from proofs.language import Text
 from proofs.notation import algebra
-from proofs.notation.errors import IllFormedError, undefined_function, unreadable, wrong_count
+from proofs.notation.errors import IllFormedError, undefined_function, unknown_notation, unreadable, wrong_count
 from proofs.notation.meaning import (
     analysis,
     conventions,
@@ -64,6 +65,7 @@ from proofs.notation.syntax import (
 
 # Landau's symbols, densities and laws are not arbitrary functions.
 _RESERVED = ("O", "o", "p", "P", "N")
+_ALONG_AN_AXIS = re.compile(r"\b(?:np|numpy)\.a?m(?:ax|in)\(")
 _RESERVED_FONTS = ("\\mathrm", "\\mathbb", "\\mathcal{N", "\\mathcal{O")
 
 
@@ -73,6 +75,9 @@ def call(ctx: Context, node: Node) -> Expr:
     if head.kind == Kind.FRACTION:
         bare = derivatives.is_bare_derivative(ctx, head)
         return derivatives.derivative(ctx, head, argument if bare else None, None if bare else argument)
+    is_pair = is_group(argument, "()") and argument.args[0].kind == Kind.LIST
+    if base.text in ("max", "min") and is_pair and _ALONG_AN_AXIS.search(ctx.source):
+        raise unknown_notation(node.span)  # the second argument is an axis
     if base.kind == Kind.BIG or base.text == "Hess":
         special = {
             "∇": derivatives.gradient,
@@ -115,7 +120,8 @@ def _combination(ctx: Context, head: Node, argument: Node) -> Expr:
         if node.kind == Kind.TERM and node.args[1].text == "∘":
             inner = at(joined(Kind.TERM, node.args[2:]))
             return call_of(node.args[0], inner)
-        if node.kind == Kind.NAME and is_bare_function(ctx, node):
+        primed = node.kind == Kind.POSTFIX and node.text == "'"
+        if (node.kind == Kind.NAME or primed) and core(node).kind == Kind.NAME and is_bare_function(ctx, core(node)):
             return over(Kind.CALL, [node, argument])
         return replace(node, args=tuple(map(at, node.args)))
 
@@ -199,6 +205,7 @@ def _applied(ctx: Context, head: Node, argument: Node, content: Node, arguments:
         and (found_function := definitions.find(ctx, base, len(arguments)))
         and all(each in found_function[0].parameters for each in definitions.subscript_parts(lower))
     ):
+        derivatives.refuse_composite(ctx, base, definitions.subscript_parts(lower), argument)
         return derivatives.differentiated(ctx, definitions.subscript_parts(lower), over(Kind.CALL, [base, argument]))
     if name == r"\sigma" and len(arguments) == 1 and unstated.is_softmax(ctx, content):
         return definitions.library(ctx, "softmax", ctx.value(content))

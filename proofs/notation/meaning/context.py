@@ -27,6 +27,7 @@ from proofs.formula import (
     name_in,
     walk,
 )
+from proofs.formula.operators import ORDERS
 from proofs.notation import algebra
 from proofs.notation.errors import MAX_DIMENSION, MAX_NODES, NotationError, past_limit, unknown_notation, unreadable
 from proofs.notation.meaning import conventions
@@ -295,6 +296,8 @@ class Context:
 
     def retype(self, found: Sequence[Var], **changes: Any) -> None:
         """Start again with these letters made integer, random, or of another sort."""
+        if changes.get("integer"):  # whoever writes a ≥ 1/2 has a real number in mind
+            found = [var for var in found if not any(_has_fraction(var, each) for each in self.scope.hypotheses)]
         revised = {
             var.name: replace(self.letters[var.name], var=new)
             for var in found
@@ -403,6 +406,16 @@ class Context:
 def unknown_size(name: str, axis: str = "n") -> Var:
     """A size that later uses may fix. Until then it is a dimension of its own."""
     return Var(f"{axis}_{{{name.removesuffix(FAMILY)}}}", integer=True)
+
+
+def _has_fraction(var: Var, hypothesis: Expr) -> bool:
+    """Whether it bounds the letter by a number that is not whole."""
+    sides = hypothesis.children if is_op(hypothesis, *ORDERS) else ()
+    return var in sides and any(
+        not side.free and (is_op(each, Op.DIV) or (isinstance(each, Num) and each.value.denominator > 1))
+        for side in sides
+        for each in walk(side)
+    )
 
 
 def _placed(expr: Expr, node: Node) -> Expr:

@@ -59,7 +59,8 @@ def _is_count(ctx: Context, node: Node) -> bool:
 
 
 def _is_a_letter_elsewhere(ctx: Context, letter: Node) -> bool:
-    """Whether it is also written without both scripts."""
+    """Whether it is also written without both scripts, or with a pair that counts nothing."""
     written = list(nodes(ctx.written))
-    both = sum(each.kind == Kind.SUP and each.args[0].args[:1] == (letter,) for each in written)
-    return written.count(letter) > both
+    both = [each for each in written if each.kind == Kind.SUP and each.args[0].args[:1] == (letter,)]
+    first = any((each.args[0].args[-1].text, each.args[1].text) == ("1", "2") for each in both)  # as in C₁² + C₂²
+    return written.count(letter) > len(both) or first

@@ -1,6 +1,6 @@
 """Using a definition: its body is read with the arguments in place of the parameters."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 from proofs.formula import (
@@ -23,11 +23,12 @@ from proofs.formula import (
 from proofs.formula.rewrite import with_children
 from proofs.notation import algebra
 from proofs.notation.errors import unknown_notation, unreadable
+from proofs.notation.meaning import conventions
 from proofs.notation.meaning.context import Context
 from proofs.notation.meaning.substitutions import check_substitution, passing
 from proofs.notation.names import SQUARED, name_of, squared_name
 from proofs.notation.scope import PLAIN, Definition, Scope
-from proofs.notation.syntax import Kind, Node, items, nodes, parts_of, scripts
+from proofs.notation.syntax import Kind, Node, is_group, is_statement, items, letters, nodes, parts_of, scripts
 
 
 def subscript_parts(node: Node | None) -> tuple[Node, ...]:
@@ -66,28 +67,38 @@ def library(ctx: Context, name: str, *args: Expr, subscripts: Sequence[Expr] = (
 
 
 def subscript_values(ctx: Context, definition: Definition, subscripts: Sequence[Node]) -> list[Expr]:
-    return [
-        ctx.integer(node) if is_index(formal, definition.body) else ctx.value(node)
-        for formal, node in zip(definition.subscripts, subscripts, strict=True)
-    ]
+    def counts(formal: Node, node: Node) -> bool:
+        """The k of g_k(x) = kx is an index by its name alone, and that says nothing of the a of g_a."""
+        usual = letters(node) <= conventions.WHOLE or is_used_as_index(formal, definition.body)
+        return usual and is_index(formal, definition.body)
+
+    pairs = zip(definition.subscripts, subscripts, strict=True)
+    return [ctx.integer(node) if counts(formal, node) else ctx.value(node) for formal, node in pairs]
 
 
-def is_index(letter: Node, body: Node) -> bool:
-    """Whether the letter is used in the body as an index, a count, or a bound of a sum."""
+def is_index(letter: Node, body: Node, functions: Collection[str] = ()) -> bool:
+    """By its name or by its use."""
     if letter.kind != Kind.NAME or (letter.text.startswith("\\") and letter.text != "\\ell"):
         return False
-    if letter.text in "ijkl":
-        return True
-    stack = [(body, False)]
+    return letter.text in "ijkl" or is_used_as_index(letter, body, functions)
+
+
+def is_used_as_index(letter: Node, body: Node, functions: Collection[str] = ()) -> bool:
+    """As a subscript, other than that of one of these `functions`, or as a bound of a sum."""
+    stack = [(body, "")]
     while stack:
-        node, inside = stack.pop()
-        if inside and node == letter:
+        node, place = stack.pop()
+        if node == letter and (place == "subscript" or (place == "bound" and letter.text not in ("x", "y"))):
             return True
-        base = scripts(node)[0]
-        indexes = (node.kind == Kind.SUB and base.kind == Kind.NAME) or (
-            node.kind in (Kind.SUB, Kind.SUP) and base.text in ("sum", "prod")
-        )
-        stack.extend((arg, inside or (indexes and k == 1)) for k, arg in enumerate(node.args))
+        # In 1_{t ≥ 1}, Π_{[−r, r]} and x_{⌊t⌋}, the letter is any number.
+        if (place == "subscript" and is_statement(node)) or (node.kind == Kind.GROUP and node.text != "()"):
+            place = place if is_group(node, "{}", "⟦⟧") and place == "bound" else ""
+        base, inner = scripts(node)[0], place
+        if node.kind == Kind.SUB and base.kind == Kind.NAME and base.text not in functions:
+            inner = "subscript"
+        elif node.kind in (Kind.SUB, Kind.SUP) and base.text in ("sum", "prod"):
+            inner = "bound"
+        stack.extend((arg, inner if k == 1 else place) for k, arg in enumerate(node.args))
     return False
 
 

@@ -126,7 +126,7 @@ def derivative(ctx: Context, fraction: Node, body: Node | None, at: Node | None 
     if len(variables) != order and not (order == 1 and len(variables) == 2):
         raise unknown_notation()
     if at is not None:
-        _refuse_composite(variables, at)
+        refuse_composite(ctx, body, variables, at)
         body = over(Kind.CALL, [body, at])
     flipped = [(each.kind == Kind.SUP and is_transposing(each.args[1])) or each.text == "'" for each in variables]
     found = differentiated(
@@ -137,13 +137,16 @@ def derivative(ctx: Context, fraction: Node, body: Node | None, at: Node | None 
     return _laid_out(ctx, algebra.transposed(found) if flipped == [True] and is_vector(found) else found)
 
 
-def _refuse_composite(variables: Sequence[Node], at: Node) -> None:
+def refuse_composite(ctx: Context, function: Node, variables: Sequence[Node], at: Node) -> None:
     """df/dx(2x) is f′ at 2x for most authors, and the derivative of f(2x) for some."""
     arguments = arguments_in(at.args[0]) if is_group(at, "()") and at.args else []
+    found = definitions.find(ctx, function, len(arguments))
+    formals = found[0].parameters if found else ()
     for variable in variables:
+        displaced = variable in formals and variable in arguments and arguments[formals.index(variable)] != variable
         moved = [each for each in arguments if variable in nodes(each)]
         plain = [each for each in moved if name_of(each) or squared_name(each)]
-        if len(plain) < len(moved) or arguments.count(variable) > 1:
+        if len(plain) < len(moved) or arguments.count(variable) > 1 or displaced:
             raise unreadable(
                 "this may be the derivative at that point, or that of the composite: write f′(2x) or d/dx [f(2x)]",
                 "ce peut être la dérivée en ce point, ou celle de la composée : écrivez f′(2x) ou d/dx [f(2x)]",
@@ -209,6 +212,8 @@ def _place(ctx: Context, variable: Node) -> tuple[Expr, Node]:
         elif definitions.member(ctx, ctx.spelled(letter.text)):
             raise unknown_notation(variable.span)
         return apply(Op.AT, *value.children), letter
+    if squared_name(variable) and core(variable).text in conventions.ALGEBRA:
+        raise unknown_notation(variable.span)  # x is not the positive root of x², as σ is that of σ²
     if not squared_name(variable) and (
         name_of(variable) is None or (is_op(value, Op.COLUMN, Op.ROW, Op.TRANSPOSE) and variable.kind != Kind.NAME)
     ):

@@ -176,6 +176,7 @@ def at_least(ctx: Context, last: Expr, first: Expr) -> None:
         isinstance(last, Var)
         and ctx.is_open(last)
         and last not in ctx.limits
+        and (first in (num(0), num(1), num(2)) or not ctx.scope.knows(last.name))  # the givens have the last word
         and not first.free
         and (condition := apply(Op.GE, last, first)) not in ctx.ranges
         and not (last in sizes and first in (num(0), num(1)))

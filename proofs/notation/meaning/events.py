@@ -218,7 +218,9 @@ def around_slash(ctx: Context, content: Node) -> Node | None:
         return None
     if not (is_variate(ctx, core(halves[1]).text) if rest else is_known(ctx, halves[1])):
         return None
-    if rest and ctx.choose("slash", content, remote=True):
+    # In X ≤ 1/Y ≤ 2 the orders go one way, as those of a chain do.
+    is_chain = bool(rest) and any({symbol.text, rest[0].text} <= set(way) for way in ("<≤", ">≥"))
+    if rest and ctx.choose("slash", content, remote=not is_chain):
         return None
     sides = [over(Kind.CHAIN, [first, symbol, halves[0]]), joined(Kind.CHAIN, [halves[1], *rest])]
     return over(Kind.INFIX, sides, "|")

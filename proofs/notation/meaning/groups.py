@@ -284,11 +284,21 @@ def _cases(ctx: Context, rows: Sequence[Sequence[Node]]) -> Expr:
         return conjunction([ctx.truth(row[0]) for row in rows])
     if any(len(row) < 2 for row in rows):
         raise unknown_notation()
+    for found in (binders.conditions(row[1:]) for row in rows):
+        if _are_alternatives(found):
+            raise unknown_notation(over(Kind.LIST, found).span)
     tests = [
         TRUE if row[1].text == "otherwise" else conjunction([*map(ctx.truth, binders.conditions(row[1:]))])
         for row in rows
     ]
     return cases(tests, [ctx.read(row[0]) for row in rows])
+
+
+def _are_alternatives(found: Sequence[Node]) -> bool:
+    """In `x = 1, x = 3` and `x < 0, x > 1` the comma may mean "or"."""
+    if len(found) != 2 or any(each.kind != Kind.CHAIN or len(each.args) != 3 for each in found):
+        return False
+    return found[0].args[0] == found[1].args[0] and all(each.args[1].text in "=<≤>≥" for each in found)
 
 
 def cases(tests: Sequence[Expr], values: Sequence[Expr]) -> Expr:

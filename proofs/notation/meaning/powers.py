@@ -21,6 +21,8 @@ def is_transposition(ctx: Context, base: Expr, exponent: Node) -> bool:
         return False
     if exponent.text == "H":
         return base.shape != SCALAR and not ctx.knows("H")
+    if exponent.text == "T" and (base.shape == SCALAR or is_square(base)) and _is_a_horizon(ctx):
+        return bool(base.free) and ctx.choose("power T", None) != is_square(base)
     if base.shape != SCALAR:
         return exponent.text != "t" or not (is_square(base) and (ctx.knows("t") or _counts_steps(ctx, exponent)))
     if exponent.text == "t" or not base.free:
@@ -32,6 +34,14 @@ def is_transposition(ctx: Context, base: Expr, exponent: Node) -> bool:
     if not all(stem(var.name) in conventions.SCALARS and ctx.scope.knows(var.name) for var in base.free):
         expect_array(ctx, base)
     return bool(ctx.choose("number transposed", None, remote=True))
+
+
+def _is_a_horizon(ctx: Context) -> bool:
+    """Whether a given makes T an integer, and no array has it for a size."""
+    letter = ctx.scope.letters.get("T")
+    if letter is None or not letter.declared or not letter.var.integer or ctx.in_library:
+        return False
+    return not any(letter.var in each.var.shape for each in ctx.scope.letters.values())
 
 
 def _counts_steps(ctx: Context, letter: Node) -> bool:

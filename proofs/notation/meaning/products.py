@@ -1,6 +1,7 @@
 """Products and quotients, written with or without an operator."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from proofs.formula import SCALAR, Binder, Expr, Named, Op, Shape, Sort, apply, is_matrix, is_square, is_vector, name_in
 from proofs.notation import algebra
@@ -41,6 +42,10 @@ def product(ctx: Context, parts: Sequence[Node]) -> Expr:
     if _may_be_vectors(parts) and ctx.choose("pairs in brackets", None, remote=True):
         return algebra.inner(sequence(ctx, parts[0]), sequence(ctx, parts[2]))
     factors = [operand(ctx, part) for part in runs[0]]
+    for at, (symbol, after) in enumerate(pairwise(symbols)):
+        is_mixed = symbol.text in ("/", "*") and ctx.source[slice(*after.span)] == "%*%"
+        if is_mixed and all(operand(ctx, run[-1]).shape != SCALAR for run in runs[at + (symbol.text == "/") : at + 2]):
+            raise unknown_notation(after.span)  # R takes %*% first, and other languages go from the left
     for symbol, before, run in zip(symbols, runs, runs[1:], strict=False):
         values = [operand(ctx, part) for part in run]
         if symbol.text == "/":

@@ -56,6 +56,9 @@ def numbers(ctx: Context, name: str, lower: Node | None, upper: Node | None) -> 
         return _vectors(ctx, "unit vector", r"\mathbb{S}^{#1 - 1}", whole)
     if name.rstrip("}").endswith("S") and exponent is not None and sign in ("", "≥", ">"):
         return _symmetric(ctx, exponent, sign)
+    # ℕ⁺ has no 0. Authors do not agree on ℤ⁺, and the French ℤ₊ has it.
+    if marks == "+" and (name == r"\mathbb{N}" or (name == r"\mathbb{Z}" and ctx.choose("positive integers", None))):
+        sign = ">"
     members = _SCALARS.get((name, sign))
     if members is None:
         raise unknown_notation()
@@ -275,6 +278,7 @@ def _builder(ctx: Context, head: Node, conditions: Sequence[Node]) -> Expr:
     bound = [head] if head.kind == Kind.NAME else [each.args[0] for each in found if binders.is_membership(each)]
     if not bound:
         bound = binders.subjects(ctx, found, [head])[:1]
+    binders.refuse_strays(ctx, bound, found, [head])
     with binders.variables(ctx, bound, found, [head]) as variables:
         value = ctx.value(head)
     if len(variables.bound) == 1:

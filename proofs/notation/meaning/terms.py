@@ -110,6 +110,9 @@ def _factor(ctx: Context, factors: Sequence[Node], at: int) -> tuple[Node, int]:
         return _factor(ctx, factors, start)[1]
 
     if brackets.kind == Kind.GROUP and brackets.args and callees.is_call(ctx, head, brackets):
+        # E(X − a)₊ is the mean of the positive part.
+        if callees.is_expectation(ctx, head) and following.kind == Kind.SUB and following.args[1].text in ("+", "-"):
+            return call_of(head, following), at + 2
         if (end := arguments.end_after_brackets(ctx, factors, at, step)) == at + 2:
             return _called(ctx, head, following), end
         return call_of(head, joined(Kind.TERM, factors[at + 1 : end])), end

@@ -66,7 +66,15 @@ def perpendicular(ctx: Context, *sides: Node) -> Expr:
     )
     if fixed and all(value.shape != SCALAR for value in values):
         return orthogonal(values)
+    if not any(var.random for value in values for var in value.free):
+        small = all(var.name in ("u", "v", "w") and ctx.is_open(var) for value in values for var in value.free)
+        if small or (all(value.shape != SCALAR for value in values) and not any(map(_is_variate, values))):
+            raise unknown_notation(sides[0].span)  # orthogonal, or independent
     return independence(ctx, Op.INDEPENDENT, sides)
+
+
+def _is_variate(value: Expr) -> bool:
+    return any(stem(var.name) in conventions.RANDOM - {"U", "V", "W"} for var in value.free)
 
 
 def orthogonal(values: Sequence[Expr]) -> Expr:

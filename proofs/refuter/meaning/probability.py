@@ -332,7 +332,8 @@ def _given_affine(node: Apply, body: Observable, given: Expr, seen: Value, evalu
     slopes, observed = _slopes(given, evaluator, frame), charged(given, evaluator)
     gains = {source: [matrices.dot(row, a) for row in source.covariance.lines()] for source, a in slopes.items()}
     variance = total([matrices.dot(slopes[source], gain) for source, gain in gains.items()])
-    if not sign(variance):
+    # A coin's weight would be taken before the shift.
+    if not sign(variance) or any(isinstance(each, Coin) for each in sources_of(node.args, frame)):
         raise UnknownError
 
     def moved(inner: Frame) -> Value:
