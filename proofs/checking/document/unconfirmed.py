@@ -177,12 +177,13 @@ def _between_numbers(task: Task, sides: Sides, trial: Trial, agreement: Agreemen
 
 def _may_be_data(task: Task, trial: Trial) -> bool:
     """Whether a first link has the form of a new value or of an equation to solve. Only its words could tell."""
-    if trial.attempt.ground == Ground.SOLUTION or not is_literal(task.right):
+    if not is_number(task.right) or (trial.attempt.ground == Ground.SOLUTION and trial.attempt.rests[0].cited):
         return False
     found, left = head(task.left, task.right), syntax(task.left)
+    if found and not found.parameters:
+        return True
     is_equation = left is not None and left.kind == Kind.SUM and stems(task.left) - {"e"} and task.relation == "="
-    is_name = found and not found.parameters and not (task.below and trial.used)  # or it is being worked out
-    return bool(is_name or (is_equation and not numbers.has_rounding(task.right)))
+    return bool(is_equation) and is_literal(task.right) and not numbers.has_rounding(task.right)
 
 
 def _is_given_anew(task: Task, trial: Trial) -> bool:
