@@ -53,6 +53,7 @@ class Mistake(StrEnum):
     WRONG_SYMBOL = "wrong-symbol"
     MISSING_CASE = "missing-case"
     OTHER = "other"
+    CARRIED = "carried"  # right, given the student's own wrong answer to an earlier question
 
 
 @dataclass(frozen=True)

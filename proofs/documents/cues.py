@@ -107,6 +107,7 @@ RESTRICTING = re.compile(
     r"(?:for|if|when|under|with|pour|si|quand|lorsqu|sous|avec|dans le cas|in the case)[^⟦,.]{6,80},"
 )
 CASE_IN_WORDS = re.compile(r"(?:^|[.:;] )(?:if |when |si |s'ils? |lorsqu|quand )[^⟦,.]{6,80},")
+CONDITION_IN_WORDS = re.compile(r"(?:^|[.:;] )(?:if|when|si|s'ils?|lorsque?|quand)\b[^,.]*$")  # and not yet over
 _SATISFIES = re.compile(r"satisf(?:ies|y)|v[ée]rifi(?:e|ent)")  # before a display, this asserts
 # Between two formulas, these say that the second is equivalent to the first.
 EQUIVALENT = re.compile(

@@ -74,21 +74,10 @@ class Statement:
         return bool(cues.DEFERRING.search(self.words))
 
 
-@dataclass(frozen=True)
-class Remark:
-    """The words of one sentence, and the expressions that it speaks of without stating anything."""
-
-    words: str
-    mentions: tuple[str, ...] = ()
-    obscure: frozenset[str] = frozenset()  # the letters that it describes in words that were not understood
-    unread: bool = False  # whether it supposes something in words alone
-
-
-Event: TypeAlias = Boundary | Statement | Remark
-
-
 @dataclass
-class _Formula:
+class Formula:
+    """One chain or expression of a sentence."""
+
     chain: Chain
     origin: Chain | None = None
     arrow: str = ""
@@ -98,10 +87,24 @@ class _Formula:
     labels: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Remark:
+    """The words of one sentence, and the expressions that it speaks of without stating anything."""
+
+    words: str
+    mentions: tuple[str, ...] = ()
+    obscure: frozenset[str] = frozenset()  # the letters that it describes in words that were not understood
+    unread: bool = False  # whether it supposes something in words alone
+    formulas: Sequence[Formula] = field(default=(), compare=False)  # what the ⟦n⟧ of its words stand for
+
+
+Event: TypeAlias = Boundary | Statement | Remark
+
+
 @dataclass
 class _Sentence:
     text: str = ""
-    formulas: list[_Formula] = field(default_factory=list)
+    formulas: list[Formula] = field(default_factory=list)
 
     @property
     def words(self) -> str:
@@ -136,7 +139,7 @@ class _Narrator:
         self.outline = Outline()
         self.sentence = _Sentence()
         self.describer = Describer()
-        self.main: _Formula | None = None  # the chain that a formula starting with a relation goes on with
+        self.main: Formula | None = None  # the chain that a formula starting with a relation goes on with
         self.arrow = self.directive = self.preamble = ""
         self.written: set[str] = set()  # the names in earlier sentences
         self.fresh = True  # at the start of a paragraph
@@ -229,7 +232,7 @@ class _Narrator:
         at = 0
         for symbol in _BARE_SYMBOL.finditer(text.text):
             self.say(text.text[at : symbol.start()])
-            self.add(_Formula(Chain((text[symbol.start() : symbol.end()],))))
+            self.add(Formula(Chain((text[symbol.start() : symbol.end()],))))
             at = symbol.end()
         self.say(text.text[at:])
 
@@ -277,7 +280,7 @@ class _Narrator:
         boxed = any(_overlap(math.text.region(*span), place) for span in math.boxed)
         rows = ((math.text.region(at, at + 1), name.lower()) for at, name in math.marks)
         labels = tuple(name for end, name in rows if place.line <= end.line <= place.end_line)
-        formula = _Formula(chain, None, self.arrow, self.directive, display, boxed, labels)
+        formula = Formula(chain, None, self.arrow, self.directive, display, boxed, labels)
         self.arrow = ""
         if (sign := _SIGN.search(self.sentence.text)) and chain.sides[0].text:
             last = self.sentence.formulas[-1]
@@ -299,7 +302,7 @@ class _Narrator:
             self.main = formula
         self.add(formula)
 
-    def add(self, formula: _Formula) -> None:
+    def add(self, formula: Formula) -> None:
         if len(self.sentence.formulas) >= LONGEST_SENTENCE:
             self.end_sentence()
         self.sentence.text += f" ⟦{len(self.sentence.formulas)}⟧ "
@@ -327,7 +330,8 @@ class _Narrator:
         ]
         if words.startswith("(") and words.endswith(".)"):
             statements = [replace(each, aside=each.mood == Mood.IF) for each in statements]
-        self.events += [Remark(words, mentions, frozenset(reading.obscure), reading.unread), *statements]
+        remark = Remark(words, mentions, frozenset(reading.obscure), reading.unread, sentence.formulas)
+        self.events += [remark, *statements]
         if any(each.after or each.aside for each in statements):
             self.events.append(self.outline.text(SENTENCE))
 
@@ -351,7 +355,9 @@ def _statements(sentence: _Sentence, described: Sequence[Description], context: 
         bare = lead.strip() in (",", ":", "")
         # In "A if x > 0, B if x < 0", B is no part of the first condition.
         rival = conditional and bool(cues.JOINING.fullmatch(lead) and cues.CASE_OF.match(words, found.end()))
-        if arrow:
+        if arrow == "⇔" and mood is None and cues.CONDITION_IN_WORDS.search(lead):
+            own, arrow = Mood.IF, ""
+        elif arrow:
             own = Mood.THEN
         elif own == Mood.IF and cues.finds_a_zero(lead) and size(chain.sides[0].text) > 1:
             own = Mood.IFF
@@ -395,7 +401,7 @@ def _statements(sentence: _Sentence, described: Sequence[Description], context: 
         yield from (_spoken(each, context) for each in described if each.after == int(found[1]))
 
 
-def _on_interval(chain: Chain, lead: str, formulas: Sequence[_Formula], context: str) -> Iterator[Statement]:
+def _on_interval(chain: Chain, lead: str, formulas: Sequence[Formula], context: str) -> Iterator[Statement]:
     """ "On ]0, 1[, f′(t) = …" is about the t of that interval."""
     found, variable = cues.ON_INTERVAL.search(lead), _VARIABLE.fullmatch(chain.sides[0].text.strip())
     interval = formulas[int(found[1])].chain if found else None
@@ -408,7 +414,7 @@ def _spoken(description: Description, context: str) -> Statement:
     text = Traced.standing_for(description.formula, description.source.region)
     parts = [each for each in cut(text) if isinstance(each, Chain)]
     chain = parts[0] if len(parts) == 1 and parts[0].relations and "\\forall" not in text.text else Chain((text,))
-    chain = _with_maps([_Formula(chain)])[0].chain
+    chain = _with_maps([Formula(chain)])[0].chain
     return Statement(chain, description.mood, spoken=not description.claimed, words=context)
 
 
@@ -420,7 +426,7 @@ def _more_conditions(rest: str) -> bool:
     )
 
 
-def _with_maps(formulas: list[_Formula]) -> list[_Formula]:
+def _with_maps(formulas: list[Formula]) -> list[Formula]:
     r"""`f : x \mapsto e` and `f : A \to B, x \mapsto e`, each written as `f(x) := e`, and `F = f + g` at x."""
     found, name = [], None
     for formula in formulas:

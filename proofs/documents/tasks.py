@@ -54,6 +54,7 @@ class Task:
     stated: bool = False  # whether a question sheet gives some of its letters
     french: bool = False
     rivals: bool = False  # whether to find out if its repair is the only one
+    brief: bool = False  # whether to leave it unchecked, unless it is plainly asserted and soon decided
 
     @property
     def text(self) -> str:

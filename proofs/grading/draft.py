@@ -12,7 +12,7 @@ from proofs.checking.document import check_document
 from proofs.documents.sources import Document, Prose, load
 from proofs.files import StrPath
 from proofs.grading.key import Question
-from proofs.grading.sections import split
+from proofs.grading.numbering import split
 from proofs.language import InputError, Lang, Text
 
 _SHOW_THAT = re.compile(

@@ -84,6 +84,12 @@ class Fields:
             )
         return number
 
+    def flag(self, name: str) -> bool | None:
+        value = self.values.get(name)
+        if not isinstance(value, bool | None):
+            raise self.fault(f"{name} must be true or false", f"{name} doit valoir true ou false")
+        return value
+
     def table(self, name: str) -> "Fields":
         value = self.values.get(name, {})
         if not isinstance(value, dict):

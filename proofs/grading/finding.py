@@ -23,7 +23,8 @@ class Remark:
 class Finding:
     """`answer` is as the student wrote it and `latex` as it was read. A blank has no verdict.
 
-    Equivalent answers share a `fingerprint`. `work` holds the paragraphs of a written solution.
+    Equivalent answers share a `fingerprint`. `work` holds the paragraphs of a written solution, and `cites` the
+    questions that it refers to. With `own_letters`, the text of the answer means nothing outside the copy.
     """
 
     answer: str = ""
@@ -32,6 +33,18 @@ class Finding:
     fingerprint: Hashable = None
     steps: tuple[Remark, ...] = ()
     work: tuple[str, ...] = ()
+    cites: frozenset[str] = frozenset()
+    own_letters: bool = False
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it must be marked on the whole solution, and so belongs to no group."""
+        return bool(self.work) and self.status == "unchecked" and self.fingerprint is None
+
+    @property
+    def group_name(self) -> str:
+        """A text that means the same with nothing around it, for an entry of the marks file."""
+        return "" if self.stands_alone else (self.work and self.latex) or self.answer
 
     @property
     def status(self) -> str:

@@ -83,7 +83,7 @@ class Summary:
         found: dict[Hashable, list[Answer]] = {}
         forms = Counter(answer.finding.answer for answer in self.answers)
         for answer in sorted(self.answers, key=lambda each: (-forms[each.finding.answer], len(each.finding.answer))):
-            found.setdefault(answer.group, []).append(answer)
+            found.setdefault((answer.group, answer.mistake == Mistake.CARRIED), []).append(answer)
         return sorted(found.values(), key=len, reverse=True)
 
     @property

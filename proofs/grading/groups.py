@@ -28,7 +28,7 @@ def classify(
         if finding.verdict is None or _right(finding):
             return _right(finding)
         form = leaders.get((question.id, finding.latex), finding.latex) or " ".join(finding.answer.split())
-        return (finding.status, finding.fingerprint, form) if form else (place,)
+        return (finding.status, finding.fingerprint, form) if form and not finding.stands_alone else (place,)
 
     return [(question.id, label(place, question, finding)) for place, (question, finding) in enumerate(answers)]
 

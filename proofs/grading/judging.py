@@ -22,9 +22,17 @@ class _Typed:
 
 
 @dataclass(frozen=True)
+class _Essays:
+    texts: tuple[tuple[str, str], ...]  # by question
+
+
+@dataclass(frozen=True)
 class _Written:
     files: tuple[tuple[str, bytes], ...]
     more: bool  # some files were not read, and may hold the answers that these lack
+
+
+_Task = _Typed | _Essays | _Written
 
 
 def examine(
@@ -33,7 +41,7 @@ def examine(
     """For each submission, the finding for each question."""
     plans = [_plan(key, submission) for submission in submissions]
     tasks = list(dict.fromkeys(task for plan in plans for task in plan))
-    few = _FEW_ANSWERS // (_COST_OF_A_DOCUMENT if any(isinstance(task, _Written) for task in tasks) else 1)
+    few = _FEW_ANSWERS // (_COST_OF_A_DOCUMENT if not all(isinstance(task, _Typed) for task in tasks) else 1)
     results = parallel_map(partial(_run, key), tasks, lost=partial(_lost, key), progress=progress, few=few, jobs=jobs)
     done = dict(zip(tasks, results, strict=True))
     found = []
@@ -42,31 +50,40 @@ def examine(
         for task in plan:
             findings |= done[task]
         found.append(findings | {id: _heeding(cell, findings[id]) for id, cell in submission.cells.items()})
-    return found
+    if len(key.questions) == 1:
+        return found
+    from proofs.grading.carrying import with_carried
+
+    return with_carried(key, found, jobs)
 
 
-def _plan(key: Key, submission: Submission) -> list[_Typed | _Written]:
+def _plan(key: Key, submission: Submission) -> list[_Task]:
     if submission.files or submission.unread:
         return [_Written(tuple(submission.files.items()), bool(submission.unread))]
     cells = ((question, submission.cells.get(question.id)) for question in key.questions)
-    return [_Typed(question, cell.text) for question, cell in cells if cell and cell.text and not cell.damage]
+    texts = {question: cell.text for question, cell in cells if cell and cell.text and not cell.damage}
+    essays = {question.id: text for question, text in texts.items() if question.kind == "proof" or is_essay(text)}
+    typed = [_Typed(question, text) for question, text in texts.items() if question.id not in essays]
+    return [*typed, _Essays(tuple(essays.items()))] if essays else [*typed]
 
 
-def _run(key: Key, task: _Typed | _Written) -> dict[str, Finding]:
-    if isinstance(task, _Typed) and task.question.kind != "proof" and not is_essay(task.text):
+def _run(key: Key, task: _Task) -> dict[str, Finding]:
+    if isinstance(task, _Typed):
         judged = judge(task.text, task.question.expected)
         return {task.question.id: Finding(task.text, judged.verdict, judged.latex, judged.fingerprint)}
 
     from proofs.grading import written  # a class of bare formulas needs no reader of documents
 
-    if isinstance(task, _Typed):
-        return {task.question.id: written.examine_essay(task.question, task.text)}
+    if isinstance(task, _Essays):
+        return written.examine_essays(key, dict(task.texts))
     return written.examine_files(key, dict(task.files), task.more)
 
 
-def _lost(key: Key, task: _Typed | _Written) -> dict[str, Finding]:
+def _lost(key: Key, task: _Task) -> dict[str, Finding]:
     if isinstance(task, _Typed):
         return {task.question.id: undecided(Cause.INTERNAL, LOST, task.text)}
+    if isinstance(task, _Essays):
+        return {id: undecided(Cause.INTERNAL, LOST, text) for id, text in task.texts}
     return {question.id: undecided(Cause.INTERNAL, LOST) for question in key.questions}
 
 

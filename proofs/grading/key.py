@@ -1,17 +1,23 @@
 """The key: what each question expects, and what it is worth."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from proofs.checking.answers import Expected
 from proofs.checking.verdict import Mistake
 from proofs.grading.fields import Fields
 from proofs.grading.submission import folded
 
+if TYPE_CHECKING:
+    from proofs.checking.answers.subjects import Sheet
+
 
 @dataclass(frozen=True)
 class Question:
-    """`given` includes the hypotheses common to the whole key. A proof may have no `key`."""
+    """`given` includes the hypotheses common to the whole key. A proof may have no `key`.
+
+    `bonus` is how far above `points` the grader's own mark may go.
+    """
 
     id: str
     key: str
@@ -21,6 +27,7 @@ class Question:
     points: float = 1
     title: str = ""
     column: str = ""
+    bonus: float = 0
     partial: dict[Mistake, float] = field(default_factory=dict, compare=False)
     comments: dict[Mistake, str] = field(default_factory=dict, compare=False)
 
@@ -33,6 +40,12 @@ class Question:
 class Key:
     questions: tuple[Question, ...]
     title: str = ""
+
+    @property
+    def sheet(self) -> "Sheet":
+        from proofs.checking.answers.subjects import Asked  # a lone answer needs no reader of documents
+
+        return tuple(Asked(each.expected, each.title) for each in self.questions)
 
     @property
     def points(self) -> float:
@@ -53,7 +66,7 @@ def parse_key(text: str, name: str) -> Key:
 
 
 def _question(fields: Fields, given: tuple[str, ...]) -> Question:
-    fields.allow(("id", "title", "kind", "given", "key", "of", "points", "partial", "comments", "column"))
+    fields.allow(("id", "title", "kind", "given", "key", "of", "points", "partial", "comments", "column", "bonus"))
     kind = fields.text("kind").lower() or "answer"
     if kind not in ("answer", "proof"):
         raise fields.fault('kind must be "answer" or "proof"', 'kind doit valoir "answer" ou "proof"')
@@ -69,6 +82,7 @@ def _question(fields: Fields, given: tuple[str, ...]) -> Question:
         points=1.0 if points is None else points,
         title=fields.text("title"),
         column=fields.text("column"),
+        bonus=fields.number("bonus") or 0,
         partial={Mistake(name): partial.number(name, most=1) or 0.0 for name in partial.values},
         comments={Mistake(name): comments.text(name) for name in comments.values},
     )

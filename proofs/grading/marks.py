@@ -54,6 +54,7 @@ class Mark:
     """Without a `student`, it is for the group of `answer`. With one, `answer` records what the grader saw.
 
     A group is named by one of its answers, because its rank and its members change from run to run.
+    `carried` keeps it to the answers that carry an earlier error, or to those that do not.
     """
 
     question: str
@@ -61,6 +62,7 @@ class Mark:
     answer: str
     points: float | None
     comment: str
+    carried: bool | None = None
 
 
 def read_marks(path: StrPath) -> tuple[Mark, ...]:
@@ -75,10 +77,15 @@ def read_marks(path: StrPath) -> tuple[Mark, ...]:
 
 
 def _mark(fields: Fields) -> Mark:
-    fields.allow(("question", "student", "answer", "points", "comment"))
+    fields.allow(("question", "student", "answer", "points", "comment", "carried"))
     question = fields.text("question", required=True)
     mark = Mark(
-        question, fields.text("student"), fields.text("answer"), fields.number("points"), fields.text("comment")
+        question,
+        fields.text("student"),
+        fields.text("answer"),
+        fields.number("points"),
+        fields.text("comment"),
+        fields.flag("carried"),
     )
     if not mark.student and not mark.answer:
         raise fields.fault("give a student, or the answer of a group", "indiquez student, ou answer pour un groupe")

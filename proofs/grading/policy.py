@@ -11,6 +11,8 @@ from proofs.grading.marks import Mark
 from proofs.grading.submission import Note, Student, folded
 from proofs.language import Text
 
+CARRIED_SHARE = 0.5  # unless the key says otherwise
+
 _WRONG_KEY = Text(
     "The key to this question failed its own check, so nobody is marked by it.",
     "Le corrigé de cette question a échoué à sa propre vérification : personne n'est noté d'après lui.",
@@ -29,7 +31,7 @@ def shared_mistakes(findings: Sequence[Finding], groups: Sequence[Hashable]) -> 
     order = list(Mistake)
     names: dict[Hashable, Mistake] = {}
     for finding, group in zip(findings, groups, strict=True):
-        if finding.verdict and (mistake := finding.verdict.mistake):
+        if finding.verdict and (mistake := finding.verdict.mistake) and mistake != Mistake.CARRIED:
             names[group] = min(mistake, names.get(group, mistake), key=order.index)
     return names
 
@@ -43,7 +45,10 @@ def score(student: Student, question: Question, finding: Finding, group: Hashabl
         return Answer(student, question, finding, question.points, review=bool(finding.slips), group=group)
     if verdict.status.flagged:
         name = mistake or Mistake.OTHER
-        points = round(question.points * question.partial.get(name, 0), 4)
+        share = question.partial.get(name, 0)
+        if verdict.mistake == Mistake.CARRIED:
+            name, share = Mistake.CARRIED, max(share, question.partial.get(Mistake.CARRIED, CARRIED_SHARE))
+        points = round(question.points * share, 4)
         return Answer(student, question, finding, points, False, name, question.comments.get(name, ""), group=group)
     return Answer(student, question, finding, None, review=True, group=group)
 
@@ -61,7 +66,8 @@ def overrule(
     index: dict[Hashable, list[tuple[Student, str]]] = {}
     for (student, id), answer in answers.items():
         names = {folded(name) for name in (student.id, student.name, student.email, student.alias) if name}
-        for handle in [answer.group, ("text", id, answer.finding.answer), *(("student", id, name) for name in names)]:
+        texts = {("text", id, text) for text in (answer.finding.answer, answer.finding.group_name)}
+        for handle in [answer.group, *texts, *(("student", id, name) for name in names)]:
             index.setdefault(handle, []).append((student, id))
     notes: list[Note] = []
     for mark in sorted(marks, key=lambda mark: bool(mark.student)):
@@ -71,7 +77,13 @@ def overrule(
                 places = [place for place in places if mark.student in (place[0].id, place[0].name)]
         else:
             alike, identical = index.get(groups.get(mark), []), index.get(("text", mark.question, mark.answer), [])
-            places = list(dict.fromkeys(alike + identical))
+            # One text may mean several things, by the letters that each copy defines.
+            places = alike or (identical if len({answers[each].group for each in identical}) == 1 else [])
+            unclear = [each for each in identical if each not in places]
+            notes += [_ambiguous(mark, student) for student, _ in unclear]
+            places = [each for each in places if mark.carried in (None, answers[each].mistake == Mistake.CARRIED)]
+            if unclear and not places:
+                continue
         if not places or (mark.student and len(places) > 1):
             notes.append(_unused(mark))
             continue
@@ -86,7 +98,19 @@ def overrule(
 
 def _marked(answer: Answer, mark: Mark) -> Answer:
     answer = replace(answer, comment=mark.comment or answer.comment)
-    return answer if mark.points is None else replace(answer, points=mark.points, review=False, by_grader=True)
+    if mark.points is None:
+        return answer
+    points = min(mark.points, answer.question.points + answer.question.bonus)
+    return replace(answer, points=points, review=False, by_grader=True)
+
+
+def _ambiguous(mark: Mark, student: Student) -> Note:
+    shown = mark.answer[:80].replace("$", "")
+    text = Text(
+        f"{mark.question}: your mark for {shown} is not applied, as that text may mean something else in this copy",
+        f"{mark.question} : votre note pour {shown} n'est pas appliquée, car ce texte peut avoir un autre sens dans cette copie",
+    )
+    return Note(text, student)
 
 
 def _unused(mark: Mark) -> Note:
@@ -106,10 +130,12 @@ def _unused(mark: Mark) -> Note:
 def _doubts(mark: Mark, answer: Answer) -> Iterator[Note]:
     id, most, verdict = mark.question, answer.question.points, answer.finding.verdict
     student = answer.student if mark.student else None
+    if mark.points is not None and mark.points > (highest := most + answer.question.bonus):
+        en = f"{id}: you gave {mark.points:g} out of {most:g}, and {highest:g} is counted; `bonus` in the key allows more"
+        fr = f"{id} : vous avez donné {mark.points:g} sur {most:g}, compté {highest:g} ; `bonus` dans le barème permet plus"
+        yield Note(Text(en, fr), student)
     if mark.student and mark.answer and mark.answer.split() != answer.finding.answer.split():
         en, fr = "the answer has changed since you marked it", "la réponse a changé depuis que vous l'avez notée"
-    elif mark.points is not None and mark.points > most:
-        en, fr = f"you gave {mark.points:g} out of {most:g}", f"vous avez donné {mark.points:g} sur {most:g}"
     elif mark.points is not None and mark.points < most and not student and verdict and verdict.status.passed:
         en = f"you gave {mark.points:g} out of {most:g} to a group that agrees with the key"
         fr = f"vous avez donné {mark.points:g} sur {most:g} à un groupe conforme au corrigé"

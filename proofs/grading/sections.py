@@ -1,99 +1,182 @@
-"""Which part of a written solution answers which question."""
+"""The part of a written solution that answers one question."""
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 
-from proofs.documents.outline import Outline, Part, caption, environment
-from proofs.documents.sources import Begin, Block, Heading, Item, Math, Prose
+from proofs.checking.answers.subjects import quantity_in
+from proofs.documents.outline import caption
+from proofs.documents.sources import (
+    Block,
+    Break,
+    Document,
+    Heading,
+    Item,
+    Math,
+    Notice,
+    Prose,
+    Region,
+    Skipped,
+    Traced,
+)
+from proofs.documents.sources.omissions import STRUCK, UNSEEN
 from proofs.grading.key import Question
+from proofs.grading.numbering import named_by, numbered, split
 from proofs.grading.submission import folded
 
+_LONGEST_SHOWN = 20_000
+_NOTHING = re.compile(
+    r"(?:(?:question )?(?:non|pas) (?:encore )?(?:traitee?|faite?|abordee?|repondue?)|(?:pas de|sans) reponse|je passe|rien"
+    r"|skip(?:ped)?|not (?:done|attempted|answered)|no answer|left blank|n a"
+    r"|(?:votre|ta|your) (?:reponse|answer|solution)(?: ici| here| goes here)?|reponse|answer)?"
+)
+_CITING = re.compile(
+    r"\b(?:questions?|q|d apres|from|en|in|au|de|with|avec)(?: la| le)? ?(\d+[a-h]?)(?: (?:et|and) q?(\d+))?"
+)
+_PRECEDING = re.compile(r"\b(?:preced\w+|previous\w*|ci dessus|above|plus haut|deduit|earlier)\b")
+_CROSSED_OUT = re.compile(r"\s*\\[bx]?cancel\s*\{.*=.*\}\s*", re.DOTALL)
+_OPEN_ENDED, _GOING_ON = re.compile(r"[-+=/*]\s*$"), re.compile(r"\s*[-+=/]")
 
-def named_by(title: str, questions: Sequence[Question]) -> Question | None:
-    """The question whose id a heading starts with, or whose title it is."""
-    name = folded(title[:200])
-    for question in sorted(questions, key=lambda each: -len(each.id)):
-        own = folded(question.id)
-        by_id = not own.replace(" ", "").isdigit() and re.fullmatch(rf"((question|exerci[cs]e) )?{own}( .*)?", name)
-        if by_id or (name and name == folded(question.title)):
-            return question
-    return None
+
+@dataclass(frozen=True)
+class Section:
+    """It `hides` something if its text has a picture or some code, which leave no block."""
+
+    document: Document
+    blocks: tuple[Block, ...]
+    hides: bool
+
+    @staticmethod
+    def whole(document: Document) -> "Section":
+        return Section(document, _tidied(document.blocks), bool(UNSEEN.search(document.source.text)))
+
+    def holds(self, region: Region) -> bool:
+        places = (each.region for each in self.blocks if isinstance(each, Math))
+        return any(
+            region.source is each.source and region.start < each.end and each.start < region.end for each in places
+        )
+
+    def is_blank(self, question: Question) -> bool:
+        """Whether it has nothing but headings, or says that it is skipped."""
+        is_filled = (
+            isinstance(each, Math | Notice | Skipped) or (isinstance(each, Heading) and "=" in each.title)
+            for each in self.blocks
+        )
+        if self.hides or any(is_filled):
+            return False
+        said = " ".join(each.text.text for each in self.blocks if isinstance(each, Prose))
+        said = folded(said[found.rest_offset :] if (found := caption(said)) else said)
+        return bool(_NOTHING.fullmatch(said.removeprefix(folded(question.id)).strip()))
+
+    def cited(self, questions: Sequence[Question]) -> Iterator[str]:
+        """The ids of the questions that its words refer to. An empty one stands for whatever comes before."""
+        said = folded(" ".join(each.text.text for each in self.blocks if isinstance(each, Prose)))
+        numbers = (number for found in _CITING.findall(said) for number in found if number)
+        yield from filter(None, (numbered(number, questions, False) for number in numbers))
+        yield from [""] * bool(_PRECEDING.search(said))
+
+    def paragraphs(self) -> tuple[str, ...]:
+        """The text as the grader reads it, with its formulas between dollars."""
+        text = ""
+        for block in self.blocks:
+            match block:
+                case Prose():
+                    text += block.text.text.replace("$", "＄")
+                case Math(display=True):
+                    rows = r"\\" in block.text.text and block.environment
+                    text += (
+                        "\0$"
+                        + (rf"\begin{{aligned}}{block.text.text}\end{{aligned}}" if rows else block.text.text)
+                        + "$\0"
+                    )
+                case Math():
+                    text += f"${block.text.text}$"
+                case Break() | Item() | Heading():
+                    text += "\0"
+            if len(text) > _LONGEST_SHOWN:
+                text = text[:_LONGEST_SHOWN] + "…"
+                break
+        return tuple(filter(None, map(str.strip, text.split("\0"))))
 
 
-def split(blocks: Sequence[Block], questions: Sequence[Question]) -> dict[str | None, list[Block]]:
-    """The blocks of each question. Those before the first question are under None."""
-    marks = [(block, _mark(block, before, questions)) for before, block in zip([None, *blocks], blocks, strict=False)]
-    exercises = {mark[1] for _, mark in marks if isinstance(mark, tuple) and mark[0] == Part.EXERCISE}
-    parts: dict[str | None, list[Block]] = {None: []}
-    outline, current, titled = Outline(), None, False
-    for block, mark in marks:
-        match mark:
-            case Question():
-                current, titled = mark.id, True
-            case (Part.EXERCISE, number, _):
-                current, titled = _numbered(str(outline.exercise(number).question), questions, False), False
-            case (_, number, depth) if depth == 0 or not titled:  # under a question's heading, a list holds its steps
-                place = outline.item(number, depth).question
-                current, titled = (
-                    _numbered(str(place), questions, bool(place.exercise) and len(exercises) == 1),
-                    not depth,
+def sections_of(
+    documents: Sequence[Document], questions: Sequence[Question]
+) -> tuple[list[Section], dict[str, Section]]:
+    """What comes before the first question of each file, and the part of each question that is found."""
+    openings, sections = [], dict[str, Section]()
+    for document in _outermost(documents):
+        for id, section in _parts(document, questions).items():
+            if id is None:
+                openings.append(section)
+            elif earlier := sections.get(id):
+                sections[id] = replace(
+                    earlier, blocks=earlier.blocks + section.blocks, hides=earlier.hides or section.hides
                 )
-            case (_, number, depth):
-                numbers = _numbers(str(outline.item(number, depth).question))
-                current = _by_numbers(questions).get(numbers, current) if len(numbers) > 1 else current
-        parts.setdefault(current, []).append(block)
-    return parts
+            elif id:
+                sections[id] = section
+    return openings, sections
 
 
-def _mark(block: Block, before: Block | None, questions: Sequence[Question]) -> Question | tuple[Part, str, int] | None:
-    """The question that a block names, or the kind, number and depth of the part that it opens."""
-    match block:
-        case Item(number, label, depth) if label or number is not None:
-            return (
-                named_by(label, questions)
-                or _captioned(label, depth)
-                or (Part.QUESTION, label or str(number), depth or 1)
-            )
-        case Begin(name, title) if (part := environment(name)) in (Part.EXERCISE, Part.QUESTION):
-            return named_by(title, questions) or (part, title if title.isdigit() else "", 0)
-        case Heading(_, title):
-            numbered = re.fullmatch(r"\s*(\d+(?:\.\d+)*)\b.*", title)
-            return named_by(title, questions) or _captioned(title, 0) or (numbered and (Part.QUESTION, numbered[1], 0))
-        case Prose(text) if not isinstance(before, Math | Prose) or before.region.end_line < text.strip().region().line:
-            lead = re.match(r"\s*([^\n:.)]+(?:\.\d+)*)\s*(?:[:.)\n]|$)", text.text)
-            named = lead and named_by(lead[1], questions)
-            return named if lead and named and folded(lead[1]).endswith(folded(named.id)) else _captioned(text.text, 1)
-    return None
+def _outermost(documents: Sequence[Document]) -> list[Document]:
+    """Those that no other one includes."""
+    parts = {(each.source.name, block.region.source.name) for each in documents for block in each.blocks}
+    included = {inner for outer, inner in parts if inner != outer and (inner, outer) not in parts}
+    return [each for each in documents if each.source.name not in included]
 
 
-def _captioned(text: str, depth: int) -> tuple[Part, str, int] | None:
-    found = caption(text)
-    if found is None or found.kind not in (Part.EXERCISE, Part.QUESTION) or not found.number:
-        return None
-    worded = text.lstrip()[0] in "Qq"
-    return found.kind, found.number, 0 if worded else depth + found.number.isalpha()
+def _parts(document: Document, questions: Sequence[Question]) -> dict[str | None, Section]:
+    """A file that is named after a question answers it alone, and so does any file where there is only one."""
+    found = split(document.blocks, questions)
+    whole = named_by(PurePosixPath(document.source.name).stem, questions)
+    if whole is None and len(questions) == len(found) == 1:
+        whole = questions[0]
+    if whole:
+        return {whole.id: Section.whole(document)}
+    starts = [blocks[0].region for blocks in found.values() if blocks]
+
+    def hides(blocks: list[Block]) -> bool:
+        first, last = blocks[0].region, blocks[-1].region
+        ends = (
+            each.start
+            for each in starts
+            if each.source is first.source and each.start > max(first.start, last.start - 1)
+        )
+        return bool(UNSEEN.search(first.source.text, first.start, min(ends, default=len(first.source.text))))
+
+    return {id: Section(document, _tidied(blocks), hides(blocks)) for id, blocks in found.items() if blocks}
 
 
-def _numbers(label: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"\d+|(?:(?<=\d)|(?<=\d\W))[a-h]\b", label.lower()))
+def _tidied(blocks: Sequence[Block]) -> tuple[Block, ...]:
+    """Students open and close their dollars anywhere, as in `Bias $= 0$` and `$f'(x)$ = 2x`."""
+    found: list[Block] = []
+    for block in blocks:
+        last = found[-1] if found else None
+        if not isinstance(block, Math) or last is None:
+            found.append(block)
+        elif _CROSSED_OUT.fullmatch(block.text.text):
+            found.append(Skipped(STRUCK, block.region))
+        elif isinstance(last, Math) and _is_one_formula(last, block):
+            found[-1] = replace(last, text=Traced.join([last.text + " ", block.text]), boxed=last.boxed or block.boxed)
+        elif isinstance(last, Prose) and block.text.text.lstrip().startswith("=") and (word := _last_quantity(last)):
+            label = Traced.standing_for(rf"\text{{{word[0].strip()}}} ", last.text.region(*word.span()))
+            whole = Traced.join([label, block.text])
+            found[-1:] = [
+                Prose(last.text[: word.start()]),
+                replace(block, text=whole, boxed=((0, len(whole)),) * bool(block.boxed)),
+            ]
+        else:
+            found.append(block)
+    return tuple(found)
 
 
-def _by_numbers(questions: Sequence[Question]) -> dict[tuple[str, ...], str]:
-    """Where the ids hold no numbers that tell them apart, question N is the key's Nth."""
-    by_id = {_numbers(question.id): question.id for question in questions}
-    if len(by_id) == len(questions) and () not in by_id:
-        return by_id
-    return {(str(rank),): question.id for rank, question in enumerate(questions, 1)}
+def _is_one_formula(first: Math, second: Math) -> bool:
+    is_joined = _OPEN_ENDED.search(first.text.text[-20:]) or _GOING_ON.match(second.text.text)
+    return bool(is_joined) and first.region.end_line == second.region.line and not (first.display or second.display)
 
 
-def _numbered(label: str, questions: Sequence[Question], only_exercise: bool) -> str:
-    """The id of the question with this label, or "" where the key has none."""
-
-    def readings(numbers: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
-        for length in range(len(numbers), 0, -1):
-            yield numbers[:length]
-            if only_exercise:
-                yield numbers[1:length]
-
-    known = _by_numbers(questions)
-    return next((known[numbers] for numbers in readings(_numbers(label)) if numbers in known), "")
+def _last_quantity(words: Prose) -> re.Match[str] | None:
+    found = re.compile(r"\b\w+\s*$").search(words.text.text, max(len(words.text) - 40, 0))
+    return (
+        found if found and quantity_in(words.text.text[-40:].rpartition(",")[2]) and len(found[0].strip()) > 2 else None
+    )

@@ -175,6 +175,8 @@ class ExpressionParser(Cursor, ABC):
                 node = self.raised(node, self.exponent(token.text == "**"), start)
             elif token.text == "+" and self.is_positive_part():
                 node = over(Kind.SUB, [node, self.symbol()])
+            elif token.text == "*" and node.kind == Kind.NAME and self.is_star():
+                node = Node(Kind.SUP, "", (node, self.symbol()), self.since(start))
             elif token.text == "%" and not self.is_percentage(node):
                 raise unexpected(token, self.source)
             elif token.text in ("'", "!", "%") and not (token.text == node.text == "!"):
@@ -193,6 +195,12 @@ class ExpressionParser(Cursor, ABC):
         if after.text == "%" or after.kind == T.NUMBER:
             return False
         return node.kind == Kind.NUMBER or not (self.typed and starts_operand(after))
+
+    def is_star(self) -> bool:
+        """`β*`, where no factor follows."""
+        before, after = self.tokens[self.at - 1], self.tokens[self.at + 1]
+        ends = after.kind in (T.END, T.CLOSE) or after.text in ("=", ",", "/", "^", "<", ">", "≤", "≥", "≈")
+        return before.end == self.next.start and ends
 
     def is_positive_part(self) -> bool:
         """`(x)+`, typed, where the plus sign adds nothing."""

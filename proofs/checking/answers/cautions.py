@@ -45,7 +45,7 @@ from proofs.notation.meaning.rounding import numeral
 from proofs.notation.meaning.signs import double_signs
 from proofs.notation.syntax import Kind, core, is_group, letters, nodes
 
-_RESTATED = Text(
+RESTATED = Text(
     "The answer restates the question instead of working it out.", "La réponse reprend la question sans la résoudre."
 )
 _UNDEFINED = Text(
@@ -93,7 +93,7 @@ def against_accepting(pair: Pair, sides: Sides, target: Target, verdict: Verdict
     if {*map(head, both)} == {Op.INTERVAL, Op.FINITE} and not all(each.children for each in both):
         return _EMPTY_INTERVAL
     if restates(pair, sides, target):
-        return _RESTATED
+        return RESTATED
     if target.relation and pair.key.sort == Sort.TRUTH and always_holds(target.relation):
         return _TRUISM
     return _UNDEFINED if has_a_hole(pair.total(), verdict) else None

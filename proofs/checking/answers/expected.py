@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from proofs.checking.answers.sides import Sides, head_of, is_differential, operates, readings_of, sides_of
+from proofs.checking.answers.sides import Sides, head_of, is_differential, letters_in, operates, readings_of, sides_of
 from proofs.checking.claims import check_claim, decide, guarded
 from proofs.checking.verdict import Cause, Status, Verdict, unchecked
 from proofs.formula import Call, Expr, Op, Sort, Var, is_op, is_scalar, walk
@@ -92,6 +92,12 @@ def target_of(expected: Expected, scope: Scope) -> Target:
         left_side = sides.label or next(iter(sides.values), None)
         asked = _attempt(sides.text, target.main.scope, left_side) if has_left_side else []
     return replace(target, asked=asked[0].formula if asked else None)
+
+
+def own_templates(scope: Scope, expected: Expected) -> set[str]:
+    """Those of the definitions that the student has added to the question's."""
+    given = {*scope_of(expected.given).definitions, *letters_in(expected.key)}
+    return {each.template for name, found in scope.definitions.items() if name not in given for each in found}
 
 
 def under(sides: Sides, conditions: Iterable[Node], scope: Scope) -> Scope:

@@ -73,7 +73,7 @@ def split_heading(text: str) -> tuple[frozenset[str], str]:
 
 def _naming(heading: str) -> frozenset[str]:
     """In "the variance of the mean", the quantity is the variance."""
-    words = (word for word in _split(heading) if word in _LINKS or word in _QUANTITIES)
+    words = (word for word in plain_words(heading) if word in _LINKS or word in _QUANTITIES)
     return frozenset(takewhile(_QUANTITIES.__contains__, dropwhile(_LINKS.__contains__, words)))
 
 
@@ -91,7 +91,7 @@ def without_name(text: str, unread: int) -> str | None:
 
 def qualifies(name: str) -> bool:
     """Whether what stands for a name before = is a word that negates or hedges."""
-    return not _QUALIFYING.isdisjoint(_split(name))
+    return not _QUALIFYING.isdisjoint(plain_words(name))
 
 
 def _after(text: str, end: int) -> str:
@@ -101,14 +101,14 @@ def _after(text: str, end: int) -> str:
     return rest.replace("$", "")
 
 
-def _split(heading: str) -> list[str]:
+def plain_words(heading: str) -> list[str]:
     plain = unicodedata.normalize("NFKD", _MARKUP.sub(" ", heading))
     return re.findall(r"[^\W\d_]+", "".join(char for char in plain if not unicodedata.combining(char)).lower())
 
 
 def _is_neutral(heading: str) -> bool:
     """Letters may stand among the words. After "the derivative of" comes the question, and not its answer."""
-    words = _split(re.sub(r"(?i)log[- ]?(?=likelihood|vraisemblance)", "", heading))
+    words = plain_words(re.sub(r"(?i)log[- ]?(?=likelihood|vraisemblance)", "", heading))
     prose = [word for word in words if len(word) > 1 and word not in GREEK]
     if not prose or not _NEUTRAL.issuperset(prose) or re.search(r"[*/^|]|(?<![a-zA-Z])(?:-|\d)", heading):
         return False

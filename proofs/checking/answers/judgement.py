@@ -9,7 +9,7 @@ from proofs import budget, refuter
 from proofs.checking.ambiguity import Interpretation, in_each_spelling, settle, unless_split
 from proofs.checking.answers import clashes, labels
 from proofs.checking.answers.equality import decided, mistake_in, weighed
-from proofs.checking.answers.expected import Expected, Target, target_of, under
+from proofs.checking.answers.expected import Expected, Target, own_templates, target_of, under
 from proofs.checking.answers.pairs import Pair, pairs_of
 from proofs.checking.answers.probes import fingerprint, kinks
 from proofs.checking.answers.quantities import names_another
@@ -19,7 +19,7 @@ from proofs.checking.answers.sides import Sides, arguments_of, is_equation, read
 from proofs.checking.answers.solutions import domain_of
 from proofs.checking.claims import decide, decide_readings, formula_text, formula_texts, guarded
 from proofs.checking.verdict import Cause, Mistake, Status, Verdict, unchecked
-from proofs.formula import Sort, conjunction
+from proofs.formula import Sort, conjunction, template_in, transform
 from proofs.formula.printer import latex
 from proofs.language import Lang, Text
 from proofs.library import has_twins, scope_of
@@ -72,11 +72,15 @@ _BROADCAST = Text(
 
 @dataclass(frozen=True)
 class Judgement:
-    """`latex` is the answer as it was read. Equivalent answers to one question share a `fingerprint`."""
+    """`latex` is the answer as it was read, with the student's own letters spelt out.
+
+    Equivalent answers to one question share a `fingerprint`. One with `foreign` letters has no meaning by itself.
+    """
 
     verdict: Verdict
     latex: str = ""
     fingerprint: Hashable = None
+    foreign: bool = False
 
 
 def compare(
@@ -99,11 +103,13 @@ def judge(answer: str, expected: Expected, scope: Scope | None = None) -> Judgem
     if not hearing.pairs or hearing.ambiguous:
         return Judgement(verdict)
     pair, values = hearing.pairs[0], None
+    own = own_templates(pair.context.scope, expected)
+    shown = latex(transform(pair.written, lambda node: node.children[-1] if template_in(node) in own else node))
     if verdict.status.passed:
-        return Judgement(verdict, latex(pair.written), fingerprint="the key's")
+        return Judgement(verdict, shown, fingerprint="the key's")
     with budget.at_most(_FINGERPRINT_STEPS):
         values = fingerprint(pair)
-    return Judgement(verdict, latex(pair.written), values)
+    return Judgement(verdict, shown, values, bool(pair.foreign))
 
 
 def equivalent(first: str, second: str, expected: Expected) -> bool:

@@ -117,7 +117,7 @@ def names_another(sides: Sides, target: Target) -> bool:
         word = _SHORT.get(_DRESS.sub("", sides.label.text).lower()) if sides.label else None
         return word is not None and not _agrees_with_the_givens(frozenset([word]), target)
     subject = _subject(target)
-    words = _words_for(subject) if subject else None
+    words = words_for(subject) if subject else None
     if subject is None or words is None:
         if subject and sides.label is None:
             if _is_another_extremum(heading, subject):
@@ -151,7 +151,7 @@ def _is_another_extremum(heading: frozenset[str], subject: Node) -> bool:
 
 def are_rivals(ours: Node, theirs: Node) -> bool:
     """Whether two symbols usually stand for different quantities, as μ and Var(X) do."""
-    first, second = _WORDS["sd"] if ours.text == "s" else _words_for(ours), _words_for(theirs)
+    first, second = _WORDS["sd"] if ours.text == "s" else words_for(ours), words_for(theirs)
     return first is not None and second is not None and {*first.split()}.isdisjoint(second.split())
 
 
@@ -235,7 +235,7 @@ def _order(subject: Node) -> int:
     return 2 if powers else 1
 
 
-def _words_for(subject: Node) -> str | None:
+def words_for(subject: Node) -> str | None:
     """None if nothing tells what the subject is, as for a plain letter."""
     if order := _order(subject):
         return _DERIVATIVE if order == 1 else " ".join([_DERIVATIVE, *_SECOND])

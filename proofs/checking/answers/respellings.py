@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from proofs.checking.answers.expected import Target
 from proofs.checking.answers.sides import Sides, arguments_of
-from proofs.formula import Var, minus, num, walk
+from proofs.formula import SCALAR, Var, minus, num, walk
 from proofs.notation import Kind, Node, parse
 from proofs.notation.syntax import joined, letters, nodes, over, rewritten
 
@@ -41,6 +41,8 @@ def respelled(node: Node, target: Target) -> Node | None:
     written, changed = letters(node), node
     if "I" in written:
         changed = _with_sized_identities(changed, target)
+    if "t" in written and "t" not in target.letters:
+        changed = _with_transposes(changed, target)
     if "q" in written and "q" not in target.letters and minus(num(1), Var("p")) in walk(target.main.formula):
         complement = parse("(1 - p)")
         changed = rewritten(changed, {each: _at(complement, each) for each in nodes(changed) if each.text == "q"})
@@ -59,6 +61,19 @@ def _with_sized_identities(node: Node, target: Target) -> Node:
         is_glued = node.kind == Kind.TERM and args and args[-1].text == "I" and args[-1].span.end == arg.span.start
         if is_glued and size and size.var.integer:
             args[-1] = over(Kind.SUB, [args[-1], arg])
+        else:
+            args.append(arg)
+    return joined(Kind.TERM, args) if len(args) < len(node.args) else replace(node, args=tuple(args))
+
+
+def _with_transposes(node: Node, target: Target) -> Node:
+    """The t of `XtX` is a transpose, where the question has no t."""
+    args: list[Node] = []
+    for arg in (_with_transposes(each, target) for each in node.args):
+        is_glued = node.kind == Kind.TERM and args and arg.text == "t" and args[-1].span.end == arg.span.start
+        array = target.main.scope.letters.get(args[-1].text) if is_glued else None
+        if array and array.var.shape != SCALAR:
+            args[-1] = over(Kind.SUP, [args[-1], Node(Kind.SYMBOL, "⊤", (), arg.span)])
         else:
             args.append(arg)
     return joined(Kind.TERM, args) if len(args) < len(node.args) else replace(node, args=tuple(args))

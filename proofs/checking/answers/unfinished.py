@@ -8,7 +8,7 @@ integral and its value are merely equal, but a derivative, a limit or a minimise
 from collections import Counter
 from collections.abc import Hashable
 
-from proofs.checking.answers.expected import Target
+from proofs.checking.answers.expected import Target, own_templates
 from proofs.checking.answers.pairs import Pair
 from proofs.checking.answers.sides import Sides
 from proofs.formula import (
@@ -49,6 +49,7 @@ def restates(pair: Pair, sides: Sides, target: Target) -> bool:
     if (target.asked is not None and _repeats(pair, target.asked)) or _is_unsolved(pair):
         return True
     work = _Work(pair.context.scope, is_op(meaning(pair.key_written), Op.FINITE))
+    work.functions -= own_templates(pair.context.scope, target.expected)
     left, allowed = work.left_in(pair.written), work.allowed_by(pair.key_written)
     undone = [node for node, mark in left if mark not in allowed]
     if not (target.expected.posed or target.asked is not None or target.has_a_subject):

@@ -18,7 +18,7 @@ from proofs.checking.document.steps import outcome_of
 from proofs.checking.steps import CheckedDocument, Gap, Step
 from proofs.checking.verdict import Cause
 from proofs.checking.workers import shared_map
-from proofs.documents.narrative import narrate, narrate_givens
+from proofs.documents.narrative import Event, narrate, narrate_givens
 from proofs.documents.plan import plan
 from proofs.documents.sources import Document, Notice, Skipped, load_with
 from proofs.documents.tasks import Entry, Task
@@ -46,20 +46,28 @@ def check_loaded(
     context: Sequence[Document] = (),
     *,
     given: Sequence[str] = (),
+    events: Sequence[Event] | None = None,
     lang: Lang = "en",
     progress: bool = False,
     jobs: int | None = None,
     cached: bool = False,
     rivals: bool = False,
+    brief: bool = False,
     notify: Callable[[Step], None] = lambda step: None,
 ) -> CheckedDocument:
     """The same for documents that are already loaded. Each of `given` is in force throughout.
 
     `notify` hears of each step as soon as it is decided. With `rivals`, each repair says if it is the only one.
+    `events` stand for the document's own, where the caller has rearranged them. A `brief` check spends little on each
+    step, and looks for no gap.
     """
-    planned = plan(narrate(document.blocks), [narrate(each.blocks) for each in context], narrate_givens(given), lang)
-    entries = [replace(each, task=replace(each.task, rivals=rivals)) if each.task else each for each in planned.entries]
-    places = list(gaps.places(planned))
+    events = narrate(document.blocks) if events is None else events
+    planned = plan(events, [narrate(each.blocks) for each in context], narrate_givens(given), lang)
+    entries = [
+        replace(each, task=replace(each.task, rivals=rivals, brief=brief)) if each.task else each
+        for each in planned.entries
+    ]
+    places = [] if brief else list(gaps.places(planned))
     tasks = [entry.task for entry in entries if entry.task]
     results = _Results(cache.recall(document.source.name) if cached else {})
     steps = []

@@ -1,9 +1,10 @@
 """The second pass: the outcome of one task, which depends on nothing but that task."""
 
+import math
 from dataclasses import replace
 from itertools import islice
 
-from proofs.budget import spend
+from proofs.budget import limit, spend
 from proofs.checking import failures
 from proofs.checking.claims import guarded, unreadable
 from proofs.checking.document import standard
@@ -13,7 +14,7 @@ from proofs.checking.document.outcomes import Outcome, assumed, repaired
 from proofs.checking.document.search import Search
 from proofs.checking.document.slips import edited
 from proofs.checking.document.trials import definition_error, trial_of
-from proofs.checking.document.unconfirmed import NOT_EXACT, unconfirmed
+from proofs.checking.document.unconfirmed import NOT_EXACT, left_open, unconfirmed
 from proofs.checking.edits import edits
 from proofs.checking.repairs import Repair
 from proofs.checking.verdict import Cause, Mistake, Status, Verdict, unchecked
@@ -25,13 +26,17 @@ from proofs.language import Text
 from proofs.notation import ClashError, IllFormedError
 
 MOST_MASKS = 4
+BRIEF_STEPS = 130_000
 _CHECKED = frozenset(["=", ":=", "=!", "≈", "≠", "<", "≤", ">", "≥", "≺", "⪯", "≻", "⪰", "∈", "∉", "⊂", "⊃", "⇔"])
 
 
 def outcome_of(task: Task) -> Outcome:
     def work() -> Outcome:
-        found = _with_standards(task, _outcome(task))
-        spend(0)  # a finding whose excuses were cut short is none
+        if task.brief and task.stance not in (Stance.ASSERTED, Stance.DEFINITION):
+            return left_open(task, None)
+        with limit(BRIEF_STEPS if task.brief else math.inf):
+            found = _with_standards(task, _outcome(task))
+            spend(0)  # a finding whose excuses were cut short is none
         return found
 
     with failures.watching() as failed:

@@ -89,7 +89,7 @@ def unconfirmed(task: Task, sides: Sides, search: Search) -> Outcome:
     if not search.failed:
         # A trial that was set aside has not been through the rule for findings, nor through that for proofs.
         verdicts = (each.verdict for each in search.undecided[:1] if each.verdict.status == Status.UNCHECKED)
-        return next(map(Outcome, verdicts), None) or _left_open(task, None)
+        return next(map(Outcome, verdicts), None) or left_open(task, None)
     if task.warned:
         return Outcome(unchecked(Cause.CONTEXT, _WARNED))
     case = findings.weigh(task, sides, search.failed, search.settled)
@@ -106,7 +106,7 @@ def unconfirmed(task: Task, sides: Sides, search: Search) -> Outcome:
         en = f"It holds if ${settling}$, which was not found among the hypotheses."
         fr = f"C'est vrai si ${settling}$, ce qui n'a pas été trouvé parmi les hypothèses."
         return Outcome(unchecked(Cause.CONTEXT, Text(en, fr)), settling=settling)
-    return _left_open(task, search.failed[0])
+    return left_open(task, search.failed[0])
 
 
 def _changes_the_question(task: Task, repair: Repair | None) -> bool:
@@ -119,11 +119,11 @@ def _doubt(verdict: Verdict, repair: Repair | None) -> Verdict:
     return replace(repaired(verdict, repair), status=Status.UNCHECKED, cause=Cause.DOUBT)
 
 
-def _left_open(task: Task, trial: Trial | None) -> Outcome:
+def left_open(task: Task, trial: Trial | None) -> Outcome:
     """It is false for some values, or says nothing that could be checked, and nothing suggests a slip."""
     if task.stance == Stance.NAMING:
         return Outcome(unchecked(Cause.CONTEXT, _LONE)) if task.boxed else assumed(Role.DEFINITION)
-    if task.stance == Stance.VALUE:
+    if task.stance in (Stance.VALUE, Stance.SUPPOSED):
         return assumed(Role.HYPOTHESIS)
     if task.stance in (Stance.EQUATION, Stance.CONDITION):
         return assumed(Role.EQUATION)
@@ -148,7 +148,7 @@ def _between_numbers(task: Task, sides: Sides, trial: Trial, agreement: Agreemen
     worked_out = worked_out and all(each.reach <= Reach.ENDED for each in trial.used if each.use == Use.VALUE)
     solved = trial.attempt.ground == Ground.SOLUTION and (task.stance != Stance.VALUE or task.concluded)
     if task.stance != Stance.ASSERTED and not solved and not worked_out:
-        return _left_open(task, None)
+        return left_open(task, None)
     if task.warned or trial.verdict.status != Status.REFUTED or trial.attempt.ground in (Ground.ABOVE, Ground.DISTANT):
         return Outcome(unchecked(Cause.CONTEXT, _WARNED if task.warned else _FROM_DATA))
     # In "X = 1 for heads" and in "we find β̂ = 2", a random letter takes a value and is not given one.
@@ -200,7 +200,7 @@ def _meaningless(task: Task, sides: Sides, trials: Sequence[Trial]) -> Outcome:
     certain = isinstance(trial.error, IllFormedError)
     verdict = trial.verdict
     if task.stance in (Stance.VALUE, Stance.EQUATION, Stance.CONDITION):
-        return _left_open(task, None)
+        return left_open(task, None)
     if (certain or isinstance(trial.error, ClashError)) and not (task.warned or task.loose or _is_loose(trial)):
         drawn = [each for each in trials if each.attempt.ground in (Ground.SOLUTION, Ground.CONSEQUENCE)]
         tied = [each for each in trials if each.attempt.ground in (Ground.CUSTOM, Ground.MEANING)]

@@ -61,13 +61,17 @@ def load_text(
     name: str = "text.md",
     macros: Mapping[str, Macro] | None = None,
     files: Mapping[str, bytes] | None = None,
+    is_copy: bool = False,
 ) -> Document:
-    """Read a text as if it were the file `name`. It can include only `files`, and never reaches the disk."""
-    return _read(Includes(Source(name, text), memory=files or {}), macros or {})
+    """Read a text as if it were the file `name`. It can include only `files`, and never reaches the disk.
+
+    In a student's copy, formulas may also be typed without dollars.
+    """
+    return _read(Includes(Source(name, text), memory=files or {}), macros or {}, is_copy)
 
 
-def _read(includes: Includes, macros: Mapping[str, Macro]) -> Document:
-    source, reader = includes.main, TexReader(includes, macros)
+def _read(includes: Includes, macros: Mapping[str, Macro], is_copy: bool = False) -> Document:
+    source, reader = includes.main, TexReader(includes, macros, is_copy)
     suffix = PurePath(source.name).suffix.lower()
     if suffix == ".ipynb":
         from proofs.documents.sources.notebook import text_cells

@@ -21,6 +21,8 @@ _SPECIAL = re.compile(
     rf"""
       <!-- (?P<comment>.*?) (?:-->|\Z) | ^%+ (?P<remark>[^\n]*)
     | <(?P<tag>script|style|pre|code)\b .*? (?:</(?P=tag)>|\Z) | (?P<mathml><math\b .*? (?:</math>|\Z))
+    | (?P<struck> ~~(?=[^\s~]) (?:(?!~~){_IN_PARAGRAPH}.){{1,2000}}+ ~~
+                | <(?P<line>s|del|strike)> (?:(?!</?(?P=line)>).){{0,2000}}+ </(?P=line)> )
     | \$` (?P<quoted>[^`\n]+) `\$ | \{{math\}}` (?P<role>[^`\n]+) `
     | (?P<reference> \{{(?:eq|numref|ref|prf:ref)\}}`[^`\n]+` | \\@ref\([^()\s]+\) | \\(?:eq|c|auto)?ref\{{[^{{}}]+\}}
                    | \[-?@eq[-:][\w:-]+\] | (?<!\w)@(?:eq|thm|lem|prp|cor|def|exr)[-:][\w:-]*\w | \[\]\(\#[^()\s]+\) )

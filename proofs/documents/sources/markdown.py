@@ -12,7 +12,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from proofs.documents.sources import omissions
+from proofs.documents.sources import omissions, typed
 from proofs.documents.sources.blocks import Begin, Break, End, Heading, Item, Macro, Math, Notice, Parameter, Prose
 from proofs.documents.sources.delimiters import ENVIRONMENT, FORMULAS, special, unescaped
 from proofs.documents.sources.includes import MARKDOWN_SUFFIXES, TEX_SUFFIXES, not_found
@@ -34,6 +34,7 @@ _MARKUP = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _OPTIONS = re.compile(r"\s*---[ \t]*\n.*?\n[ \t]*---|(?:\s*:[\w-]+:[^\n]*)+", re.DOTALL)
+_LINE_START, _LINE_STOP = re.compile(r"(?:^|\n)[ >]*$"), re.compile(r"[ .]*(?:\n|$)")
 _ITEM_MARK = re.compile(r"[ \t>]*(?:[-+*]|\d+[.)])[ \t]*")
 _HEADING_MARK = re.compile(r"^[ \t>]*#+|[ \t]#+[ \t]*$|^[ \t]*[=-]+[ \t]*$", re.MULTILINE)
 _TABLE = re.compile(r"^[^\n|]*\|.*\n(?P<rule>[ \t>]*\|?[ \t]*:?-+:?[ \t]*\|[-:| \t]*$)(?:\n.*\|.*)*", re.MULTILINE)
@@ -110,7 +111,20 @@ class MarkdownReader:
         self._prose(done, len(self.text))
 
     def _prose(self, start: int, end: int) -> None:
-        text = self.text[start:end].sub(_MARKUP).sub(re.compile("’"), "'")
+        text, done = self.text[start:end].sub(re.compile("’"), "'"), 0
+        for first, last in typed.formulas_in(text.text) if self.reader.is_copy else ():
+            self._words(text[done:first])
+            around = (
+                self.text.text[max(start + first - 3, 0) : start + first],
+                self.text.text[start + last : start + last + 3],
+            )
+            is_alone = bool(_LINE_START.search(around[0]) and _LINE_STOP.match(around[1]))
+            self._formula(text[first:last].sub(re.compile(r"(?<!\\)%"), r"\%"), is_alone)
+            done = last
+        self._words(text[done:])
+
+    def _words(self, text: Traced) -> None:
+        text = text.sub(_MARKUP)
         if text.text.strip():
             self.reader.add(Prose(text))
         if found := omissions.ONLY_IN_FORMULAS.search(text.text):
@@ -169,6 +183,8 @@ class MarkdownReader:
             self.reader.add(Begin(name, _title(info), opening.region()))
             MarkdownReader(self.reader, content[options.end() if options else 0 :], self.depth + 1).read()
             self.reader.add(End(name, content.region(len(content))))
+        elif self.reader.is_copy and info in ("", "text", "txt", "latex") and self.depth < MAX_NESTING:
+            MarkdownReader(self.reader, content, self.depth + 1).read()
         elif name == "include":
             self._include(_title(info), opening)
         elif child := re.search(r"""\bchild\s*[=:]\s*(?:c\()?["']([^"']+)""", f"{info} {content.text[:200]}"):
@@ -206,6 +222,8 @@ class MarkdownReader:
             "stray": lambda: reader.skip(omissions.UNCLOSED, text.region()),
             "mathml": lambda: reader.skip(omissions.MATHML, text.region()),
             "include": lambda: self._include(text.text, text),
+            "struck": lambda: self._struck(text),
+            "ticks": lambda: self._code(found.end(kind), found.end() - len(text)),
             "div": lambda: self._div(text),
             "reference": lambda: reader.add(Prose(Traced.standing_for(_reference(text.text), text.region()))),
             **dict.fromkeys(FORMULAS, lambda: self._delimited(found, kind)),
@@ -219,6 +237,15 @@ class MarkdownReader:
             self.reader.directive(text)
         elif omissions.MATHEMATICS.search(text.text):
             self.reader.skip(omissions.NOT_PRINTED, text.region())
+
+    def _struck(self, text: Traced) -> None:
+        if self.reader.is_copy or omissions.MATHEMATICS.search(text.text):
+            self.reader.skip(omissions.STRUCK, text.region())
+
+    def _code(self, start: int, end: int) -> None:
+        """Students set typed formulas as code."""
+        if self.reader.is_copy:
+            self._prose(start, end)
 
     def _unclosed(self, opening: Traced) -> None:
         self.reader.skip(omissions.UNCLOSED, opening.region())
@@ -262,7 +289,7 @@ class MarkdownReader:
     def _structure(self, masked: str) -> Iterator[_Event]:
         lists: list[_Event] = []
         marks: dict[int, int] = {}  # where the last item's mark on each line ends
-        for token in _parser(True).parse(masked):
+        for token in _parser(not self.reader.is_copy).parse(masked):
             start, end = self._span(token)
             start = marks.get(line := start, start)
             region, add = self.text.region(start, start + 1), self.reader.add

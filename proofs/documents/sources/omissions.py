@@ -14,6 +14,7 @@ UNDELIMITED = Text(
     "ceci ressemble à des mathématiques, mais aucun délimiteur ne les ouvre",
 )
 UNKNOWN_BLOCK = Text("this kind of block is not read", "ce type de bloc n'est pas lu")
+STRUCK = Text("this part is crossed out", "cette partie est barrée")
 MATHML = Text("MathML is not read", "le MathML n'est pas lu")
 
 MATHEMATICS = re.compile(r"(?<!\\)\$[^$]+\$|(?<!\\)\\[\[(]|\\begin\s*\{(?:equation|align|gather|multline|eqnarray)")
@@ -25,4 +26,10 @@ SOLUTION = re.compile(
     r"(?:show|print|with|avec|is|my|la|the)?"
     r"(?:sol(?:n|s|ution\w*)?|cor|corr|corrig\w*|correction\w*|ans|answer\w*|r[eé]p|r[eé]ponse\w*|prof|teacher\w*)\b",
     re.IGNORECASE,
+)
+# What leaves no block: a picture, a listing, or a notebook's cell with some code in it.
+UNSEEN = re.compile(
+    r"!\[|<(?:img|pre|code|object)\b|\\(?:include|lstinput|begin\{(?:verbatim|lstlisting|minted|tikz))|```|~~~"
+    r"""|"cell_type":\s*"code"(?:(?!"cell_type").)*?"source":\s*\[?\s*"[^"]""",
+    re.DOTALL,
 )

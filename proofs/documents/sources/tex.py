@@ -55,8 +55,8 @@ class _Open:
 class TexReader:
     """Gathers `blocks`. The readers of other formats hand it their formulas, so that macros are shared."""
 
-    def __init__(self, includes: Includes, macros: Mapping[str, Macro]) -> None:
-        self.includes = includes
+    def __init__(self, includes: Includes, macros: Mapping[str, Macro], is_copy: bool = False) -> None:
+        self.includes, self.is_copy = includes, is_copy
         self.tex = Expander(macros)
         self.blocks: list[Block] = []
         self._words: list[Token] = []
@@ -229,6 +229,8 @@ class TexReader:
             case "\\\\":
                 tex.skip("so")
                 self._words.append(token.becomes("\n"))
+            case r"\sout" | r"\xout":
+                tex.omit(tex.argument(), omissions.STRUCK)
             case r"\endinput":
                 self._skip_file()
             case _ if text == _END_OF_FILE:

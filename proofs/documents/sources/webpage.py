@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 
 from proofs.documents.sources.places import Region, Source, Traced
 
-_HIDDEN = frozenset({"script", "style", "head", "pre", "code", "template", "math"})
+_HIDDEN = frozenset({"script", "style", "head", "pre", "code", "template", "math", "s", "del", "strike"})
 _BLOCKS = dict.fromkeys(["p", "div", "ul", "ol", "tr", "table", "blockquote", "section", "hr"], "\n\n")
 _HEADINGS = {f"h{level}": "\n\n" + "#" * level + " " for level in range(1, 7)}
 _OPENINGS = {**_BLOCKS, **_HEADINGS, "br": "\n", "td": " ", "sup": "^{", "sub": "_{"}

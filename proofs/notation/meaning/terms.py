@@ -75,10 +75,12 @@ def _with_indices(ctx: Context, factors: Sequence[Node]) -> list[Node]:
     found: list[Node] = []
     for node in factors:
         base = found[-1] if found else node
-        glued = ctx.typed and base.kind == node.kind == Kind.NAME and base.span.end == node.span.start
-        array, index = ctx.scope.letters.get(base.text), ctx.scope.letters.get(node.text)
-        if glued and node.text in "ijk" and array and array.var.shape != SCALAR and (not index or index.var.integer):
-            found[-1] = over(Kind.SUB, [base, node])
+        letter, *power = node.args if node.kind == Kind.SUP else (node,)
+        glued = ctx.typed and base.kind == letter.kind == Kind.NAME and base.span.end == node.span.start
+        array, index = ctx.scope.letters.get(base.text), ctx.scope.letters.get(letter.text)
+        if glued and letter.text in "ijk" and array and array.var.shape != SCALAR and (not index or index.var.integer):
+            entry = over(Kind.SUB, [base, letter])
+            found[-1] = over(Kind.SUP, [entry, *power]) if power else entry
         else:
             found.append(node)
     return found

@@ -20,6 +20,7 @@ MISTAKES = {
     Mistake.WRONG_SYMBOL: Text("one symbol for another", "un symbole pour un autre"),
     Mistake.MISSING_CASE: Text("missing case", "cas oublié"),
     Mistake.OTHER: Text("wrong result", "résultat faux"),
+    Mistake.CARRIED: Text("earlier error carried on", "erreur antérieure reportée"),
 }
 _RIGHT, _PENDING = Text("right", "juste"), Text("to review", "à revoir")
 _BY_GRADER = Text("marked by the grader", "noté par le correcteur")

@@ -8,13 +8,14 @@ let copied = true;
 const quoted = (text) => JSON.stringify(text).replaceAll("\x7f", "\\u007f");
 
 function entry([button, form]) {
-  const { question, student, answer } = button.dataset;
+  const { question, student, answer, carried } = button.dataset;
   const [points, comment] = form.querySelectorAll("input");
   const given = points.value && points.checkValidity();
   if (!given && !comment.value.trim()) return "";
   const fields = Object.entries({ question, student, answer, comment: comment.value.trim() })
     .filter(([, value]) => value)
     .map(([name, value]) => `${name} = ${quoted(value)}\n`);
+  if (carried) fields.push(`carried = ${carried}\n`);
   return `\n[[mark]]\n${fields.join("")}${given ? `points = ${Number(points.value.replace(",", "."))}\n` : ""}`;
 }
 

@@ -1,0 +1,125 @@
+"""The letters that a student defines anywhere in a copy. Nothing else that they assume can make an answer right."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from proofs.checking.answers.subjects import Subject, quantity_in
+from proofs.checking.claims import decide_readings, guarded
+from proofs.checking.verdict import Verdict
+from proofs.documents import heads
+from proofs.documents.cues import Mood
+from proofs.documents.descriptions import FORMULA
+from proofs.documents.replies import Naming, Reply
+from proofs.formula import Op, is_op, is_vector, meaning, walk
+from proofs.formula.printer import latex
+from proofs.notation import NotationError, Scope, assume, readings
+
+MAX_LETTERS = 20  # that one answer rests on
+_RESIDUAL = re.compile(r"⟦(\d+)⟧ (?:[\w']+ ){1,5}(?:r[ée]sidus?|residuals?)\b|(?:r[ée]sidus?|residuals?) ⟦(\d+)⟧")
+_RUN = re.compile(r"[A-Za-z]{2,4}")
+
+
+class OwnLetters:
+    """As they stand for one question of the copy."""
+
+    def __init__(self, replies: Sequence[Reply], place: int, subject: Subject) -> None:
+        self.place, self.subject = place, subject
+        self._new: dict[str, list[tuple[int, Naming]]] = {}
+        self._known: dict[str, list[tuple[int, Naming]]] = {}
+        said = [(at, each) for at, reply in enumerate(replies) for each in reply.namings]
+        for at, naming in [*((-1, each) for each in subject.namings), *said]:
+            if name := self._name(naming):
+                is_known = name in subject.target.letters or subject.target.main.scope.knows(name)
+                (self._known if is_known else self._new).setdefault(name, []).append((at, naming))
+        for at, naming in self._residuals(replies):
+            if all(each.sentence < 0 for _, each in self._new.get(naming.left, [])):
+                self._new.setdefault(naming.left, []).append((at, naming))
+
+    def _name(self, naming: Naming) -> str:
+        """A result that goes by a question's name or by a quantity's is no letter: to quote it leaves work undone."""
+        if self.subject.is_name(naming.left) or quantity_in(naming.left):
+            return ""
+        found = heads.head(naming.left, naming.right)
+        if found is None:
+            return naming.left if _RUN.fullmatch(naming.left) else ""
+        is_of_a_result = found.parameters and heads.is_marked(naming.left.partition("(")[2])
+        return "" if is_of_a_result or heads.title(found) in heads.names(naming.right) else heads.title(found)
+
+    def _residuals(self, replies: Sequence[Reply]) -> Iterator[tuple[int, Naming]]:
+        """ "r is the residual" means the difference whose norm the question takes, with either sign."""
+        asked = self.subject.target.asked
+        inside = (meaning(node.args[0]) for node in (walk(asked) if asked else ()) if is_op(node, Op.NORM))
+        differences = {latex(each) for each in inside if is_op(each, Op.ADD) and is_vector(each)}
+        for at, reply in enumerate(replies if len(differences) == 1 else ()):
+            for remark in reply.sentences:
+                found = _RESIDUAL.search(remark.words)
+                if found and not FORMULA.match(remark.words[found.end() :].lstrip()):
+                    letter = remark.formulas[int(found[1] or found[2])].chain.text.text.strip()
+                    if heads.size(letter) == 1 and letter not in self.subject.target.letters:
+                        for form in ("-({})", "{}"):
+                            yield at, Naming(letter, form.format(min(differences)), -1, Mood.LET)
+
+    def readings(self, text: str, sentence: int, scope: Scope) -> list[Scope]:
+        """With the nearest definition of each letter; then with the next nearest, where a letter has two."""
+        first = self._chosen(text, sentence, {})
+        found = [first]
+        for name in first:
+            ranked = self._ranked(name, sentence)
+            is_settled = ranked[0][0] == self.place and ranked[0][1].sentence >= 0
+            rivals = [
+                each for at, each in ranked if each.right != first[name].right and (at == self.place or not is_settled)
+            ]
+            found += [self._chosen(text, sentence, {name: each}) for each in rivals[:1]]
+        return [_assuming(each, scope) for each in found[:3]]
+
+    def used_in(self, text: str) -> frozenset[str]:
+        return frozenset(name for name in self._new if _uses(text, name))
+
+    def renamed_in(self, text: str, sentence: int) -> str | None:
+        """A letter of the question to which the student gives a meaning of their own."""
+        scope = self.subject.target.main.scope
+        texts = [text, *(each.right for each in self._chosen(text, sentence, {}).values())]
+        for name, namings in self._known.items():
+            chosen = [each for at, each in namings if 0 <= at <= self.place and each.mood in (Mood.LET, Mood.WHERE)]
+            if chosen and any(_uses(each, name) for each in texts) and not heads.is_number(chosen[-1].right):
+                claim = f"{chosen[-1].left} = {chosen[-1].right}"
+                is_model = not heads.stems(claim).isdisjoint((r"\varepsilon", r"\epsilon"))
+                if not is_model and not guarded(partial(_decided, claim, scope)).status.passed:
+                    return name
+        return None
+
+    def _chosen(self, text: str, sentence: int, chosen: dict[str, Naming]) -> dict[str, Naming]:
+        texts, found = [text], dict[str, Naming]()
+        for each in texts:
+            for name in sorted(self.used_in(each) - found.keys())[: MAX_LETTERS - len(found)]:
+                found[name] = chosen.get(name) or self._ranked(name, sentence)[0][1]
+                texts.append(found[name].right)
+        return found
+
+    def _ranked(self, name: str, sentence: int) -> list[tuple[int, Naming]]:
+        def distance(found: tuple[int, tuple[int, Naming]]) -> tuple[int, int]:
+            order, (at, naming) = found
+            explains = at == self.place and naming.mood == Mood.WHERE and 0 <= naming.sentence - sentence <= 1
+            is_before = (at, naming.sentence) <= (self.place, sentence)
+            return (0, order) if explains else (1, -order) if is_before else (2, order)
+
+        return [each for _, each in sorted(enumerate(self._new[name]), key=distance)]
+
+
+def _decided(claim: str, scope: Scope) -> Verdict:
+    return decide_readings(readings(claim, scope))
+
+
+def _uses(text: str, name: str) -> bool:
+    if _RUN.fullmatch(name) or heads.syntax(text) is None:
+        return bool(re.search(rf"(?<![\\a-zA-Z]){re.escape(name)}(?![a-zA-Z])", text))
+    return name in heads.names(text)
+
+
+def _assuming(namings: dict[str, Naming], scope: Scope) -> Scope:
+    for naming in reversed(namings.values()):
+        with suppress(NotationError):
+            scope = assume(f"{naming.left} = {naming.right}", scope, role="definition")
+    return scope

@@ -1,0 +1,66 @@
+"""An error is paid for once: a wrong answer is tried against the student's own earlier results."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from proofs.checking.answers.carried import Carry, carries
+from proofs.checking.answers.subjects import Sheet
+from proofs.checking.verdict import Cause, Mistake, unchecked
+from proofs.checking.workers import parallel_map
+from proofs.grading.finding import Finding
+from proofs.grading.key import Key
+from proofs.grading.submission import folded
+from proofs.language import Text
+
+_DEDUCING = re.compile(r"\b(?:deduire|deduisez|deduce|hence)\b")
+
+_Task = tuple[int, str, tuple[tuple[int, str], ...]]
+
+
+def with_carried(key: Key, copies: Sequence[dict[str, Finding]], jobs: int | None) -> list[dict[str, Finding]]:
+    plans = [_tasks(key, copy) for copy in copies]
+    tasks = list(dict.fromkeys(task for plan in plans for task in plan))
+    results = parallel_map(partial(_run, key.sheet), tasks, lost=lambda _: {}, few=60, jobs=jobs)
+    done = dict(zip(tasks, results, strict=True))
+    return [
+        copy | {(id := key.questions[task[0]].id): _named(key, task[0], copy[id], done[task]) for task in plan}
+        for copy, plan in zip(copies, plans, strict=True)
+    ]
+
+
+def _tasks(key: Key, copy: dict[str, Finding]) -> list[_Task]:
+    tasks, earlier = [], list[tuple[int, str]]()
+    for place, question in enumerate(key.questions):
+        finding = copy[question.id]
+        if finding.verdict and finding.verdict.status.flagged and earlier:
+            tasks.append((place, finding.latex, tuple(earlier)))
+        if finding.verdict and not finding.verdict.status.passed and finding.answer:
+            earlier.append((place, finding.latex))
+    return tasks
+
+
+def _run(sheet: Sheet, task: _Task) -> dict[int, Carry]:
+    return carries(sheet, task[0], task[1], dict(task[2]))
+
+
+def _named(key: Key, place: int, finding: Finding, found: dict[int, Carry]) -> Finding:
+    """A written solution that may rest on a wrong result gets no zero. A bare formula says nothing of its source."""
+    assert finding.verdict is not None
+    if ids := ", ".join(key.questions[at].id for at, each in found.items() if each == Carry.YES):
+        why = Text(
+            f"The answer follows from the wrong result of {ids}.", f"La réponse découle du résultat faux de {ids}."
+        )
+        return replace(finding, verdict=replace(finding.verdict, why=why, mistake=Mistake.CARRIED))
+    goes_on = "" in finding.cites or _DEDUCING.search(folded(key.questions[place].title))
+    cited = {at for at in found if key.questions[at].id in finding.cites or (goes_on and at == place - 1)}
+    suspects = [at for at, each in found.items() if each == Carry.MAYBE or (each == Carry.UNRELATED and at in cited)]
+    if not finding.work or not suspects:
+        return finding
+    ids = ", ".join(key.questions[at].id for at in suspects)
+    why = Text(
+        f"The answer is wrong, but perhaps only because that of {ids} is.",
+        f"La réponse est fausse, mais peut-être seulement parce que celle de {ids} l'est.",
+    )
+    return replace(finding, verdict=unchecked(Cause.CONTEXT, why), fingerprint=None)
