@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="SUBMISSIONS",
         type=Path,
         nargs="?",
-        help="a CSV, an XLSX, a folder or a zip; leave out to check the key and print its marking scheme",
+        help="a CSV, XLSX or HTML table, a folder or a zip; leave out to check the key and print its marking scheme",
     )
     add("-o", "--output", metavar="DIR", type=Path, default=Path("grades"), help="where the results go (grades)")
     add(
@@ -34,7 +34,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="the question sheet of a correction",
     )
-    add("--worksheet", metavar="CSV", type=Path, help="a Moodle grading worksheet, to fill in as DIR/upload.csv")
+    add(
+        "--worksheet",
+        metavar="CSV",
+        type=Path,
+        help="a Moodle grading worksheet, for DIR/upload.csv and DIR/feedback.zip",
+    )
     add("--marks", metavar="TOML", type=Path, help="your own marks and comments (DIR/marks.toml)")
     add("--attempt", choices=["last", "first", "best"], default="last", help="which attempt counts (last)")
     add("--hide-names", action="store_true", help="leave every name out of report.html")

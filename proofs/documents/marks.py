@@ -158,7 +158,7 @@ def marks(text: str) -> list[Mark]:
                 continue
         elif token.startswith("\\\\") or symbol == "\\\\":
             sign = Sign.ROW
-        elif token in ("^", "_"):
+        elif token in ("^", "_") and not any(following[0] == "=" for following in tokens[at + 1 : at + 2]):
             last = argument(at + 1)
             last = argument(last + 1) if tokens[last][0] in _TEXT else last
             if found and found[-1].sign == Sign.RELATION:

@@ -30,7 +30,7 @@ _ATTEMPT = words(r"premi[eè]re? (?:essai|tentative|id[ée]e|jet)", r"first (?:t
 _ASIDE = words(
     r"remar(?:que|k)s?(?= ?[:.])", r"v[ée]rif(?:ication)?", r"sanity", r"check", r"retrouv\w+", r"recover\w*", r"nb", r"rq",
     r"par exemple", r"for (?:example|instance)", r"num[ée]ri\w+", r"a\.n", r"cas particulier", r"special case",
-    r"compar\w+", r"au lieu de", r"instead of", r"alors que", r"whereas", r"\w+rait", r"would", r"sans", r"without",
+    r"compar\w+", r"au lieu de", r"instead of", r"alors que", r"whereas", r"\w+rait", r"would", r"(?:sans|without) (?:p[ée]nal|r[ée]gul)\w+",
     r"g[ée]n[ée]ralis\w+", r"more generally", r"plus g[ée]n[ée]ralement", r"bonus",
 )  # fmt: skip
 _ANSWERING = re.compile(
@@ -39,7 +39,7 @@ _ANSWERING = re.compile(
 _GIVING = re.compile(
     r"(?:^|\b(?:est|is|are|sont|vaut|valent|equals|donne|gives|obtient|obtenons|trouve|get|obtain|find|donc|then|so|soit"
     r"|hence|thus|d'où|ainsi|finalement|finally|dire|i\.e\.|encore|devient|becomes|(?:[ée]gale? à|equal to|simplifies to)"
-    r"|par|by|écrit)|:)(?: (?:donc|alors|then|therefore|ici|finalement|simplement|simply))*[\s:,]*$"
+    r"|donnée? par|given by|écrit|fait|(?:get|obtient|obtain) (?:the|l[ea]) \w+)|:)(?: (?:donc|alors|then|therefore|ici|finalement|simplement|simply))*[\s:,]*$"
 )
 _COMPLETE = re.compile(
     r"\s*(?:[^\w\s]|$|(?:où|where|with|avec|pour|for|si|if|car|since|because|and|et|which|qui|ce qui|quand|when|lorsque"
@@ -47,9 +47,10 @@ _COMPLETE = re.compile(
 )
 # "where r is the residual y − Xβ", "on note A la matrice XᵀX"
 _DESCRIBING = re.compile(
-    r"(?:\b(?:où|where|avec|with|et|and) ⟦(\d+)⟧ (?:est|désigne|vaut|représente|is|denotes|stands for)"
-    r"|\b(?:not(?:e|ons|ant)|soit|appel(?:le|ons)|let|call|denote by|write) ⟦(\d+)⟧)"
-    r"(?: (?!(?:de|du|des|of|à|to|than|que|dans|in|sur|on|et|and|un|une|a|an)\b)[\w'-]+){0,4},? ⟦(\d+)⟧"
+    r"(?:\b(?:où|where|avec|with|et|and) ⟦(\d+)⟧ (?:est|vaut|is|for)|⟦(\d+)⟧ (?:désigne|représente|denotes|stands for)"
+    r"|\b(?:not(?:e|ons|ant)|soit|appel(?:le|ons|ant)|let|call|denote by|write) ⟦(\d+)⟧)"
+    r"(?: (?!(?:de|du|des|of|à|to|than|que|dans|in|sur|on|et|and|un|une|a|an)\b)[\w'-]+){0,4}?"
+    r"(?P<inverse> (?:l'|the )inverse (?:de|of))?,? ⟦(?P<right>\d+)⟧"
 )
 _JOINED_BEFORE = re.compile(r"(?:⟧[\s,]*(?:or|ou|ou bien)|\b(?:not|pas|minus|moins|times|fois)|⟧\s*[-+*/−])\s*$")
 _JOINED_AFTER = re.compile(
@@ -128,9 +129,10 @@ def reply_in(events: Sequence[Event]) -> Reply:
 
 def _namings(at: int, remark: Remark, statements: Sequence[Statement]) -> Iterator[Naming]:
     for found in _DESCRIBING.finditer(remark.words):
-        left, right = (remark.formulas[int(each)].chain for each in (found[1] or found[2], found[3]))
-        if not left.relations and not right.relations and size(right.text.text) > 1:
-            yield Naming(left.text.text.strip(), right.text.text.strip(), at, Mood.WHERE if found[1] else Mood.LET)
+        left, right = (remark.formulas[int(each)].chain for each in (found[1] or found[2] or found[3], found["right"]))
+        value = f"({right.text.text})^{{-1}}" if found["inverse"] else right.text.text.strip()
+        if not left.relations and not right.relations:
+            yield Naming(left.text.text.strip(), value, at, Mood.WHERE if found[1] or found[2] else Mood.LET)
     for statement in statements:
         sides, mood = _equal_sides(statement.chain), statement.mood
         is_chosen = mood in (Mood.LET, Mood.WHERE)
@@ -202,7 +204,7 @@ class _Sentence:
             formula.boxed,
             announced=bool(_ANSWERING.search(self.before if is_titled else lead)),
             given=bool((_GIVING.search(lead) or formula.arrow) and _COMPLETE.match(after)),
-            introduced=mood in (Mood.LET, Mood.SUPPOSE),
+            introduced=mood == Mood.LET,
             aside=not formula.boxed and (is_gloss or bool(_ASIDE.search(heard))),
             withdrawn=bool(_WITHDRAWING.match(self.after if is_last else after) or _ATTEMPT.search(heard)),
             entangled=bool(_JOINED_BEFORE.search(before) or _JOINED_AFTER.match(after)),

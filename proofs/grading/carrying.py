@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from proofs.checking.answers.carried import Carry, carries
+from proofs.checking.answers.cautions import RESTATED
+from proofs.checking.answers.conclusions import UNFINISHED
 from proofs.checking.answers.subjects import Sheet
 from proofs.checking.verdict import Cause, Mistake, unchecked
 from proofs.checking.workers import parallel_map
@@ -36,7 +38,12 @@ def _tasks(key: Key, copy: dict[str, Finding]) -> list[_Task]:
         finding = copy[question.id]
         if finding.verdict and finding.verdict.status.flagged and earlier:
             tasks.append((place, finding.latex, tuple(earlier)))
-        if finding.verdict and not finding.verdict.status.passed and finding.answer:
+        if (
+            question.kind != "proof"
+            and finding.verdict
+            and not finding.verdict.status.passed
+            and finding.verdict.why not in (RESTATED, UNFINISHED)
+        ):
             earlier.append((place, finding.latex))
     return tasks
 

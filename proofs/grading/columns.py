@@ -24,27 +24,32 @@ _ROLES = {
     "started": ["started( on)?|commence( le)?|start time|heure de debut|timestamp|horodateur"],
     "online text": ["online text|texte en ligne"],
     "grade": ["grade|note"],
+    "graded": ["last modified grade|derniere modification note"],
+    "group": ["group|groupe"],
     "maximum": ["maximum grade|note maximale"],
     "unlocked": ["grade can be changed|la note peut etre modifiee"],
     "feedback": ["feedback comments|feedback par commentaires?|commentaires? de feedback"],
 }
 _BOOKKEEPING = re.compile(
-    r"id|institution|department|departement|groups?|groupes?|completed|termine|time taken|temps utilise|duration|duree"
-    r"|(grade|note) \d.*|(right answer|reponse correcte) \d+|completion time|heure de fin|last modified.*"
+    r"id|institution|department|departement|groups|groupes|completed|termine|time taken|temps utilise|duration|duree"
+    r"|(grade|note) \d.*|(right answer|reponse correcte) \d.*|completion time|heure de fin|last modified.*"
     r"|(heure de la )?derniere modification.*|(total )?(score|points)|score total|total des points|quiz feedback"
     r"|(points|feedback|commentaires?)( .*)?"
 )
+RESPONSE = re.compile(r"(?:response|reponse) (\d+(?:[a-z]| \d+)?)")
 _MARKING = re.compile(r"\[(score|feedback|commentaires?|note)\]\s*$", re.IGNORECASE)
 
 
 def find_roles(header: Sequence[str]) -> dict[str, int]:
+    """Microsoft Forms adds a 2 to a question that is called as one of its own columns is. So is that role named."""
     names = [folded(heading[:100]) for heading in header]
     return {
-        role: column
+        role + suffix: column
         for role, patterns in _ROLES.items()
+        for suffix in ("", "2")
         for pattern in reversed(patterns)
         for column, name in reversed(list(enumerate(names)))
-        if re.fullmatch(pattern, name)
+        if re.fullmatch(f"(?:{pattern}){suffix}", name)
     }
 
 
@@ -81,7 +86,9 @@ def find_columns(header: Sequence[str], key: Key) -> Columns:
     free = [column for column, heading in enumerate(header) if column not in taken and _may_hold_answers(heading)]
     if not answers and roles and len(free) == len(key.questions):
         return Columns(roles, {each.id: column for each, column in zip(key.questions, free, strict=True)}, (), True)
-    unused = (header[column] for column in free if not re.fullmatch(r"question \d+", folded(header[column])))
+    unused = (
+        header[column] for column in free if not re.fullmatch(r"question \d+(?:[a-z]| \d+)?", folded(header[column]))
+    )
     return Columns(roles, answers, tuple(unused))
 
 
@@ -97,9 +104,14 @@ def _matches(header: Sequence[str], key: Key, question: Question) -> list[int]:
         return [column for column, name in enumerate(names) if name == folded(question.column)]
     rank, own = key.questions.index(question) + 1, folded(question.id)
     ids = [folded(other.id) for other in key.questions]
+    labels = [found[1] for name in names if (found := RESPONSE.fullmatch(name))]
     rules = [rf"(response|reponse) {rank}"]
+    if not all(map(str.isdigit, labels)):  # Moodle shows the teacher's own numbers, such as 1a
+        numbers = [re.sub(r"^\D+|(?<=\d) (?=\D)", "", each) for each in ids]
+        by_rank = len(labels) == len(ids) and not {*labels} <= {*numbers}
+        rules = [rf"(response|reponse) {(labels if by_rank else numbers)[rank - 1]}"]
     # Beside Moodle's "Response N", its "Question N" holds the statement.
-    if not any(re.fullmatch(r"(response|reponse) \d+", name) for name in names):
+    if not labels:
         longer = "".join(rf"(?!{other}\b)" for other in ids if other.startswith(f"{own} "))
         rules += [own, rf"(question |q ?)?{longer}{own}\b.*", folded(question.title)]
         if not any(name in ids for name in names):

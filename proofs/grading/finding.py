@@ -24,7 +24,7 @@ class Finding:
     """`answer` is as the student wrote it and `latex` as it was read. A blank has no verdict.
 
     Equivalent answers share a `fingerprint`. `work` holds the paragraphs of a written solution, and `cites` the
-    questions that it refers to. With `own_letters`, the text of the answer means nothing outside the copy.
+    questions that it refers to.
     """
 
     answer: str = ""
@@ -34,7 +34,6 @@ class Finding:
     steps: tuple[Remark, ...] = ()
     work: tuple[str, ...] = ()
     cites: frozenset[str] = frozenset()
-    own_letters: bool = False
 
     @property
     def stands_alone(self) -> bool:

@@ -90,6 +90,6 @@ def _lost(key: Key, task: _Task) -> dict[str, Finding]:
 def _heeding(cell: Cell, finding: Finding) -> Finding:
     if cell.damage:
         return undecided(Cause.UNREAD, cell.damage, cell.text)
-    if cell.doubt and finding.verdict and finding.verdict.status.flagged:
+    if cell.doubt and finding.verdict and not finding.verdict.status.passed:
         return replace(finding, verdict=unchecked(Cause.CONTEXT, cell.doubt))
     return finding

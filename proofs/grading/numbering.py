@@ -1,12 +1,19 @@
 """The question that each heading or number of a written solution stands for."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 from proofs.documents.outline import Outline, Part, caption, environment
 from proofs.documents.sources import Begin, Block, Heading, Item, Math, Prose
 from proofs.grading.key import Question
 from proofs.grading.submission import folded
+
+_LOOSE = re.compile(r"\s*(?:Q\.(\d\d?)\b|(\d\d?)(?:/|°\)?|\.\))(?=\s|$)(?!\s*\d)|([①-⑨]))")
+_CITED = re.compile(r"\(question (\d+[a-h]?)\)", re.IGNORECASE)
+_UNNUMBERED = re.compile(r"\s*Question\s+\.")  # the number was a counter of the author's
+_IN_A_PART = re.compile(r"\s*[A-F]\.\d+\b")
+_NEXT = "next"
 
 
 def named_by(title: str, questions: Sequence[Question]) -> Question | None:
@@ -27,6 +34,9 @@ def split(blocks: Sequence[Block], questions: Sequence[Question]) -> dict[str | 
     parts: dict[str | None, list[Block]] = {None: []}
     outline, current, titled = Outline(), None, False
     for block, mark in marks:
+        if isinstance(mark, tuple) and mark[1] == _NEXT:
+            ids = [each.id for each in questions]
+            mark = questions[min(ids.index(current) + 1 if current in ids else 0, len(ids) - 1)]
         match mark:
             case Question():
                 current, titled = mark.id, True
@@ -58,6 +68,10 @@ def _mark(block: Block, before: Block | None, questions: Sequence[Question]) -> 
             return named_by(title, questions) or (part, title if title.isdigit() else "", 0)
         case Heading(_, title):
             counted = re.fullmatch(r"\s*(\d+(?:\.\d+)*)\b.*", title)
+            if cited := _CITED.search(title):
+                return Part.QUESTION, cited[1], 0
+            if _IN_A_PART.match(title) and not named_by(title, questions):
+                return Part.QUESTION, _NEXT, 0
             return named_by(title, questions) or _captioned(title, 0) or (counted and (Part.QUESTION, counted[1], 0))
         case Prose(text) if not isinstance(before, Math | Prose) or before.region.end_line < text.strip().region().line:
             lead = re.match(r"\s*([^\n:.)]+(?:\.\d+)*)\s*(?:[:.)\n]|$)", text.text)
@@ -67,6 +81,11 @@ def _mark(block: Block, before: Block | None, questions: Sequence[Question]) -> 
 
 
 def _captioned(text: str, depth: int) -> tuple[Part, str, int] | None:
+    if loose := _LOOSE.match(text):
+        number = loose[1] or loose[2] or str(unicodedata.digit(loose[3]))
+        return Part.QUESTION, number, 0 if loose[1] else depth
+    if _UNNUMBERED.match(text):
+        return Part.QUESTION, _NEXT, 0
     found = caption(text)
     if found is None or found.kind not in (Part.EXERCISE, Part.QUESTION) or not found.number:
         return None
@@ -96,4 +115,9 @@ def numbered(label: str, questions: Sequence[Question], only_exercise: bool) -> 
                 yield numbers[1:length]
 
     known = _by_numbers(questions)
+    # Letters may count the questions of a sheet that has no others.
+    if (letter := re.fullmatch(r"(?:1\W)?([a-h])" if only_exercise else "([a-h])", label)) and all(
+        len(each) == 1 for each in known
+    ):
+        label = str(ord(letter[1]) - ord("a") + 1)
     return next((known[numbers] for numbers in readings(_numbers(label)) if numbers in known), "")

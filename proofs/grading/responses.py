@@ -4,8 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from proofs.grading.columns import Columns, count_known, find_columns
+from proofs.grading.hazards import Hazards
 from proofs.grading.key import Key
 from proofs.grading.submission import Cell, Intake, Note, Student, Submission, folded
 from proofs.grading.table import Row, Table, read_table
@@ -26,6 +28,7 @@ _MONTHS = (
     "d[eé]c",
 )
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-zéû]{{0,6}}\.?"
+_NO_HANDLE = ("n a", "na", "none", "null", "aucun", "aucune", "inconnu", "unknown")
 _GUARD = re.compile(r"['’‘](?=\s*[-=+@−–])")
 _UNFINISHED = re.compile(r"in progress|en cours|overdue|en retard|never submitted|jamais (remise?|envoyee?)|abandon.*")
 
@@ -59,6 +62,9 @@ _BROKEN = Text(
 _NO_COLUMN = Text("The table has no column for this question.", "Le tableau n'a pas de colonne pour cette question.")
 
 
+_Attempt = tuple[tuple[int, ...], Submission]  # with the time when it began
+
+
 def read_responses(data: bytes, name: str, key: Key) -> Intake:
     table = read_table(data, name, lambda header: count_known(header, key))
     columns = find_columns(table.header, key)
@@ -72,17 +78,20 @@ def read_responses(data: bytes, name: str, key: Key) -> Intake:
                 f"{name} : aucune colonne n'a pour titre l'id d'une question ({ids}) ni Réponse N. Titres : {found}",
             )
         )
-    attempts = list(_attempts(table, columns, key))
+    hazards = Hazards(table, columns, key)
+    attempts = _kept_apart(list(_attempts(table, columns, key, hazards)))
     if all(started for started, _ in attempts):
         places = {attempt.student.id: place for place, (_, attempt) in reversed(list(enumerate(attempts)))}
         attempts.sort(key=lambda each: (places[each[1].student.id], each[0]))
-    return Intake(tuple(attempt for _, attempt in attempts), tuple(_notes(table, columns, key)))
+    return Intake(tuple(attempt for _, attempt in attempts), (*_notes(table, columns, key), *hazards.notes()))
 
 
 def identify(row: Row, roles: dict[str, int]) -> Student:
     def field(role: str) -> str:
-        value = unicodedata.normalize("NFC", " ".join(_unguarded(row[roles.get(role)]).split()))
-        return "" if folded(value) in ("anonymous", "anonyme") or value == "-" else value
+        written = row[roles.get(f"{role}2")] or row[roles.get(role)]
+        value = unicodedata.normalize("NFC", " ".join(_unguarded(written).split()))
+        is_handle = role in ("email", "number")
+        return "" if folded(value) in ("anonymous", "anonyme", "", *_NO_HANDLE * is_handle) else value
 
     name = field("student") or field("name") or f"{field('first')} {field('last')}".strip()
     email, identifier = field("email"), field("participant")
@@ -97,16 +106,33 @@ def _online_text(row: Row, columns: Columns) -> Submission:
     return Submission(identify(row, columns.roles), files={"onlinetext.html": text.encode()} if text.strip("-") else {})
 
 
-def _attempts(table: Table, columns: Columns, key: Key) -> Iterator[tuple[tuple[int, ...], Submission]]:
+def _kept_apart(attempts: list[_Attempt]) -> list[_Attempt]:
+    """Two names under one address or number are two students."""
+    names: dict[str, set[frozenset[str]]] = {}
+    for _, each in attempts:
+        if each.student.name not in (each.student.email, each.student.id):
+            names.setdefault(each.student.id, set()).add(frozenset(folded(each.student.name).split()))
+
+    def apart(student: Student) -> Student:
+        is_shared = any(not (a <= b or b <= a) for a, b in pairwise(sorted(names.get(student.id, ()), key=sorted)))
+        own = " ".join(sorted(folded(student.name).split()))
+        return replace(student, id=f"{student.id} {own}", email="") if is_shared else student
+
+    found = {student: apart(student) for student in {each.student for _, each in attempts}}
+    return [(started, replace(each, student=found[each.student])) for started, each in attempts]
+
+
+def _attempts(table: Table, columns: Columns, key: Key, hazards: Hazards) -> Iterator[_Attempt]:
     """Moodle's "all tries" report spreads an attempt over rows: the first has the email, and the last has the state."""
     roles = columns.roles
-    held: tuple[tuple[int, ...], Submission] | None = None
+    held: _Attempt | None = None
     open_ended = False
     for row in table.rows:
         student, state = identify(row, roles), folded(row[roles.get("state")])
         if folded(student.name) in ("overall average", "moyenne globale"):
             continue
         cells = {question.id: _cell(row, columns.answers.get(question.id)) for question in key.questions}
+        cells = {id: replace(cell, doubt=cell.doubt or hazards.of(row, id, cell.text)) for id, cell in cells.items()}
         attempt = Submission(student, cells, finished=not _UNFINISHED.fullmatch(state))
         if held and open_ended and not student.email and student.name in (held[1].student.name, f"#{row.line}"):
             cells = {id: cell if cell.text else held[1].cells[id] for id, cell in cells.items()}
@@ -114,13 +140,13 @@ def _attempts(table: Table, columns: Columns, key: Key) -> Iterator[tuple[tuple[
         else:
             if held:
                 yield held
-            held = _moment(row[roles.get("started")]), attempt
+            held = moment(row[roles.get("started")]), attempt
         open_ended = "state" in roles and not row[roles["state"]]
     if held:
         yield held
 
 
-def _moment(text: str) -> tuple[int, ...]:
+def moment(text: str) -> tuple[int, ...]:
     """A date with a named month or the year first, in an order that sorts. 04/12/2025 is ambiguous, and gives none."""
     time = r"\D+(\d\d?)[:h](\d\d)(?::(\d\d))?\s*([ap]m)?"
     if found := re.search(rf"(\d\d?)\s+({_MONTH})\s+(\d{{4}}){time}", text.lower()):

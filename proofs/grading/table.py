@@ -1,14 +1,17 @@
-"""A CSV or XLSX file as rows of text, from its header down."""
+"""A CSV, XLSX or HTML file as rows of text, from its header down."""
 
 import codecs
 import csv
+import html
 import io
+import re
 import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import Literal
 from xml.etree.ElementTree import ParseError
 
 from proofs.files import MAX_FILE_BYTES, decode
@@ -16,6 +19,14 @@ from proofs.grading.archive import open_zip
 from proofs.language import InputError, Text
 
 MAX_TITLE_ROWS = 30
+
+Form = Literal["page", "workbook", "unicode", "ascii", "ansi"]
+
+_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype|html|table|meta|body)\b", re.IGNORECASE)
+_ATTRIBUTES = r"""(?:\s+[\w-]+=(?:"[^"]*"|'[^']*'|\w+))*\s*/?"""
+_ROW, _CELL = (re.compile(rf"<{tag}{_ATTRIBUTES}>", re.IGNORECASE) for tag in ("tr", "t[dh]"))
+_CLOSING = re.compile(r"</t(?:[dhr]|able)>", re.IGNORECASE)
+_MARKUP = re.compile(rf"<(?P<line>br|/p|/div){_ATTRIBUTES}>|<(?:p|div|/?span|/?a){_ATTRIBUTES}>|(?P<sign>&#?\w+;)")
 
 
 @dataclass(frozen=True)
@@ -35,11 +46,13 @@ class Table:
     header: tuple[str, ...]
     rows: tuple[Row, ...]
     delimiter: str
+    form: Form
 
 
 def read_table(data: bytes, name: str, recognised: Callable[[Sequence[str]], int]) -> Table:
     """The separator, the sheet and the header row are those with the most `recognised` headings."""
-    layouts = list(_sheets(data, name) if data.startswith(b"PK\3\4") else _delimited(data, name))
+    form = _form(data)
+    layouts = list({"workbook": _sheets, "page": _pages}.get(form, _delimited)(data, name))
     headers = [
         (row, delimiter, rows)
         for delimiter, rows in layouts
@@ -55,10 +68,36 @@ def read_table(data: bytes, name: str, recognised: Callable[[Sequence[str]], int
         for row in rows()
         if row.line > header.line and row.cells != header.cells and any(cell.strip() for cell in row.cells)
     )
-    return Table(header.cells, tuple(body), delimiter)
+    return Table(header.cells, tuple(body), delimiter, form)
 
 
 _Layout = tuple[str, Callable[[], Iterator[Row]]]
+
+
+def _form(data: bytes) -> Form:
+    if data.startswith(b"PK\3\4"):
+        return "workbook"
+    if _PAGE.match(data):
+        return "page"
+    is_marked = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return (
+        "ascii"
+        if data.isascii()
+        else "unicode"
+        if is_marked or data.decode(errors="ignore").encode() == data
+        else "ansi"
+    )
+
+
+def _pages(data: bytes, name: str) -> Iterator[_Layout]:
+    """Moodle may leave an answer's `<` unescaped, where a parser of HTML would take it for a tag."""
+
+    def text(cell: str) -> str:
+        inside = _CLOSING.split(cell, 1)[0]
+        return _MARKUP.sub(lambda found: "\n" if found["line"] else html.unescape(found["sign"] or ""), inside)
+
+    rows = enumerate(_ROW.split(decode(data, name))[1:], 1)
+    yield ",", [Row(line, tuple(map(text, _CELL.split(row)[1:]))) for line, row in rows].__iter__
 
 
 def _delimited(data: bytes, name: str) -> Iterator[_Layout]:

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from proofs.checking.answers import judge
 from proofs.checking.answers.carried import follows
 from proofs.checking.answers.conclusions import Conclusion, conclude
-from proofs.checking.answers.subjects import subjects_of
+from proofs.checking.answers.subjects import Rank, subjects_of
 from proofs.checking.claims import guarded
 from proofs.checking.document import check_loaded
 from proofs.checking.steps import Step
@@ -83,6 +83,7 @@ def _examine(key: Key, openings: Sequence[Section], sections: Mapping[str, Secti
     found = {}
     for place, question in enumerate(key.questions):
         if (section := sections.get(question.id)) is None:
+            found |= _elsewhere(key, place, replies) if openings else {}
             continue
         if section.is_blank(question):
             found[question.id] = Finding(work=section.paragraphs())
@@ -94,6 +95,20 @@ def _examine(key: Key, openings: Sequence[Section], sections: Mapping[str, Secti
             cites = frozenset(section.cited(key.questions))
             found[question.id] = replace(finding, steps=remarks, work=section.paragraphs(), cites=cites)
     return found
+
+
+def _elsewhere(key: Key, place: int, replies: Sequence[Reply]) -> dict[str, Finding]:
+    """An answer with no heading may end the part before. It counts if it is named and right."""
+    host = next((each for each in reversed(replies[: place + 1]) if each.sentences), None)
+    question, subject = key.questions[place], subjects_of(key.sheet)[place]
+    if host is None or subject is None or question.kind == "proof":
+        return {}
+    found = guarded(partial(conclude, [*replies[: place + 1], host, *replies[place + 2 :]], place + 1, subject))
+    if isinstance(found, Verdict) or found.rank < Rank.IMPLIED or not found.judgement.verdict.status.passed:
+        return {}
+    return {
+        question.id: Finding(found.answer, found.judgement.verdict, found.judgement.latex, found.judgement.fingerprint)
+    }
 
 
 def _finding(key: Key, place: int, replies: Sequence[Reply], is_partly_read: bool) -> Finding:
@@ -109,7 +124,7 @@ def _finding(key: Key, place: int, replies: Sequence[Reply], is_partly_read: boo
     if judged.verdict.status.flagged and is_partly_read:
         return undecided(Cause.UNREAD, _PARTLY_READ, concluded.answer)
     fingerprint = None if judged.foreign else judged.fingerprint
-    return Finding(concluded.answer, judged.verdict, judged.latex, fingerprint, own_letters=concluded.own_letters)
+    return Finding(concluded.answer, judged.verdict, judged.latex, fingerprint)
 
 
 def _steps(key: Key, document: Document, opening: list[Event], parts: Mapping[str, list[Event]]) -> Sequence[Step]:

@@ -170,6 +170,9 @@ class ExpressionParser(Cursor, ABC):
                 node = _subscripted(node, self.script(lower=True), self.since(start))
             elif token.text == "∞" and is_group(node, "‖‖") and node.span.end == token.start:
                 node = _subscripted(node, self.atom(), self.since(start))
+            elif token.text == "^" and node.kind == Kind.NAME and self.tokens[self.at + 1].text == "=":  # β^ = …
+                self.advance()
+                node = replace(accented(node, "hat"), span=self.since(start))
             elif token.text in ("^", "**"):
                 self.advance()
                 node = self.raised(node, self.exponent(token.text == "**"), start)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
+from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import combinations, product
 
@@ -54,7 +55,7 @@ class Carry(Enum):
 def carries(sheet: Sheet, place: int, answer: str, earlier: Mapping[int, str]) -> dict[int, Carry]:
     """For each earlier question whose result is not known to be right. Formulas are as they were read, or empty."""
     found = guarded(lambda: _question(sheet, place).carries(answer, earlier))
-    return found if isinstance(found, dict) else dict.fromkeys(earlier, Carry.UNRELATED)
+    return found if isinstance(found, dict) else dict.fromkeys(earlier, Carry.MAYBE)
 
 
 @lru_cache(maxsize=64)
@@ -124,6 +125,21 @@ class _Question:
             if var.shape == self.key.shape and var not in self.key.free:
                 tried += [partial(self._is_root, var, order) for order in (0, 1)]
             yield from (link for link in tried if _attempt(link, key, self.key))
+        shared = {*walk(key)} & {each for whole in self.written for each in walk(whole)}
+        letters = {var for each in shared if len([*walk(each)]) >= _SMALLEST_SHARED for var in each.free}
+        if letters:
+            yield partial(self._is_rescaled, key, sorted(letters, key=lambda var: var.name))
+
+    def _is_rescaled(self, key: Expr, letters: list[Var], theirs: Expr, ours: Expr) -> bool | None:
+        """Whether both are their keys with one letter rescaled alike, as λ for nλ in a matrix that they share."""
+        counts = [var for var in letters if var.integer]
+        scales = [num(1), *counts, *(apply(Op.DIV, num(1), each) for each in counts)]
+        reals = [var for var in letters if var.shape == SCALAR and not var.integer]
+        for var, factor, scale in product(reals, (1, -1, 2, Fraction(1, 2), 0), scales):
+            change = {var: apply(Op.MUL, apply(Op.MUL, num(factor), scale), var)}
+            if self._same(substitute(key, change), theirs):
+                return self._same(substitute(self.key, change), ours)
+        return False
 
     def _stands_in(self, whole: Expr, part: Expr, theirs: Expr, ours: Expr) -> bool | None:
         due = replaced(whole, part, theirs)

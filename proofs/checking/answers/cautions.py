@@ -114,15 +114,18 @@ def _may_be_a_range(sides: Sides) -> bool:
     return value.kind == Kind.SUM and len(value.args) == 2 and value.args[1].text == "-"
 
 
+def unknown_letter(name: str) -> Text:
+    return Text(
+        f"The answer uses ${name}$, which the question does not define.",
+        f"La réponse utilise ${name}$, que la question ne définit pas.",
+    )
+
+
 def against_rejecting(pair: Pair, sides: Sides, target: Target) -> Text | None:
     if is_op(pair.key, Op.INTERVAL) and _may_be_a_range(sides):
         return _RANGE
     if pair.foreign:
-        name = pair.foreign[0]
-        return Text(
-            f"The answer uses ${name}$, which the question does not define.",
-            f"La réponse utilise ${name}$, que la question ne définit pas.",
-        )
+        return unknown_letter(pair.foreign[0])
     if any(r"\mathbb{Z}" in letters(each) for each in target.sides.conditions):
         return _PERIODIC
     return next((why for applies, why in _MAY_BE_RIGHT if applies(pair)), None)

@@ -11,7 +11,7 @@ from proofs.checking.answers.cautions import RESTATED
 from proofs.checking.answers.judgement import Judgement, judge
 from proofs.checking.answers.own_letters import OwnLetters
 from proofs.checking.answers.probes import kinks
-from proofs.checking.answers.subjects import Rank, Subject
+from proofs.checking.answers.subjects import GRADIENT, Rank, Subject, quantity_in
 from proofs.checking.verdict import Cause, Status, unchecked
 from proofs.documents import heads
 from proofs.documents.replies import Offer, Reply
@@ -21,7 +21,7 @@ from proofs.language import Text
 MAX_OFFERS = 12  # the last ones of a question, which alone are weighed
 
 _NO_RESULT = Text("No final answer was found.", "Aucune réponse finale n'a été trouvée.")
-_UNFINISHED = Text("The student says that the work is unfinished.", "L'étudiant dit que le travail est inachevé.")
+UNFINISHED = Text("The student says that the work is unfinished.", "L'étudiant dit que le travail est inachevé.")
 _IN_CASES = Text(
     "The answer is given for some cases, which may not be all.",
     "La réponse est donnée dans certains cas, qui ne sont peut-être pas tous les cas.",
@@ -44,22 +44,22 @@ _TWO_MEANINGS = Text(
 
 @dataclass(frozen=True)
 class Conclusion:
-    """`answer` is as the student wrote it. With `own_letters`, that text means nothing outside the copy."""
+    """`answer` is as the student wrote it. `rank` says how surely it is about what was asked."""
 
     answer: str
     judgement: Judgement
-    own_letters: bool = False
+    rank: Rank = Rank.OTHER
 
 
 def conclude(replies: Sequence[Reply], place: int, subject: Subject) -> Conclusion:
     """`replies` are all the parts of one copy, in order, and `place` is that of the question's."""
     letters, reply = OwnLetters(replies, place, subject), replies[place]
-    weighed = (_candidate(each, subject, letters) for each in reply.offers if not each.withdrawn)
+    weighed = (_candidate(at, each, subject, letters) for at, each in enumerate(reply.offers) if not each.withdrawn)
     every = [each for each in weighed if each][-2 * MAX_OFFERS :]
     candidates = [each for each in every if each.rank > Rank.OTHER][-MAX_OFFERS:]
     final = _final([each for each in candidates if not each.is_aside] or candidates)
     if final is None:
-        return Conclusion("", Judgement(unchecked(Cause.UNREAD, _UNFINISHED if reply.gives_up(0) else _NO_RESULT)))
+        return Conclusion("", Judgement(unchecked(Cause.UNREAD, UNFINISHED if reply.gives_up(0) else _NO_RESULT)))
     cases = [each for each in candidates if each.is_case and each.rank == final.rank and not each.is_aside]
     if final.is_case and not final.judgement.verdict.status.passed and len(cases) > 1:
         joined = _joined(cases)
@@ -70,7 +70,7 @@ def conclude(replies: Sequence[Reply], place: int, subject: Subject) -> Conclusi
     others = [each for each in candidates if each is not final]
     judgement, status = final.judgement, final.judgement.verdict.status
     if reply.gives_up(final.offer.sentence):
-        why: Text | None = _UNFINISHED
+        why: Text | None = UNFINISHED
     elif status == Status.UNCHECKED:
         why = None
     elif final.offer.entangled:
@@ -82,11 +82,12 @@ def conclude(replies: Sequence[Reply], place: int, subject: Subject) -> Conclusi
     if why:
         judgement = Judgement(unchecked(Cause.CONTEXT, why), judgement.latex)
     shown = f"{final.label} = {final.value}" if final.label else final.value
-    return Conclusion(shown, judgement, bool(letters.used_in(final.value)))
+    return Conclusion(shown, judgement, final.rank)
 
 
 @dataclass(frozen=True, eq=False)
 class _Candidate:
+    place: int
     offer: Offer
     label: str
     value: str
@@ -151,14 +152,14 @@ class _Candidate:
         return found
 
 
-def _candidate(offer: Offer, subject: Subject, letters: OwnLetters) -> _Candidate | None:
+def _candidate(place: int, offer: Offer, subject: Subject, letters: OwnLetters) -> _Candidate | None:
     target, sides = subject.target, list(offer.sides)
     is_equality = len(sides) > 1
     if target.value is None or (offer.sign and not is_equality):
         takes_relations = target.relation or target.main.formula.sort in (Sort.LAW, Sort.SET) or offer.sign == "≈"
         is_given = _compact(offer.text) in map(_compact, target.expected.given)
         is_offered = takes_relations and (offer.sign or target.value is None) and not is_given
-        return _Candidate(offer, "", offer.text, subject, letters) if is_offered else None
+        return _Candidate(place, offer, "", offer.text, subject, letters) if is_offered else None
     if is_equality and subject.is_name(sides[-1]) and not subject.is_name(sides[0]):
         sides = [sides[-1], *sides[:-1]]
     if len(sides) > 2 and heads.is_number(sides[-1]) and not heads.is_number(sides[0]):
@@ -168,13 +169,20 @@ def _candidate(offer: Offer, subject: Subject, letters: OwnLetters) -> _Candidat
             sides[-2:] = [f"{sides[-2]} = {sides[-1]}"]
         elif target.main.formula.free:
             sides.pop()
-    if is_equality and heads.is_zero(sides[-1]) and heads.size(sides[0]) > 1 and target.main.formula.free:
-        if not subject.is_name(sides[0]) and not heads.is_chance(sides[0]) and not heads.is_marked(sides[0]):
-            return None  # an equation
-        if heads.is_derivative(sides[0]):
-            return None
+    if is_equality and heads.is_zero(sides[-1]) and target.main.formula.free and _is_set_to_zero(sides[0], subject):
+        return None
     label = next((each for each in sides[1:-1] if subject.is_name(each)), sides[0]) if is_equality else ""
-    return _Candidate(offer, label, sides[-1], subject, letters)
+    return _Candidate(place, offer, label, sides[-1], subject, letters)
+
+
+def _is_set_to_zero(left: str, subject: Subject) -> bool:
+    """Whether `left = 0` is an equation, and does not say that a result is 0."""
+    quantity = quantity_in(left)
+    if heads.is_derivative(left) or (quantity and quantity[0] == GRADIENT):
+        return True
+    return heads.size(left) > 1 and not (
+        subject.is_name(left) or quantity or heads.is_chance(left) or heads.is_marked(left)
+    )
 
 
 def _compact(text: str) -> str:
@@ -206,9 +214,9 @@ def _against_accepting(final: _Candidate, others: list[_Candidate]) -> Text | No
     if final.rank == Rank.UNKNOWN and final.is_aside:
         return _NO_RESULT
     for other in others:
-        is_later = other.offer.sentence >= final.offer.sentence
+        is_later = other.place > final.place
         is_same = other.rank == Rank.NAMED or (final.label and other.label == final.label)
-        goes_on = is_later and not other.label and (other.offer.given and not heads.is_number(other.value))
+        goes_on = is_later and not other.label and other.offer.given and heads.size(other.value) > 2
         is_stressed = other.rank == Rank.IMPLIED and is_later and (other.offer.boxed or other.offer.announced)
         is_rival = is_same or is_stressed or (goes_on and other.offer.sentence <= final.offer.sentence + 1)
         if is_rival and (final.is_aside or not other.is_aside) and other.fails:
@@ -218,6 +226,7 @@ def _against_accepting(final: _Candidate, others: list[_Candidate]) -> Text | No
 
 def _against_rejecting(final: _Candidate, others: list[_Candidate], is_alone: bool) -> Text | None:
     is_all = is_alone and (not final.label or not final.subject.name) and (final.offer.given or bool(final.offer.sign))
+    is_all = is_all and not (final.label and final.judgement.verdict.status == Status.ILL_FORMED)
     if final.is_aside or (final.rank == Rank.UNKNOWN and not is_all):
         return _UNSURE
     is_one_of_several = final.has_kinks and any(

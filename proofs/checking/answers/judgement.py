@@ -8,6 +8,7 @@ from functools import partial
 from proofs import budget, refuter
 from proofs.checking.ambiguity import Interpretation, in_each_spelling, settle, unless_split
 from proofs.checking.answers import clashes, labels
+from proofs.checking.answers.cautions import unknown_letter
 from proofs.checking.answers.equality import decided, mistake_in, weighed
 from proofs.checking.answers.expected import Expected, Target, own_templates, target_of, under
 from proofs.checking.answers.pairs import Pair, pairs_of
@@ -107,9 +108,18 @@ def judge(answer: str, expected: Expected, scope: Scope | None = None) -> Judgem
     shown = latex(transform(pair.written, lambda node: node.children[-1] if template_in(node) in own else node))
     if verdict.status.passed:
         return Judgement(verdict, shown, fingerprint="the key's")
+    if own and (strangers := _strangers(pair, expected)):
+        why = unknown_letter(strangers[0]) if verdict.status.flagged else verdict.why
+        return Judgement(unchecked(verdict.cause or Cause.CONTEXT, why), shown, foreign=True)
     with budget.at_most(_FINGERPRINT_STEPS):
         values = fingerprint(pair)
     return Judgement(verdict, shown, values, bool(pair.foreign))
+
+
+def _strangers(pair: Pair, expected: Expected) -> list[str]:
+    """The letters that the student's definitions bring in, and the question does not know."""
+    known = target_of(expected, scope_of(expected.given)).letters
+    return sorted({var.name for var in pair.answer.free if not var.integer} - known)
 
 
 def equivalent(first: str, second: str, expected: Expected) -> bool:

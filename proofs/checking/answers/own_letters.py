@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from proofs.checking.answers.subjects import Subject, quantity_in
+from proofs.checking.answers.subjects import Subject, is_spelling, quantity_in
 from proofs.checking.claims import decide_readings, guarded
 from proofs.checking.verdict import Verdict
 from proofs.documents import heads
@@ -18,6 +18,8 @@ from proofs.notation import NotationError, Scope, assume, readings
 
 MAX_LETTERS = 20  # that one answer rests on
 _RESIDUAL = re.compile(r"⟦(\d+)⟧ (?:[\w']+ ){1,5}(?:r[ée]sidus?|residuals?)\b|(?:r[ée]sidus?|residuals?) ⟦(\d+)⟧")
+_IN_TERMS = re.compile(r"en fonction d|in terms of|explicit", re.IGNORECASE)
+_CONSTANTS = frozenset([*"ITteijk", r"\pi"])
 _RUN = re.compile(r"[A-Za-z]{2,4}")
 
 
@@ -29,6 +31,15 @@ class OwnLetters:
         self._new: dict[str, list[tuple[int, Naming]]] = {}
         self._known: dict[str, list[tuple[int, Naming]]] = {}
         said = [(at, each) for at, reply in enumerate(replies) for each in reply.namings]
+        results = [
+            (at, Naming(each.sides[0], each.sides[-1], each.sentence, Mood.PLAIN))
+            for at, reply in enumerate(replies[:place])
+            for each in reply.offers
+            if len(each.sides) > 1 and not (each.aside or each.withdrawn or each.conditions or each.otherwise)
+        ]
+        for at, naming in [*((-1, each) for each in subject.results), *results]:
+            if name := self._result(naming.left):
+                self._new[name] = [*self._new.get(name, [])[:1], (at, naming)]  # the key's, and the student's last
         for at, naming in [*((-1, each) for each in subject.namings), *said]:
             if name := self._name(naming):
                 is_known = name in subject.target.letters or subject.target.main.scope.knows(name)
@@ -37,8 +48,15 @@ class OwnLetters:
             if all(each.sentence < 0 for _, each in self._new.get(naming.left, [])):
                 self._new.setdefault(naming.left, []).append((at, naming))
 
+    def _result(self, left: str) -> str:
+        """The letter, if it names the result of an earlier question and the answer may be given in terms of it."""
+        is_earlier = any(is_spelling(left, each.left, "") for each in self.subject.results)
+        found = heads.head(left, "1") if is_earlier and not _IN_TERMS.search(self.subject.asked.title) else None
+        is_new = found and not found.parameters and heads.title(found) not in self.subject.target.letters
+        return heads.title(found) if found and is_new else ""
+
     def _name(self, naming: Naming) -> str:
-        """A result that goes by a question's name or by a quantity's is no letter: to quote it leaves work undone."""
+        """Any other result that goes by a question's name, or by a quantity's, leaves work undone if it is quoted."""
         if self.subject.is_name(naming.left) or quantity_in(naming.left):
             return ""
         found = heads.head(naming.left, naming.right)
@@ -103,9 +121,13 @@ class OwnLetters:
             order, (at, naming) = found
             explains = at == self.place and naming.mood == Mood.WHERE and 0 <= naming.sentence - sentence <= 1
             is_before = (at, naming.sentence) <= (self.place, sentence)
-            return (0, order) if explains else (1, -order) if is_before else (2, order)
+            is_chosen = at == self.place or naming.mood in (Mood.LET, Mood.WHERE)
+            return (0, order) if explains else (2 - is_chosen, -order) if is_before else (3, order)
 
-        return [each for _, each in sorted(enumerate(self._new[name]), key=distance)]
+        # In A = VDVᵀ, a later question's letters only describe A again.
+        known = {heads.stem_of(each) for each in (*self.subject.target.letters, *self._new)} | _CONSTANTS
+        usable = [each for each in self._new[name] if heads.stems(each[1].right) <= known | heads.stems(each[1].left)]
+        return [each for _, each in sorted(enumerate(usable or self._new[name]), key=distance)]
 
 
 def _decided(claim: str, scope: Scope) -> Verdict:
@@ -119,7 +141,8 @@ def _uses(text: str, name: str) -> bool:
 
 
 def _assuming(namings: dict[str, Naming], scope: Scope) -> Scope:
-    for naming in reversed(namings.values()):
+    for name, naming in reversed(namings.items()):
         with suppress(NotationError):
-            scope = assume(f"{naming.left} = {naming.right}", scope, role="definition")
+            if name not in scope.definitions:
+                scope = assume(f"{naming.left} = {naming.right}", scope, role="definition")
     return scope

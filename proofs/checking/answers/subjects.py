@@ -16,12 +16,14 @@ from proofs.checking.answers.quantities import asked_for, words_for
 from proofs.checking.answers.sides import head_of
 from proofs.checking.claims import guarded
 from proofs.documents import heads
+from proofs.documents.cues import Mood
 from proofs.documents.narrative import narrate
 from proofs.documents.replies import Naming, Offer, reply_in
 from proofs.documents.sources import load_text
 from proofs.formula import Binder, is_binder, meaning, unfold
 from proofs.library import scope_of
 from proofs.notation import Kind, NotationError, Scope, assume, name_of, parse
+from proofs.notation.names import without_font
 from proofs.notation.syntax import core
 
 # Each row is one quantity. Where two start at the same word, the earlier row wins.
@@ -37,6 +39,7 @@ _QUANTITIES = [
         "degres de liberte|degrees of freedom|ddl|df", "residu(?:al)?", "statisti(?:que|c)",
     )
 ]  # fmt: skip
+HESSIAN, GRADIENT = 3, 4  # rows of the table above
 _ASKING = re.compile(
     r"\b(?:calcule[rz]|donne[rz]|deduire|determine[rz]?|exprime[rz]|trouve[rz]|ecri(?:re|vez)|quel(?:le)?s?|que vaut"
     r"|compute|calculate|give|deduce|derive|find|express|write|what|which)\b"
@@ -47,6 +50,7 @@ _LINKING = (
     "demande demandee estimateur estimator matrice matrix vecteur vector finalement finally simplement bien"
 )
 _NEUTRAL_SCRIPTS = frozenset(["n", "lambda", "opt", "star", "mv", "emv", "ml", "mle"])
+_UPRIGHT = re.compile(r"\\(?:mathrm|text|operatorname|left|right)\b|[{}\s]")
 _BOLD = re.compile(r"\\math(?:bf|rm|sf)\s*(?:\{|(?<= ))([EV])(?![a-zA-Z])\}?")
 _WORD = re.compile(
     r"(?:\\(?:text\w*|math\w+|operatorname)\s*\{([^{}]{2,})\}|([^\W\d_]{3,}))\s*(?:_\S+)?(?:\\left)?(?:[(\[].*)?"
@@ -87,6 +91,7 @@ class Subject:
     quantity: int | None
     scope: Scope
     namings: tuple[Naming, ...]  # the letters that the titles define
+    results: tuple[Naming, ...]  # the names of the earlier questions, each with its key
 
     @property
     def given(self) -> Scope:
@@ -104,10 +109,10 @@ class Subject:
         return Rank.IMPLIED if found == Rank.UNKNOWN and (offer.boxed or offer.announced) else found
 
     def is_name(self, label: str) -> bool:
-        return any(_is_spelling(label, each, "") for each in (self.name, *self.others) if each)
+        return any(is_spelling(label, each, "") for each in (self.name, *self.others) if each)
 
     def _by_label(self, label: str, own: Scope) -> Rank:
-        if self.name and _is_spelling(label, self.name, self.asked.title):
+        if self.name and is_spelling(label, self.name, self.asked.title):
             return Rank.NAMED
         word = _WORD.fullmatch(label)
         quantity = word and quantity_in(word[1] or word[2])
@@ -117,11 +122,15 @@ class Subject:
         if quantity and self.quantity is not None:
             is_of_the_result = not re.search(r"[(\[]", label) or heads.is_marked(label)
             return Rank.OTHER if quantity[0] != self.quantity else Rank.NAMED if is_of_the_result else Rank.UNKNOWN
-        if any(_is_spelling(label, each, "") for each in self.others):
+        if any(is_spelling(label, each, "") for each in self.others):
             return Rank.OTHER
         return self._as_the_unknown(label) or self._by_form(label)
 
     def _has_the_keys_value(self, label: str, own: Scope) -> bool | None:
+        for written in sorted(heads.names(label)):
+            for each in self.results:
+                if not own.knows(written) and heads.is_marked(written) and is_spelling(written, each.left, ""):
+                    own = assume(f"{written} = {each.right}", own, role="definition")
         target = target_of(self.asked.expected, own)
         if target.value is None:
             return None
@@ -153,8 +162,7 @@ class Subject:
             return Rank.IMPLIED
         if derivative := derivative_in(node):
             at_a_point = any(not name_of(each) or heads.is_marked(name_of(each) or "") for each in derivative.point)
-            row = quantity_in("gradient" if derivative.order == 1 else "hessian")
-            if at_a_point or (row and self.quantity not in (None, row[0])):
+            if at_a_point or self.quantity not in (None, GRADIENT if derivative.order == 1 else HESSIAN):
                 return Rank.OTHER
             return Rank.UNKNOWN if self.quantity is None else Rank.IMPLIED
         is_call = node.kind in (Kind.TERM, Kind.CALL) and len(node.args) == 2 and node.args[1].kind == Kind.GROUP
@@ -180,11 +188,14 @@ class Subject:
 
 def _head(label: str) -> str:
     node = heads.syntax(label)
-    return (name_of(head_of(node)) or "").replace(r"\ell", "l") if node else ""
+    return without_font(name_of(head_of(node)) or "").replace(r"\ell", "l") if node else ""
 
 
-def _is_spelling(label: str, name: str, title: str) -> bool:
+def is_spelling(label: str, name: str, title: str) -> bool:
     r"""`\hat\beta_\lambda` and `\hat\beta(\lambda)` are `\hat\beta`; `\hat\beta_{OLS}` and `R(0)` are other things."""
+    plain = [_UPRIGHT.sub("", each) for each in (label, name)]
+    if len(word := plain[1].partition("(")[0]) > 1 and word.isalpha():  # df(λ), upright or not
+        return plain[0] in (word, plain[1])
     ours, theirs = heads.syntax(label), heads.syntax(name)
     first, second = _head(label), _head(name)
     if ours is None or theirs is None or not first or not second:
@@ -218,14 +229,16 @@ def subjects_of(sheet: Sheet) -> tuple[Subject | None, ...]:
     found: list[Subject | None] = []
     for place, (asked, target) in enumerate(zip(sheet, targets, strict=True)):
         scope = scope_of(asked.expected.given) if target else Scope()
+        results = []
         for name, earlier in zip(names[:place], targets[:place], strict=True):
             if name and earlier and earlier.sides.values and not scope.knows(_head(name)):
+                value = earlier.sides.text[slice(*earlier.sides.values[-1].span)]
+                results.append(Naming(name, value, 0, Mood.PLAIN))
                 with suppress(NotationError):
-                    value = earlier.sides.text[slice(*earlier.sides.values[-1].span)]
                     scope = assume(f"{name} = {value}", scope, role="definition")
         others = tuple(each for each in names if each and each != names[place])
         quantity = _Reader(asked).quantity(target) if target else None
-        found.append(target and Subject(asked, target, names[place], others, quantity, scope, tuple(namings)))
+        found.append(target and Subject(asked, target, names[place], others, quantity, scope, (*namings,), (*results,)))
     return tuple(found)
 
 
@@ -248,14 +261,14 @@ class _Reader:
         return found and found[0]
 
     def names(self, target: Target, earlier: list[str]) -> tuple[str, list[Naming]]:
-        """The one new name that the request holds, and what the rest of the title defines."""
+        """The first new name that the request holds, and what the rest of the title defines."""
         reply = reply_in(narrate(load_text(self.asked.title).blocks))
         asking = [at for at, each in enumerate(reply.sentences) if _ASKING.search(" ".join(plain_words(each.words)))]
         requested = [each for each in reply.offers if each.sentence in (asking[-1:] or [0])]
         new = {_head(each): each for each in self._new(requested, target) if _head(each) not in map(_head, earlier)}
         label = target.sides.text[slice(*target.sides.label.span)] if target.sides.label else ""
         written = next((each for each in (label, self.asked.expected.of) if _head(each) and heads.head(each, "1")), "")
-        name = written or (next(iter(new.values())) if len(new) == 1 else "")
+        name = written or next(iter(new.values()), "")
         return name, [each for each in reply.namings if each.left != name]
 
     def _new(self, requested: list[Offer], target: Target) -> Iterator[str]:
@@ -264,6 +277,6 @@ class _Reader:
             is_complement = re.search(r"\b(?:de|of|du|en|in|et|and|a|to|pour|for|sur|ou|where|avec|with|terms)$", said)
             is_complement = is_complement and not re.search(r"(?:expression|valeur|value|formule|formula) \w+$", said)
             is_new = _head(left) and _head(left) not in target.letters and heads.head(left, "1")
-            is_object = quantity_in(said) and re.search(r"\b(?:de|du|of)\b", said) and offer.sign == "="
+            is_object = (found := quantity_in(said)) and re.search(r"\b(?:de|du|of)\b", found[1]) and offer.sign == "="
             if is_new and offer.sign in ("", "=") and not (is_complement or is_object or offer.introduced):
                 yield left

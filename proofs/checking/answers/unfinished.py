@@ -42,6 +42,7 @@ _ON_MATRICES = {
     Op.DET, Op.TRACE, Op.RANK, Op.INVERSE, Op.PSEUDO_INVERSE, Op.MATRIX_POWER, Op.MATRIX_EXP, Op.NORM, Op.KRONECKER,
     Op.SPECTRAL_NORM, Op.SPECTRAL_RADIUS, Op.EIG_MIN, Op.EIG_MAX, Op.EIGENVALUES, Op.SINGULAR_VALUES,
 }  # fmt: skip
+_EVALUATED = (Op.TRACE, Op.DET, Op.RANK)
 _SELECTING = (Op.ENTRY, Op.ROW, Op.COLUMN)
 
 
@@ -81,6 +82,10 @@ def _repeats(pair: Pair, asked: Expr) -> bool:
     """A key and an answer may both write out the definition of a quantity that the question names."""
     if asked in walk(pair.key):
         return False
+    # One trace for another is no progress, where the key has none.
+    if (operation := head(meaning(asked))) in _EVALUATED and operation not in map(head, walk(pair.key)):
+        if operation in map(head, walk(pair.answer)):
+            return True
     return asked in walk(pair.answer) or unfold(pair.key) != unfold(asked) == unfold(pair.answer)
 
 

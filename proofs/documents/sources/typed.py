@@ -11,7 +11,8 @@ from proofs.notation import spellings
 
 _PART = r"(?:questions?|exerci[cs]e|exo|partie?|q)"
 _NUMBERING = re.compile(
-    rf"[ \t>*_•]*(?:(?:{_PART} ?\d+(?:\.\d+)*[a-h]?\b[.):]?|\(?\d\d?[a-h]?[.)](?!\d)|\(?[a-h]\))[*_]*(?=\s|$))?", re.I
+    rf"[ \t>*_•]*(?:(?:{_PART} ?\d+(?:\.\d+)*[a-h]?\b[.):]?|q\.\d+|[①-⑨]|\(?\d\d?[a-h]?[.)/°]\)?|\(?[a-h]\))[*_]*(?=\s|$))?",
+    re.I,
 )
 _CITING = re.compile(rf"\W*(?:{_PART}|cas|case|[ée]quation|[ée]tape|step|ligne|line|page|td|chap\w*)", re.I)
 _SHORT_WORDS = frozenset(
@@ -37,8 +38,9 @@ _ARROW = re.compile(r"<?[-=]+>|[⇒⇔⟹⟺→—–]")
 _ARTICLE = re.compile(r"(?i)l[ea]|d[eu]|une?|s(?:a|on)|the|an?|its")
 _HAS = re.compile(r"(?i)\W*(?:on|il|elle|qui|y|\w*'(?:on|il|y))")
 _HAVING = re.compile(r"(?i)pour|une?|l[ea]s?|des?|été|lieu|think|get|find|have|am|d(?:o|id)\S*|could\S*|will|use")
-_SIGNS = re.compile(r"[=<>≤≥≠≈∈∼+/^‖²|√∑Σ]|\S\s*[*·×−-]\s*\S|\w[(\[]|\\[a-zA-Z]{2}|\w'\w")
-_GIVING = re.compile(r"(?i)(?:^|:|\b(?:est|is|vaut|equals|donne|gives|obtient|trouve|get|donc|à|to))[\s*_]*$")
+_SIGNS = re.compile(r"[=<>≤≥≠≈∈∼+/^‖²ᵀ⁻|√∑Σ]|\S\s*[*·×−-]\s*\S|\w[(\[]|\\[a-zA-Z]{2}|\w'\w")
+_GIVING = re.compile(r"(?i)(?:^|:|\b(?:est|is|vaut|equals|donne|fait|gives|obtient|trouve|get|donc|à|to))[\s*_]*$")
+_NAMING = re.compile(r"(?i)\b(?:not(?:e|ons|ant)|appel(?:le|ons|ant)|soit|où|avec|let|call|write|where|with)\s+$")
 _END = re.compile(r"(?:\*\*|__|[\s.,;:?»”\"…]|\s!){1,12}$")
 
 
@@ -50,7 +52,8 @@ def formulas_in(text: str) -> Iterator[tuple[int, int]]:
             start, end = _trimmed(text, run)
             written = text[start:end]
             is_given = _GIVING.search(text[max(begin, start - 20) : start]) and re.search(r"\d", written)
-            if re.search(r"\w", written) and (_SIGNS.search(written) or is_given):
+            is_named = _NAMING.search(text[max(begin, start - 20) : start]) and re.fullmatch(r"\w(?:_\w+)?", written)
+            if re.search(r"\w", written) and (_SIGNS.search(written) or is_given or is_named):
                 yield start, end
 
 

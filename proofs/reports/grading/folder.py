@@ -3,6 +3,7 @@
 import json
 import re
 import tempfile
+import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -21,13 +22,14 @@ from proofs.reports.grading import pages, spreadsheets
 from proofs.reports.grading.worksheet import Worksheet, fill
 
 MARKS, DRAFT, SCHEME, UPLOAD = "marks.toml", "key.toml", "scheme.html", "upload.csv"
-RESULTS = ("grades.csv", "grades.xlsx", "grades.json", "report.html", UPLOAD)
+FEEDBACK = "feedback.zip"
+RESULTS = ("grades.csv", "grades.xlsx", "grades.json", "report.html", UPLOAD, FEEDBACK)
 _SIGNATURE = b'<meta name="generator" content="corrige">'
 _RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d|")  # Windows keeps these names for devices
 _STALE = Note(
     Text(
-        f"{UPLOAD} dates from an earlier run: give --worksheet again before you upload it",
-        f"{UPLOAD} date d'une correction précédente : redonnez --worksheet avant de le déposer",
+        f"{UPLOAD} and {FEEDBACK} date from an earlier run: give --worksheet again before you upload them",
+        f"{UPLOAD} et {FEEDBACK} datent d'une correction précédente : redonnez --worksheet avant de les déposer",
     )
 )
 
@@ -54,9 +56,9 @@ def write_results(
 ) -> Grades:
     """The grades come back with what filling the worksheet had to say."""
     if worksheet:
-        text, notes = fill(worksheet, grades, lang)
-        grades = replace(grades, notes=(*grades.notes, *notes))
-        _write(stage / UPLOAD, [text])
+        filled = fill(worksheet, grades, lang)
+        grades = replace(grades, notes=(*grades.notes, *filled.notes))
+        _write(stage / UPLOAD, [filled.text])
     elif (stage.parent / UPLOAD).exists():
         grades = replace(grades, notes=(_STALE, *grades.notes))
     _write(stage / "grades.csv", [spreadsheets.grades_csv(grades, lang)])
@@ -70,7 +72,18 @@ def write_results(
     tasks = [(copy, stage / "feedback" / name) for copy, name in zip(grades.students, names, strict=True)]
     write = partial(_write_feedback, grades.key, lang)
     parallel_map(write, tasks, lost=write, progress=Text("writing", "écriture").say(lang), few=200, jobs=jobs)
+    if worksheet:
+        _zip_feedback(stage / FEEDBACK, filled.graded, {copy.student: page for copy, page in tasks})
     return grades
+
+
+def _zip_feedback(path: Path, graded: list[tuple[Student, Copy]], pages: dict[Student, Path]) -> None:
+    """Moodle cuts a folder's name at its underscores, and takes the second part for the participant's number."""
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for person, copy in graded:
+            name = " ".join(re.findall(r"[^\W_]+(?:['-][^\W_]+)*", person.name))[:100]
+            if person.participant:
+                archive.write(pages[copy.student], f"{name}_{person.participant}_assignfeedback_file/corrige.html")
 
 
 def marks_file(folder: Path, lang: Lang) -> Path:

@@ -1,5 +1,6 @@
 """The words that every grading report shares."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -101,3 +102,14 @@ def brief(answer: Answer, lang: Lang) -> str:
         parts.append(Text(f"first wrong step at {place.en}", f"première étape fausse à la {place.fr}").say(lang))
     parts += filter(None, [readable_prose(answer.comment)])
     return f"{answer.question.id} ({points}){colon}{semicolon.join(parts)}"
+
+
+def brief_pattern(answer: Answer) -> re.Pattern[str]:
+    """Any line that `brief` may have written for this question, with a comment of the key or the present one."""
+    outcomes = [said for each in (*MISTAKES.values(), _RIGHT, _PENDING, _BY_GRADER, BLANK) for said in each]
+    comments = [readable_prose(each) for each in (answer.comment, *answer.question.comments.values()) if each]
+    outcome, comment = ("|".join(map(re.escape, sorted(each, key=len, reverse=True))) for each in (outcomes, comments))
+    step = r"(?:first wrong step at|première étape fausse à la) \w+ \d+"
+    return re.compile(
+        rf"{re.escape(answer.question.id)} \([\d.,?]+/[\d.,]+\) ?: (?:{outcome})(?: ?; {step})?(?: ?; (?:{comment or '$^'}))?"
+    )

@@ -1,4 +1,4 @@
-"""Moodle's offline grading worksheet, filled in. Only grades and feedback change, so that it uploads as it is."""
+"""Moodle's offline grading worksheet, filled in. Only grades, feedback and the spelling of dates change, so that it uploads as it is."""
 
 import html
 import os
@@ -9,14 +9,12 @@ from dataclasses import dataclass
 from proofs.files import StrPath, read_bytes
 from proofs.grading.columns import find_roles
 from proofs.grading.grades import Copy, Grades
-from proofs.grading.responses import identify
+from proofs.grading.responses import identify, moment
 from proofs.grading.submission import Note, Student, folded
 from proofs.grading.table import Row, Table, read_table
 from proofs.language import InputError, Lang, Text
 from proofs.reports.grading.spreadsheets import csv_text, inert
-from proofs.reports.grading.wording import brief
-
-_OURS = re.compile(r"[^()]*\([\d.,?]+/[\d.,]+\)\s?: ")  # how `brief` begins
+from proofs.reports.grading.wording import brief, brief_pattern
 
 _ABSENT = Text(
     "not in the worksheet, so their grade is not uploaded", "absent de la feuille d'évaluation : note non transmise"
@@ -63,18 +61,27 @@ def read_worksheet(path: StrPath) -> Worksheet:
     return Worksheet(table, roles)
 
 
-def fill(worksheet: Worksheet, grades: Grades, lang: Lang) -> tuple[str, list[Note]]:
-    """The file to upload, and what the grader should know of it."""
-    table, matched = worksheet.table, _match(worksheet, grades)
+@dataclass(frozen=True)
+class Filled:
+    """The file to upload, and what the grader should know of it. `graded` has each person whose grade it gives."""
+
+    text: str
+    notes: list[Note]
+    graded: list[tuple[Student, Copy]]
+
+
+def fill(worksheet: Worksheet, grades: Grades, lang: Lang) -> Filled:
+    table, roles, matched = worksheet.table, worksheet.roles, _match(worksheet, grades)
     rows, notes = {row.line: list(row.cells) + [""] * (len(table.header) - len(row.cells)) for row in table.rows}, []
+    graded = []
     for copy in grades.students:
-        if (row := matched.get(copy.student)) is None:
-            notes.append(Note(_ABSENT, copy.student))
-            continue
-        changes, remarks = _changes(row, worksheet.roles, copy, grades.key.points, lang)
-        notes += [Note(remark, copy.student) for remark in remarks]
-        for column, value in changes.items():
-            rows[row.line][column] = value
+        notes += [Note(_ABSENT, copy.student)] * (copy.student not in matched)
+        for row in matched.get(copy.student, []):
+            changes, remarks = _changes(row, roles, copy, grades.key.points, lang)
+            notes += [Note(remark, copy.student) for remark in remarks]
+            graded += [(identify(row, roles), copy)] * bool(changes)
+            for column, value in changes.items():
+                rows[row.line][column] = value
     if table.delimiter != ",":
         en, fr = (
             "the worksheet is not separated by commas",
@@ -83,19 +90,31 @@ def fill(worksheet: Worksheet, grades: Grades, lang: Lang) -> tuple[str, list[No
         notes.append(
             Note(Text(f"{en}: choose its separator when you upload", f"{fr} : choisissez son séparateur au dépôt"))
         )
-    return csv_text([table.header, *rows.values()], table.delimiter), notes
+    return Filled(csv_text([table.header, *rows.values()], table.delimiter), [*dict.fromkeys(notes)], graded)
 
 
-def _match(worksheet: Worksheet, grades: Grades) -> dict[Student, Row]:
-    """By participant number, then email, then name. A handle that two people share matches nobody."""
+def _match(worksheet: Worksheet, grades: Grades) -> dict[Student, list[Row]]:
+    """A team's copy bears its group's name, and a number that is no participant's."""
     listed = {row: identify(row, worksheet.roles) for row in worksheet.table.rows}
+    groups: dict[str, list[Row]] = {}
+    for row in listed:
+        groups.setdefault(folded(row[worksheet.roles.get("group")]), []).append(row)
+    students = [copy.student for copy in grades.students]
+    teams = {each: rows for each in students if (rows := groups.get(folded(each.name) or "-"))}
+    taken = {row for rows in teams.values() for row in rows}
+    free = {row: student for row, student in listed.items() if row not in taken}
+    return teams | {
+        student: [row] for student, row in _people(free, [each for each in students if each not in teams]).items()
+    }
+
+
+def _people(listed: dict[Row, Student], everyone: list[Student]) -> dict[Student, Row]:
+    """By participant number, then email, then name. A handle that two people share matches nobody."""
     matched: dict[Student, Row] = {}
     for rank in range(3):
         taken = set(matched.values())
         rows = [(_handles(student)[rank], row) for row, student in listed.items() if row not in taken]
-        students = [
-            (_handles(copy.student)[rank], copy.student) for copy in grades.students if copy.student not in matched
-        ]
+        students = [(_handles(each)[rank], each) for each in everyone if each not in matched]
         shared = Counter(handle for handle, _ in rows) | Counter(handle for handle, _ in students)
         by_handle = {handle: row for handle, row in rows if handle and shared[handle] == 1}
         matched |= {
@@ -104,8 +123,15 @@ def _match(worksheet: Worksheet, grades: Grades) -> dict[Student, Row]:
             # Namesakes in two assignments, or with two addresses, are two people.
             if handle in by_handle and not (student.participant and rank == 2)
             if not (rank == 2 and student.email and listed[by_handle[handle]].email)
+            if rank > 0 or _may_be_one(student, listed[by_handle[handle]])
         }
     return matched
+
+
+def _may_be_one(ours: Student, listed: Student) -> bool:
+    """Under two names, one number is a team's or another assignment's. Blind marking hides the names."""
+    first, second = ({*folded(each.name).split()} for each in (ours, listed))
+    return first <= second or second <= first or any(each.name.startswith("Participant") for each in (ours, listed))
 
 
 def _handles(student: Student) -> tuple[str, str, str]:
@@ -125,10 +151,22 @@ def _changes(
     # Moodle reads numbers in the uploader's language, which is the worksheet's.
     changes = {roles["grade"]: grade.replace(".", ",") if "," in maximum else grade}
     remarks = [_CAPPED] * (share > 1) + [_REPLACED] * (row[roles["grade"]] not in ("", "-", changes[roles["grade"]]))
+    # Moodle cannot read back its own French dates, and then skips everyone who already has a grade.
+    is_english = re.search(r"day\b", row[roles.get("graded")])
+    if "graded" in roles and not is_english and (when := moment(row[roles["graded"]])):
+        changes[roles["graded"]] = "{:04}-{:02}-{:02} {:02}:{:02}:{:02}".format(*when)
     if "feedback" in roles:
-        if row[roles["feedback"]] and not _OURS.match(row[roles["feedback"]]):
+        if _has_own_words(row[roles["feedback"]], copy):
             remarks.append(_KEPT)
         else:  # Moodle shows this cell as HTML
             lines = (html.escape(brief(answer, lang), quote=False) for answer in copy.answers)
             changes[roles["feedback"]] = inert("<br>".join(lines))
     return changes, remarks
+
+
+def _has_own_words(cell: str, copy: Copy) -> bool:
+    """Whether the cell has anything beside the lines that an earlier run may have put there."""
+    rest = html.unescape(re.sub(r"<br ?/?>|</?p>", "\n", cell))
+    for answer in copy.answers:
+        rest = brief_pattern(answer).sub("", rest)
+    return bool(rest.strip(" \n\r'-"))
