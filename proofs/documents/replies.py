@@ -22,7 +22,7 @@ _GIVING_UP = words(
 )  # fmt: skip
 _WITHDRAWING = re.compile(
     r"[\s.,;:!…(*—–-]*(?:ah |euh |mais |but |hmm+,? )*(?:non\b(?![ -]n[ué])|no[,.!]|oups|oops|wait\b|attends|faux\b|erreur\b"
-    r"|en fait,? (?:non|j)|pardon|sorry|je me suis tromp|j'ai (?:fait une erreur|oubli)|je (?:reprends|recommence|corrige)"
+    r"|en fait,? (?:non|j)|pardon|sorry|edit\b|erratum|rectifi|je me suis tromp|j'ai (?:fait une erreur|oubli)|je (?:reprends|recommence|corrige)"
     r"|(?:c'est|ceci est|ce qui est) faux|(?:ça|cela|ce) n(?:e |')\w+ pas|(?:that|this|which)(?: is|'s) (?:wrong|not)"
     r"|(?:that|this) can(?:not|'t)|scratch that|i (?:made a mistake|forgot)|let me (?:redo|start))"
 )
@@ -136,7 +136,7 @@ def _namings(at: int, remark: Remark, statements: Sequence[Statement]) -> Iterat
     for statement in statements:
         sides, mood = _equal_sides(statement.chain), statement.mood
         is_chosen = mood in (Mood.LET, Mood.WHERE)
-        if len(sides) > 1 and not statement.origin and (is_chosen or not (mood == Mood.IF or is_number(sides[1]))):
+        if len(sides) > 1 and not statement.origin and (is_chosen or not is_number(sides[1])):
             yield Naming(sides[0], sides[1], at, mood)
 
 

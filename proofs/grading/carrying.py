@@ -8,7 +8,7 @@ from functools import partial
 from proofs.checking.answers.carried import Carry, carries
 from proofs.checking.answers.cautions import RESTATED
 from proofs.checking.answers.conclusions import UNFINISHED
-from proofs.checking.answers.subjects import Sheet
+from proofs.checking.answers.subjects import Sheet, subjects_of
 from proofs.checking.verdict import Cause, Mistake, unchecked
 from proofs.checking.workers import parallel_map
 from proofs.grading.finding import Finding
@@ -61,9 +61,15 @@ def _named(key: Key, place: int, finding: Finding, found: dict[int, Carry]) -> F
         )
         return replace(finding, verdict=replace(finding.verdict, why=why, mistake=Mistake.CARRIED))
     goes_on = "" in finding.cites or _DEDUCING.search(folded(key.questions[place].title))
-    cited = {at for at in found if key.questions[at].id in finding.cites or (goes_on and at == place - 1)}
-    suspects = [at for at, each in found.items() if each == Carry.MAYBE or (each == Carry.UNRELATED and at in cited)]
-    if not finding.work or not suspects:
+    said, subjects = " ".join([key.questions[place].title, *finding.work]), subjects_of(key.sheet)
+
+    def is_suspect(at: int) -> bool:
+        is_cited = key.questions[at].id in finding.cites or bool(goes_on and at == place - 1)
+        is_used = (subject := subjects[at]) is not None and subject.is_used_in(said)
+        return found[at] == Carry.MAYBE or is_used or (found[at] == Carry.UNRELATED and is_cited)
+
+    suspects = list(filter(is_suspect, found)) if finding.work else []
+    if not suspects:
         return finding
     ids = ", ".join(key.questions[at].id for at in suspects)
     why = Text(

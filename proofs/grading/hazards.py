@@ -1,7 +1,7 @@
 """What an export may have done to an answer without leaving a trace. Such an answer may be right, but gets no zero."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from proofs.grading.columns import RESPONSE, Columns
 from proofs.grading.key import Key
@@ -11,7 +11,7 @@ from proofs.language import Text
 
 _ORDER = r"[<>≤≥]|\\[lg](?:eq?|t|eqslant)(?![a-z])"
 _IN_CASES = re.compile(rf"{_ORDER}|\\in\b|∈|cases|m(?:ax|in)\b|si?gn|abs|(?<!\\)\||_\{{?\+|\\lvert")
-_WITHOUT_CASES = re.compile(r"max|min|si?gn|abs")
+_WITHOUT_CASES = re.compile(r"max|min|si?gn|abs|\)_\{?\+")
 # What the key has, and the sign that Windows puts for it in a file that cannot hold it.
 _REPLACED = [
     (_ORDER, "="),
@@ -48,15 +48,8 @@ class Hazards:
         is_whole = any(re.search(r"<\S", row[at]) for row in table.rows for at in columns.answers.values())
         self._may_be_cut = bool(labels) and table.form != "page" and not is_whole
         self._is_recoded = table.form == "ansi" or (table.form == "ascii" and table.delimiter == ";")
-        self._met: dict[Text, dict[str, None]] = {}
 
     def of(self, row: Row, id: str, text: str) -> Text | None:
-        found = self._hazard(row, id, text) if text else None
-        if found:
-            self._met.setdefault(found, {})[id] = None
-        return found
-
-    def _hazard(self, row: Row, id: str, text: str) -> Text | None:
         question = self._questions[id]
         if id in self._varied and folded(row[self._varied[id]]) != folded(question.title):
             return _RANDOM
@@ -67,6 +60,10 @@ class Hazards:
         is_exposed = re.search(_ORDER, question.key) or not _WITHOUT_CASES.search(text)
         return _CUT if self._may_be_cut and _IN_CASES.search(question.key) and is_exposed else None
 
-    def notes(self) -> Iterator[Note]:
-        for why, ids in self._met.items():
-            yield Note(Text(f"{', '.join(ids)}: {why.en}", f"{', '.join(ids)} : {why.fr}"))
+
+def notes_on(reasons: Iterable[tuple[str, Text]]) -> Iterator[Note]:
+    """One for each of these causes, among the reasons that the questions' answers were given."""
+    met = dict.fromkeys(reasons)
+    for why in (_CUT, _RECODED, _RANDOM):
+        if ids := ", ".join(sorted(id for id, each in met if each == why)):
+            yield Note(Text(f"{ids}: {why.en}", f"{ids} : {why.fr}"))

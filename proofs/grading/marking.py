@@ -9,6 +9,7 @@ from proofs.files import StrPath, read_text
 from proofs.grading.attempts import Rule, contenders
 from proofs.grading.grades import Copy, Grades
 from proofs.grading.groups import classify
+from proofs.grading.hazards import notes_on
 from proofs.grading.intake import read_submissions
 from proofs.grading.judging import examine
 from proofs.grading.key import Key, Question, parse_key
@@ -100,6 +101,7 @@ def grade(
         best[each.student] = max(copy, best.get(each.student, copy), key=_prospect)
     anchored = {mark: answers[rank, mark.question].group for rank, mark in enumerate(anchors, len(attempts))}
     copies, doubts = overrule(list(best.values()), own, anchored)
+    notes += notes_on((question.id, finding.verdict.why) for question, finding in pairs if finding.verdict)
     return Grades(key, checks, tuple(copies), (*intake.notes, *notes, *doubts))
 
 

@@ -9,7 +9,7 @@ from proofs.documents.sources import Begin, Block, Heading, Item, Math, Prose
 from proofs.grading.key import Question
 from proofs.grading.submission import folded
 
-_LOOSE = re.compile(r"\s*(?:Q\.(\d\d?)\b|(\d\d?)(?:/|°\)?|\.\))(?=\s|$)(?!\s*\d)|([①-⑨]))")
+_LOOSE = re.compile(r"\s*(?:(?:Q\.|Questions )(\d\d?)\b|(\d\d?)(?:/|°\)?|\.\))(?=\s|$)(?!\s*\d)|([①-⑨]))")
 _CITED = re.compile(r"\(question (\d+[a-h]?)\)", re.IGNORECASE)
 _UNNUMBERED = re.compile(r"\s*Question\s+\.")  # the number was a counter of the author's
 _IN_A_PART = re.compile(r"\s*[A-F]\.\d+\b")

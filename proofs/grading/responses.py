@@ -83,7 +83,7 @@ def read_responses(data: bytes, name: str, key: Key) -> Intake:
     if all(started for started, _ in attempts):
         places = {attempt.student.id: place for place, (_, attempt) in reversed(list(enumerate(attempts)))}
         attempts.sort(key=lambda each: (places[each[1].student.id], each[0]))
-    return Intake(tuple(attempt for _, attempt in attempts), (*_notes(table, columns, key), *hazards.notes()))
+    return Intake(tuple(attempt for _, attempt in attempts), tuple(_notes(table, columns, key)))
 
 
 def identify(row: Row, roles: dict[str, int]) -> Student:

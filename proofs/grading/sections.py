@@ -23,11 +23,12 @@ from proofs.documents.sources import (
 from proofs.documents.sources.omissions import STRUCK, UNSEEN
 from proofs.grading.key import Question
 from proofs.grading.numbering import named_by, numbered, split
+from proofs.grading.schemes import by_own_scheme
 from proofs.grading.submission import folded
 
 _LONGEST_SHOWN = 20_000
 _NOTHING = re.compile(
-    r"(?:(?:question )?(?:non|pas) (?:encore )?(?:traitee?|faite?|abordee?|repondue?)|(?:pas de|sans) reponse|je passe|rien"
+    r"(?:(?:question )?(?:non|pas) (?:encore )?(?:traitee?|faite?|abordee?|repondue?)|(?:pas de|sans) reponse|je passe|rien|pas (?:compris|eu le temps|su faire)"
     r"|skip(?:ped)?|not (?:done|attempted|answered)|no answer|left blank|n a"
     r"|(?:votre|ta|your) (?:reponse|answer|solution)(?: ici| here| goes here)?|reponse|answer)?"
 )
@@ -56,6 +57,10 @@ class Section:
         return any(
             region.source is each.source and region.start < each.end and each.start < region.end for each in places
         )
+
+    @property
+    def is_all_read(self) -> bool:
+        return not self.hides and not any(isinstance(each, Notice | Skipped) for each in self.blocks)
 
     def is_blank(self, question: Question) -> bool:
         """Whether it has nothing but headings, or says that it is skipped."""
@@ -128,6 +133,8 @@ def _outermost(documents: Sequence[Document]) -> list[Document]:
 def _parts(document: Document, questions: Sequence[Question]) -> dict[str | None, Section]:
     """A file that is named after a question answers it alone, and so does any file where there is only one."""
     found = split(document.blocks, questions)
+    if not any(found):
+        found = by_own_scheme(document.blocks, questions) or found
     whole = named_by(PurePosixPath(document.source.name).stem, questions)
     if whole is None and len(questions) == len(found) == 1:
         whole = questions[0]

@@ -26,6 +26,7 @@ from proofs.grading.sections import Section, sections_of
 from proofs.language import InputError, Text
 
 MAX_FORMULAS = 300  # in one answer
+_FEWEST_HEADED = 3  # questions, before a missing heading is taken for a blank
 _IN_DOUBT = (Status.REFUTED, Status.ILL_FORMED, Status.UNCHECKED)
 
 _PROOF = Text("A proof is marked by the grader.", "Une démonstration est notée par le correcteur.")
@@ -45,7 +46,7 @@ def examine_essays(key: Key, texts: Mapping[str, str]) -> dict[str, Finding]:
     loaded = {id: guarded(partial(_document, "", text.encode(errors="replace"), {})) for id, text in texts.items()}
     sections = {id: Section.whole(each) for id, each in loaded.items() if isinstance(each, Document)}
     found = {id: Finding("", each) for id, each in loaded.items() if isinstance(each, Verdict)} | _examine(
-        key, [], sections
+        key, [], sections, is_files=False
     )
     return {id: replace(finding, answer=texts[id]) for id, finding in found.items()}
 
@@ -71,7 +72,9 @@ def _document(name: str, data: bytes, files: Mapping[str, bytes]) -> Document | 
         return unchecked(Cause.UNREAD, Text(*nameless))
 
 
-def _examine(key: Key, openings: Sequence[Section], sections: Mapping[str, Section]) -> dict[str, Finding]:
+def _examine(
+    key: Key, openings: Sequence[Section], sections: Mapping[str, Section], is_files: bool = True
+) -> dict[str, Finding]:
     def told(section: Section | None) -> list[Event]:
         fits = section is not None and sum(isinstance(each, Math) for each in section.blocks) <= MAX_FORMULAS
         return narrate(section.blocks) if section and fits else []
@@ -83,7 +86,11 @@ def _examine(key: Key, openings: Sequence[Section], sections: Mapping[str, Secti
     found = {}
     for place, question in enumerate(key.questions):
         if (section := sections.get(question.id)) is None:
-            found |= _elsewhere(key, place, replies) if openings else {}
+            is_whole = len(sections) >= max(len(parts) / 2, _FEWEST_HEADED) and all(
+                each.is_all_read for each in (*openings, *sections.values())
+            )
+            if finding := _elsewhere(key, place, replies, is_whole) if is_files else None:
+                found[question.id] = finding
             continue
         if section.is_blank(question):
             found[question.id] = Finding(work=section.paragraphs())
@@ -97,18 +104,30 @@ def _examine(key: Key, openings: Sequence[Section], sections: Mapping[str, Secti
     return found
 
 
-def _elsewhere(key: Key, place: int, replies: Sequence[Reply]) -> dict[str, Finding]:
-    """An answer with no heading may end the part before. It counts if it is named and right."""
-    host = next((each for each in reversed(replies[: place + 1]) if each.sentences), None)
-    question, subject = key.questions[place], subjects_of(key.sheet)[place]
-    if host is None or subject is None or question.kind == "proof":
-        return {}
-    found = guarded(partial(conclude, [*replies[: place + 1], host, *replies[place + 2 :]], place + 1, subject))
-    if isinstance(found, Verdict) or found.rank < Rank.IMPLIED or not found.judgement.verdict.status.passed:
-        return {}
-    return {
-        question.id: Finding(found.answer, found.judgement.verdict, found.judgement.latex, found.judgement.fingerprint)
-    }
+def _elsewhere(key: Key, place: int, replies: Sequence[Reply], is_whole: bool) -> Finding | None:
+    """An answer with no heading may end the part before, and counts if it is named and right.
+
+    It is a blank if the copy `is_whole`, the part before ends on its own result, and no part speaks of this one.
+    """
+    subjects, host = subjects_of(key.sheet), max((at for at in range(place + 1) if replies[at].sentences), default=0)
+
+    def concluded(at: int, question: int) -> Conclusion | None:
+        subject, moved = subjects[question], [*replies[: question + 1], replies[at], *replies[question + 2 :]]
+        if subject is None or key.questions[question].kind == "proof":
+            return None
+        return (
+            found if isinstance(found := guarded(partial(conclude, moved, question + 1, subject)), Conclusion) else None
+        )
+
+    found = concluded(host, place)
+    if found and found.rank >= Rank.IMPLIED and (judged := found.judgement).verdict.status.passed:
+        return Finding(found.answer, judged.verdict, judged.latex, judged.fingerprint)
+    if not is_whole or not host or not (own := concluded(host, host - 1)) or not own.is_last:
+        return None
+    if own.answer and own.rank < Rank.IMPLIED:
+        return None
+    everywhere = (concluded(at, place) for at in range(len(replies)))
+    return Finding() if all(each and each.rank < Rank.IMPLIED for each in everywhere) else None
 
 
 def _finding(key: Key, place: int, replies: Sequence[Reply], is_partly_read: bool) -> Finding:

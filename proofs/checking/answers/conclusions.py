@@ -18,6 +18,7 @@ from proofs.documents.replies import Offer, Reply
 from proofs.formula import Sort
 from proofs.language import Text
 
+_ORDERS = ("<", "≤", ">", "≥", "≠")
 MAX_OFFERS = 12  # the last ones of a question, which alone are weighed
 
 _NO_RESULT = Text("No final answer was found.", "Aucune réponse finale n'a été trouvée.")
@@ -49,6 +50,7 @@ class Conclusion:
     answer: str
     judgement: Judgement
     rank: Rank = Rank.OTHER
+    is_last: bool = False  # no other result follows it
 
 
 def conclude(replies: Sequence[Reply], place: int, subject: Subject) -> Conclusion:
@@ -59,7 +61,11 @@ def conclude(replies: Sequence[Reply], place: int, subject: Subject) -> Conclusi
     candidates = [each for each in every if each.rank > Rank.OTHER][-MAX_OFFERS:]
     final = _final([each for each in candidates if not each.is_aside] or candidates)
     if final is None:
-        return Conclusion("", Judgement(unchecked(Cause.UNREAD, UNFINISHED if reply.gives_up(0) else _NO_RESULT)))
+        return Conclusion(
+            "",
+            Judgement(unchecked(Cause.UNREAD, UNFINISHED if reply.gives_up(0) else _NO_RESULT)),
+            is_last=not reply.offers,
+        )
     cases = [each for each in candidates if each.is_case and each.rank == final.rank and not each.is_aside]
     if final.is_case and not final.judgement.verdict.status.passed and len(cases) > 1:
         joined = _joined(cases)
@@ -82,7 +88,8 @@ def conclude(replies: Sequence[Reply], place: int, subject: Subject) -> Conclusi
     if why:
         judgement = Judgement(unchecked(Cause.CONTEXT, why), judgement.latex)
     shown = f"{final.label} = {final.value}" if final.label else final.value
-    return Conclusion(shown, judgement, final.rank)
+    is_last = not any(each.sign or each.given for each in reply.offers[final.place + 1 :])
+    return Conclusion(shown, judgement, final.rank, is_last)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +111,7 @@ class _Candidate:
         if rank == Rank.UNKNOWN and (self.offer.introduced or (is_spoken_of and self.offer.lead)):
             return Rank.OTHER
         is_bare_letter = not self.label and heads.size(self.value) == 1 and not heads.is_number(self.value)
-        return Rank.OTHER if (is_spoken_of and self.offer.lead) or (is_bare_letter and not self.offer.given) else rank
+        return Rank.OTHER if is_bare_letter and not self.offer.given else rank
 
     @property
     def is_aside(self) -> bool:
@@ -113,7 +120,12 @@ class _Candidate:
         is_applied = (
             heads.is_number(self.value) and not heads.is_zero(self.value) and self.subject.target.main.formula.free
         )
-        return self.offer.aside or (is_special and not self.has_kinks) or bool(is_applied and self.label)
+        is_numeric = self.rank == Rank.NAMED and not self.subject.target.main.formula.free  # so is the question
+        return (
+            (self.offer.aside and not is_numeric)
+            or (is_special and not self.has_kinks)
+            or bool(is_applied and self.label)
+        )
 
     @property
     def is_case(self) -> bool:
@@ -154,6 +166,11 @@ class _Candidate:
 
 def _candidate(place: int, offer: Offer, subject: Subject, letters: OwnLetters) -> _Candidate | None:
     target, sides = subject.target, list(offer.sides)
+    if target.relation is None and len(sides) > 1 and all(map(heads.is_number, sides)):  # a sum that is worked out
+        offer = replace(offer, sign="", given=True)
+        sides = ["", *sides]
+    elif target.relation is None and offer.sign in _ORDERS and subject.rank("", offer, subject.scope) == Rank.IMPLIED:
+        offer = replace(offer, sign="", given=True)  # "the bias is θ/n > 0"
     is_equality = len(sides) > 1
     if target.value is None or (offer.sign and not is_equality):
         takes_relations = target.relation or target.main.formula.sort in (Sort.LAW, Sort.SET) or offer.sign == "≈"

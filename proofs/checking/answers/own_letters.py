@@ -10,14 +10,18 @@ from proofs.checking.claims import decide_readings, guarded
 from proofs.checking.verdict import Verdict
 from proofs.documents import heads
 from proofs.documents.cues import Mood
-from proofs.documents.descriptions import FORMULA
 from proofs.documents.replies import Naming, Reply
 from proofs.formula import Op, is_op, is_vector, meaning, walk
 from proofs.formula.printer import latex
 from proofs.notation import NotationError, Scope, assume, readings
 
 MAX_LETTERS = 20  # that one answer rests on
-_RESIDUAL = re.compile(r"⟦(\d+)⟧ (?:[\w']+ ){1,5}(?:r[ée]sidus?|residuals?)\b|(?:r[ée]sidus?|residuals?) ⟦(\d+)⟧")
+_DATA = r"(?:des|of(?: all)? the) (?:observations|données|data|sample|⟦\d+⟧|[a-z]_?i)(?![^.,;)]*(?:carr|squar|log))"
+_DESCRIBED = re.compile(
+    rf"⟦(?P<letter>\d+)⟧ (?:[\w':]+ ){{1,3}}(?:r[ée]sidus?\b|residuals?\b|(?P<sum>somme|sum) {_DATA}"
+    rf"|(?P<mean>moyenne|mean|average) {_DATA})(?! ⟦)|(?:r[ée]sidus?|residuals?) ⟦(?P<after>\d+)⟧"
+)
+_CALL = re.compile(r"([^()]+)\((\\?[a-zA-Z]+)\)")
 _IN_TERMS = re.compile(r"en fonction d|in terms of|explicit", re.IGNORECASE)
 _CONSTANTS = frozenset([*"ITteijk", r"\pi"])
 _RUN = re.compile(r"[A-Za-z]{2,4}")
@@ -44,7 +48,7 @@ class OwnLetters:
             if name := self._name(naming):
                 is_known = name in subject.target.letters or subject.target.main.scope.knows(name)
                 (self._known if is_known else self._new).setdefault(name, []).append((at, naming))
-        for at, naming in self._residuals(replies):
+        for at, naming in [*self._described(replies), *self._parameters(replies)]:
             if all(each.sentence < 0 for _, each in self._new.get(naming.left, [])):
                 self._new.setdefault(naming.left, []).append((at, naming))
 
@@ -65,19 +69,43 @@ class OwnLetters:
         is_of_a_result = found.parameters and heads.is_marked(naming.left.partition("(")[2])
         return "" if is_of_a_result or heads.title(found) in heads.names(naming.right) else heads.title(found)
 
-    def _residuals(self, replies: Sequence[Reply]) -> Iterator[tuple[int, Naming]]:
-        """ "r is the residual" means the difference whose norm the question takes, with either sign."""
-        asked = self.subject.target.asked
-        inside = (meaning(node.args[0]) for node in (walk(asked) if asked else ()) if is_op(node, Op.NORM))
-        differences = {latex(each) for each in inside if is_op(each, Op.ADD) and is_vector(each)}
-        for at, reply in enumerate(replies if len(differences) == 1 else ()):
+    def _described(self, replies: Sequence[Reply]) -> Iterator[tuple[int, Naming]]:
+        for at, reply in enumerate(replies):
             for remark in reply.sentences:
-                found = _RESIDUAL.search(remark.words)
-                if found and not FORMULA.match(remark.words[found.end() :].lstrip()):
-                    letter = remark.formulas[int(found[1] or found[2])].chain.text.text.strip()
+                for found in _DESCRIBED.finditer(remark.words):
+                    letter = remark.formulas[int(found["letter"] or found["after"])].chain.text.text.strip()
                     if heads.size(letter) == 1 and letter not in self.subject.target.letters:
-                        for form in ("-({})", "{}"):
-                            yield at, Naming(letter, form.format(min(differences)), -1, Mood.LET)
+                        yield from ((at, Naming(letter, each, -1, Mood.LET)) for each in self._meanings(found))
+
+    def _meanings(self, found: re.Match[str]) -> list[str]:
+        """The sum and the mean are of the key's one vector. The residual is what its norm is of, with either sign."""
+        target = self.subject.target
+        if found["sum"] or found["mean"]:
+            data = [var.name for var in target.main.formula.free if is_vector(var)]
+            return [rf"\sum_i {data[0]}_i" if found["sum"] else rf"\bar {data[0]}"] if len(data) == 1 else []
+        inside = (
+            meaning(node.args[0]) for node in (walk(target.asked) if target.asked else ()) if is_op(node, Op.NORM)
+        )
+        differences = {latex(each) for each in inside if is_op(each, Op.ADD) and is_vector(each)}
+        return [form.format(*differences) for form in ("-({})", "{}")] if len(differences) == 1 else []
+
+    def _parameters(self, replies: Sequence[Reply]) -> Iterator[tuple[int, Naming]]:
+        """To write ℓ(t) where the question asks for ℓ(θ) is to call the parameter t."""
+        theirs = {
+            heads.stem_of(found[1]): found[2]
+            for each in (self.subject.name, *self.subject.others)
+            if (found := _CALL.fullmatch(each))
+        }
+        for at, reply in enumerate(replies):
+            for offer in reply.offers:
+                found = _CALL.fullmatch(offer.sides[0]) if len(offer.sides) > 1 else None
+                if (
+                    found
+                    and (usual := theirs.get(heads.stem_of(found[1])))
+                    and found[2] not in self.subject.target.letters
+                ):
+                    if usual not in heads.names(offer.sides[-1]):
+                        yield at, Naming(found[2], usual, -1, Mood.LET)
 
     def readings(self, text: str, sentence: int, scope: Scope) -> list[Scope]:
         """With the nearest definition of each letter; then with the next nearest, where a letter has two."""

@@ -18,9 +18,9 @@ from proofs.checking.claims import guarded
 from proofs.documents import heads
 from proofs.documents.cues import Mood
 from proofs.documents.narrative import narrate
-from proofs.documents.replies import Naming, Offer, reply_in
+from proofs.documents.replies import Naming, Offer, Reply, reply_in
 from proofs.documents.sources import load_text
-from proofs.formula import Binder, is_binder, meaning, unfold
+from proofs.formula import Binder, is_binder, meaning, random_letters, unfold
 from proofs.library import scope_of
 from proofs.notation import Kind, NotationError, Scope, assume, name_of, parse
 from proofs.notation.names import without_font
@@ -33,13 +33,13 @@ _QUANTITIES = [
         "biais|bias", "variance|covariance|var|cov", "risque|risk|mse|eqm|erreur quadratique|mean squared? error",
         r"hess\w*|derivee seconde|second derivative", "gradient|grad|derivee|derivative|score",
         "log ?(?:vraisemblance|likelihood)", r"(?:mini|maxi)mi[sz]eu?r|estimat(?:eur|or)|emv|mle|solution|optimum",
-        "vraisemblance|likelihood", "esperance|expectation|expected value|mean|moyenne", "information|fisher",
+        "vraisemblance|likelihood", "esperance|expectation|expected value|mean|moyenne", "info|information|fisher",
         "borne|bound|bcr|crlb", "ecart type|standard (?:deviation|error)", "probabilit[ey]", "densit[ey]", "mediane?",
         "trace", "determinant", "limite?", "integrale?|primitive|antiderivative", "quantile", "interval(?:le)?",
         "degres de liberte|degrees of freedom|ddl|df", "residu(?:al)?", "statisti(?:que|c)",
     )
 ]  # fmt: skip
-HESSIAN, GRADIENT = 3, 4  # rows of the table above
+HESSIAN, GRADIENT, LOG_LIKELIHOOD = 3, 4, 5  # rows of the table above
 _ASKING = re.compile(
     r"\b(?:calcule[rz]|donne[rz]|deduire|determine[rz]?|exprime[rz]|trouve[rz]|ecri(?:re|vez)|quel(?:le)?s?|que vaut"
     r"|compute|calculate|give|deduce|derive|find|express|write|what|which)\b"
@@ -51,6 +51,10 @@ _LINKING = (
 )
 _NEUTRAL_SCRIPTS = frozenset(["n", "lambda", "opt", "star", "mv", "emv", "ml", "mle"])
 _UPRIGHT = re.compile(r"\\(?:mathrm|text|operatorname|left|right)\b|[{}\s]")
+_LOG_LIKELIHOOD = re.compile(r"\\?(?:log|ln)\s*(?:L|\\mathcal\s*\{?L\}?|lik)(?:_n)?(?:\([^()]*\))?")
+_DRESS = re.compile(
+    r"\\(?:math[a-z]+|operatorname|text|left|right|[bB]ig[lr]?|[,;!])|_\{?(?:n|\\theta)\b|wide|[{}()\[\]\s]"
+)
 _BOLD = re.compile(r"\\math(?:bf|rm|sf)\s*(?:\{|(?<= ))([EV])(?![a-zA-Z])\}?")
 _WORD = re.compile(
     r"(?:\\(?:text\w*|math\w+|operatorname)\s*\{([^{}]{2,})\}|([^\W\d_]{3,}))\s*(?:_\S+)?(?:\\left)?(?:[(\[].*)?"
@@ -87,6 +91,7 @@ class Subject:
     asked: Asked
     target: Target
     name: str
+    formula: str  # the title's, where it asks for one that is no name
     others: tuple[str, ...]
     quantity: int | None
     scope: Scope
@@ -108,11 +113,23 @@ class Subject:
             )
         return Rank.IMPLIED if found == Rank.UNKNOWN and (offer.boxed or offer.announced) else found
 
+    def is_used_in(self, text: str) -> bool:
+        """Whether some formulas hold its name, or a derivative of it."""
+        own = _head(self.name).rstrip("'")
+        written = (
+            without_font(name).replace(r"\ell", "l")
+            for each in re.findall(r"\$([^$]+)\$", text)
+            for name in heads.names(each)
+        )
+        return bool(own) and any(re.sub(r"[_^'].*", "", each) == re.sub(r"[_^].*", "", own) for each in written)
+
     def is_name(self, label: str) -> bool:
         return any(is_spelling(label, each, "") for each in (self.name, *self.others) if each)
 
     def _by_label(self, label: str, own: Scope) -> Rank:
-        if self.name and is_spelling(label, self.name, self.asked.title):
+        if (self.name and is_spelling(label, self.name, self.asked.title)) or _outline(label) == _outline(self.formula):
+            return Rank.NAMED
+        if _LOG_LIKELIHOOD.fullmatch(label) and self.quantity == LOG_LIKELIHOOD:
             return Rank.NAMED
         word = _WORD.fullmatch(label)
         quantity = word and quantity_in(word[1] or word[2])
@@ -137,6 +154,8 @@ class Subject:
         pair = pairs_of(label, parse(label, own), target)[0]
         if pair.foreign or (pair.answer.free - pair.key.free and name_of(parse(label, own))):
             return None
+        if heads.is_chance(label) and not random_letters(unfold(pair.answer)):
+            return None  # the givens hold the data, and not their law
         if not pair.comparable:
             return False
         if target.asked is not None and unfold(pair.answer) == unfold(target.asked):
@@ -186,6 +205,11 @@ class Subject:
         return Rank.IMPLIED if known.issuperset(found[1].split()) else Rank.UNKNOWN
 
 
+def _outline(formula: str) -> str:
+    """Without its fonts and brackets, so that E(θ̂) − θ is 𝔼[θ̂] − θ."""
+    return _DRESS.sub("", formula.replace("𝔼", "E").replace("−", "-"))
+
+
 def _head(label: str) -> str:
     node = heads.syntax(label)
     return without_font(name_of(head_of(node)) or "").replace(r"\ell", "l") if node else ""
@@ -212,7 +236,10 @@ def is_spelling(label: str, name: str, title: str) -> bool:
     if bare[0] != bare[1] or re.findall(r"[\d']", first) != re.findall(r"[\d']", second):
         return False
     if not heads.is_marked(bare[0]):
-        return first == second or (same_name(first, second) and bool(scripts[0]) and bool(scripts[1]))
+        is_of_the_sample = ours.kind == Kind.TERM and {*scripts[0], *scripts[1]} == {"n"}  # I(θ) for I_n(θ)
+        return (
+            first == second or is_of_the_sample or (same_name(first, second) and bool(scripts[0]) and bool(scripts[1]))
+        )
     return scripts[0] - scripts[1] <= _NEUTRAL_SCRIPTS | {word for word in plain_words(title) if len(word) > 3}
 
 
@@ -238,7 +265,12 @@ def subjects_of(sheet: Sheet) -> tuple[Subject | None, ...]:
                     scope = assume(f"{name} = {value}", scope, role="definition")
         others = tuple(each for each in names if each and each != names[place])
         quantity = _Reader(asked).quantity(target) if target else None
-        found.append(target and Subject(asked, target, names[place], others, quantity, scope, (*namings,), (*results,)))
+        found.append(
+            target
+            and Subject(
+                asked, target, names[place], _Reader(asked).formula(), others, quantity, scope, (*namings,), (*results,)
+            )
+        )
     return tuple(found)
 
 
@@ -262,21 +294,30 @@ class _Reader:
 
     def names(self, target: Target, earlier: list[str]) -> tuple[str, list[Naming]]:
         """The first new name that the request holds, and what the rest of the title defines."""
-        reply = reply_in(narrate(load_text(self.asked.title).blocks))
-        asking = [at for at, each in enumerate(reply.sentences) if _ASKING.search(" ".join(plain_words(each.words)))]
-        requested = [each for each in reply.offers if each.sentence in (asking[-1:] or [0])]
-        new = {_head(each): each for each in self._new(requested, target) if _head(each) not in map(_head, earlier)}
+        reply, requested = self._request()
+        found = list(self._new(requested, target))
+        new = [each for each in found if _head(each) not in map(_head, earlier)] or found[-1:] * (len(requested) == 1)
         label = target.sides.text[slice(*target.sides.label.span)] if target.sides.label else ""
         written = next((each for each in (label, self.asked.expected.of) if _head(each) and heads.head(each, "1")), "")
-        name = written or next(iter(new.values()), "")
+        name = written or next(iter(new), "")
         return name, [each for each in reply.namings if each.left != name]
+
+    def formula(self) -> str:
+        return next((each.text for each in self._request()[1] if not each.sign and heads.is_chance(each.text)), "")
+
+    def _request(self) -> tuple[Reply, list[Offer]]:
+        """The whole title, and the formulas of the sentence that asks."""
+        reply = reply_in(narrate(load_text(self.asked.title).blocks))
+        asking = [at for at, each in enumerate(reply.sentences) if _ASKING.search(" ".join(plain_words(each.words)))]
+        return reply, [each for each in reply.offers if each.sentence in (asking[-1:] or [0])]
 
     def _new(self, requested: list[Offer], target: Target) -> Iterator[str]:
         for offer in requested:
             left, said = offer.sides[0], " ".join(plain_words(offer.lead))
             is_complement = re.search(r"\b(?:de|of|du|en|in|et|and|a|to|pour|for|sur|ou|where|avec|with|terms)$", said)
             is_complement = is_complement and not re.search(r"(?:expression|valeur|value|formule|formula) \w+$", said)
-            is_new = _head(left) and _head(left) not in target.letters and heads.head(left, "1")
+            is_name = heads.head(left, "1") or heads.is_derivative(left)
+            is_new = _head(left) and _head(left) not in target.letters and is_name
             is_object = (found := quantity_in(said)) and re.search(r"\b(?:de|du|of)\b", found[1]) and offer.sign == "="
             if is_new and offer.sign in ("", "=") and not (is_complement or is_object or offer.introduced):
                 yield left

@@ -32,7 +32,7 @@ _CHECKED = frozenset(["=", ":=", "=!", "≈", "≠", "<", "≤", ">", "≥", "�
 
 def outcome_of(task: Task) -> Outcome:
     def work() -> Outcome:
-        if task.brief and task.stance not in (Stance.ASSERTED, Stance.DEFINITION):
+        if task.brief and (task.stance not in (Stance.ASSERTED, Stance.DEFINITION) or task.relation == "≈"):
             return left_open(task, None)
         with limit(BRIEF_STEPS if task.brief else math.inf):
             found = _with_standards(task, _outcome(task))

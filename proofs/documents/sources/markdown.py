@@ -91,6 +91,7 @@ class MarkdownReader:
         self.text = text.sub(re.compile(r"\r\n?"), "\n").sub(re.compile(r"[\xa0\u202f]"), " ")
         self.lines = [0, *(found.end() for found in LINE_END.finditer(self.text.text)), len(self.text)]
         self.divs: list[str] = []
+        self.is_dashed = reader.is_copy and typed.counts_with_dashes(self.text.text)
 
     def read(self) -> None:
         fenced = list(self._fenced())
@@ -112,14 +113,14 @@ class MarkdownReader:
 
     def _prose(self, start: int, end: int) -> None:
         text, done = self.text[start:end].sub(re.compile("’"), "'"), 0
-        for first, last in typed.formulas_in(text.text) if self.reader.is_copy else ():
+        for first, last in typed.formulas_in(text.text, self.is_dashed) if self.reader.is_copy else ():
             self._words(text[done:first])
             around = (
                 self.text.text[max(start + first - 3, 0) : start + first],
                 self.text.text[start + last : start + last + 3],
             )
             is_alone = bool(_LINE_START.search(around[0]) and _LINE_STOP.match(around[1]))
-            self._formula(text[first:last].sub(re.compile(r"(?<!\\)%"), r"\%"), is_alone)
+            self._formula(typed.respelt(text[first:last]), is_alone)
             done = last
         self._words(text[done:])
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
+from proofs.documents.sources.places import Traced
 from proofs.notation import spellings
 
 _PART = r"(?:questions?|exerci[cs]e|exo|partie?|q)"
@@ -14,6 +15,7 @@ _NUMBERING = re.compile(
     rf"[ \t>*_•]*(?:(?:{_PART} ?\d+(?:\.\d+)*[a-h]?\b[.):]?|q\.\d+|[①-⑨]|\(?\d\d?[a-h]?[.)/°]\)?|\(?[a-h]\))[*_]*(?=\s|$))?",
     re.I,
 )
+_DASHED = re.compile(r"^(\d\d?) ?[-–—](?!\S)", re.MULTILINE)
 _CITING = re.compile(rf"\W*(?:{_PART}|cas|case|[ée]quation|[ée]tape|step|ligne|line|page|td|chap\w*)", re.I)
 _SHORT_WORDS = frozenset(
     re.findall(
@@ -33,6 +35,8 @@ _LATIN = re.compile(r"[a-zA-ZÀ-ÖØ-öø-ÿœ]+")
 _GREEK = "|".join(spellings.GREEK)
 _SPELT = re.compile(rf"[a-zA-Z]?(?:{_GREEK})[a-zA-Z]?|(?:[a-zA-Z]|{_GREEK})(?:hat|bar|barre|tilde|star|chapeau|max)")
 _ENGLISH = frozenset(["that", "what", "chat", "beta", "meta", "menu", "much", "must", "unit", "exit", "spin", "pick"])
+_MARKS = ("chapeau", "barre", "tilde")
+_MARKED = re.compile(rf"(?<=[^\W_]) ?({'|'.join(_MARKS)})\b(?<!\\tilde)(?<!widetilde)")
 _OPERATORS = "=+*/^−-×·<>≤≥≠≈∈@"
 _ARROW = re.compile(r"<?[-=]+>|[⇒⇔⟹⟺→—–]")
 _ARTICLE = re.compile(r"(?i)l[ea]|d[eu]|une?|s(?:a|on)|the|an?|its")
@@ -41,20 +45,36 @@ _HAVING = re.compile(r"(?i)pour|une?|l[ea]s?|des?|été|lieu|think|get|find|have
 _SIGNS = re.compile(r"[=<>≤≥≠≈∈∼+/^‖²ᵀ⁻|√∑Σ]|\S\s*[*·×−-]\s*\S|\w[(\[]|\\[a-zA-Z]{2}|\w'\w")
 _GIVING = re.compile(r"(?i)(?:^|:|\b(?:est|is|vaut|equals|donne|fait|gives|obtient|trouve|get|donc|à|to))[\s*_]*$")
 _NAMING = re.compile(r"(?i)\b(?:not(?:e|ons|ant)|appel(?:le|ons|ant)|soit|où|avec|let|call|write|where|with)\s+$")
+_DESCRIBED = re.compile(r" (?:is the|est l[ea']|désigne|denotes|stands for)")
 _END = re.compile(r"(?:\*\*|__|[\s.,;:?»”\"…]|\s!){1,12}$")
 
 
-def formulas_in(text: str) -> Iterator[tuple[int, int]]:
+def counts_with_dashes(text: str) -> bool:
+    """Whether the `2 -` that starts a line is a number, and no subtraction: three or more count up."""
+    numbers = [int(each) for each in _DASHED.findall(text)]
+    return len(numbers) > 2 and numbers == sorted({*numbers})
+
+
+def formulas_in(text: str, is_dashed: bool = False) -> Iterator[tuple[int, int]]:
     for line in re.finditer(r"[^\n]+", text):
-        numbering = _NUMBERING.match(text, line.start(), line.end())
+        numbering = (is_dashed and _DASHED.match(text, line.start(), line.end())) or _NUMBERING.match(
+            text, line.start(), line.end()
+        )
         begin = numbering.end() if numbering else line.start()
         for run in _runs(list(re.compile(r"\S+").finditer(text, begin, line.end()))):
             start, end = _trimmed(text, run)
             written = text[start:end]
             is_given = _GIVING.search(text[max(begin, start - 20) : start]) and re.search(r"\d", written)
-            is_named = _NAMING.search(text[max(begin, start - 20) : start]) and re.fullmatch(r"\w(?:_\w+)?", written)
+            is_named = re.fullmatch(r"\w(?:_\w+)?", written) and (
+                _NAMING.search(text[max(begin, start - 20) : start]) or _DESCRIBED.match(text, end)
+            )
             if re.search(r"\w", written) and (_SIGNS.search(written) or is_given or is_named):
                 yield start, end
+
+
+def respelt(formula: Traced) -> Traced:
+    """A % starts no comment, and "theta chapeau" is one letter."""
+    return formula.sub(re.compile(r"(?<!\\)%"), r"\%").sub(_MARKED, lambda found: f"_{found[1]}")
 
 
 def _runs(tokens: Sequence[re.Match[str]]) -> Iterator[list[re.Match[str]]]:
@@ -86,6 +106,8 @@ def _belongs(before: str, text: str, after: str, begun: bool) -> bool:
         return False
     if bare in ("a", "y", "I") and not follows_sign and not (leads_sign and len(after) == 1):
         return not _HAS.fullmatch(before) and not _HAVING.fullmatch(after.strip(_AROUND))
+    if bare in _MARKS:
+        return begun
     if bare in spellings.WORDS or bare in spellings.BIG:  # "the trace", or the operator
         return begun or not _ARTICLE.fullmatch(before)
     return True
@@ -95,8 +117,10 @@ def _is_word(text: str) -> bool:
     if _ELIDED.fullmatch(text):
         return True
     if "-" in text.strip("-"):
-        return all(_is_word(part) or part in ("à", "t", "log") for part in text.split("-")) and len(text) > 5
+        return text.replace("-", "").isalpha() and any(len(part) > 3 and _is_word(part) for part in text.split("-"))
     if not _LATIN.fullmatch(text) or text in spellings.WORDS or text in spellings.BIG or text in spellings.GREEK:
+        return False
+    if text in _MARKS:
         return False
     if text.lower() in _SHORT_WORDS or text.lower() in _ENGLISH or not text.isascii():
         return len(text) > 1
