@@ -26,7 +26,13 @@ _WITHDRAWING = re.compile(
     r"|(?:c'est|ceci est|ce qui est) faux|(?:ça|cela|ce) n(?:e |')\w+ pas|(?:that|this|which)(?: is|'s) (?:wrong|not)"
     r"|(?:that|this) can(?:not|'t)|scratch that|i (?:made a mistake|forgot)|let me (?:redo|start))"
 )
-_ATTEMPT = words(r"premi[eè]re? (?:essai|tentative|id[ée]e|jet)", r"first (?:try|attempt|idea|guess)", "brouillon")
+_ATTEMPT = words(
+    r"premi[eè]re? (?:essai|tentative|id[ée]e|jet)",
+    r"first (?:try|attempt|idea|guess)",
+    "brouillon",
+    r"avais d'abord",
+    r"(?:at first|initially),? i",
+)
 _ASIDE = words(
     r"remar(?:que|k)s?(?= ?[:.])", r"v[ée]rif(?:ication)?", r"sanity", r"check", r"retrouv\w+", r"recover\w*", r"nb", r"rq",
     r"par exemple", r"for (?:example|instance)", r"num[ée]ri\w+", r"a\.n", r"cas particulier", r"special case",
@@ -57,7 +63,10 @@ _JOINED_AFTER = re.compile(
     r"\s*(?:[+*/^?]|[-−]\s*⟦|,? ?(?:or|ou)(?: bien| alors| maybe| peut-être)? ⟦|sur (?:⟦|\w\b|\d)"
     r"|(?:plus|minus|moins|times|fois|over|divided|divisée?|multipli\w+|au carré|squared|puissance|transpos\w+)\b)"
 )
-_IF = r"(?:si|if|when|lorsque|quand|pour|for|dès que|(?:dans le |premier |deuxième |troisième |\de )?cas(?: où| \d)?|case(?: \d)?)"
+_IF = (
+    r"(?:si|if|when|lorsque|quand|pour|for|dès que"
+    r"|(?:dans le |premier |deuxième |troisième |\de )?cas(?: où| \d)?|case(?: \d)?)"
+)
 _OPENING = re.compile(rf"(?:^|[;:,(] ?|\b(?:et|and|mais|but|donc|so|enfin) ){_IF}[ :]+((?:⟦\d+⟧(?: et | and )?)+)")
 _CLOSING = re.compile(rf"[\s,(]*(?:{_IF}|{cues.EQUIVALENCE.pattern}) ((?:⟦\d+⟧(?: et | and )?)+)")
 _OTHERWISE = words("sinon", "otherwise", "else", "ailleurs", "elsewhere")
@@ -104,7 +113,9 @@ class Reply:
     sentences: tuple[Remark, ...] = ()
 
     def gives_up(self, since: int) -> bool:
-        return any(_GIVING_UP.search(each.words) for each in self.sentences[since:])
+        """After the first formula of that sentence."""
+        first, *later = [each.words for each in self.sentences[since:]] or [""]
+        return any(map(_GIVING_UP.search, [first.partition("⟧")[2] or first, *later]))
 
 
 def reply_in(events: Sequence[Event]) -> Reply:

@@ -1,6 +1,5 @@
 """An error is paid for once: a wrong answer is tried against the student's own earlier results."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,15 +7,14 @@ from functools import partial
 from proofs.checking.answers.carried import Carry, carries
 from proofs.checking.answers.cautions import RESTATED
 from proofs.checking.answers.conclusions import UNFINISHED
-from proofs.checking.answers.subjects import Sheet, subjects_of
+from proofs.checking.answers.subjects import Sheet, is_used_in, subjects_of
 from proofs.checking.verdict import Cause, Mistake, unchecked
 from proofs.checking.workers import parallel_map
 from proofs.grading.finding import Finding
 from proofs.grading.key import Key
-from proofs.grading.submission import folded
 from proofs.language import Text
 
-_DEDUCING = re.compile(r"\b(?:deduire|deduisez|deduce|hence)\b")
+_NEAR = 2  # a result is most often used within this many questions, and without a word
 
 _Task = tuple[int, str, tuple[tuple[int, str], ...]]
 
@@ -27,7 +25,7 @@ def with_carried(key: Key, copies: Sequence[dict[str, Finding]], jobs: int | Non
     results = parallel_map(partial(_run, key.sheet), tasks, lost=lambda _: {}, few=60, jobs=jobs)
     done = dict(zip(tasks, results, strict=True))
     return [
-        copy | {(id := key.questions[task[0]].id): _named(key, task[0], copy[id], done[task]) for task in plan}
+        copy | {key.questions[task[0]].id: _named(key, task[0], copy, done[task]) for task in plan}
         for copy, plan in zip(copies, plans, strict=True)
     ]
 
@@ -52,20 +50,21 @@ def _run(sheet: Sheet, task: _Task) -> dict[int, Carry]:
     return carries(sheet, task[0], task[1], dict(task[2]))
 
 
-def _named(key: Key, place: int, finding: Finding, found: dict[int, Carry]) -> Finding:
+def _named(key: Key, place: int, copy: dict[str, Finding], found: dict[int, Carry]) -> Finding:
     """A written solution that may rest on a wrong result gets no zero. A bare formula says nothing of its source."""
+    finding = copy[key.questions[place].id]
     assert finding.verdict is not None
     if ids := ", ".join(key.questions[at].id for at, each in found.items() if each == Carry.YES):
         why = Text(
             f"The answer follows from the wrong result of {ids}.", f"La réponse découle du résultat faux de {ids}."
         )
         return replace(finding, verdict=replace(finding.verdict, why=why, mistake=Mistake.CARRIED))
-    goes_on = "" in finding.cites or _DEDUCING.search(folded(key.questions[place].title))
     said, subjects = " ".join([key.questions[place].title, *finding.work]), subjects_of(key.sheet)
 
     def is_suspect(at: int) -> bool:
-        is_cited = key.questions[at].id in finding.cites or bool(goes_on and at == place - 1)
-        is_used = (subject := subjects[at]) is not None and subject.is_used_in(said)
+        is_cited = key.questions[at].id in finding.cites or place - at <= _NEAR
+        is_used = (subject := subjects[at]) is not None and is_used_in(subject.name, said)
+        is_used = is_used or is_used_in(copy[key.questions[at].id].answer.partition(" = ")[0], said, exactly=True)
         return found[at] == Carry.MAYBE or is_used or (found[at] == Carry.UNRELATED and is_cited)
 
     suspects = list(filter(is_suspect, found)) if finding.work else []

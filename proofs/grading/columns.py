@@ -104,7 +104,7 @@ def _matches(header: Sequence[str], key: Key, question: Question) -> list[int]:
         return [column for column, name in enumerate(names) if name == folded(question.column)]
     rank, own = key.questions.index(question) + 1, folded(question.id)
     ids = [folded(other.id) for other in key.questions]
-    labels = [found[1] for name in names if (found := RESPONSE.fullmatch(name))]
+    labels = [label[1] for name in names if (label := RESPONSE.fullmatch(name))]
     rules = [rf"(response|reponse) {rank}"]
     if not all(map(str.isdigit, labels)):  # Moodle shows the teacher's own numbers, such as 1a
         numbers = [re.sub(r"^\D+|(?<=\d) (?=\D)", "", each) for each in ids]

@@ -36,7 +36,7 @@ def split(blocks: Sequence[Block], questions: Sequence[Question]) -> dict[str | 
     for block, mark in marks:
         if isinstance(mark, tuple) and mark[1] == _NEXT:
             ids = [each.id for each in questions]
-            mark = questions[min(ids.index(current) + 1 if current in ids else 0, len(ids) - 1)]
+            mark = questions[min(ids.index(current) + 1 if current and current in ids else 0, len(ids) - 1)]
         match mark:
             case Question():
                 current, titled = mark.id, True

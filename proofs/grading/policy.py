@@ -131,9 +131,9 @@ def _doubts(mark: Mark, answer: Answer) -> Iterator[Note]:
     id, most, verdict = mark.question, answer.question.points, answer.finding.verdict
     student = answer.student if mark.student else None
     if mark.points is not None and mark.points > (highest := most + answer.question.bonus):
-        en = f"{id}: you gave {mark.points:g} out of {most:g}, and {highest:g} is counted; `bonus` in the key allows more"
-        fr = f"{id} : vous avez donné {mark.points:g} sur {most:g}, compté {highest:g} ; `bonus` dans le barème permet plus"
-        yield Note(Text(en, fr), student)
+        en = f"you gave {mark.points:g} out of {most:g}, and {highest:g} is counted; the key's `bonus` allows more"
+        fr = f"vous avez donné {mark.points:g} sur {most:g}, compté {highest:g} ; le `bonus` du barème permet plus"
+        yield Note(Text(f"{id}: {en}", f"{id} : {fr}"), student)
     if mark.student and mark.answer and mark.answer.split() != answer.finding.answer.split():
         en, fr = "the answer has changed since you marked it", "la réponse a changé depuis que vous l'avez notée"
     elif mark.points is not None and mark.points < most and not student and verdict and verdict.status.passed:

@@ -1,6 +1,6 @@
 """A copy that heads its answers in a way of its own: "Task 3", "(iii)", "3 -", or the name of what is asked.
 
-No list holds every such way. So the one is taken that recurs at the start of lines, and names each question at most once.
+No list holds every such way. The one that recurs at the start of lines, and names no question twice, is taken.
 """
 
 import re
@@ -14,7 +14,7 @@ from proofs.grading.submission import folded
 
 _MARK = re.compile(
     r"[^\w(\n]*(?:(?P<word>[^\W\d_]{1,12})\.? ?(?:n[°o] ?)?(?P<after>\d\d?)\b"
-    r"|\(?(?P<alone>\d\d?|[ivx]{1,4}|[IVX]{1,4})(?= ?[-–—.):/°]))(?![.,]\d)(?P<closing> ?[-–—.):/°]*)"
+    r"|\(?(?P<alone>\d\d?|[ivx]{1,4}|[IVX]{1,4})(?:(?= ?[-–—.):/°])|(?<=#\d)))(?![.,]\d)(?P<closing> ?[-–—.):/°]*)"
 )
 _OF_STEPS = re.compile(r"etape|step|cas|case|methode?|page|figure|table|essai")
 _LONGEST_TOPIC = 60  # characters

@@ -35,7 +35,6 @@ _NOTHING = re.compile(
 _CITING = re.compile(
     r"\b(?:questions?|q|d apres|from|en|in|au|de|with|avec)(?: la| le)? ?(\d+[a-h]?)(?: (?:et|and) q?(\d+))?"
 )
-_PRECEDING = re.compile(r"\b(?:preced\w+|previous\w*|ci dessus|above|plus haut|deduit|earlier)\b")
 _CROSSED_OUT = re.compile(r"\s*\\[bx]?cancel\s*\{.*=.*\}\s*", re.DOTALL)
 _OPEN_ENDED, _GOING_ON = re.compile(r"[-+=/*]\s*$"), re.compile(r"\s*[-+=/]")
 
@@ -75,11 +74,10 @@ class Section:
         return bool(_NOTHING.fullmatch(said.removeprefix(folded(question.id)).strip()))
 
     def cited(self, questions: Sequence[Question]) -> Iterator[str]:
-        """The ids of the questions that its words refer to. An empty one stands for whatever comes before."""
+        """The ids of the questions that its words refer to."""
         said = folded(" ".join(each.text.text for each in self.blocks if isinstance(each, Prose)))
         numbers = (number for found in _CITING.findall(said) for number in found if number)
         yield from filter(None, (numbered(number, questions, False) for number in numbers))
-        yield from [""] * bool(_PRECEDING.search(said))
 
     def paragraphs(self) -> tuple[str, ...]:
         """The text as the grader reads it, with its formulas between dollars."""

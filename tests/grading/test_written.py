@@ -72,7 +72,7 @@ def test_a_right_result_after_a_wrong_step_is_shown_to_the_grader(desk):
         "## Question 1\n\nEither $2 - 2x$ or $2x - 2$.",
         "## Question 1\n\nIt is $x - 1$ times two.",
         "## Question 1\n\nI ran out of time.",
-        "The answer is $2x - 2$.",
+        "The answer is $2 - 2x$.",
     ],
 )
 def test_an_answer_that_is_hard_to_find_is_never_a_zero(desk, text):
@@ -80,10 +80,13 @@ def test_an_answer_that_is_hard_to_find_is_never_a_zero(desk, text):
     assert desk.points(desk.folder / "class") == {"a": [None, None]}
 
 
-def test_cases_spread_over_a_sentence_are_not_marked_by_the_last_one(desk):
+def test_cases_spread_over_a_sentence_are_put_together(desk):
     desk.write("key.toml", "[[question]]\nid = 'q1'\nkey = '|x|'")
     desk.write("class/a.md", "It is $y = x$ if $x > 0$, and $y = -x$ otherwise.")
-    assert desk.points(desk.folder / "class") == {"a": [None]}
+    desk.write("class/b.md", "Si $x < 0$, $y = -x$ ; sinon $y = x$.")
+    desk.write("class/c.md", "If $x > 0$, $y = x$.")
+    desk.write("class/d.md", "It is $y = x$ if $x > 0$, and $y = 0$ otherwise.")
+    assert desk.points(desk.folder / "class") == {"a": [1], "b": [1], "c": [None], "d": [None]}
 
 
 def test_a_students_assumption_cannot_make_an_answer_right(desk):

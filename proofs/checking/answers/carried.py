@@ -1,6 +1,6 @@
 """Wrong results that only carry an earlier error forward.
 
-How one result follows from another is found on the keys. It is then tried on the student's own results, at a few points.
+How one result follows from another is found on the keys. It is then tried on the student's, at a few points.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -96,10 +96,11 @@ class _Question:
     def _carry(self, at: int, theirs: Expr | None, ours: Expr | None) -> Carry:
         if at not in self._links:
             self._links[at] = list(self._links_from(self.keys[at]))
-        links = self._links[at]
+        links, letters = self._links[at], self._shared_letters(self.keys[at])
         if ours is None or theirs is None or theirs.shape != self.keys[at].shape:
-            return Carry.MAYBE if links else Carry.UNRELATED
-        outcomes = [_attempt(link, theirs, ours) for link in links]
+            return Carry.MAYBE if links or letters else Carry.UNRELATED
+        rescaled: Link = partial(self._is_rescaled, self.keys[at], letters)
+        outcomes = [_attempt(link, theirs, ours) for link in (*links, rescaled)]
         factors = self._common_factor(self.keys[at], theirs, ours)
         if True in outcomes or len({f"{each:.6g}" for each in factors}) > 1:
             return Carry.YES
@@ -109,7 +110,7 @@ class _Question:
         return Carry.NO if links else Carry.UNRELATED
 
     def _links_from(self, key: Expr) -> Iterator[Link]:
-        """The earlier result stands in the question, or this one is its root, its stationary point or its derivative."""
+        """The earlier result stands in the question, or this one is its root, stationary point or derivative."""
         if key.free:
             for whole in self.written:
                 parts = (each for each in walk(whole) if each.sort == Sort.VALUE and each.shape == key.shape)
@@ -125,17 +126,19 @@ class _Question:
             if var.shape == self.key.shape and var not in self.key.free:
                 tried += [partial(self._is_root, var, order) for order in (0, 1)]
             yield from (link for link in tried if _attempt(link, key, self.key))
+
+    def _shared_letters(self, key: Expr) -> list[Var]:
+        """Those of the large parts that an earlier key has in common with this question."""
         shared = {*walk(key)} & {each for whole in self.written for each in walk(whole)}
         letters = {var for each in shared if len([*walk(each)]) >= _SMALLEST_SHARED for var in each.free}
-        if letters:
-            yield partial(self._is_rescaled, key, sorted(letters, key=lambda var: var.name))
+        return sorted(letters, key=lambda var: var.name)
 
     def _is_rescaled(self, key: Expr, letters: list[Var], theirs: Expr, ours: Expr) -> bool | None:
         """Whether both are their keys with one letter rescaled alike, as λ for nλ in a matrix that they share."""
         counts = [var for var in letters if var.integer]
         scales = [num(1), *counts, *(apply(Op.DIV, num(1), each) for each in counts)]
         reals = [var for var in letters if var.shape == SCALAR and not var.integer]
-        for var, factor, scale in product(reals, (1, -1, 2, Fraction(1, 2), 0), scales):
+        for var, factor, scale in product(reals, map(Fraction, ("1", "-1", "2", "1/2", "0")), scales):
             change = {var: apply(Op.MUL, apply(Op.MUL, num(factor), scale), var)}
             if self._same(substitute(key, change), theirs):
                 return self._same(substitute(self.key, change), ours)

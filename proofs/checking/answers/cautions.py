@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from proofs import refuter
 from proofs.checking.answers.expected import Target, always_holds
@@ -43,7 +44,7 @@ from proofs.notation.algebra import INTEGERS, interval
 from proofs.notation.meaning.conventions import REALS
 from proofs.notation.meaning.rounding import numeral
 from proofs.notation.meaning.signs import double_signs
-from proofs.notation.syntax import Kind, core, is_group, letters, nodes
+from proofs.notation.syntax import Kind, Node, core, is_group, letters, nodes
 
 RESTATED = Text(
     "The answer restates the question instead of working it out.", "La réponse reprend la question sans la résoudre."
@@ -73,6 +74,10 @@ _PERIODIC = Text(
     "La réponse et le corrigé numérotent peut-être les mêmes solutions de deux façons.",
 )
 
+_NO_ARGUMENT = Text(
+    "A function is written without its argument, so the brackets may be a product or a call.",
+    "Une fonction est écrite sans son argument : les parenthèses peuvent être un produit ou un appel.",
+)
 _USUAL_RANGES = {
     r"\sigma": interval(num(0), INFINITY, closed_low=False),
     r"\lambda": interval(num(0), INFINITY, closed_low=False),
@@ -126,9 +131,27 @@ def against_rejecting(pair: Pair, sides: Sides, target: Target) -> Text | None:
         return _RANGE
     if pair.foreign:
         return unknown_letter(pair.foreign[0])
+    if _drops_an_argument(sides, pair):
+        return _NO_ARGUMENT
     if any(r"\mathbb{Z}" in letters(each) for each in target.sides.conditions):
         return _PERIODIC
     return next((why for applies, why in _MAY_BE_RIGHT if applies(pair)), None)
+
+
+def _drops_an_argument(sides: Sides, pair: Pair) -> bool:
+    """Whether a given function stands alone in the bracket after its own name, as in σ(1 − σ)."""
+    functions = {
+        name for name, found in pair.context.scope.definitions.items() if all(each.parameters for each in found)
+    }
+    products = (each for value in sides.values[-1:] for each in nodes(value) if each.kind in (Kind.TERM, Kind.CALL))
+    calls = [(name, inside) for each in products for name, inside in pairwise(each.args) if name.text in functions]
+    return any(
+        inside.kind == Kind.GROUP and name in nodes(inside) and not _calls(inside, name) for name, inside in calls
+    )
+
+
+def _calls(formula: Node, name: Node) -> bool:
+    return any(each.kind in (Kind.TERM, Kind.CALL) and name in each.args[:-1] for each in nodes(formula))
 
 
 def _stands(pair: Pair) -> bool:

@@ -1,6 +1,6 @@
 """The answer that a written solution gives: the value that it ends by giving to what was asked.
 
-A zero needs as much evidence as full marks. Either needs the answer to be identified, and nothing beside it to say otherwise.
+A zero needs as much evidence as full marks. For either, the answer is identified, and nothing says otherwise.
 """
 
 from collections.abc import Sequence
@@ -84,7 +84,11 @@ def conclude(replies: Sequence[Reply], place: int, subject: Subject) -> Conclusi
     elif letters.renamed_in(final.value, final.offer.sentence):
         why = _TWO_MEANINGS
     else:
-        why = _against_accepting(final, others) if status.passed else _against_rejecting(final, others, len(every) == 1)
+        why = (
+            _against_accepting(final, others)
+            if status.passed
+            else _against_rejecting(final, others, sum(not each.offer.introduced for each in every) == 1)
+        )
     if why:
         judgement = Judgement(unchecked(Cause.CONTEXT, why), judgement.latex)
     shown = f"{final.label} = {final.value}" if final.label else final.value
@@ -138,7 +142,7 @@ class _Candidate:
     @cached_property
     def judgement(self) -> Judgement:
         is_unsure = self.label and (
-            self.rank == Rank.UNKNOWN or self.subject.target.sides.label and self.rank < Rank.NAMED
+            self.rank == Rank.UNKNOWN or (self.subject.target.sides.label and self.rank < Rank.NAMED)
         )
         return self._judged(f"{self.label} = {self.value}" if is_unsure and heads.syntax(self.label) else self.value)
 
@@ -157,6 +161,9 @@ class _Candidate:
         used = text.removeprefix(f"{self.label} = ")
         first, *others = self.letters.readings(used, self.offer.sentence, given)
         found = judge(text, expected, None if first is given else first)
+        # Spelt out, the answer must stand without any of the student's definitions.
+        if first is not given and found.verdict.status.passed and judge(found.latex, expected).verdict.status.flagged:
+            return Judgement(unchecked(Cause.CONTEXT, _TWO_MEANINGS))
         if found.verdict.status.flagged and not all(
             judge(text, expected, each).verdict.status.flagged for each in others
         ):

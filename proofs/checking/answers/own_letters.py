@@ -11,7 +11,7 @@ from proofs.checking.verdict import Verdict
 from proofs.documents import heads
 from proofs.documents.cues import Mood
 from proofs.documents.replies import Naming, Reply
-from proofs.formula import Op, is_op, is_vector, meaning, walk
+from proofs.formula import SCALAR, Op, is_op, is_vector, meaning, walk
 from proofs.formula.printer import latex
 from proofs.notation import NotationError, Scope, assume, readings
 
@@ -46,7 +46,7 @@ class OwnLetters:
                 self._new[name] = [*self._new.get(name, [])[:1], (at, naming)]  # the key's, and the student's last
         for at, naming in [*((-1, each) for each in subject.namings), *said]:
             if name := self._name(naming):
-                is_known = name in subject.target.letters or subject.target.main.scope.knows(name)
+                is_known = name in subject.target.letters or _is_in(name, subject.target.main.scope)
                 (self._known if is_known else self._new).setdefault(name, []).append((at, naming))
         for at, naming in [*self._described(replies), *self._parameters(replies)]:
             if all(each.sentence < 0 for _, each in self._new.get(naming.left, [])):
@@ -99,13 +99,9 @@ class OwnLetters:
         for at, reply in enumerate(replies):
             for offer in reply.offers:
                 found = _CALL.fullmatch(offer.sides[0]) if len(offer.sides) > 1 else None
-                if (
-                    found
-                    and (usual := theirs.get(heads.stem_of(found[1])))
-                    and found[2] not in self.subject.target.letters
-                ):
-                    if usual not in heads.names(offer.sides[-1]):
-                        yield at, Naming(found[2], usual, -1, Mood.LET)
+                usual = found and found[2] not in self.subject.target.letters and theirs.get(heads.stem_of(found[1]))
+                if found and usual and usual not in heads.names(offer.sides[-1]):
+                    yield at, Naming(found[2], usual, -1, Mood.LET)
 
     def readings(self, text: str, sentence: int, scope: Scope) -> list[Scope]:
         """With the nearest definition of each letter; then with the next nearest, where a letter has two."""
@@ -162,6 +158,12 @@ def _decided(claim: str, scope: Scope) -> Verdict:
     return decide_readings(readings(claim, scope))
 
 
+def _is_in(name: str, scope: Scope) -> bool:
+    """The x_i of a given vector x is the question's too."""
+    array = scope.letters.get(heads.stem_of(name)) if re.fullmatch(r"[^{]+_\{?(?:[ijkn]|\d+)\}?", name) else None
+    return scope.knows(name) or bool(array and array.var.shape != SCALAR and not heads.is_marked(name))
+
+
 def _uses(text: str, name: str) -> bool:
     if _RUN.fullmatch(name) or heads.syntax(text) is None:
         return bool(re.search(rf"(?<![\\a-zA-Z]){re.escape(name)}(?![a-zA-Z])", text))
@@ -172,5 +174,6 @@ def _assuming(namings: dict[str, Naming], scope: Scope) -> Scope:
     for name, naming in reversed(namings.items()):
         with suppress(NotationError):
             if name not in scope.definitions:
-                scope = assume(f"{naming.left} = {naming.right}", scope, role="definition")
+                wider = assume(f"{naming.left} = {naming.right}", scope, role="definition")
+                scope = wider if wider.facts == scope.facts else scope
     return scope

@@ -55,6 +55,8 @@ _LOG_LIKELIHOOD = re.compile(r"\\?(?:log|ln)\s*(?:L|\\mathcal\s*\{?L\}?|lik)(?:_
 _DRESS = re.compile(
     r"\\(?:math[a-z]+|operatorname|text|left|right|[bB]ig[lr]?|[,;!])|_\{?(?:n|\\theta)\b|wide|[{}()\[\]\s]"
 )
+_COMPLEMENT = re.compile(r"\b(?:de|of|du|en|in|et|and|a|to|pour|for|sur|ou|where|avec|with|terms)$")
+_EXPRESSION_OF = re.compile(r"(?:expression|valeur|value|formule|formula) \w+$")
 _BOLD = re.compile(r"\\math(?:bf|rm|sf)\s*(?:\{|(?<= ))([EV])(?![a-zA-Z])\}?")
 _WORD = re.compile(
     r"(?:\\(?:text\w*|math\w+|operatorname)\s*\{([^{}]{2,})\}|([^\W\d_]{3,}))\s*(?:_\S+)?(?:\\left)?(?:[(\[].*)?"
@@ -86,7 +88,7 @@ def quantity_in(text: str) -> tuple[int, str] | None:
 
 @dataclass(frozen=True)
 class Subject:
-    """`name` is what the title or the key calls it. In `scope`, the earlier questions' names have their right values."""
+    """`name` is what the title or the key calls it. In `scope`, the earlier names have their right values."""
 
     asked: Asked
     target: Target
@@ -113,16 +115,6 @@ class Subject:
             )
         return Rank.IMPLIED if found == Rank.UNKNOWN and (offer.boxed or offer.announced) else found
 
-    def is_used_in(self, text: str) -> bool:
-        """Whether some formulas hold its name, or a derivative of it."""
-        own = _head(self.name).rstrip("'")
-        written = (
-            without_font(name).replace(r"\ell", "l")
-            for each in re.findall(r"\$([^$]+)\$", text)
-            for name in heads.names(each)
-        )
-        return bool(own) and any(re.sub(r"[_^'].*", "", each) == re.sub(r"[_^].*", "", own) for each in written)
-
     def is_name(self, label: str) -> bool:
         return any(is_spelling(label, each, "") for each in (self.name, *self.others) if each)
 
@@ -145,9 +137,9 @@ class Subject:
 
     def _has_the_keys_value(self, label: str, own: Scope) -> bool | None:
         for written in sorted(heads.names(label)):
-            for each in self.results:
-                if not own.knows(written) and heads.is_marked(written) and is_spelling(written, each.left, ""):
-                    own = assume(f"{written} = {each.right}", own, role="definition")
+            for result in self.results:
+                if not own.knows(written) and heads.is_marked(written) and is_spelling(written, result.left, ""):
+                    own = assume(f"{written} = {result.right}", own, role="definition")
         target = target_of(self.asked.expected, own)
         if target.value is None:
             return None
@@ -205,6 +197,15 @@ class Subject:
         return Rank.IMPLIED if known.issuperset(found[1].split()) else Rank.UNKNOWN
 
 
+def is_used_in(name: str, text: str, exactly: bool = False) -> bool:
+    """Whether the formulas between dollars hold a name: with its primes and scripts, or with any."""
+    written = {without_font(each) for found in re.findall(r"\$([^$]+)\$", text) for each in heads.names(found)}
+    own, *others = (each.replace(r"\ell", "l") for each in (_head(name), *written))
+    if exactly:
+        return own in others
+    return bool(own) and re.sub(r"[_^'].*", "", own) in (re.sub(r"[_^'].*", "", each) for each in others)
+
+
 def _outline(formula: str) -> str:
     """Without its fonts and brackets, so that E(θ̂) − θ is 𝔼[θ̂] − θ."""
     return _DRESS.sub("", formula.replace("𝔼", "E").replace("−", "-"))
@@ -246,7 +247,7 @@ def is_spelling(label: str, name: str, title: str) -> bool:
 @lru_cache(maxsize=8)
 def subjects_of(sheet: Sheet) -> tuple[Subject | None, ...]:
     """None where the key cannot be read."""
-    targets = [found if isinstance(found := guarded(_Reader(each).target), Target) else None for each in sheet]
+    targets = [read if isinstance(read := guarded(_Reader(each).target), Target) else None for each in sheet]
     names: list[str] = []
     namings: list[Naming] = []
     for asked, target in zip(sheet, targets, strict=True):
@@ -286,7 +287,7 @@ class _Reader:
     def quantity(self, target: Target) -> int | None:
         said = " ".join(plain_words(re.sub(r"\$[^$]*\$", " ", self.asked.title)))
         of = asked_for(target) or target.sides.label
-        by_symbol = of and of.kind != Kind.SUM and words_for(of) or ""
+        by_symbol = (of and of.kind != Kind.SUM and words_for(of)) or ""
         if "minimiser" in by_symbol or "maximiser" in by_symbol:
             said = ""  # its title speaks of what is minimised
         found = quantity_in(_ASKING.split(said)[-1]) or quantity_in("hessian" if "hessian" in by_symbol else by_symbol)
@@ -314,8 +315,7 @@ class _Reader:
     def _new(self, requested: list[Offer], target: Target) -> Iterator[str]:
         for offer in requested:
             left, said = offer.sides[0], " ".join(plain_words(offer.lead))
-            is_complement = re.search(r"\b(?:de|of|du|en|in|et|and|a|to|pour|for|sur|ou|where|avec|with|terms)$", said)
-            is_complement = is_complement and not re.search(r"(?:expression|valeur|value|formule|formula) \w+$", said)
+            is_complement = _COMPLEMENT.search(said) and not _EXPRESSION_OF.search(said)
             is_name = heads.head(left, "1") or heads.is_derivative(left)
             is_new = _head(left) and _head(left) not in target.letters and is_name
             is_object = (found := quantity_in(said)) and re.search(r"\b(?:de|du|of)\b", found[1]) and offer.sign == "="

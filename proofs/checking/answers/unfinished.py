@@ -83,9 +83,9 @@ def _repeats(pair: Pair, asked: Expr) -> bool:
     if asked in walk(pair.key):
         return False
     # One trace for another is no progress, where the key has none.
-    if (operation := head(meaning(asked))) in _EVALUATED and operation not in map(head, walk(pair.key)):
-        if operation in map(head, walk(pair.answer)):
-            return True
+    operation = head(meaning(asked))
+    if operation in _EVALUATED and operation in {*map(head, walk(pair.answer))} - {*map(head, walk(pair.key))}:
+        return True
     return asked in walk(pair.answer) or unfold(pair.key) != unfold(asked) == unfold(pair.answer)
 
 

@@ -12,7 +12,7 @@ from proofs.notation import spellings
 
 _PART = r"(?:questions?|exerci[cs]e|exo|partie?|q)"
 _NUMBERING = re.compile(
-    rf"[ \t>*_•]*(?:(?:{_PART} ?\d+(?:\.\d+)*[a-h]?\b[.):]?|q\.\d+|[①-⑨]|\(?\d\d?[a-h]?[.)/°]\)?|\(?[a-h]\))[*_]*(?=\s|$))?",
+    rf"[ \t>*_•]*(?:(?:{_PART} ?\d+(?:\.\d+)*[a-h]?\b[.):]?|q\.\d+|[①-⑨]|#\d+|\(?\d\d?[a-h]?[.)/°]\)?|\(?[a-h]\))[*_]*(?=\s|$))?",
     re.I,
 )
 _DASHED = re.compile(r"^(\d\d?) ?[-–—](?!\S)", re.MULTILINE)

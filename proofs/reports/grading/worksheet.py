@@ -1,4 +1,4 @@
-"""Moodle's offline grading worksheet, filled in. Only grades, feedback and the spelling of dates change, so that it uploads as it is."""
+"""Moodle's offline grading worksheet, filled in. Nothing else in it changes meaning, so that it uploads as it is."""
 
 import html
 import os
@@ -17,16 +17,16 @@ from proofs.reports.grading.spreadsheets import csv_text, inert
 from proofs.reports.grading.wording import brief, brief_pattern
 
 _ABSENT = Text(
-    "not in the worksheet, so their grade is not uploaded", "absent de la feuille d'évaluation : note non transmise"
+    "not in the worksheet, so their grade is not uploaded", "absent du formulaire d'évaluation : note non transmise"
 )
 _PENDING = Text(
     "no grade in the worksheet until their answers are reviewed",
-    "pas de note dans la feuille d'évaluation tant qu'il reste des réponses à revoir",
+    "pas de note dans le formulaire d'évaluation tant qu'il reste des réponses à revoir",
 )
 _LOCKED = Text("the grade is locked in Moodle, and was left alone", "la note, verrouillée dans Moodle, est inchangée")
-_KEPT = Text("the worksheet's own comment was kept", "le commentaire de la feuille d'évaluation a été conservé")
+_KEPT = Text("the worksheet's own comment was kept", "le commentaire du formulaire d'évaluation a été conservé")
 _REPLACED = Text(
-    "the worksheet held another grade, now replaced", "la feuille d'évaluation portait une autre note, remplacée"
+    "the worksheet held another grade, now replaced", "le formulaire d'évaluation portait une autre note, remplacée"
 )
 _CAPPED = Text("the grade was lowered to Moodle's maximum", "la note a été ramenée au maximum de Moodle")
 
@@ -46,7 +46,7 @@ def read_worksheet(path: StrPath) -> Worksheet:
             Text(
                 f"{name} is not a Moodle grading worksheet marked in points: it needs Identifier, "
                 "Grade and Maximum Grade",
-                f"{name} n'est pas une feuille d'évaluation Moodle notée en points : il faut Identifiant, "
+                f"{name} n'est pas un formulaire d'évaluation Moodle noté en points : il faut Identifiant, "
                 "Note et Note maximale",
             )
         )
@@ -55,7 +55,7 @@ def read_worksheet(path: StrPath) -> Worksheet:
             raise InputError(
                 Text(
                     f"{name}: line {row.line} is damaged: download the worksheet again",
-                    f"{name} : la ligne {row.line} est abîmée : retéléchargez la feuille d'évaluation",
+                    f"{name} : la ligne {row.line} est abîmée : retéléchargez le formulaire d'évaluation",
                 )
             )
     return Worksheet(table, roles)
@@ -85,7 +85,7 @@ def fill(worksheet: Worksheet, grades: Grades, lang: Lang) -> Filled:
     if table.delimiter != ",":
         en, fr = (
             "the worksheet is not separated by commas",
-            "la feuille d'évaluation n'est pas séparée par des virgules",
+            "le formulaire d'évaluation n'est pas séparé par des virgules",
         )
         notes.append(
             Note(Text(f"{en}: choose its separator when you upload", f"{fr} : choisissez son séparateur au dépôt"))
