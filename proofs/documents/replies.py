@@ -13,16 +13,21 @@ from proofs.documents.narrative import Event, Formula, Remark, Statement
 
 _GLOSSES = (Mood.IF, Mood.WHERE, Mood.SINCE, Mood.GOAL, Mood.IFF)
 _GIVING_UP = words(
-    r"je n(?:e |')(?:\w+ ){1,2}(?:pas|plus)(?! besoin)", r"j'(?:abandonne|arr[êe]te)", r"je (?:bloque|s[èe]che|m'arr[êe]te)",
-    r"(?:pas|plus|manque de|faute de) (?:eu )?(?:le )?temps", r"pas (?:fini|termin[ée]|r[ée]ussi|s[ûu]re?)", r"bloqu[ée]e?",
+    r"je n(?:e |')(?:\w+ ){1,2}(?:pas|plus)(?! besoin)", r"j'(?:abandonne|arr[êe]te)",
+    r"je (?:bloque|s[èe]che|m'arr[êe]te)",
+    r"(?:pas|plus|manque de|faute de) (?:eu )?(?:le )?temps", r"pas (?:fini|termin[ée]|r[ée]ussi|s[ûu]re?)",
+    r"bloqu[ée]e?",
     r"[àa] (?:finir|terminer|compl[ée]ter|faire|v[ée]rifier)", r"il (?:me )?(?:reste(?:rait)? [àa]|manque|faudrait)",
-    r"reste [àa] \w+r", r"inachev[ée]e?", r"todo", r"tbd", r"stuck", r"g[ai]ve up", r"out of time", r"no time", r"unfinished",
+    r"reste [àa] \w+r", r"inachev[ée]e?", r"todo", r"tbd", r"stuck", r"g[ai]ve up", r"out of time", r"no time",
+    r"unfinished",
     r"i (?:\w+ )?(?:can ?not|can't|could ?not|couldn't|do not|don't|did not|didn't|haven't|have not)", r"not sure",
     r"(?:remains|still (?:need|have)|left) to", r"to be (?:continued|done|completed|checked)",
 )  # fmt: skip
 _WITHDRAWING = re.compile(
-    r"[\s.,;:!…(*—–-]*(?:ah |euh |mais |but |hmm+,? )*(?:non\b(?![ -]n[ué])|no[,.!]|oups|oops|wait\b|attends|faux\b|erreur\b"
-    r"|en fait,? (?:non|j)|pardon|sorry|edit\b|erratum|rectifi|je me suis tromp|j'ai (?:fait une erreur|oubli)|je (?:reprends|recommence|corrige)"
+    r"[\s.,;:!…(*—–-]*(?:ah |euh |mais |but |hmm+,? )*(?:non\b(?![ -]n[ué])|no[,.!]|oups|oops|wait\b|attends|faux\b"
+    r"|erreur\b"
+    r"|en fait,? (?:non|j)|pardon|sorry|edit\b|erratum|rectifi|je me suis tromp|j'ai (?:fait une erreur|oubli)"
+    r"|je (?:reprends|recommence|corrige)"
     r"|(?:c'est|ceci est|ce qui est) faux|(?:ça|cela|ce) n(?:e |')\w+ pas|(?:that|this|which)(?: is|'s) (?:wrong|not)"
     r"|(?:that|this) can(?:not|'t)|scratch that|i (?:made a mistake|forgot)|let me (?:redo|start))"
 )
@@ -34,9 +39,11 @@ _ATTEMPT = words(
     r"(?:at first|initially),? i",
 )
 _ASIDE = words(
-    r"remar(?:que|k)s?(?= ?[:.])", r"v[ée]rif(?:ication)?", r"sanity", r"check", r"retrouv\w+", r"recover\w*", r"nb", r"rq",
+    r"remar(?:que|k)s?(?= ?[:.])", r"v[ée]rif(?:ication)?", r"sanity", r"check", r"retrouv\w+", r"recover\w*",
+    r"nb", r"rq",
     r"par exemple", r"for (?:example|instance)", r"num[ée]ri\w+", r"a\.n", r"cas particulier", r"special case",
-    r"compar\w+", r"au lieu de", r"instead of", r"alors que", r"whereas", r"\w+rait", r"would", r"(?:sans|without) (?:p[ée]nal|r[ée]gul)\w+",
+    r"compar\w+", r"au lieu de", r"instead of", r"alors que", r"whereas", r"\w+rait", r"would",
+    r"(?:sans|without) (?:p[ée]nal|r[ée]gul)\w+",
     r"g[ée]n[ée]ralis\w+", r"more generally", r"plus g[ée]n[ée]ralement", r"bonus",
 )  # fmt: skip
 _ANSWERING = re.compile(
@@ -44,8 +51,10 @@ _ANSWERING = re.compile(
 )
 _GIVING = re.compile(
     r"(?:^|\b(?:est|is|are|sont|vaut|valent|equals|donne|gives|obtient|obtenons|trouve|get|obtain|find|donc|then|so|soit"
-    r"|hence|thus|d'où|ainsi|finalement|finally|dire|i\.e\.|encore|devient|becomes|(?:[ée]gale? à|equal to|simplifies to)"
-    r"|donnée? par|given by|écrit|fait|(?:get|obtient|obtain) (?:the|l[ea]) \w+)|:)(?: (?:donc|alors|then|therefore|ici|finalement|simplement|simply))*[\s:,]*$"
+    r"|hence|thus|d'où|ainsi|finalement|finally|dire|i\.e\.|encore|devient|becomes|(?:[ée]gale? à|equal to"
+    r"|simplifies to)"
+    r"|donnée? par|given by|écrit|fait|(?:get|obtient|obtain) (?:the|l[ea]) \w+)|:)(?: (?:donc|alors|then|therefore"
+    r"|ici|finalement|simplement|simply))*[\s:,]*$"
 )
 _COMPLETE = re.compile(
     r"\s*(?:[^\w\s]|$|(?:où|where|with|avec|pour|for|si|if|car|since|because|and|et|which|qui|ce qui|quand|when|lorsque"

@@ -27,7 +27,8 @@ _CUT = Text(
 )
 _RECODED = Text(
     "This file was not saved as UTF-8, which turns signs such as ≤ into others: use the file as it was downloaded.",
-    "Ce fichier n'est pas en UTF-8, ce qui change des signes comme ≤ en d'autres : prenez le fichier tel que téléchargé.",
+    "Ce fichier n'est pas en UTF-8, ce qui change des signes comme ≤ en d'autres : prenez le fichier tel que "
+    "téléchargé.",
 )
 _RANDOM = Text(
     "The students were not all asked the same question here, as with random questions, and the key has only one.",

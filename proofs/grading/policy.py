@@ -108,7 +108,8 @@ def _ambiguous(mark: Mark, student: Student) -> Note:
     shown = mark.answer[:80].replace("$", "")
     text = Text(
         f"{mark.question}: your mark for {shown} is not applied, as that text may mean something else in this copy",
-        f"{mark.question} : votre note pour {shown} n'est pas appliquée, car ce texte peut avoir un autre sens dans cette copie",
+        f"{mark.question} : votre note pour {shown} n'est pas appliquée, car ce texte peut avoir un autre sens "
+        f"dans cette copie",
     )
     return Note(text, student)
 

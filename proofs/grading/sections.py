@@ -28,7 +28,8 @@ from proofs.grading.submission import folded
 
 _LONGEST_SHOWN = 20_000
 _NOTHING = re.compile(
-    r"(?:(?:question )?(?:non|pas) (?:encore )?(?:traitee?|faite?|abordee?|repondue?)|(?:pas de|sans) reponse|je passe|rien|pas (?:compris|eu le temps|su faire)"
+    r"(?:(?:question )?(?:non|pas) (?:encore )?(?:traitee?|faite?|abordee?|repondue?)|(?:pas de|sans) reponse|je "
+    r"passe|rien|pas (?:compris|eu le temps|su faire)"
     r"|skip(?:ped)?|not (?:done|attempted|answered)|no answer|left blank|n a"
     r"|(?:votre|ta|your) (?:reponse|answer|solution)(?: ici| here| goes here)?|reponse|answer)?"
 )

@@ -45,8 +45,10 @@ _ASKING = re.compile(
     r"|compute|calculate|give|deduce|derive|find|express|write|what|which)\b"
 )
 _LINKING = (
-    "l le la les d de du des son sa cet ce notre the of its this our est is sont are vaut equals donc alors ici ainsi then "
-    "therefore thus egal egale equal a to donne donnee given by par s ecrit on obtient trouve we get find cherche cherchee "
+    "l le la les d de du des son sa cet ce notre the of its this our est is sont are vaut equals donc alors ici "
+    "ainsi then "
+    "therefore thus egal egale equal a to donne donnee given by par s ecrit on obtient trouve we get find cherche "
+    "cherchee "
     "demande demandee estimateur estimator matrice matrix vecteur vector finalement finally simplement bien"
 )
 _NEUTRAL_SCRIPTS = frozenset(["n", "lambda", "opt", "star", "mv", "emv", "ml", "mle"])
@@ -265,12 +267,11 @@ def subjects_of(sheet: Sheet) -> tuple[Subject | None, ...]:
                 with suppress(NotationError):
                     scope = assume(f"{name} = {value}", scope, role="definition")
         others = tuple(each for each in names if each and each != names[place])
-        quantity = _Reader(asked).quantity(target) if target else None
+        reader, letters = _Reader(asked), (tuple(namings), tuple(results))
         found.append(
-            target
-            and Subject(
-                asked, target, names[place], _Reader(asked).formula(), others, quantity, scope, (*namings,), (*results,)
-            )
+            Subject(asked, target, names[place], reader.formula(), others, reader.quantity(target), scope, *letters)
+            if target
+            else None
         )
     return tuple(found)
 

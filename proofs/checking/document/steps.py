@@ -18,7 +18,7 @@ from proofs.checking.document.unconfirmed import NOT_EXACT, left_open, unconfirm
 from proofs.checking.edits import edits
 from proofs.checking.repairs import Repair
 from proofs.checking.verdict import Cause, Mistake, Status, Verdict, unchecked
-from proofs.documents.heads import syntax
+from proofs.documents.heads import is_chance, is_marked, syntax
 from proofs.documents.premises import Use
 from proofs.documents.roles import Role
 from proofs.documents.tasks import Stance, Task
@@ -26,7 +26,7 @@ from proofs.language import Text
 from proofs.notation import ClashError, IllFormedError
 
 MOST_MASKS = 4
-BRIEF_STEPS = 130_000
+BRIEF_STEPS, BRIEF_ATTEMPTS = 130_000, 5
 _CHECKED = frozenset(["=", ":=", "=!", "≈", "≠", "<", "≤", ">", "≥", "≺", "⪯", "≻", "⪰", "∈", "∉", "⊂", "⊃", "⇔"])
 
 
@@ -70,7 +70,10 @@ def _outcome(task: Task, masks: int = 0) -> Outcome:
         return _definition(task, sides)
     search = Search(task, sides)
     parses = all(syntax(side) or task.french or task.frame for side in (task.left, task.right))
-    for attempt in islice(attempts(task), None if parses else 1):
+    for count, attempt in enumerate(islice(attempts(task), None if parses else 1)):
+        # The moments of an estimator have the most readings. A later one might confirm it, so it is no finding.
+        if task.brief and count == BRIEF_ATTEMPTS and is_chance(task.left) and is_marked(task.left):
+            return left_open(task, None)
         if found := search.confirmed(attempt):
             return found
     errors = [] if search.failed or search.undecided or search.apart else [each.error for each in search.unread]

@@ -12,7 +12,8 @@ from proofs.notation import spellings
 
 _PART = r"(?:questions?|exerci[cs]e|exo|partie?|q)"
 _NUMBERING = re.compile(
-    rf"[ \t>*_•]*(?:(?:{_PART} ?\d+(?:\.\d+)*[a-h]?\b[.):]?|q\.\d+|[①-⑨]|#\d+|\(?\d\d?[a-h]?[.)/°]\)?|\(?[a-h]\))[*_]*(?=\s|$))?",
+    rf"[ \t>*_•]*(?:(?:{_PART} ?\d+(?:\.\d+)*[a-h]?\b[.):]?|q\.\d+|[①-⑨]|#\d+|\(?\d\d?[a-h]?[.)/°]\)?"
+    rf"|\(?[a-h]\))[*_]*(?=\s|$))?",
     re.I,
 )
 _DASHED = re.compile(r"^(\d\d?) ?[-–—](?!\S)", re.MULTILINE)
@@ -21,8 +22,10 @@ _SHORT_WORDS = frozenset(
     re.findall(
         r"\w+",
         "au aux bon but car cas ce ces cet cf de des dit du en est et eu ici il ils je la le les loi lui ma me mes moi "
-        "mon ne ni non nos nul on ont or ou oui par pas peu pu que qui sa se ses si son ssi sur te tel ton un une va via "
-        "vu ah ok fin mal all an and any are as at be by can did do for get got had has how if iff in is it its law let "
+        "mon ne ni non nos nul on ont or ou oui par pas peu pu que qui sa se ses si son ssi sur te tel ton un une "
+        "va via "
+        "vu ah ok fin mal all an and any are as at be by can did do for get got had has how if iff in is it its "
+        "law let "
         "may my no nor not now of off old one our out own put say see set so the to too try two up us use was way we "
         "who why yes yet you add end few fit new bit",
     )

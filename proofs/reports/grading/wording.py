@@ -110,6 +110,5 @@ def brief_pattern(answer: Answer) -> re.Pattern[str]:
     comments = [readable_prose(each) for each in (answer.comment, *answer.question.comments.values()) if each]
     outcome, comment = ("|".join(map(re.escape, sorted(each, key=len, reverse=True))) for each in (outcomes, comments))
     step = r"(?:first wrong step at|première étape fausse à la) \w+ \d+"
-    return re.compile(
-        rf"{re.escape(answer.question.id)} \([\d.,?]+/[\d.,]+\) ?: (?:{outcome})(?: ?; {step})?(?: ?; (?:{comment or '$^'}))?"
-    )
+    points = rf"{re.escape(answer.question.id)} \([\d.,?]+/[\d.,]+\)"
+    return re.compile(rf"{points} ?: (?:{outcome})(?: ?; {step})?(?: ?; (?:{comment or '$^'}))?")
