@@ -1,35 +1,66 @@
 """A TOML key drafted from the teacher's correction, for the teacher to edit."""
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
-from proofs.checking.answers.results import Result, results_of
-from proofs.checking.document import check_document
-from proofs.documents.sources import Document, Prose, load
+from proofs.checking.answers.results import Doubt, Result, results_of
+from proofs.checking.document import check_loaded
+from proofs.documents.sources import load_with
 from proofs.files import StrPath
-from proofs.grading.key import Question
-from proofs.grading.numbering import split
 from proofs.language import InputError, Lang, Text
 
-_SHOW_THAT = re.compile(
-    r"\b((d[ée])?montre[rz]|prouve[rz]|v[ée]rifie[rz]|[ée]tabli(r|ssez)|show|prove|verify)\s+(que?|that)\b",
-    re.IGNORECASE,
-)
 _PREFACE = Text(
-    "Drafted from {}. Each key is the last result of its question: check it, and set the points.\n"
+    "Drafted from {}. Each key is the result that its question asks for: check it, and set the points.\n"
     'Write kind = "proof" wherever the sheet prints the result.',
-    "Rédigé d'après {}. Chaque key est le dernier résultat de sa question : vérifiez-le, et fixez les points.\n"
+    "Rédigé d'après {}. Chaque key est le résultat que demande sa question : vérifiez-le, et fixez les points.\n"
     'Écrivez kind = "proof" partout où l\'énoncé donne le résultat.',
 )
+_DOUBTS = {
+    Doubt.GUESSED: Text(
+        "nothing says which result is asked for, so this one is a guess.",
+        "rien n'indique quel résultat est demandé ; celui-ci est une supposition.",
+    ),
+    Doubt.MISSING: Text(
+        "no result was found, so this is marked by hand. Write its key and remove its kind.",
+        "aucun résultat n'a été trouvé, la question se corrige donc à la main. Écrivez sa key et retirez son kind.",
+    ),
+    Doubt.RELATION: Text(
+        "the result is a relation, and not a value. Another form of it may deserve the points.",
+        "le résultat est une relation, et non une valeur. Une autre forme peut mériter les points.",
+    ),
+    Doubt.UNNAMED: Text(
+        "the correction gives this value no name, so there is no “of” to check it against.",
+        "le corrigé ne nomme pas cette valeur, il n'y a donc pas de champ « of » auquel la confronter.",
+    ),
+    Doubt.ROUNDED: Text("this value is rounded.", "cette valeur est arrondie."),
+    Doubt.ONE_CASE: Text(
+        "the correction gives this result for one case only.", "le corrigé ne donne ce résultat que dans un cas."
+    ),
+    Doubt.CONTRADICTED: Text(
+        "this does not follow from the givens that were found, as one may be missing. What clashed is left out.",
+        "ceci ne découle pas des hypothèses trouvées, où il en manque peut-être. Ce qui s'y opposait est omis.",
+    ),
+    Doubt.SUSPECT: Text("this line seems false as it is read.", "cette ligne semble fausse telle qu'elle est lue."),
+    Doubt.PRUNED: Text(
+        "part of what the correction says could not be read with this key, and is left out.",
+        "une partie du corrigé n'a pas pu être lue avec cette key, et a été omise.",
+    ),
+    Doubt.UNREAD: Text(
+        "this key cannot be read as it is written.", "cette key est illisible telle qu'elle est écrite."
+    ),
+    Doubt.AFTER_A_SLIP: Text(
+        "nothing confirms this result after the wrong line, so it is marked by hand. Correct it and remove its kind.",
+        "rien ne confirme ce résultat après l'erreur : il se note à la main. Rectifiez-le et retirez son kind.",
+    ),
+}
 
 
 def draft_key(path: StrPath, context: Sequence[StrPath] = (), lang: Lang = "en") -> str:
-    correction = check_document(path, context)
-    results = list(results_of(correction))
+    correction, sheets = load_with(path, context)
+    results = list(results_of(check_loaded(correction, sheets), sheets))
     if not results:
         raise InputError(
             Text(
@@ -41,35 +72,20 @@ def draft_key(path: StrPath, context: Sequence[StrPath] = (), lang: Lang = "en")
     for line in _PREFACE.say(lang).format(" ".join(Path(path).name.split())).splitlines():
         draft.add(tomlkit.comment(line))
     draft.add(tomlkit.nl())
-    to_show = _to_show([correction.document, *map(load, context)], [_id(result) for result in results])
     for result in results:
-        questions.append(_question(result, _id(result) in to_show, lang))
+        questions.append(_question(result, lang))
     draft.add("question", questions)
     return tomlkit.dumps(draft)
 
 
-def _id(result: Result) -> str:
-    return str(result.question) or "1"
-
-
-def _to_show(documents: Sequence[Document], ids: Sequence[str]) -> set[str | None]:
-    """The questions that say "show that", and so print their result."""
-    return {
-        id
-        for document in documents
-        for id, blocks in split(document.blocks, [Question(id, "") for id in ids]).items()
-        if any(isinstance(block, Prose) and _SHOW_THAT.search(block.text.text) for block in blocks)
-    }
-
-
-def _question(result: Result, is_shown: bool, lang: Lang) -> Any:
+def _question(result: Result, lang: Lang) -> Any:
     table, expected = tomlkit.table(), result.expected
-    table.add("id", _id(result))
+    table.add("id", str(result.question) or "1")
+    if result.title:
+        table.add("title", _literal(result.title))
     for remark in _remarks(result):
         table.add(tomlkit.comment(" ".join(remark.say(lang).split())))
-    # A result that comes after a slip, and that nothing can be checked against, marks nobody.
-    unsafe = bool(result.slips) and not expected.of and not (result.conclusion and result.conclusion.status.passed)
-    if is_shown or unsafe or not result.is_value:
+    if expected.to_prove:
         table.add("kind", "proof")
     if expected.given:
         table.add("given", tomlkit.array().multiline(True))
@@ -87,8 +103,12 @@ def _remarks(result: Result) -> Iterator[Text]:
         yield Text(
             f"Line {step.line} of the correction is wrong{en}", f"La ligne {step.line} de la correction est fausse{fr}"
         )
-    if last := result.conclusion:
-        yield Text(f"From line {last.line} ({last.status}).", f"D'après la ligne {last.line} ({last.status}).")
+    if result.line:
+        yield Text(f"From line {result.line}.", f"D'après la ligne {result.line}.")
+    for why in map(_DOUBTS.__getitem__, result.doubts):
+        yield Text(f"To check: {why.en}", f"À vérifier : {why.fr}")
+    for other in result.others:
+        yield Text(f"Perhaps asked for too: {other}", f"Peut-être aussi demandé : {other}")
 
 
 def _literal(formula: str) -> Any:
