@@ -155,13 +155,17 @@ def _namings(at: int, remark: Remark, statements: Sequence[Statement]) -> Iterat
             yield Naming(left.text.text.strip(), value, at, Mood.WHERE if found[1] or found[2] else Mood.LET)
     for statement in statements:
         sides, mood = _equal_sides(statement.chain), statement.mood
+        if len(statement.chain.sides) == len(sides) + 1 > 2 and statement.chain.relations[-1].symbol == ":=":
+            yield Naming(statement.chain.sides[-1].text.strip(), sides[-1], at, Mood.LET)
         is_chosen = mood in (Mood.LET, Mood.WHERE)
         if len(sides) > 1 and not statement.origin and (is_chosen or not is_number(sides[1])):
             yield Naming(sides[0], sides[1], at, mood)
 
 
 def _equal_sides(chain: Chain) -> tuple[str, ...]:
-    count = next((at for at, each in enumerate(chain.relations) if each.symbol not in _EQUALS), len(chain.relations))
+    """A closing `=: M` only names the side before it."""
+    ends = (at for at, each in enumerate(chain.relations) if each.symbol not in _EQUALS or (at and each.symbol == ":="))
+    count = next(ends, len(chain.relations))
     return tuple(side.text.strip() for side in chain.sides[: count + 1])
 
 

@@ -58,7 +58,8 @@ def _named(key: Key, place: int, copy: dict[str, Finding], found: dict[int, Carr
         why = Text(
             f"The answer follows from the wrong result of {ids}.", f"La réponse découle du résultat faux de {ids}."
         )
-        return replace(finding, verdict=replace(finding.verdict, why=why, mistake=Mistake.CARRIED))
+        steps = tuple(replace(step, follows=step.follows or step.verdict.status.flagged) for step in finding.steps)
+        return replace(finding, verdict=replace(finding.verdict, why=why, mistake=Mistake.CARRIED), steps=steps)
     said, subjects = " ".join([key.questions[place].title, *finding.work]), subjects_of(key.sheet)
 
     def is_suspect(at: int) -> bool:

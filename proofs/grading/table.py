@@ -66,7 +66,7 @@ def read_table(data: bytes, name: str, recognised: Callable[[Sequence[str]], int
     body = (
         Row(row.line, row.cells, row.broken or any(row[column] for column in range(width, len(row.cells))))
         for row in rows()
-        if row.line > header.line and row.cells != header.cells and any(cell.strip() for cell in row.cells)
+        if row.line > header.line and row.cells != header.cells and any(cell.strip("` \t\r\n") for cell in row.cells)
     )
     return Table(header.cells, tuple(body), delimiter, form)
 

@@ -121,7 +121,7 @@ def _elsewhere(key: Key, place: int, replies: Sequence[Reply], is_whole: bool) -
 
     found = concluded(host, place)
     if found and found.rank >= Rank.IMPLIED and (judged := found.judgement).verdict.status.passed:
-        return Finding(found.answer, judged.verdict, judged.latex, judged.fingerprint)
+        return Finding(found.answer, judged.verdict, judged.latex, judged.fingerprint, work=(f"${found.answer}$",))
     if not is_whole or not host or not (own := concluded(host, host - 1)) or not own.is_last:
         return None
     if own.answer and own.rank < Rank.IMPLIED:

@@ -235,11 +235,10 @@ def _may_be_one_point(scope: Scope, definition: Definition) -> bool:
         return True
     is_short = sum(each.kind in (Kind.NAME, Kind.WORD, Kind.SUP, Kind.FRACTION) for each in nodes(body)) == 1
     counts = any(scope.letters[name].var.integer for name in names if name in scope.letters)
-    return (
-        all(map(scope.knows, names))
-        and not counts
-        and (is_short or (len(names) == 1 and names[0] in conventions.POINTS))
-    )
+    # A vector b is a vector of coefficients, where a real b is the end of an interval.
+    is_array = any(scope.letters[name].var.shape != SCALAR for name in names if name in scope.letters)
+    is_a_point = len(names) == 1 and names[0] in conventions.POINTS and not is_array
+    return all(map(scope.knows, names)) and not counts and (is_short or is_a_point)
 
 
 def _is_entry(scope: Scope, head: Node) -> bool:

@@ -6,6 +6,8 @@ from proofs.checking.document import check_loaded
 from proofs.documents.sources import load_text
 
 RIGHT = {
+    "two signs, each after words": r"Let $H \in \mathbb{R}^{d \times d}$. If all its eigenvalues are $\geq 0$ "
+    r"($\Leftrightarrow H \succeq 0$), it curves up. If they are all negative ($\Leftrightarrow H \preceq 0$), down.",
     "a count for another model": r"Soit $c = 2m + 1$. Pour $m = 3$, $c = 7$. Sans la constante, $c = 3 + 3 = 6$.",
     "new data for a name": r"Let $a = 3$ and $V = 2a$. Then $V^2 = 36$. To practise, $$V = 8$$",
     "an equation in a letter that had a value": r"Pour $x = 4$, on trouve $3x + 1 = 13$. Le seuil : $3x + 1 = 22$.",

@@ -103,3 +103,16 @@ def test_questions_are_numbered_within_their_exercise():
     events = narrate(load_text("Exercice 1\n\n1. a\n2. b\n\nExercice 2\n\n1. c\n", "notes.md").blocks)
     numbers = dict.fromkeys(str(event.question) for event in events if isinstance(event, Boundary))
     assert list(numbers) == ["1", "1.1", "1.2", "2", "2.1"]
+
+
+@pytest.mark.parametrize(
+    ("text", "mood"),
+    [
+        (r"If the slope is negative ($\iff a < 0$), we stop.", "IF"),
+        (r"Si la pente est négative $\Leftrightarrow a < 0$, on s'arrête.", "IF"),
+        (r"Si on divise, la condition devient $\iff a < 0$.", "THEN"),
+    ],
+)
+def test_what_a_condition_in_words_amounts_to_is_a_condition(text, mood):
+    [statement] = [each for each in narrate(load_text(text).blocks) if isinstance(each, Statement)]
+    assert statement.mood.name == mood

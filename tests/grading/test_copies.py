@@ -76,6 +76,7 @@ def answered(*replies):
         ([r"$\nabla J(w) = \mu w - X^\top r$, où $r$ est le résidu."], "wrong"),
         ([r"$\nabla J(w) = 2\mu w + X^\top r$, où $r$ est le résidu."], "review"),
         (["", "", "", r"Avec $d_j = 1$, $T = \sum_j \frac{d_j}{d_j^2 + 2\mu}$."], "review"),
+        ([r"$\nabla^2 J = X^\top X + 2\mu I =: M$", r"$\hat w = M^{-1} X^\top y$"], "right"),
         # Which formula is the answer
         (["", rf"${RIGHT}$. Pour $\mu = 0$ on a $\hat w = (X^\top X)^{{-1}} X^\top y$."], "right"),
         (["", rf"${RIGHT}$. Sanity check: $\hat w = X^\top y$ for a tiny penalty and an orthogonal design."], "right"),
@@ -90,7 +91,9 @@ def answered(*replies):
         (["", "", r"Bias $= -2\mu (X^\top X + 2\mu I)^{-1} w$"], "right"),
         (["", "", "Le biais vaut 0."], "wrong"),
         (["", "", r"On a $E[y] = Xw$."], "review"),
+        (["", "", r"On a $z = w + \varepsilon_1 w$, d'où le résultat."], "review"),
         # Typed without dollars
+        (["la hessienne est H = X'X + 2μI =: M", "w_hat = M^-1 X'y"], "right"),
         (["", "on annule le gradient, donc w* = inv(XtX + 2μ Ip) Xty (J est convexe)"], "right"),
         (["", "so w_hat = (X'X + mu*I)^-1 X'y"], "wrong"),
         (["", "", "", "T = Σ dj²/(dj² + 2μ)"], "right"),
@@ -181,3 +184,8 @@ def test_typed_formulas_are_told_from_the_prose_around_them(line, formulas):
 @pytest.mark.parametrize(("answer", "status"), [("g(1 - g)", "unchecked"), ("g(1 - g(t))", "refuted")])
 def test_a_function_without_its_argument_gets_no_zero(answer, status):
     assert compare(answer, "g(t)(1 - g(t))", ["g(t) = 1/(1 + e^{-t})"]).status == status
+
+
+@pytest.mark.parametrize(("space", "status"), [(r"\mathbb{R}^p", "proved"), (r"\mathbb{R}", "unchecked")])
+def test_a_function_of_a_vector_b_is_a_definition(space, status):
+    assert compare("2b", "b + b", [rf"b \in {space}", r"f(b) = b^\top b + 2 b^\top b"]).status == status

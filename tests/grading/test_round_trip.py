@@ -165,3 +165,7 @@ def test_a_carried_error_keeps_the_share_that_the_key_sets(desk, partial, share)
     assert desk.points(table) == {"Ana": [0, share], "Tom": [1, 0]}
     desk.mark("question = 'q2'\nanswer = '-a^2/2'\ncarried = false\npoints = 0.25")
     assert desk.points(table) == {"Ana": [0, share], "Tom": [1, 0.25]}
+
+
+def test_the_fence_around_a_pasted_table_is_no_student(desk):
+    assert desk.points(desk.write("a.csv", "```\nstudent,q1,q2\nAna,2x - 2,\n```\n")) == {"Ana": [2, 0]}

@@ -86,6 +86,7 @@ class _Question:
         theirs = {at: self._formula(text) for at, text in earlier.items() if at in self.keys}
         theirs = {at: each for at, each in theirs.items() if each is None or not self._same(each, self.keys[at])}
         found = {at: self._carry(at, each, ours) for at, each in theirs.items()}
+        found |= dict.fromkeys(earlier.keys() - self.keys.keys(), Carry.UNRELATED)
         known = {at: each for at, each in theirs.items() if each}
         if ours and ours.shape == self.key.shape and Carry.YES not in found.values():
             groups = [*combinations(known, 1), *combinations(known, 2)]
@@ -97,8 +98,10 @@ class _Question:
         if at not in self._links:
             self._links[at] = list(self._links_from(self.keys[at]))
         links, letters = self._links[at], self._shared_letters(self.keys[at])
+        common = [var for var in self.keys[at].free & self.key.free if var.shape != SCALAR]
+        untried = Carry.MAYBE if letters or len(common) > 1 else Carry.UNRELATED
         if ours is None or theirs is None or theirs.shape != self.keys[at].shape:
-            return Carry.MAYBE if links or letters else Carry.UNRELATED
+            return Carry.MAYBE if links else untried
         rescaled: Link = partial(self._is_rescaled, self.keys[at], letters)
         outcomes = [_attempt(link, theirs, ours) for link in (*links, rescaled)]
         factors = self._common_factor(self.keys[at], theirs, ours)
@@ -107,7 +110,7 @@ class _Question:
         is_near = bool(self.keys[at].free & self.key.free)
         if None in outcomes or (is_near and (factors or self._share_a_part(self.keys[at], theirs, ours))):
             return Carry.MAYBE
-        return Carry.NO if links else Carry.UNRELATED
+        return Carry.NO if links else untried
 
     def _links_from(self, key: Expr) -> Iterator[Link]:
         """The earlier result stands in the question, or this one is its root, stationary point or derivative."""
@@ -128,9 +131,9 @@ class _Question:
             yield from (link for link in tried if _attempt(link, key, self.key))
 
     def _shared_letters(self, key: Expr) -> list[Var]:
-        """Those of the large parts that an earlier key has in common with this question."""
+        """Those of the parts in several letters that an earlier key has in common with this question."""
         shared = {*walk(key)} & {each for whole in self.written for each in walk(whole)}
-        letters = {var for each in shared if len([*walk(each)]) >= _SMALLEST_SHARED for var in each.free}
+        letters = {var for each in shared if len(each.free) > 1 for var in each.free}
         return sorted(letters, key=lambda var: var.name)
 
     def _is_rescaled(self, key: Expr, letters: list[Var], theirs: Expr, ours: Expr) -> bool | None:

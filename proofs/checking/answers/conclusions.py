@@ -249,7 +249,8 @@ def _against_accepting(final: _Candidate, others: list[_Candidate]) -> Text | No
 
 
 def _against_rejecting(final: _Candidate, others: list[_Candidate], is_alone: bool) -> Text | None:
-    is_all = is_alone and (not final.label or not final.subject.name) and (final.offer.given or bool(final.offer.sign))
+    is_described = final.subject.name or final.subject.asked.title or final.subject.asked.expected.of
+    is_all = is_alone and not (final.label and is_described) and (final.offer.given or bool(final.offer.sign))
     is_all = is_all and not (final.label and final.judgement.verdict.status == Status.ILL_FORMED)
     if final.is_aside or (final.rank == Rank.UNKNOWN and not is_all):
         return _UNSURE

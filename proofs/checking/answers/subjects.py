@@ -173,6 +173,8 @@ class Subject:
             return Rank.UNKNOWN
         if self.name and name_of(node) and heads.is_marked(label) and heads.stems(label) == heads.stems(self.name):
             return Rank.IMPLIED
+        if self.quantity == HESSIAN and re.fullmatch(r"H(?:_.*)?", _head(label)):
+            return Rank.IMPLIED
         if derivative := derivative_in(node):
             at_a_point = any(not name_of(each) or heads.is_marked(name_of(each) or "") for each in derivative.point)
             if at_a_point or self.quantity not in (None, GRADIENT if derivative.order == 1 else HESSIAN):

@@ -91,7 +91,7 @@ def _runs(tokens: Sequence[re.Match[str]]) -> Iterator[list[re.Match[str]]]:
         round_ += sum(map(text.count, "({")) - sum(map(text.count, ")}"))
         square += sum(map(text.count, "[]"))  # ]0, 1[ opens with a closing one
         is_closed = round_ <= 0 and square % 2 == 0 and text.rstrip("*_")[-1:] in tuple(".,;:?")
-        if not is_in or (is_closed and not text.endswith("...")):
+        if not is_in or (is_closed and not text.endswith(("...", "=:"))):
             yield from [run] * bool(run)
             run, round_, square = [], 0, 0
     yield from [run] * bool(run)
