@@ -5,11 +5,12 @@ A doubtful word is taken into the formula, which then cannot be read. Leaving it
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from proofs.documents.sources.places import Traced
 from proofs.notation import spellings
 
+_MOST_BRACKETS = 100  # in one formula, that may open a remark in prose
 _PART = r"(?:questions?|exerci[cs]e|exo|partie?|q)"
 _NUMBERING = re.compile(
     rf"[ \t>*_•]*(?:(?:{_PART} ?\d+(?:\.\d+)*[a-h]?\b[.):]?|q\.\d+|[①-⑨]|#\d+|\(?\d\d?[a-h]?[.)/°]\)?"
@@ -133,8 +134,11 @@ def _is_word(text: str) -> bool:
 
 def _trimmed(text: str, run: list[re.Match[str]]) -> tuple[int, int]:
     """Without the emphasis, the punctuation and the prose's brackets at its ends."""
-    opened = [each for each in run[1:] if each[0][0] == "(" and _stays_open(text[each.start() : run[-1].end()])]
-    run = run[: run.index(opened[0])] if opened else run
+    opened = (at for at, each in enumerate(run) if at and each[0][0] == "(")
+    cut = next(
+        (at for at in islice(opened, _MOST_BRACKETS) if _stays_open(text[run[at].start() : run[-1].end()])), None
+    )
+    run = run[:cut]
     while len(run) > 1 and _ARROW.fullmatch(run[-1][0]):
         run = run[:-1]
     start, end = run[0].start(), run[-1].end()
