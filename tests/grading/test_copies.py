@@ -127,6 +127,13 @@ def test_a_definition_may_come_in_a_later_question():
     assert outcomes(text)[:2] == ["right", "right"]
 
 
+@pytest.mark.parametrize(("value", "status"), [("v - a", "proved"), ("v + a", "refuted")])
+def test_the_title_may_name_the_answer_with_a_sign(value, status):
+    key = parse_key("[[question]]\nid = 'q1'\ntitle = 'Donner le point suivant $v_j^+$.'\nkey = 'v - a'", "key.toml")
+    [found] = examine(key, [Submission(Student("a", "a"), files={"a.md": f"$v_j^+ = {value}$".encode()})], None, 1)
+    assert found["q1"].status == status
+
+
 def test_struck_latex_is_no_answer():
     assert outcomes(rf"\section*{{Question 2}} ${RIGHT}$ \sout{{${WRONG}$}}", "copy.tex")[1] == "right"
 

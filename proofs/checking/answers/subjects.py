@@ -188,7 +188,7 @@ class Subject:
             initial = re.sub(r"\\math\w+|[{}]", "", core(head_of(node)).text).lower()
             if len(initial) == 1 and re.search(rf"[:|]{initial}", _QUANTITIES[self.quantity].pattern):
                 return Rank.IMPLIED if heads.size(label) == 2 and heads.is_marked(label) else Rank.UNKNOWN
-        return Rank.UNKNOWN if name_of(node) or is_call or heads.is_chance(label) else Rank.OTHER
+        return Rank.UNKNOWN if heads.size(label) == 1 or is_call or heads.is_chance(label) else Rank.OTHER
 
     def _by_words(self, lead: str, is_labelled: bool) -> Rank:
         clause = re.split(r"[,(]|\b(?:et|and|donc(?= l)|so|d'où|hence|thus)\b", lead)[-1]
@@ -307,7 +307,8 @@ class _Reader:
         return name, [each for each in reply.namings if each.left != name]
 
     def formula(self) -> str:
-        return next((each.text for each in self._request()[1] if not each.sign and heads.is_chance(each.text)), "")
+        asked = (each for each in self._request()[1] if not each.sign and not _COMPLEMENT.search(each.lead))
+        return next((each.text for each in asked if heads.is_chance(each.text) or heads.is_marked(each.text)), "")
 
     def _request(self) -> tuple[Reply, list[Offer]]:
         """The whole title, and the formulas of the sentence that asks."""
