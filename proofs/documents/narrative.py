@@ -182,7 +182,7 @@ class _Narrator:
     def title(self, title: str, content: Sequence[Block]) -> None:
         """A heading may hold the whole text of a question."""
         if not content:
-            self.events.append(Remark(title.lower()))
+            self.events.append(Remark(title.lower().replace("⟦", "[")))
         for block in content:
             self.fresh = False
             self.take(block, None)

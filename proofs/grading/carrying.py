@@ -22,7 +22,7 @@ _Task = tuple[int, str, tuple[tuple[int, str], ...]]
 def with_carried(key: Key, copies: Sequence[dict[str, Finding]], jobs: int | None) -> list[dict[str, Finding]]:
     plans = [_tasks(key, copy) for copy in copies]
     tasks = list(dict.fromkeys(task for plan in plans for task in plan))
-    results = parallel_map(partial(_run, key.sheet), tasks, lost=lambda _: {}, few=60, jobs=jobs)
+    results = parallel_map(partial(_run, key.sheet), tasks, lost=_lost, few=60, jobs=jobs)
     done = dict(zip(tasks, results, strict=True))
     return [
         copy | {key.questions[task[0]].id: _named(key, task[0], copy, done[task]) for task in plan}
@@ -48,6 +48,10 @@ def _tasks(key: Key, copy: dict[str, Finding]) -> list[_Task]:
 
 def _run(sheet: Sheet, task: _Task) -> dict[int, Carry]:
     return carries(sheet, task[0], task[1], dict(task[2]))
+
+
+def _lost(task: _Task) -> dict[int, Carry]:
+    return {at: Carry.MAYBE for at, _ in task[2]}
 
 
 def _named(key: Key, place: int, copy: dict[str, Finding], found: dict[int, Carry]) -> Finding:

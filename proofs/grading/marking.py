@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from proofs.checking.answers import verify_key
-from proofs.checking.verdict import Verdict
+from proofs.checking.verdict import Cause, Verdict, unchecked
 from proofs.files import StrPath, read_text
 from proofs.grading.attempts import Rule, contenders
-from proofs.grading.grades import Copy, Grades
+from proofs.grading.grades import BLANK, Copy, Grades
 from proofs.grading.groups import classify
 from proofs.grading.hazards import notes_on
 from proofs.grading.intake import read_submissions
@@ -55,7 +55,8 @@ def mark_one(answer: str, question: Question) -> tuple[Verdict, float | None]:
     submission = Submission(_NOBODY, {question.id: Cell(answer.strip() or "?")})
     [found] = examine(Key((question,)), [submission], None, None)
     finding = under_key(found[question.id], verify_key(question.expected))
-    assert finding.verdict is not None
+    if finding.verdict is None:
+        return unchecked(Cause.UNREAD, BLANK), None
     return finding.verdict, score(_NOBODY, question, finding, None, finding.verdict.mistake).points
 
 

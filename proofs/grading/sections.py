@@ -1,6 +1,7 @@
 """The part of a written solution that answers one question."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -71,7 +72,10 @@ class Section:
         if self.hides or any(is_filled):
             return False
         said = " ".join(each.text.text for each in self.blocks if isinstance(each, Prose))
-        said = folded(said[found.rest_offset :] if (found := caption(said)) else said)
+        found = caption(said) if self.blocks and isinstance(self.blocks[0], Prose) else None
+        if any(unicodedata.category(char) == "Sm" for char in said):  # as ∞ and ∅ are
+            return False
+        said = folded(said[found.rest_offset :] if found else said)
         return bool(_NOTHING.fullmatch(said.removeprefix(folded(question.id)).strip()))
 
     def cited(self, questions: Sequence[Question]) -> Iterator[str]:

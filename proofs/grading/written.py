@@ -79,10 +79,16 @@ def _examine(
         fits = section is not None and sum(isinstance(each, Math) for each in section.blocks) <= MAX_FORMULAS
         return narrate(section.blocks) if section and fits else []
 
-    opening = [event for each in openings for event in told(each)]
-    parts = {each.id: told(sections.get(each.id)) for each in key.questions}
-    replies = [reply_in(each) for each in (opening, *parts.values())]
-    steps = _steps(key, next(iter(sections.values())).document, opening, parts) if sections else []
+    def read() -> tuple[list[Event], dict[str, list[Event]], list[Reply]]:
+        opening = [event for each in openings for event in told(each)]
+        parts = {each.id: told(sections.get(each.id)) for each in key.questions}
+        return opening, parts, [reply_in(each) for each in (opening, *parts.values())]
+
+    if isinstance(whole := guarded(read), Verdict):
+        return {id: Finding("", whole, work=section.paragraphs()) for id, section in sections.items()}
+    opening, parts, replies = whole
+    documents = [each.document for each in sections.values()]
+    steps = guarded(lambda: _steps(key, documents[0], opening, parts)) if sections else []
     found = {}
     for place, question in enumerate(key.questions):
         if (section := sections.get(question.id)) is None:
@@ -94,10 +100,13 @@ def _examine(
             continue
         if section.is_blank(question):
             found[question.id] = Finding(work=section.paragraphs())
+        elif isinstance(steps, Verdict) and steps.cause == Cause.INTERNAL:
+            found[question.id] = Finding("", steps, work=section.paragraphs())
         elif not parts[question.id]:
             found[question.id] = Finding("", unchecked(Cause.UNREAD, _TOO_LONG), work=section.paragraphs())
         else:
-            remarks = tuple(_remarks([each for each in steps if section.holds(each.region)]))
+            own = [] if isinstance(steps, Verdict) else [each for each in steps if section.holds(each.region)]
+            remarks = tuple(_remarks(own))
             finding = _finding(key, place, replies, any(isinstance(each, Notice) for each in section.blocks))
             cites = frozenset(section.cited(key.questions))
             found[question.id] = replace(finding, steps=remarks, work=section.paragraphs(), cites=cites)

@@ -5,7 +5,8 @@ import pytest
 from proofs import compare
 from proofs.documents.sources.typed import formulas_in
 from proofs.grading.judging import examine
-from proofs.grading.key import parse_key
+from proofs.grading.key import Question, parse_key
+from proofs.grading.marking import mark_one
 from proofs.grading.submission import Student, Submission
 
 KEY = parse_key(
@@ -109,6 +110,8 @@ def answered(*replies):
         (["Non traitée."], "blank"),
         (["*Your answer here*"], "blank"),
         (["![](scan.png)"], "review"),
+        (["∞"], "review"),
+        (["### Indices ⟦1⟧\n\nvoir plus bas"], "review"),
         (["```python\nprint(1)\n```"], "review"),
         # An error is paid for once
         ([r"$\nabla J(w) = X^\top (Xw - y) + \mu w$", f"${WRONG}$"], "carried"),
@@ -196,3 +199,8 @@ def test_a_function_without_its_argument_gets_no_zero(answer, status):
 @pytest.mark.parametrize(("space", "status"), [(r"\mathbb{R}^p", "proved"), (r"\mathbb{R}", "unchecked")])
 def test_a_function_of_a_vector_b_is_a_definition(space, status):
     assert compare("2b", "b + b", [rf"b \in {space}", r"f(b) = b^\top b + 2 b^\top b"]).status == status
+
+
+def test_a_lone_answer_that_says_nothing_is_left_unchecked():
+    verdict, points = mark_one("skipped", Question("q1", "", kind="proof"))
+    assert (verdict.status, points) == ("unchecked", None)
